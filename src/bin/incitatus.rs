@@ -1,0 +1,12 @@
+//! Incitatus: the horse answers each question, as `grammars/incitatus.bnf` translates it.
+
+use bnfkiln::grammars::incitatus::GRAMMAR;
+use bnfkiln::runtime::console::{commands::Check, Console};
+
+const ABOUT: &str = "Answers each question on standard input as the horse of \"Incitatus\" would.";
+
+fn main() {
+    Console::judge("incitatus", ABOUT, |console, input| {
+        Check::new(&GRAMMAR, GRAMMAR.start()).translate_lines(console, input)
+    })
+}

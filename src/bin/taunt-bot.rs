@@ -1,0 +1,125 @@
+//! Taunt Bot: echoes each line and answers it from `grammars/taunt-bot.bnf`.
+
+use bnfkiln::grammars::taunt_bot::{Generator, Matcher, Symbol};
+use bnfkiln::runtime::console::{Batch, Console, Failure, Flow, Input};
+use bnfkiln::Error;
+
+const ABOUT: &str = "Echoes each line of standard input and answers it with taunts.";
+const WORDS_PER_TAUNT: u64 = 3;
+
+const TAUNT: Symbol = Symbol::Taunt; // taunt-bot.bnf must have a rule for <taunt>
+const TRIGGER: Symbol = Symbol::HolyGrail; // taunt-bot.bnf must have a rule for <holy-grail>
+const GESTURE: Symbol = Symbol::Gesture; // taunt-bot.bnf must have a rule for <gesture>
+
+/// Ends each reply but the last, which ends in a bare line feed.
+const BETWEEN_REPLIES: &[u8] = b" \n\n";
+
+fn main() {
+    Console::judge("taunt-bot", ABOUT, run)
+}
+
+fn run(console: &mut Console, input: Input) -> Result<Flow, Failure> {
+    let mut bot = Bot {
+        generator: Generator::new(),
+        matcher: Matcher::new(),
+        triggered: Vec::new(),
+        is_interactive: Console::is_interactive(),
+        reply_is_open: false,
+    };
+    let result = console.answer(input, |console, batch| bot.answer(console, batch));
+    if bot.reply_is_open {
+        console.out.push(b'\n');
+    }
+    result
+}
+
+struct Bot {
+    generator: Generator,
+    matcher: Matcher,
+    /// For each line of the batch, 1 if it holds the trigger.
+    triggered: Vec<u32>,
+    /// A person needs each reply ended at once, before it is known whether it is the last.
+    is_interactive: bool,
+    reply_is_open: bool,
+}
+
+impl Bot {
+    fn answer(&mut self, console: &mut Console, batch: &Batch<'_>) -> Result<Flow, Failure> {
+        self.find_triggers(batch)?;
+        for (index, line) in batch.lines().enumerate() {
+            if line.iter().all(|&byte| is_separator(byte)) {
+                continue;
+            }
+            if self.reply_is_open {
+                console.out.extend_from_slice(BETWEEN_REPLIES);
+            }
+            self.reply_is_open = true;
+            let words = echo(line, &mut console.out);
+            let mut owed = (words + WORDS_PER_TAUNT - 1) / WORDS_PER_TAUNT;
+            let mut symbol = if self.triggered[index] == 1 { GESTURE } else { TAUNT };
+            while owed > 0 {
+                let paid = self
+                    .taunt(symbol, &mut console.out)
+                    .map_err(|error| batch.failure(index, error))?;
+                owed = owed.saturating_sub(paid);
+                symbol = TAUNT;
+                console.flush_if_full()?;
+            }
+            if self.is_interactive {
+                console.out.extend_from_slice(BETWEEN_REPLIES);
+                self.reply_is_open = false;
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    /// Bytes that are not UTF-8 match nothing, so they are replaced before they can hide a trigger.
+    fn find_triggers(&mut self, batch: &Batch<'_>) -> Result<(), Error> {
+        self.matcher.match_lines(TRIGGER, batch, &mut self.triggered)?;
+        if std::str::from_utf8(batch.bytes()).is_err() {
+            for (triggered, line) in self.triggered.iter_mut().zip(batch.lines()) {
+                *triggered =
+                    u32::from(self.matcher.matches(TRIGGER, &*String::from_utf8_lossy(line))?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes one `Taunter:` line and returns how many taunts it counts as.
+    fn taunt(&mut self, symbol: Symbol, out: &mut Vec<u8>) -> Result<u64, Error> {
+        let (start, before) = (out.len(), self.generator.expansions(symbol));
+        out.extend_from_slice(b" \nTaunter: ");
+        if let Err(error) = self.generator.generate(symbol, out) {
+            out.truncate(start);
+            return Err(error);
+        }
+        out.push(b'.');
+        Ok(self.generator.expansions(symbol) - before)
+    }
+}
+
+fn is_separator(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+/// Writes `Knight:` and the line's tokens, one space apart, and returns how many hold
+/// a letter. Every byte is stored and only the kept ones are stepped past, so there
+/// is no branch to mispredict.
+fn echo(line: &[u8], out: &mut Vec<u8>) -> u64 {
+    out.extend_from_slice(b"Knight: ");
+    let start = out.len();
+    out.extend_from_slice(line);
+    let tokens = &mut out[start..];
+    let (mut len, mut words) = (0, 0);
+    let (mut in_token, mut in_word) = (false, false);
+    for &byte in line {
+        let (is_token, is_letter) = (!is_separator(byte), byte.is_ascii_alphabetic());
+        tokens[len] = if is_token { byte } else { b' ' };
+        len += usize::from(is_token | in_token);
+        words += u64::from(is_letter & !in_word);
+        in_word = (in_word | is_letter) & is_token;
+        in_token = is_token;
+    }
+    out.truncate(start + len - usize::from(!in_token));
+    words
+}

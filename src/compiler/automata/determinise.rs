@@ -1,0 +1,108 @@
+//! Determinises and minimises one rule's automaton, taking calls and tests as letters.
+
+use super::automaton::{Automaton, Edge, Label, State, StateId};
+use super::minimise;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+/// Gives `None` if the result would be much larger than `loose`.
+pub fn minimal(loose: &Automaton) -> Option<Automaton> {
+    let deterministic = determinise(loose)?;
+    let mut edges = Vec::new();
+    for (from, state) in deterministic.states.iter().enumerate() {
+        edges.extend(state.edges.iter().map(|edge| (from, edge.label, edge.to.index())));
+    }
+    let verdicts: Vec<u32> =
+        deterministic.states.iter().map(|state| u32::from(state.returns)).collect();
+    let merged = minimise::merge(edges, &verdicts);
+    let states = merged.representatives.iter().map(|&old| {
+        let state = &deterministic.states[old];
+        let renamed = |edge: &Edge| {
+            Some(Edge { to: StateId(merged.new_ids[edge.to.index()]? as u32), ..*edge })
+        };
+        State { edges: join_ranges(state.edges.iter().filter_map(renamed)), returns: state.returns }
+    });
+    Some(Automaton { states: states.collect() })
+}
+
+fn determinise(loose: &Automaton) -> Option<Automaton> {
+    let size = loose.states.len() + loose.edges().count();
+    let mut work_left = 4096 + 32 * size;
+    let mut subsets: IndexSet<Vec<StateId>, FxBuildHasher> = IndexSet::default();
+    subsets.insert(vec![StateId::START]);
+    let mut result = Automaton::default();
+    let mut visited_by = vec![usize::MAX; loose.states.len()];
+    while let Some(subset) = subsets.get_index(result.states.len()) {
+        let mut pending = subset.clone();
+        let (mut edges, mut returns) = (Vec::new(), false);
+        while let Some(state) = pending.pop() {
+            if std::mem::replace(&mut visited_by[state.index()], result.states.len())
+                == result.states.len()
+            {
+                continue;
+            }
+            returns |= loose[state].returns;
+            work_left = work_left.checked_sub(1 + loose[state].edges.len())?;
+            for &edge in &loose[state].edges {
+                match edge.label {
+                    Label::Skip => pending.push(edge.to),
+                    _ => edges.push(edge),
+                }
+            }
+        }
+        let edges = split_overlaps(edges, &mut work_left)?;
+        let merged = edges.chunk_by(|a, b| a.label == b.label).map(|same| {
+            let (index, _) = subsets.insert_full(same.iter().map(|edge| edge.to).collect());
+            Edge { label: same[0].label, to: StateId(index as u32) }
+        });
+        result.states.push(State { edges: merged.collect(), returns });
+        if subsets.len() > 64 + 2 * loose.states.len() {
+            return None;
+        }
+    }
+    Some(result)
+}
+
+/// Cuts ranges so that any two are equal or apart, and sorts the edges.
+fn split_overlaps(edges: Vec<Edge>, work_left: &mut usize) -> Option<Vec<Edge>> {
+    let bounds = |edge: &Edge| match edge.label {
+        Label::Range(low, high) => Some([low, high + 1]),
+        _ => None,
+    };
+    let mut cuts: Vec<u32> = edges.iter().filter_map(bounds).flatten().collect();
+    cuts.sort_unstable();
+    cuts.dedup();
+    let mut pieces = Vec::with_capacity(edges.len());
+    for edge in edges {
+        let Some([first, last]) =
+            bounds(&edge).map(|ends| ends.map(|end| cuts.partition_point(|&cut| cut < end)))
+        else {
+            pieces.push(edge);
+            continue;
+        };
+        *work_left = work_left.checked_sub(last - first)?;
+        pieces.extend(
+            cuts[first..=last]
+                .windows(2)
+                .map(|pair| Edge { label: Label::Range(pair[0], pair[1] - 1), ..edge }),
+        );
+    }
+    pieces.sort_unstable();
+    pieces.dedup();
+    Some(pieces)
+}
+
+fn join_ranges(edges: impl Iterator<Item = Edge>) -> Vec<Edge> {
+    let mut joined: Vec<Edge> = Vec::new();
+    for edge in edges {
+        match (joined.last_mut(), edge.label) {
+            (Some(Edge { label: Label::Range(_, end), to }), Label::Range(low, high))
+                if *to == edge.to && *end + 1 == low =>
+            {
+                *end = high;
+            }
+            _ => joined.push(edge),
+        }
+    }
+    joined
+}

@@ -1,0 +1,114 @@
+//! The machines that match and translate, and the one that spells texts out.
+//!
+//! Every rule first gets an automaton over bytes and calls. Together these are the
+//! network, which the general machine runs as it is. Where the subset construction
+//! can follow the calls, a symbol also gets something faster: a DFA if it needs no
+//! stack, or else a place in the grammar's deterministic pushdown automaton.
+
+pub mod automaton;
+mod determinise;
+pub mod dfa;
+pub mod lookahead;
+mod minimise;
+pub mod network;
+pub mod pushdown;
+pub mod reading;
+mod rules;
+pub mod spelling;
+pub mod subsets;
+pub mod table;
+pub mod translation;
+
+use super::ir::facts::Facts;
+use super::ir::{Grammar, PerRule, RuleId};
+use automaton::StateId;
+use dfa::Dfa;
+use lookahead::Lookahead;
+use network::Network;
+use pushdown::Pushdown;
+use reading::Reading;
+use subsets::Budget;
+
+/// How a symbol is matched.
+pub enum Machine {
+    Dfa(Dfa),
+    /// The pushdown automaton, from this state.
+    Deterministic(usize),
+    General,
+}
+
+impl Machine {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Machine::Dfa(_) => "DFA",
+            Machine::Deterministic(_) => "deterministic",
+            Machine::General => "general",
+        }
+    }
+}
+
+pub struct Matchers {
+    pub network: Network,
+    /// For each symbol, the state of the network where a whole text starts.
+    pub starts: Vec<StateId>,
+    pub lookahead: Lookahead,
+    pub machines: Vec<Machine>,
+    pub pushdown: Option<Pushdown>,
+}
+
+impl Matchers {
+    pub fn build(grammar: &Grammar, facts: &Facts) -> Matchers {
+        let mut network = Network::build(grammar, facts, Reading::Bytes);
+        let starts = network.add_starts(grammar);
+        let lookahead = Lookahead::of(&network);
+        let mut machines: Vec<Machine> = grammar.symbol_ids().map(|_| Machine::General).collect();
+
+        let needs_stack = network.needs_stack();
+        let mut dfas = dfa::Builder::new(&network);
+        let mut budget = Budget::for_network(&network);
+        for_each_hopeful(grammar, facts, |symbol| {
+            let dfa =
+                (!needs_stack[symbol]).then(|| dfas.build(starts[symbol.0], &mut budget)).flatten();
+            dfa.map(|dfa| machines[symbol.0] = Machine::Dfa(dfa)).is_some()
+        });
+
+        let mut pushdown = pushdown::Builder::new(&network, &lookahead);
+        let mut budget = Budget::for_network(&network);
+        let mut added = Vec::new();
+        for_each_hopeful(grammar, facts, |symbol| {
+            matches!(machines[symbol.0], Machine::Dfa(_))
+                || pushdown
+                    .add(starts[symbol.0], &mut budget)
+                    .map(|state| added.push((symbol, state)))
+                    .is_some()
+        });
+        let pushdown = pushdown.finish();
+        for (symbol, state) in added.into_iter().filter(|_| pushdown.is_some()) {
+            machines[symbol.0] = Machine::Deterministic(state);
+        }
+        Matchers { network, starts, lookahead, machines, pushdown }
+    }
+}
+
+/// Tries the start symbol, so that it is served first, and then the others from the
+/// bottom up. A symbol that calls one that failed would fail too, and is spared the try.
+pub fn for_each_hopeful(
+    grammar: &Grammar,
+    facts: &Facts,
+    mut succeeds: impl FnMut(RuleId) -> bool,
+) {
+    let start_failed = !succeeds(grammar.start);
+    let mut failed = PerRule::filled(grammar, false);
+    for members in &facts.components {
+        let mut hopeless = (start_failed && members.contains(&grammar.start))
+            || members.iter().any(|&rule| grammar[rule].callees().any(|callee| failed[callee]));
+        for &symbol in
+            members.iter().filter(|&&rule| rule.0 < grammar.symbols.len() && rule != grammar.start)
+        {
+            hopeless = hopeless || !succeeds(symbol);
+        }
+        for &rule in members {
+            failed[rule] = hopeless;
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! All the rules' automata in one table of states.
+
+use super::automaton::{Automaton, Label, StateId};
+use super::reading::{add_blank_loop, Reading};
+use super::rules;
+use crate::compiler::graph::Graph;
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
+use std::collections::VecDeque;
+
+/// The verdict of a text that matches.
+pub const MATCH: u32 = 1;
+
+#[derive(Clone)]
+pub struct Network {
+    pub automaton: Automaton,
+    /// Each rule's first state. A rule that was copied into all its callers has none.
+    entries: PerRule<Option<StateId>>,
+    /// The rule that each state belongs to. States added for whole texts have none.
+    owners: Vec<RuleId>,
+}
+
+impl Network {
+    pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading) -> Network {
+        let automata = rules::build(grammar, facts, reading);
+        let calls = grammar.rule_ids().flat_map(|rule| {
+            automata[rule].edges().filter_map(move |edge| Some((rule.0, edge.label.callee()?.0)))
+        });
+        let translating =
+            grammar.rule_ids().filter(|&rule| reading == Reading::Bytes && facts.translates[rule]);
+        let roots =
+            grammar.symbol_ids().chain(translating.flat_map(|rule| grammar[rule].callees()));
+        let needed = Graph::new(grammar.rules.len(), calls).reached_from(roots.map(|rule| rule.0));
+
+        let mut network = Network {
+            automaton: Automaton::default(),
+            entries: PerRule::filled(grammar, None),
+            owners: Vec::new(),
+        };
+        for rule in grammar.rule_ids().filter(|rule| needed[rule.0]) {
+            network.entries[rule] = Some(network.automaton.append(&automata[rule]));
+            network.owners.resize(network.automaton.states.len(), rule);
+        }
+        network
+    }
+
+    /// The first state of a rule that something calls.
+    pub fn entry(&self, rule: RuleId) -> StateId {
+        self.entries[rule].unwrap_or(StateId::START)
+    }
+
+    pub fn owner(&self, state: StateId) -> Option<RuleId> {
+        self.owners.get(state.index()).copied()
+    }
+
+    pub fn rule_count(&self) -> usize {
+        self.entries.0.len()
+    }
+
+    /// Adds for each symbol a state that matches it as a whole text.
+    pub fn add_starts(&mut self, grammar: &Grammar) -> Vec<StateId> {
+        let ends = [false, true].map(|spaced| self.add_end(spaced, MATCH));
+        let add_start = |symbol: RuleId| {
+            let spaced = grammar.symbols[symbol.0].spacing != Spacing::None;
+            let start = self.add_margin(spaced);
+            self.automaton.add_edge(start, Label::Call(symbol), ends[usize::from(spaced)]);
+            start
+        };
+        grammar.symbol_ids().map(add_start).collect()
+    }
+
+    /// A state at an end of the text. A gap there always passes, so only its blanks are left.
+    pub fn add_margin(&mut self, spaced: bool) -> StateId {
+        let state = self.automaton.add_state();
+        if spaced {
+            add_blank_loop(&mut self.automaton, state);
+        }
+        state
+    }
+
+    pub fn add_end(&mut self, spaced: bool, verdict: u32) -> StateId {
+        let end = self.add_margin(spaced);
+        self.automaton.add_edge(end, Label::Finish(verdict), end);
+        end
+    }
+
+    /// Each call or jump: the rule that makes it, if any, its label and its target.
+    pub fn calls(&self) -> impl Iterator<Item = (Option<RuleId>, Label, StateId)> + '_ {
+        self.automaton.ids().flat_map(move |state| {
+            let calls =
+                self.automaton[state].edges.iter().filter(|edge| edge.label.callee().is_some());
+            calls.map(move |edge| (self.owner(state), edge.label, edge.to))
+        })
+    }
+
+    /// Whether each rule can nest calls without bound.
+    pub fn needs_stack(&self) -> PerRule<bool> {
+        let pairs = || {
+            self.calls()
+                .filter_map(|(caller, label, _)| Some((caller?.0, label, label.callee()?.0)))
+        };
+        let graph =
+            Graph::new(self.rule_count(), pairs().map(|(caller, _, callee)| (caller, callee)));
+        let component = graph.component_numbers();
+        let nesting = pairs().filter(|&(caller, label, callee)| {
+            matches!(label, Label::Call(_)) && component[caller] == component[callee]
+        });
+        PerRule(graph.reaching(nesting.map(|(caller, ..)| caller)))
+    }
+
+    /// Finds a value for each state that depends on the values of its successors and
+    /// callees, by working `value_of` out again until nothing changes.
+    pub fn settle<T: PartialEq + Clone>(
+        &self,
+        initial: T,
+        value_of: impl Fn(StateId, &[T]) -> T,
+    ) -> Vec<T> {
+        let len = self.automaton.states.len();
+        let mut dependents = vec![Vec::new(); len];
+        for state in self.automaton.ids() {
+            for edge in &self.automaton[state].edges {
+                for needed in
+                    edge.label.callee().map(|rule| self.entry(rule)).into_iter().chain([edge.to])
+                {
+                    dependents[needed.index()].push(state);
+                }
+            }
+        }
+        let mut values = vec![initial; len];
+        let mut queue: VecDeque<StateId> = self.automaton.ids().rev().collect();
+        let mut queued = vec![true; len];
+        while let Some(state) = queue.pop_front() {
+            queued[state.index()] = false;
+            let value = value_of(state, &values);
+            if value != values[state.index()] {
+                values[state.index()] = value;
+                let idle = dependents[state.index()]
+                    .iter()
+                    .filter(|next| !std::mem::replace(&mut queued[next.index()], true));
+                queue.extend(idle);
+            }
+        }
+        values
+    }
+}

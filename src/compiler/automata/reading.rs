@@ -1,0 +1,90 @@
+//! The edges for one item, for matching bytes or for spelling characters.
+
+use super::automaton::{Automaton, Label, StateId};
+use crate::compiler::ir::{characters, Gap, Grammar, Item};
+use regex_syntax::hir::ClassUnicode;
+use regex_syntax::utf8::Utf8Sequences;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// Whatever matches, as UTF-8: any case, and any blanks in a gap.
+    Bytes,
+    /// Exactly what is generated.
+    Characters,
+}
+
+impl Reading {
+    /// Adds a path for `item` from `from`, with no edge back into `from`, and returns its end.
+    pub fn add_item(
+        self,
+        grammar: &Grammar,
+        automaton: &mut Automaton,
+        from: StateId,
+        item: &Item,
+    ) -> StateId {
+        match (self, item) {
+            (_, Item::Call(rule)) => automaton.extend(from, Label::Call(*rule)),
+            (_, Item::Text(text)) => text
+                .chars()
+                .fold(from, |at, character| self.add_character(grammar, automaton, at, character)),
+            (Reading::Bytes, Item::Class(class)) => {
+                add_utf8(automaton, from, &grammar[*class].matched)
+            }
+            (Reading::Characters, Item::Class(class)) => {
+                let to = automaton.add_state();
+                for (low, high) in characters::ranges(&grammar[*class].generated) {
+                    automaton.add_edge(from, Label::Range(low.into(), high.into()), to);
+                }
+                to
+            }
+            (Reading::Bytes, Item::Gap(gap)) => {
+                let blanks = automaton.extend(from, Label::Skip);
+                add_blank_loop(automaton, blanks);
+                automaton.extend(
+                    blanks,
+                    if *gap == Gap::Words { Label::WordEdge } else { Label::TokenEdge },
+                )
+            }
+            (Reading::Characters, Item::Gap(_)) => automaton.extend(from, Label::Gap),
+        }
+    }
+
+    pub fn add_character(
+        self,
+        grammar: &Grammar,
+        automaton: &mut Automaton,
+        from: StateId,
+        character: char,
+    ) -> StateId {
+        let only = |unit: u32| Label::Range(unit, unit);
+        match self {
+            Reading::Characters => automaton.extend(from, only(character.into())),
+            Reading::Bytes if grammar.ignore_case => {
+                add_utf8(automaton, from, &characters::cases(character))
+            }
+            Reading::Bytes => character
+                .encode_utf8(&mut [0; 4])
+                .bytes()
+                .fold(from, |at, byte| automaton.extend(at, only(byte.into()))),
+        }
+    }
+}
+
+pub fn add_blank_loop(automaton: &mut Automaton, state: StateId) {
+    for (low, high) in [(b'\t', b'\n'), (b'\r', b'\r'), (b' ', b' ')] {
+        automaton.add_edge(state, Label::Range(low.into(), high.into()), state);
+    }
+}
+
+fn add_utf8(automaton: &mut Automaton, from: StateId, class: &ClassUnicode) -> StateId {
+    let to = automaton.add_state();
+    for sequence in class.iter().flat_map(|range| Utf8Sequences::new(range.start(), range.end())) {
+        let mut at = from;
+        for (index, range) in sequence.as_slice().iter().enumerate() {
+            let next = if index + 1 == sequence.len() { to } else { automaton.add_state() };
+            automaton.add_edge(at, Label::Range(range.start.into(), range.end.into()), next);
+            at = next;
+        }
+    }
+    to
+}

@@ -1,0 +1,138 @@
+//! One automaton for each rule. Left and right recursion become loops here, and
+//! small callees are copied in, so that few calls are left.
+
+use super::automaton::{Automaton, Label, StateId};
+use super::determinise::minimal;
+use super::reading::Reading;
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
+
+/// The largest automaton that is copied into its callers, in states and in edges.
+const SMALL: (usize, usize) = (64, 512);
+/// Nothing more is copied into an automaton that has grown to this many states.
+const CROWDED: usize = 10_000;
+/// Each of a set of rules that are left-recursive through each other holds the
+/// alternatives of them all. Past this many items in all, they keep their calls.
+const MOST_SHARED_ITEMS: usize = 50_000;
+
+pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading) -> PerRule<Automaton> {
+    let mut builder = Builder {
+        grammar,
+        reading,
+        built: PerRule::filled(grammar, Automaton::default()),
+        copyable: PerRule::filled(grammar, false),
+    };
+    let left_corners = grammar.graph(|rule, alternative| builder.left_corner(rule, alternative));
+    let (circles, circle_of) = (left_corners.components(), left_corners.component_numbers());
+    let is_shared: Vec<bool> = circles
+        .iter()
+        .map(|circle| {
+            circle.len()
+                * circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum::<usize>()
+                <= MOST_SHARED_ITEMS
+        })
+        .collect();
+    for rule in facts.callees_first() {
+        let circle = circle_of[rule.0];
+        let loose = builder.loose(
+            rule,
+            if is_shared[circle] { &circles[circle] } else { std::slice::from_ref(&rule.0) },
+        );
+        let mut automaton = minimal(&loose).unwrap_or(loose);
+        turn_tail_calls_into_jumps(&mut automaton);
+        // A capital that stays pending is taken back on return, so that return must stay.
+        builder.copyable[rule] = is_small_and_closed(&automaton)
+            && !(builder.starts_with_capital(rule) && facts.nullable[rule]);
+        builder.built[rule] = automaton;
+    }
+    builder.built
+}
+
+struct Builder<'a> {
+    grammar: &'a Grammar,
+    reading: Reading,
+    built: PerRule<Automaton>,
+    copyable: PerRule<bool>,
+}
+
+impl Builder<'_> {
+    fn starts_with_capital(&self, rule: RuleId) -> bool {
+        self.reading == Reading::Characters && self.grammar[rule].capitalized
+    }
+
+    fn left_corner(&self, rule: RuleId, alternative: &Alternative) -> Option<RuleId> {
+        alternative.items.first()?.callee().filter(|_| !self.starts_with_capital(rule))
+    }
+
+    /// A nondeterministic automaton for `rule`, by the left-corner construction: each
+    /// rule of `circle` has a state for "just finished", and an alternative that starts
+    /// with one of them carries on from that state.
+    fn loose(&self, rule: RuleId, circle: &[usize]) -> Automaton {
+        let mut automaton = Automaton::default();
+        let mut start = automaton.add_state();
+        if self.starts_with_capital(rule) {
+            start = automaton.extend(start, Label::Capital);
+        }
+        let finished: Vec<StateId> = circle.iter().map(|_| automaton.add_state()).collect();
+        let finished_state =
+            |rule: RuleId| circle.binary_search(&rule.0).ok().map(|index| finished[index]);
+        for (&member, &end) in circle.iter().zip(&finished) {
+            automaton.states[end.index()].returns = member == rule.0;
+            for alternative in &self.grammar.rules[member].alternatives {
+                let (from, items) =
+                    match self.left_corner(RuleId(member), alternative).and_then(finished_state) {
+                        Some(from) => (from, &alternative.items[1..]),
+                        None => (start, &alternative.items[..]),
+                    };
+                let (items, to) = match items {
+                    [before @ .., Item::Call(last)] if circle == [last.0] => {
+                        (before, StateId::START)
+                    }
+                    _ => (items, end),
+                };
+                let last =
+                    items.iter().fold(from, |at, item| self.add_item(&mut automaton, at, item));
+                automaton.add_edge(last, Label::Skip, to);
+            }
+        }
+        automaton
+    }
+
+    fn add_item(&self, automaton: &mut Automaton, from: StateId, item: &Item) -> StateId {
+        let Some(callee) = item
+            .callee()
+            .filter(|&callee| self.copyable[callee] && automaton.states.len() < CROWDED)
+        else {
+            return self.reading.add_item(self.grammar, automaton, from, item);
+        };
+        let to = automaton.add_state();
+        let copy = automaton.append(&self.built[callee]);
+        automaton.add_edge(from, Label::Skip, copy);
+        for state in self.built[callee].ids().map(|state| state.after(copy)) {
+            if std::mem::take(&mut automaton.states[state.index()].returns) {
+                automaton.add_edge(state, Label::Skip, to);
+            }
+        }
+        to
+    }
+}
+
+fn is_small_and_closed(automaton: &Automaton) -> bool {
+    automaton.states.len() <= SMALL.0
+        && automaton.edges().count() <= SMALL.1
+        && automaton.edges().all(|edge| edge.label.callee().is_none())
+}
+
+fn turn_tail_calls_into_jumps(automaton: &mut Automaton) {
+    let is_end = |state: StateId| automaton[state].returns && automaton[state].edges.is_empty();
+    let only_ends = |state: StateId| {
+        is_end(state)
+            || matches!(automaton[state].edges[..], [edge] if edge.label == Label::Skip && is_end(edge.to))
+    };
+    let ends: Vec<bool> = automaton.ids().map(only_ends).collect();
+    for edge in automaton.states.iter_mut().flat_map(|state| &mut state.edges) {
+        if let (Label::Call(callee), true) = (edge.label, ends[edge.to.index()]) {
+            edge.label = Label::Jump(callee);
+        }
+    }
+}

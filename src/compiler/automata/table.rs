@@ -1,0 +1,120 @@
+//! Lays a machine's rows out as the runtime's `Table`: dense while 16 bits are
+//! enough, and with overlapping rows after that.
+
+use super::subsets::ByteClasses;
+use indexmap::IndexSet;
+
+/// The bits of a sparse cell that hold its column; the runtime has the same number.
+const COLUMN_BITS: u32 = 9;
+/// How many places are tried for a sparse row before it goes at the end.
+const MOST_TRIES: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cell {
+    State(usize),
+    Action(usize),
+    Verdict(u32),
+}
+
+/// The cells that do not reject, by column in order.
+pub type Row = Vec<(usize, Cell)>;
+
+pub struct Table {
+    pub columns: [u8; 256],
+    /// The column for the end of the text, which is the last.
+    pub end: usize,
+    pub rows: Vec<Row>,
+    /// Where each row starts among the cells, which is that state's value at run time.
+    pub offsets: Vec<u32>,
+    /// The number of cells, which is also the value of the first action.
+    pub len: u32,
+    pub is_dense: bool,
+}
+
+impl Table {
+    /// Gives `None` if even a sparse table cannot hold the rows.
+    pub fn pack(rows: Vec<Row>, actions: usize, classes: &ByteClasses) -> Option<Table> {
+        let (columns, end, rows) = merge_equal_columns(rows, classes);
+        let width = end + 1;
+        let is_dense = (rows.len() + 1) * width + actions <= usize::from(u16::MAX);
+        let offsets = if is_dense {
+            (1..=rows.len()).map(|row| row * width).collect()
+        } else {
+            overlap(&rows, width)
+        };
+        let len = offsets.iter().max().unwrap_or(&0) + width;
+        let offsets = offsets.into_iter().map(|offset| offset as u32).collect();
+        (len + actions < 1 << (32 - COLUMN_BITS)).then_some(Table {
+            columns,
+            end,
+            rows,
+            offsets,
+            len: len as u32,
+            is_dense,
+        })
+    }
+
+    /// All the cells, starting with the row that rejects everything.
+    pub fn cells(&self) -> Vec<u32> {
+        let mut cells = vec![0; self.len as usize];
+        for (row, &offset) in self.rows.iter().zip(&self.offsets) {
+            for &(column, cell) in row {
+                let value = match cell {
+                    Cell::State(state) => self.offsets[state],
+                    Cell::Action(action) => self.len + action as u32,
+                    Cell::Verdict(verdict) => verdict,
+                };
+                cells[offset as usize + column] =
+                    if self.is_dense { value } else { value << COLUMN_BITS | (column as u32 + 1) };
+            }
+        }
+        cells
+    }
+}
+
+/// The line feed keeps a column of its own, which the runtime rewrites to run over many lines.
+fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usize, Vec<Row>) {
+    let mut contents = vec![Vec::new(); classes.end() + 1];
+    for (state, row) in rows.iter().enumerate() {
+        for &(column, cell) in row {
+            contents[column].push((state, cell));
+        }
+    }
+    let stands_alone = |column: usize| {
+        column == classes.end() || column == usize::from(classes.of_byte[usize::from(b'\n')])
+    };
+    let mut distinct = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+    let merged: Vec<usize> = (contents.into_iter().enumerate())
+        .map(|(column, content)| {
+            distinct.insert_full((stands_alone(column).then_some(column), content)).0
+        })
+        .collect();
+    let mut rows = vec![Vec::new(); rows.len()];
+    for (column, (_, content)) in distinct.iter().enumerate() {
+        for &(state, cell) in content {
+            rows[state].push((column, cell));
+        }
+    }
+    (classes.of_byte.map(|class| merged[usize::from(class)] as u8), distinct.len() - 1, rows)
+}
+
+/// First fit. No two rows share an offset, or a cell's column would not tell whose it is.
+fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
+    let (mut cell_used, mut offset_used) = (vec![false; 2 * width], vec![false; 2 * width]);
+    let mut high_water = 1;
+    let mut place = |row: &Row| {
+        cell_used.resize(high_water + 2 * width, false);
+        offset_used.resize(high_water + 2 * width, false);
+        let fits = |&offset: &usize| {
+            !offset_used[offset] && row.iter().all(|cell| !cell_used[offset + cell.0])
+        };
+        let offset = (high_water.saturating_sub(MOST_TRIES).max(1)..high_water)
+            .find(fits)
+            .unwrap_or(high_water);
+        offset_used[offset] = true;
+        row.iter().for_each(|cell| cell_used[offset + cell.0] = true);
+        high_water = high_water.max(offset + row.last().map_or(0, |cell| cell.0) + 1);
+        offset
+    };
+    rows.iter().map(&mut place).collect()
+}

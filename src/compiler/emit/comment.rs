@@ -1,0 +1,89 @@
+//! Comments in generated code. `quote!` drops `//` comments, so they travel as marked
+//! doc attributes, and `Data::format` turns them back. As plain comments, no text of
+//! a grammar can become a doc test or Markdown.
+
+use crate::compiler::diagnostic::printable;
+use crate::compiler::ir::{Grammar, RuleId, RuleKind};
+use crate::compiler::Program;
+use proc_macro2::TokenStream;
+use quote::quote;
+use regex_syntax::hir::ClassUnicode;
+
+pub const MARKER: &str = "///~";
+/// A rule is quoted up to this many characters.
+const LONGEST_RULE: usize = 3000;
+const MOST_RANGES: usize = 16;
+
+pub fn comment(text: &str) -> TokenStream {
+    let lines = printable(text).lines().map(|line| format!("~ {line}")).collect::<Vec<_>>();
+    quote!(#(#[doc = #lines])*)
+}
+
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
+/// A symbol's `file:line`, and its rules as they were written.
+pub fn definition(program: &Program, symbol: RuleId) -> (String, String) {
+    let (source, symbol) = (&program.source, &program.grammar.symbols[symbol.0]);
+    let mut characters = symbol
+        .definitions
+        .iter()
+        .flat_map(|&span| std::iter::once('\n').chain(source.slice(span).chars()))
+        .skip(1);
+    let mut text: String = characters.by_ref().take(LONGEST_RULE).collect();
+    text.extend(characters.next().map(|_| '…'));
+    (format!("{}:{}", source.short_path, source.line_number(symbol.head.start)), text)
+}
+
+pub fn rule_comment(program: &Program, symbol: RuleId) -> TokenStream {
+    let (place, text) = definition(program, symbol);
+    comment(&format!("{place}\n{text}"))
+}
+
+/// How a comment names a rule.
+pub fn describe(grammar: &Grammar, rule: RuleId) -> String {
+    let name = one_line(grammar.name(rule));
+    match grammar[rule].kind {
+        RuleKind::Symbol => format!("<{name}>"),
+        RuleKind::Group => format!("a group in <{name}>"),
+        RuleKind::Turns => format!("a repeat in <{name}>"),
+    }
+}
+
+pub fn describe_all(grammar: &Grammar, rules: &[RuleId]) -> String {
+    let mut names: Vec<String> =
+        rules.iter().take(8).map(|&rule| describe(grammar, rule)).collect();
+    names.dedup();
+    names.join(", ")
+}
+
+/// A class as a grammar could write it.
+pub fn class_text(class: &ClassUnicode) -> String {
+    let mut complement = class.clone();
+    complement.negate();
+    let is_wide = class.ranges().last().is_some_and(|range| range.end() == char::MAX);
+    let (opening, ranges) =
+        if is_wide { ("[^", complement.ranges()) } else { ("[", class.ranges()) };
+    let show = |character: char| match character {
+        '\\' | ']' | '-' | '^' => format!("\\{character}"),
+        '\0' => "\\x00".to_owned(),
+        '"' | '\'' => character.to_string(),
+        _ => character.escape_debug().to_string(),
+    };
+    let shown = ranges.iter().take(MOST_RANGES).map(|range| {
+        match range.end() as u32 - range.start() as u32 {
+            0 => show(range.start()),
+            1 => show(range.start()) + &show(range.end()),
+            _ => format!("{}-{}", show(range.start()), show(range.end())),
+        }
+    });
+    match ranges.len() {
+        0 => "any character".to_owned(),
+        len => format!(
+            "{opening}{}{}]",
+            shown.collect::<String>(),
+            if len > MOST_RANGES { "…" } else { "" }
+        ),
+    }
+}

@@ -1,0 +1,166 @@
+//! Tables of data in generated code, and the final formatting.
+//!
+//! A formatter would reflow a table's rows and is slow on many of them, so the token
+//! stream holds a placeholder and the rows are put in afterwards.
+
+use super::comment::MARKER;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use std::cell::RefCell;
+use std::fmt::Write;
+
+/// With more numbers than this a table is packed into a byte string, which nobody can
+/// read but which rustc compiles about twenty times faster.
+const MOST_READABLE: usize = 20_000;
+const MOST_READABLE_WORDS: usize = 2_000;
+const NUMBERS_PER_ROW: usize = 20;
+/// What the runtime may read past the start of a word: its largest block.
+const WORD_PADDING: usize = 96;
+/// A placeholder is a raw string that starts with this. Text from a grammar cannot
+/// look like one, because its control characters are always escaped.
+const PLACEHOLDER: &str = "r\"\u{1}";
+
+#[derive(Default)]
+pub struct Data {
+    tables: RefCell<Vec<Vec<String>>>,
+}
+
+pub fn number(value: impl TryInto<u64>) -> Literal {
+    Literal::u64_unsuffixed(value.try_into().unwrap_or(u64::MAX))
+}
+
+pub fn saturated(value: impl TryInto<u32>) -> u32 {
+    value.try_into().unwrap_or(u32::MAX)
+}
+
+pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+}
+
+/// Numbers as one row of a table.
+pub fn row(numbers: &[u32]) -> String {
+    let mut row = String::new();
+    for number in numbers {
+        let _ = write!(row, "{number}, ");
+    }
+    row.pop();
+    row
+}
+
+impl Data {
+    /// The inside of a pair of brackets, a line for each of `rows`.
+    pub fn lines(&self, rows: impl IntoIterator<Item = String>) -> TokenStream {
+        let rows: Vec<String> = rows.into_iter().collect();
+        if rows.is_empty() {
+            return TokenStream::new();
+        }
+        let mut tables = self.tables.borrow_mut();
+        tables.push(rows);
+        format!("{PLACEHOLDER}{}\"", tables.len() - 1).parse().unwrap_or_default()
+    }
+
+    pub fn array(&self, numbers: &[u32]) -> TokenStream {
+        if numbers.len() <= NUMBERS_PER_ROW / 2 {
+            let numbers = numbers.iter().map(|&value| number(value));
+            return quote!([#(#numbers),*]);
+        }
+        let lines = self.lines(numbers.chunks(NUMBERS_PER_ROW).map(row));
+        quote!([#lines])
+    }
+
+    /// The runtime's `Numbers`.
+    pub fn numbers(&self, numbers: impl IntoIterator<Item = u32>) -> TokenStream {
+        let numbers: Vec<u32> = numbers.into_iter().collect();
+        self.packed(&numbers).unwrap_or_else(|| {
+            let array = self.array(&numbers);
+            quote!(Plain(&#array))
+        })
+    }
+
+    /// The runtime's `Numbers`, if there are too many to read.
+    pub fn packed(&self, numbers: &[u32]) -> Option<TokenStream> {
+        let largest = numbers.iter().max().filter(|_| numbers.len() > MOST_READABLE)?;
+        let width = (largest.max(&1).ilog2() / 8 + 1) as usize;
+        let mut bytes: Vec<u8> =
+            numbers.iter().flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();
+        bytes.resize(bytes.len() + 4 - width, 0);
+        let (width, string) = (number(width), self.lines([byte_string(&bytes)]));
+        Some(quote!(Packed(#width, #string)))
+    }
+
+    /// The runtime's `Words`.
+    pub fn words(&self, words: &[impl AsRef<str>]) -> TokenStream {
+        let ends = words.iter().scan(0, |end, word| {
+            *end += word.as_ref().len();
+            Some(saturated(*end))
+        });
+        let offsets = self.numbers(std::iter::once(0).chain(ends));
+        let padding = " ".repeat(WORD_PADDING);
+        let texts = words.iter().map(AsRef::as_ref).chain([padding.as_str()]);
+        let lines = match words.len() <= MOST_READABLE_WORDS {
+            true => self.lines(texts.map(|text| format!("{},", Literal::string(text)))),
+            false => self.lines([Literal::string(&texts.collect::<String>()).to_string()]),
+        };
+        quote!(Words { text: concat!(#lines), offsets: #offsets })
+    }
+
+    pub fn format(&self, tokens: TokenStream) -> String {
+        let formatted = match syn::parse2(tokens) {
+            Ok(file) => prettyplease::unparse(&file),
+            Err(error) => {
+                format!("compile_error!({:?});", format!("bnfkiln wrote invalid Rust: {error}"))
+            }
+        };
+        let mut text = String::with_capacity(formatted.len());
+        let mut previous = "";
+        for line in formatted.lines() {
+            let code = line.trim_start();
+            let indent = &line[..line.len() - code.len()];
+            if indent.len() <= 4
+                && previous.ends_with([';', '}'])
+                && starts_item(code)
+                && !previous.starts_with("pub const")
+            {
+                text.push('\n');
+            }
+            match code.strip_prefix(MARKER) {
+                Some(comment) => text.extend([indent, "//", comment]),
+                None => self.fill_in(line, indent, &mut text),
+            }
+            text.push('\n');
+            previous = if code.starts_with("//") { "" } else { code };
+        }
+        text
+    }
+
+    fn fill_in(&self, line: &str, indent: &str, text: &mut String) {
+        let tables = self.tables.borrow();
+        let mut parts = line.split(PLACEHOLDER);
+        text.extend(parts.next());
+        for part in parts {
+            let (index, rest) = part.split_once('"').unwrap_or_default();
+            for row in
+                index.parse().ok().and_then(|index: usize| tables.get(index)).into_iter().flatten()
+            {
+                text.extend(["\n", indent, "    ", row]);
+            }
+            text.extend(["\n", indent, rest.strip_prefix(',').unwrap_or(rest)]);
+        }
+    }
+}
+
+fn starts_item(code: &str) -> bool {
+    ["//", "#[", "fn ", "pub ", "impl ", "static "].iter().any(|start| code.starts_with(start))
+}
+
+/// As `Literal::byte_string`, which is too slow for megabytes when it is not optimised.
+fn byte_string(bytes: &[u8]) -> String {
+    let mut literal = String::from("b\"");
+    for &byte in bytes {
+        match byte {
+            0 => literal.push_str("\\0"),
+            _ => literal.extend(byte.escape_ascii().map(char::from)),
+        }
+    }
+    literal + "\""
+}

@@ -1,0 +1,92 @@
+//! The public part of a generated file: the `Symbol` enum and two type aliases.
+
+use super::comment::one_line;
+use super::data::number;
+use super::Emitter;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+/// `text` in a doc comment, meaning nothing but itself.
+pub fn markdown(text: &str) -> String {
+    let escaped = |c: char| {
+        if c.is_ascii_punctuation() && c != '-' {
+            format!("\\{c}")
+        } else {
+            c.to_string()
+        }
+    };
+    text.chars().map(escaped).collect()
+}
+
+impl Emitter<'_> {
+    pub(super) fn symbols(&self) -> TokenStream {
+        let (grammar, variants) = (&self.program.grammar, &self.names.variants);
+        let docs = grammar
+            .symbols
+            .iter()
+            .map(|symbol| format!(" \\<{}\\>", markdown(&one_line(&symbol.name))));
+        let all = self.data.lines(variants.iter().map(|variant| format!("Symbol::{variant},")));
+        let names = self.data.lines(
+            grammar.symbols.iter().map(|symbol| format!("{},", Literal::string(&symbol.name))),
+        );
+        let (name, start, start_index) =
+            (&self.program.source.name, &variants[grammar.start.0], number(grammar.start.0));
+        quote! {
+            /// The symbols of the grammar, in the order of its file.
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            #[allow(dead_code, clippy::all, clippy::pedantic)]
+            pub enum Symbol {
+                #(#[doc = #docs] #variants,)*
+            }
+
+            #[allow(dead_code)]
+            impl Symbol {
+                /// The start symbol.
+                pub const START: Symbol = Symbol::#start;
+
+                /// Every symbol, in the order of the file.
+                pub const ALL: &'static [Symbol] = &[#all];
+
+                /// The symbol with exactly this name, without angle brackets.
+                #[must_use]
+                pub fn from_name(name: &str) -> Option<Symbol> {
+                    GRAMMAR.symbol(name).map(|symbol| Symbol::ALL[symbol.0])
+                }
+
+                /// Its name, without angle brackets.
+                #[must_use]
+                pub fn name(self) -> &'static str {
+                    GRAMMAR.symbols[self as usize]
+                }
+            }
+
+            impl ::bnfkiln::Symbol for Symbol {
+                fn grammar() -> &'static ::bnfkiln::runtime::prelude::Grammar {
+                    &GRAMMAR
+                }
+
+                fn index(self) -> usize {
+                    self as usize
+                }
+            }
+
+            /// Writes texts of this grammar.
+            #[allow(dead_code)]
+            pub type Generator = ::bnfkiln::Generator<Symbol>;
+
+            /// Matches and translates texts of this grammar.
+            #[allow(dead_code)]
+            pub type Matcher = ::bnfkiln::Matcher<Symbol>;
+
+            #[doc(hidden)]
+            pub static GRAMMAR: ::bnfkiln::runtime::prelude::Grammar = ::bnfkiln::runtime::prelude::Grammar {
+                name: #name,
+                symbols: &[#names],
+                start: #start_index,
+                generator: &generator::TABLES,
+                matcher: &matcher::TABLES,
+                spelling: &spelling::TABLES,
+            };
+        }
+    }
+}

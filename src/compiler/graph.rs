@@ -1,0 +1,76 @@
+//! The questions that stages ask of directed graphs. None of them recurses.
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, IntoNeighbors, Reversed, Visitable};
+
+/// A graph over the nodes `0..len`.
+pub struct Graph(DiGraph<(), ()>);
+
+impl Graph {
+    pub fn new(len: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut graph = DiGraph::with_capacity(len, 0);
+        for _ in 0..len {
+            graph.add_node(());
+        }
+        for (from, to) in edges {
+            graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
+        }
+        Graph(graph)
+    }
+
+    /// The strongly connected components, each after all those that it leads to.
+    pub fn components(&self) -> Vec<Vec<usize>> {
+        let sorted = |members: Vec<NodeIndex>| {
+            let mut members: Vec<usize> = members.into_iter().map(NodeIndex::index).collect();
+            members.sort_unstable();
+            members
+        };
+        petgraph::algo::kosaraju_scc(&self.0).into_iter().map(sorted).collect()
+    }
+
+    /// For each node, the place of its component in `components`.
+    pub fn component_numbers(&self) -> Vec<usize> {
+        let mut numbers = vec![0; self.0.node_count()];
+        for (number, members) in self.components().into_iter().enumerate() {
+            for member in members {
+                numbers[member] = number;
+            }
+        }
+        numbers
+    }
+
+    /// For each node, whether it is one of `sources` or can be reached from one.
+    pub fn reached_from(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        self.visit(&self.0, sources)
+    }
+
+    /// For each node, whether it is one of `targets` or leads to one.
+    pub fn reaching(&self, targets: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        self.visit(Reversed(&self.0), targets)
+    }
+
+    /// A shortest path from `from` to `to`, with both ends.
+    pub fn path(&self, from: usize, to: usize) -> Option<Vec<usize>> {
+        let (_, path) = petgraph::algo::astar(
+            &self.0,
+            NodeIndex::new(from),
+            |node| node.index() == to,
+            |_| 1,
+            |_| 0,
+        )?;
+        Some(path.into_iter().map(NodeIndex::index).collect())
+    }
+
+    fn visit<G>(&self, graph: G, starts: impl IntoIterator<Item = usize>) -> Vec<bool>
+    where
+        G: IntoNeighbors<NodeId = NodeIndex> + Visitable,
+    {
+        let mut search = Dfs::empty(graph);
+        search.stack.extend(starts.into_iter().map(NodeIndex::new));
+        let mut visited = vec![false; self.0.node_count()];
+        while let Some(node) = search.next(graph) {
+            visited[node.index()] = true;
+        }
+        visited
+    }
+}

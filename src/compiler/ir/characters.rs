@@ -1,0 +1,75 @@
+//! Case folding, capitals, and which characters a class generates.
+
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
+use std::sync::LazyLock;
+
+pub const BLANKS: [char; 4] = ['\t', '\n', '\r', ' '];
+
+pub fn set(ranges: impl IntoIterator<Item = (char, char)>) -> ClassUnicode {
+    ClassUnicode::new(ranges.into_iter().map(|(low, high)| ClassUnicodeRange::new(low, high)))
+}
+
+pub fn contains(class: &ClassUnicode, character: char) -> bool {
+    let ranges = class.ranges();
+    ranges
+        .get(ranges.partition_point(|range| range.end() < character))
+        .is_some_and(|range| range.start() <= character)
+}
+
+/// The ranges of `class`, split so that none spans the surrogates.
+pub fn ranges(class: &ClassUnicode) -> impl Iterator<Item = (char, char)> + '_ {
+    class.iter().flat_map(|range| {
+        let below = (range.start(), range.end().min('\u{d7ff}'));
+        let above = (range.start().max('\u{e000}'), range.end());
+        [below, above].into_iter().filter(|(low, high)| low <= high)
+    })
+}
+
+/// `character` and its other cases, by Unicode simple case folding.
+pub fn cases(character: char) -> ClassUnicode {
+    let mut class = set([(character, character)]);
+    class.case_fold_simple();
+    class
+}
+
+/// The capital of `letter` if it has one that folds back to it, and otherwise `letter`.
+pub fn capital(letter: char) -> char {
+    let mut upper = letter.to_uppercase();
+    match (upper.next(), upper.next()) {
+        (Some(capital), None)
+            if capital == letter || letter.is_ascii() || contains(&cases(letter), capital) =>
+        {
+            capital
+        }
+        _ => letter,
+    }
+}
+
+/// The non-ASCII letters of `class` that have a capital, each with that capital.
+pub fn capitals(class: &ClassUnicode) -> Vec<(char, char)> {
+    let mut cased = set([('\u{80}', '\u{1ffff}')]);
+    cased.intersect(class);
+    let letters = cased.iter().flat_map(|range| range.start()..=range.end());
+    letters
+        .map(|letter| (letter, capital(letter)))
+        .filter(|(letter, capital)| letter != capital)
+        .collect()
+}
+
+/// What `.` or `[^…]` generates: its printable ASCII characters, failing that its
+/// other printable ones, and failing that any but a line end or NUL.
+pub fn generated_by_negation(matched: &ClassUnicode) -> Option<ClassUnicode> {
+    static PREFERRED: LazyLock<[ClassUnicode; 3]> = LazyLock::new(|| {
+        [r"[ -~]", r"[\pL\pN\pP\pS]", r"[^\x00\n\r]"].map(|pattern| {
+            match regex_syntax::parse(pattern).map(|hir| hir.into_kind()) {
+                Ok(HirKind::Class(Class::Unicode(class))) => class,
+                _ => ClassUnicode::empty(),
+            }
+        })
+    });
+    PREFERRED.iter().find_map(|preferred| {
+        let mut class = matched.clone();
+        class.intersect(preferred);
+        (!class.ranges().is_empty()).then_some(class)
+    })
+}

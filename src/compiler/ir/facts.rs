@@ -1,0 +1,203 @@
+//! What the later stages need to know about each rule.
+
+use super::{characters, Alternative, Grammar, Item, PerRule, RuleId};
+use crate::compiler::graph::Graph;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// A rule's quickest way to finish.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shortest {
+    pub bytes: u64,
+    pub expansions: u64,
+    pub alternative: usize,
+}
+
+pub struct Facts {
+    /// Rules that call each other, each set after the sets that it calls.
+    pub components: Vec<Vec<RuleId>>,
+    /// The place of each rule's set in `components`.
+    pub component: PerRule<usize>,
+    /// By the measure of [`Facts::reserve`]; `None` if the rule can never finish.
+    pub shortest: PerRule<Option<Shortest>>,
+    /// Whether it can generate no text, though perhaps gaps.
+    pub nullable: PerRule<bool>,
+    /// Whether it reaches a `=>`.
+    pub translates: PerRule<bool>,
+    /// Whether its own text, not a gap, can start with a blank, and end with one.
+    pub starts_blank: PerRule<bool>,
+    pub ends_blank: PerRule<bool>,
+    calls: Graph,
+    has_capitals: bool,
+}
+
+impl Facts {
+    pub fn of(grammar: &Grammar) -> Facts {
+        let calls = grammar.graph(|_, alternative| alternative.callees());
+        let has_capitals = grammar.rules.iter().any(|rule| rule.capitalized);
+        let least_text = shortest(grammar, |item| u64::from(!matches!(item, Item::Gap(_))));
+        let nullable =
+            PerRule(least_text.0.iter().map(|way| way.is_some_and(|way| way.bytes == 0)).collect());
+        let has_output = |rule: &RuleId| {
+            grammar[*rule].alternatives.iter().any(|alternative| alternative.output.is_some())
+        };
+        Facts {
+            components: calls
+                .components()
+                .into_iter()
+                .map(|members| members.into_iter().map(RuleId).collect())
+                .collect(),
+            component: PerRule(calls.component_numbers()),
+            shortest: shortest(grammar, |item| own_reserve(grammar, item, has_capitals)),
+            translates: PerRule(
+                calls.reaching(grammar.rule_ids().filter(has_output).map(|rule| rule.0)),
+            ),
+            starts_blank: blank_at_edge(grammar, &nullable, Edge::Start),
+            ends_blank: blank_at_edge(grammar, &nullable, Edge::End),
+            nullable,
+            calls,
+            has_capitals,
+        }
+    }
+
+    /// Bytes that are enough to finish `item`: a gap counts as one, though it may
+    /// vanish, and a first letter as wide as its capital.
+    pub fn reserve(&self, grammar: &Grammar, item: &Item) -> u64 {
+        match item.callee() {
+            Some(rule) => self.shortest[rule].map_or(u64::MAX, |way| way.bytes),
+            None => own_reserve(grammar, item, self.has_capitals),
+        }
+    }
+
+    pub fn is_nullable(&self, item: &Item) -> bool {
+        is_nullable(&self.nullable, item)
+    }
+
+    pub fn has_capitals(&self) -> bool {
+        self.has_capitals
+    }
+
+    /// Whether `rule` can call itself.
+    pub fn is_recursive(&self, grammar: &Grammar, rule: RuleId) -> bool {
+        grammar[rule].callees().any(|callee| self.component[callee] == self.component[rule])
+    }
+
+    /// Every rule, after the rules that it calls unless they call it back.
+    pub fn callees_first(&self) -> impl Iterator<Item = RuleId> + '_ {
+        self.components.iter().flatten().copied()
+    }
+
+    /// For each rule, whether it or one that it reaches passes `test`.
+    pub fn reaches(&self, test: impl Fn(RuleId) -> bool) -> PerRule<bool> {
+        PerRule(self.calls.reaching((0..self.component.0.len()).filter(|&rule| test(RuleId(rule)))))
+    }
+}
+
+fn is_nullable(nullable: &PerRule<bool>, item: &Item) -> bool {
+    matches!(item, Item::Gap(_)) || item.callee().is_some_and(|rule| nullable[rule])
+}
+
+fn own_reserve(grammar: &Grammar, item: &Item, has_capitals: bool) -> u64 {
+    let (first, bytes) = match item {
+        Item::Text(text) => (text.chars().next(), text.len()),
+        Item::Class(class) => {
+            let first = grammar[*class].characters().next();
+            (first, first.map_or(0, char::len_utf8))
+        }
+        Item::Gap(_) | Item::Call(_) => (None, 1),
+    };
+    let widening =
+        |letter: char| characters::capital(letter).len_utf8().saturating_sub(letter.len_utf8());
+    (bytes + first.filter(|_| has_capitals).map_or(0, widening)) as u64
+}
+
+/// Knuth's generalisation of Dijkstra's algorithm. A rule's way uses only rules
+/// that were settled before it, so following these ways always ends.
+fn shortest(grammar: &Grammar, bytes_of: impl Fn(&Item) -> u64) -> PerRule<Option<Shortest>> {
+    struct Candidate {
+        rule: RuleId,
+        way: Shortest,
+        unsettled_calls: usize,
+    }
+    let mut candidates = Vec::new();
+    let mut callers: PerRule<Vec<usize>> = PerRule::filled(grammar, Vec::new());
+    let mut ready = BinaryHeap::new();
+    for rule in grammar.rule_ids() {
+        for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
+            let bytes = alternative
+                .items
+                .iter()
+                .filter(|item| item.callee().is_none())
+                .map(&bytes_of)
+                .sum();
+            let way = Shortest { bytes, expansions: 1, alternative: index };
+            let unsettled_calls = alternative
+                .callees()
+                .inspect(|&callee| callers[callee].push(candidates.len()))
+                .count();
+            if unsettled_calls == 0 {
+                ready.push(Reverse((way, rule)));
+            }
+            candidates.push(Candidate { rule, way, unsettled_calls });
+        }
+    }
+    let mut settled = PerRule::filled(grammar, None);
+    while let Some(Reverse((way, rule))) = ready.pop() {
+        if settled[rule].is_some() {
+            continue;
+        }
+        settled[rule] = Some(way);
+        for &caller in &callers[rule] {
+            let candidate = &mut candidates[caller];
+            candidate.way.bytes = candidate.way.bytes.saturating_add(way.bytes);
+            candidate.way.expansions = candidate.way.expansions.saturating_add(way.expansions);
+            candidate.unsettled_calls -= 1;
+            if candidate.unsettled_calls == 0 {
+                ready.push(Reverse((candidate.way, candidate.rule)));
+            }
+        }
+    }
+    settled
+}
+
+#[derive(Clone, Copy)]
+enum Edge {
+    Start,
+    End,
+}
+
+fn blank_at_edge(grammar: &Grammar, nullable: &PerRule<bool>, edge: Edge) -> PerRule<bool> {
+    // The items that can be at the edge: up to the first that is never empty.
+    fn exposed<'a>(
+        alternative: &'a Alternative,
+        nullable: &PerRule<bool>,
+        edge: Edge,
+    ) -> &'a [Item] {
+        let items = &alternative.items;
+        let is_solid = |item: &Item| !is_nullable(nullable, item);
+        match edge {
+            Edge::Start => {
+                &items[..items.iter().position(is_solid).map_or(items.len(), |index| index + 1)]
+            }
+            Edge::End => &items[items.iter().rposition(is_solid).unwrap_or(0)..],
+        }
+    }
+    let is_blank = |item: &Item| match (item, edge) {
+        (Item::Text(text), Edge::Start) => text.starts_with(characters::BLANKS),
+        (Item::Text(text), Edge::End) => text.ends_with(characters::BLANKS),
+        (Item::Class(class), _) => characters::BLANKS
+            .iter()
+            .any(|&blank| characters::contains(&grammar[*class].matched, blank)),
+        _ => false,
+    };
+    let has_blank = |rule: &RuleId| {
+        grammar[*rule]
+            .alternatives
+            .iter()
+            .any(|alternative| exposed(alternative, nullable, edge).iter().any(is_blank))
+    };
+    let graph = grammar.graph(|_, alternative| {
+        exposed(alternative, nullable, edge).iter().filter_map(Item::callee)
+    });
+    PerRule(graph.reaching(grammar.rule_ids().filter(has_blank).map(|rule| rule.0)))
+}

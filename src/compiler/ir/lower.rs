@@ -1,0 +1,302 @@
+//! Syntax tree to IR: resolves names and turns EBNF and spacing into plain rules.
+
+use super::{
+    characters, Alternative, ChoicePoint, Class, ClassId, Gap, Grammar, Item, Output, Policy, Rule,
+    RuleId, RuleKind, Spacing, Symbol,
+};
+use crate::compiler::diagnostic::{Diagnostic, MOST_SHOWN};
+use crate::compiler::source::Span;
+use crate::compiler::syntax::{self, Count, ItemKind, OutputKind};
+use indexmap::IndexSet;
+
+/// The most turns that a count may ask for, multiplied through the repeats around it.
+const MOST_TURNS: u64 = 10_000;
+/// The most turns of all the counts in a file together.
+const MOST_TURNS_IN_ALL: u64 = 200_000;
+
+/// Whatever is faulty is reported and replaced by some text, so later checks can still run.
+pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
+    let settings = &file.settings;
+    let grammar = Grammar {
+        symbols: Vec::new(),
+        rules: Vec::new(),
+        classes: Vec::new(),
+        choice_points: 0,
+        start: RuleId(0),
+        stop: None,
+        otherwise: settings.otherwise.clone(),
+        policy: settings.policy.unwrap_or(Policy::Random),
+        ignore_case: settings.ignore_case,
+    };
+    let mut lowering = Lowering {
+        grammar,
+        names: IndexSet::new(),
+        diagnostics,
+        owner: RuleId(0),
+        gap: None,
+        turns: 0,
+    };
+    let owners: Vec<RuleId> = file.rules.iter().map(|rule| lowering.declare(rule)).collect();
+    for (rule, owner) in file.rules.iter().zip(owners) {
+        lowering.define(rule, owner);
+    }
+    let mut resolve = |name: &syntax::Name| lowering.resolve(&name.text, name.span);
+    let start = settings.start.as_ref().and_then(&mut resolve).unwrap_or(RuleId(0));
+    let stop = settings.stop.as_ref().and_then(&mut resolve);
+    let capitalized: Vec<RuleId> = settings.capitalized.iter().filter_map(resolve).collect();
+    let mut grammar = Grammar { start, stop, ..lowering.grammar };
+    for rule in capitalized {
+        grammar.rules[rule.0].capitalized = true;
+    }
+    grammar
+}
+
+struct Lowering<'a> {
+    grammar: Grammar,
+    names: IndexSet<&'a str>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    /// The symbol being defined, and what a blank means in this definition.
+    owner: RuleId,
+    gap: Option<Gap>,
+    turns: u64,
+}
+
+fn stand_in() -> Item {
+    Item::Text("?".to_owned())
+}
+
+fn sequence(items: Vec<Item>, span: Span) -> Alternative {
+    Alternative { items, output: None, weight: 1, span }
+}
+
+/// Appends `item`, joining it to text or a gap before it.
+fn push(items: &mut Vec<Item>, item: Item) {
+    match (items.last_mut(), item) {
+        (_, Item::Text(text)) if text.is_empty() => {}
+        (Some(Item::Text(before)), Item::Text(text)) => before.push_str(&text),
+        (Some(Item::Gap(_)), Item::Gap(_)) => {}
+        (_, item) => items.push(item),
+    }
+}
+
+impl<'a> Lowering<'a> {
+    fn declare(&mut self, rule: &'a syntax::Rule) -> RuleId {
+        let (index, is_new) = self.names.insert_full(&rule.head.text);
+        if is_new {
+            let name = rule.head.text.clone();
+            self.grammar.symbols.push(Symbol {
+                name,
+                head: rule.head.span,
+                definitions: Vec::new(),
+                spacing: rule.spacing,
+            });
+            self.owner = RuleId(index);
+            let point = self.choice_point();
+            self.add_rule(RuleKind::Symbol, point, Vec::new());
+        }
+        self.grammar.symbols[index].definitions.push(rule.span);
+        RuleId(index)
+    }
+
+    fn define(&mut self, rule: &syntax::Rule, owner: RuleId) {
+        self.owner = owner;
+        self.gap = match rule.spacing {
+            Spacing::Words => Some(Gap::Words),
+            Spacing::Tokens => Some(Gap::Tokens),
+            Spacing::None => None,
+        };
+        let mut alternatives = self.alternatives(&rule.alternatives, 1);
+        if alternatives.is_empty() {
+            alternatives.push(sequence(vec![stand_in()], rule.span));
+        }
+        self.grammar.rules[owner.0].alternatives.append(&mut alternatives);
+    }
+
+    fn resolve(&mut self, name: &str, span: Span) -> Option<RuleId> {
+        let found = self.names.get_index_of(name).map(RuleId);
+        if found.is_none() {
+            let error = Diagnostic::error(span, format!("`<{name}>` is not defined"));
+            let known =
+                self.names.iter().copied().take_while(|_| self.diagnostics.len() < MOST_SHOWN);
+            let error = error.suggest(name, known, |name| format!("<{name}>"));
+            self.diagnostics.push(error);
+        }
+        found
+    }
+
+    fn choice_point(&mut self) -> ChoicePoint {
+        self.grammar.choice_points += 1;
+        ChoicePoint(self.grammar.choice_points - 1)
+    }
+
+    fn add_rule(
+        &mut self,
+        kind: RuleKind,
+        point: ChoicePoint,
+        alternatives: Vec<Alternative>,
+    ) -> RuleId {
+        self.grammar.rules.push(Rule {
+            kind,
+            owner: self.owner,
+            point,
+            capitalized: false,
+            alternatives,
+        });
+        RuleId(self.grammar.rules.len() - 1)
+    }
+
+    fn group(&mut self, alternatives: Vec<Alternative>) -> Item {
+        let point = self.choice_point();
+        Item::Call(self.add_rule(RuleKind::Group, point, alternatives))
+    }
+
+    /// `copies` is the product of the counts of the repeats around these alternatives.
+    fn alternatives(
+        &mut self,
+        alternatives: &[syntax::Alternative],
+        copies: u64,
+    ) -> Vec<Alternative> {
+        alternatives.iter().map(|alternative| self.alternative(alternative, copies)).collect()
+    }
+
+    fn alternative(&mut self, alternative: &syntax::Alternative, copies: u64) -> Alternative {
+        let mut items = Vec::new();
+        let mut numbered = Vec::new();
+        for (index, item) in alternative.items.iter().enumerate() {
+            if let Some(gap) = self.gap.filter(|_| index > 0 && item.after_blank) {
+                push(&mut items, Item::Gap(gap));
+            }
+            let lowered = self.item(item, copies);
+            push(&mut items, lowered);
+            if !matches!(item.kind, ItemKind::Text(_)) {
+                numbered.push(items.len() - 1);
+            }
+        }
+        let output = alternative.output.as_ref().map(|output| lower_output(output, &numbered));
+        Alternative { items, output, weight: alternative.weight, span: alternative.span }
+    }
+
+    fn item(&mut self, item: &syntax::Item, copies: u64) -> Item {
+        match &item.kind {
+            ItemKind::Text(text) => Item::Text(text.clone()),
+            ItemKind::Reference(name) => {
+                self.resolve(name, item.span).map_or_else(stand_in, Item::Call)
+            }
+            ItemKind::Class(class) => self.class(class, item.span),
+            ItemKind::Group(alternatives) => {
+                let alternatives = self.alternatives(alternatives, copies);
+                self.group(alternatives)
+            }
+            ItemKind::Repeat(inner, count) => {
+                let turns = u64::from(count.max.unwrap_or(count.min).max(1));
+                self.turns += turns - 1;
+                let (limit, what) = if turns * copies > MOST_TURNS {
+                    (MOST_TURNS, "this repeat, multiplied by those around it, has")
+                } else if turns > 1 && self.turns > MOST_TURNS_IN_ALL {
+                    (MOST_TURNS_IN_ALL, "the repeats up to this one have")
+                } else {
+                    let inner = self.item(inner, turns * copies);
+                    return self.repeat(&inner, *count, item.span);
+                };
+                self.turns -= turns - 1;
+                let error = Diagnostic::error(
+                    item.span,
+                    format!("{what} more turns than the limit of {limit}"),
+                );
+                self.diagnostics.push(error.help("`*` and `+` have no such limit"));
+                stand_in()
+            }
+        }
+    }
+
+    fn class(&mut self, class: &syntax::Class, span: Span) -> Item {
+        let mut matched = class.members.clone();
+        if self.grammar.ignore_case {
+            matched.case_fold_simple();
+        }
+        let generated = if class.negated {
+            matched.negate();
+            characters::generated_by_negation(&matched)
+        } else {
+            Some(class.members.clone())
+        };
+        let Some(generated) = generated else {
+            let error = Diagnostic::error(span, "this class leaves no character to generate");
+            self.diagnostics.push(error.help(
+                "`[^…]` never generates a line end or NUL; list those in a class without `^`",
+            ));
+            return stand_in();
+        };
+        let point = self.choice_point();
+        self.grammar.classes.push(Class { matched, generated, point, owner: self.owner });
+        Item::Class(ClassId(self.grammar.classes.len() - 1))
+    }
+
+    /// `x{2,4}` becomes `x x T`, where `T ::= "" | x U` and `U ::= "" | x`.
+    fn repeat(&mut self, item: &Item, count: Count, span: Span) -> Item {
+        // A long text is named once instead of being copied for each turn.
+        let item = &match item {
+            Item::Text(text) if text.len() > 16 => {
+                self.group(vec![sequence(vec![item.clone()], span)])
+            }
+            _ => item.clone(),
+        };
+        let gap = self.gap;
+        let add_turn = |items: &mut Vec<Item>, is_first: bool| {
+            if let Some(gap) = gap.filter(|_| !is_first) {
+                push(items, Item::Gap(gap));
+            }
+            push(items, item.clone());
+        };
+        let optional_turns = match count.max {
+            Some(max) => max - count.min,
+            // The first turn has no gap before it, so it cannot be the one that loops.
+            None => 1 + u32::from(count.min == 0 && gap.is_some()),
+        };
+        let point = self.choice_point();
+        let mut rest = count.max.is_none().then_some(RuleId(self.grammar.rules.len()));
+        for turn in (0..optional_turns).rev() {
+            let mut items = Vec::new();
+            add_turn(&mut items, count.min + turn == 0);
+            items.extend(rest.map(Item::Call));
+            rest = Some(self.add_rule(
+                RuleKind::Turns,
+                point,
+                vec![sequence(Vec::new(), span), sequence(items, span)],
+            ));
+        }
+        let mut items = Vec::new();
+        for turn in 0..count.min {
+            add_turn(&mut items, turn == 0);
+        }
+        match rest {
+            Some(rest) if count.min == 0 => Item::Call(rest),
+            _ => {
+                items.extend(rest.map(Item::Call));
+                self.group(vec![sequence(items, span)])
+            }
+        }
+    }
+}
+
+/// `numbered` holds the index of the item that each `$n` stands for.
+fn lower_output(output: &[syntax::OutputItem], numbered: &[usize]) -> Vec<Output> {
+    let mut parts = Vec::new();
+    for (index, item) in output.iter().enumerate() {
+        if index > 0 && item.after_blank {
+            parts.push(Output::Gap);
+        }
+        match (&item.kind, &mut parts[..]) {
+            (OutputKind::Placeholder(number), _) => parts.push(Output::Item(numbered[*number])),
+            (OutputKind::Text(text), _) if text.is_empty() => {}
+            (OutputKind::Text(text), [.., Output::Text(before)]) => before.push_str(text),
+            (OutputKind::Text(text), [.., Output::Text(before), Output::Gap]) => {
+                before.push(' ');
+                before.push_str(text);
+                parts.pop();
+            }
+            (OutputKind::Text(text), _) => parts.push(Output::Text(text.clone())),
+        }
+    }
+    parts
+}

@@ -1,0 +1,24 @@
+//! Passes that trade table space for speed. Each has a size budget, serves the start
+//! symbol first, and may decline: the plain machines give the same results.
+
+pub mod answers;
+pub mod cycle;
+pub mod fuse;
+pub mod picks;
+mod samples;
+pub mod tally;
+
+use super::ir::{Grammar, RuleId};
+
+fn start_first(grammar: &Grammar) -> impl Iterator<Item = RuleId> + '_ {
+    std::iter::once(grammar.start)
+        .chain(grammar.symbol_ids().filter(|&symbol| symbol != grammar.start))
+}
+
+fn least_common_multiple(a: u64, b: u64) -> u64 {
+    let (mut divisor, mut rest) = (a, b);
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).saturating_mul(b)
+}

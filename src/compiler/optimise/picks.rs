@@ -1,0 +1,135 @@
+//! The tables of padded texts that fused generators pick from.
+
+use super::samples::Sample;
+use super::tally::{Tallies, TallyId};
+use crate::compiler::ir::fragment::Fragment;
+use crate::compiler::ir::RuleId;
+use indexmap::IndexMap;
+use std::rc::Rc;
+
+/// The bytes that the runtime copies for each piece.
+pub const BLOCK: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Position {
+    Start,
+    AfterText,
+    AfterGap,
+}
+
+/// What is pending between one text and the next. The runtime has no such state,
+/// so each sample gets a table for each mode that it is met in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Mode {
+    pub position: Position,
+    pub capital: bool,
+}
+
+impl Mode {
+    pub const COUNT: usize = 6;
+
+    pub fn index(self) -> usize {
+        self.position as usize + 3 * usize::from(self.capital)
+    }
+
+    /// The bytes that `fragment` comes to in this mode, and the mode after it.
+    fn write(self, fragment: &Fragment) -> (Fragment, Mode) {
+        let spaced = self.position == Position::AfterGap
+            || self.position == Position::AfterText && fragment.gap_before;
+        let mut written = Fragment::of(&fragment.text);
+        if written.text.is_empty() {
+            return (
+                written,
+                Mode { position: if spaced { Position::AfterGap } else { self.position }, ..self },
+            );
+        }
+        if self.capital {
+            written.capitalize();
+        }
+        if spaced {
+            written.text.insert(0, ' ');
+        }
+        (
+            written,
+            Mode {
+                position: if fragment.gap_after { Position::AfterGap } else { Position::AfterText },
+                capital: false,
+            },
+        )
+    }
+
+    /// `sample` as bytes, if all its outcomes leave the same mode.
+    pub fn apply(self, sample: &Sample) -> Option<(Sample, Mode)> {
+        let mut written = sample.clone();
+        let mut after = None;
+        for outcome in &mut written.outcomes {
+            let (fragment, mode) = self.write(&outcome.fragment);
+            outcome.fragment = fragment;
+            (*after.get_or_insert(mode) == mode).then_some(())?;
+        }
+        Some((written, after?))
+    }
+}
+
+/// A range of slots.
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub first: usize,
+    pub count: usize,
+}
+
+impl Pick {
+    /// The first table holds just the empty text, for moves with picks to spare.
+    pub const EMPTY: Pick = Pick { first: 0, count: 1 };
+}
+
+pub struct Piece {
+    pub text: String,
+    pub tally: TallyId,
+    pub slots: usize,
+}
+
+pub struct PickTable {
+    pub pick: Pick,
+    pub pieces: Vec<Piece>,
+    /// The rules that it came from.
+    pub origins: Vec<RuleId>,
+}
+
+/// One grammar's tables, which its fused generators share.
+#[derive(Default)]
+pub struct Picks {
+    pub tables: IndexMap<Rc<Sample>, PickTable, rustc_hash::FxBuildHasher>,
+}
+
+impl Picks {
+    pub fn intern(
+        &mut self,
+        sample: &Rc<Sample>,
+        origins: &[RuleId],
+        tallies: &mut Tallies,
+    ) -> Option<Pick> {
+        if let Some(table) = self.tables.get(sample) {
+            return Some(table.pick);
+        }
+        let mut pieces = Vec::new();
+        for outcome in &sample.outcomes {
+            let tally = tallies.intern(outcome.tally.clone())?;
+            pieces.push(Piece {
+                text: outcome.fragment.text.clone(),
+                tally,
+                slots: outcome.slots as usize,
+            });
+        }
+        let first = self.tables.last().map_or(0, |(_, table)| table.pick.first + table.pick.count);
+        let pick = Pick { first, count: sample.slots() as usize };
+        self.tables
+            .insert(Rc::clone(sample), PickTable { pick, pieces, origins: origins.to_vec() });
+        Some(pick)
+    }
+
+    /// What the tables from `first` on cost, counting a piece as one.
+    pub fn size_from(&self, first: usize) -> usize {
+        self.tables[first..].values().map(|table| table.pieces.len() + table.pick.count / 16).sum()
+    }
+}

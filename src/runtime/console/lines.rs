@@ -1,0 +1,236 @@
+//! Reads input in batches of whole lines, as people really save it.
+
+use super::{line_ends, Failure};
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
+use std::path::Path;
+
+const READ_SIZE: usize = 64 << 10;
+const LONGEST_LINE: usize = 64 << 20;
+const LARGEST_WHOLE: u64 = 1 << 30;
+/// A batch has this many bytes after it, so that a line can be read in whole blocks.
+const PADDING: usize = 32;
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// A file or standard input.
+pub struct Input {
+    name: String,
+    reader: Box<dyn Read>,
+    size_hint: u64,
+}
+
+impl Input {
+    pub fn stdin() -> Self {
+        Input { name: "<stdin>".to_owned(), reader: Box::new(io::stdin()), size_hint: 0 }
+    }
+
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        if path == Path::new("-") {
+            return Ok(Input::stdin());
+        }
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| format!("{}: {}", name, error))?;
+        let size_hint = file.metadata().map_or(0, |metadata| metadata.len());
+        Ok(Input { name, reader: Box::new(file), size_hint })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// All the bytes, as they are.
+    pub fn read_whole(&mut self) -> Result<Vec<u8>, Failure> {
+        let mut bytes = Vec::new();
+        if self.size_hint <= LARGEST_WHOLE {
+            bytes.reserve(self.size_hint as usize + 1);
+            let result = self.reader.by_ref().take(LARGEST_WHOLE + 1).read_to_end(&mut bytes);
+            result.map_err(|error| self.failure(error))?;
+        }
+        if self.size_hint.max(bytes.len() as u64) > LARGEST_WHOLE {
+            return Err(self.failure("the text is longer than the limit of 1 GiB"));
+        }
+        Ok(bytes)
+    }
+
+    pub fn failure(&self, cause: impl Display) -> Failure {
+        Failure::Fatal(format!("{}: {}", self.name, cause))
+    }
+}
+
+/// One or more whole lines.
+pub struct Batch<'a> {
+    name: &'a str,
+    first_line: u64,
+    /// The lines, each with its line feed, and then padding.
+    padded: &'a [u8],
+    feeds: &'a [u32],
+}
+
+impl<'a> Batch<'a> {
+    /// All the lines with their line ends.
+    #[inline]
+    pub fn bytes(&self) -> &'a [u8] {
+        &self.padded[..self.feeds.last().map_or(0, |&feed| feed as usize + 1)]
+    }
+
+    /// `bytes`, followed by at least 32 more that mean nothing.
+    #[inline]
+    pub fn padded(&self) -> &'a [u8] {
+        self.padded
+    }
+
+    /// Where each line ends, before its LF or CRLF.
+    #[inline]
+    pub fn ends(&self) -> impl ExactSizeIterator<Item = usize> + 'a {
+        let padded = self.padded;
+        self.feeds.iter().map(move |&feed| end_before(padded, feed))
+    }
+
+    #[inline]
+    pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> + 'a {
+        let (padded, mut start) = (self.padded, 0);
+        self.feeds.iter().map(move |&feed| {
+            std::mem::replace(&mut start, feed as usize + 1)..end_before(padded, feed)
+        })
+    }
+
+    #[inline]
+    pub fn lines(&self) -> impl Iterator<Item = &'a [u8]> + 'a {
+        let padded = self.padded;
+        self.ranges().map(move |range| &padded[range])
+    }
+
+    pub fn line(&self, index: usize) -> &'a [u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.feeds[before] as usize + 1);
+        &self.padded[start..end_before(self.padded, self.feeds[index])]
+    }
+
+    /// `file:line` for the line at `index`.
+    pub fn place(&self, index: usize) -> String {
+        format!("{}:{}", self.name, self.first_line + index as u64)
+    }
+
+    /// Makes an error into a failure at the line at `index`.
+    pub fn failure(&self, index: usize, cause: impl Display) -> Failure {
+        Failure::Fatal(format!("{}: {}", self.place(index), cause))
+    }
+}
+
+#[inline(always)]
+fn end_before(bytes: &[u8], feed: u32) -> usize {
+    let feed = feed as usize;
+    feed - usize::from(bytes.get(feed.wrapping_sub(1)) == Some(&b'\r'))
+}
+
+pub(super) struct Lines {
+    input: Input,
+    buffer: Vec<u8>,
+    /// The bytes that were read but are in no batch yet.
+    unread: Range<usize>,
+    feeds: Vec<u32>,
+    next_line: u64,
+    at_end: bool,
+}
+
+impl Lines {
+    pub fn new(input: Input) -> Self {
+        Lines {
+            input,
+            buffer: Vec::new(),
+            unread: 0..0,
+            feeds: Vec::new(),
+            next_line: 1,
+            at_end: false,
+        }
+    }
+
+    pub fn next_batch(&mut self) -> Result<Option<Batch<'_>>, Failure> {
+        self.buffer.copy_within(self.unread.clone(), 0);
+        self.unread = 0..self.unread.len();
+        self.read_past_a_line_feed()?;
+        if self.next_line == 1 {
+            self.check_encoding()?;
+        }
+        if self.unread.is_empty() {
+            return Ok(None);
+        }
+        if self.at_end {
+            self.buffer[self.unread.end] = b'\n';
+            self.unread.end += 1;
+        }
+        let start = self.unread.start;
+        let count = line_ends::find(&self.buffer[self.unread.clone()], &mut self.feeds);
+        let batch = Batch {
+            name: &self.input.name,
+            first_line: self.next_line,
+            padded: &self.buffer[start..],
+            feeds: &self.feeds[..count],
+        };
+        if batch.line(0).len() > LONGEST_LINE {
+            return Err(self.line_too_long());
+        }
+        self.unread.start += batch.bytes().len();
+        self.next_line += count as u64;
+        Ok(Some(batch))
+    }
+
+    fn read_past_a_line_feed(&mut self) -> Result<(), Failure> {
+        while !self.at_end {
+            let filled = self.unread.end;
+            if filled > LONGEST_LINE + READ_SIZE {
+                self.check_line_ends()?;
+                return Err(self.line_too_long());
+            }
+            if self.buffer.len() < filled + READ_SIZE + PADDING {
+                self.buffer.resize(filled + READ_SIZE + PADDING, 0);
+            }
+            match self.input.reader.read(&mut self.buffer[filled..filled + READ_SIZE]) {
+                Ok(0) => self.at_end = true,
+                Ok(read) => self.unread.end += read,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(self.input.failure(error)),
+            }
+            if self.buffer[filled..self.unread.end].contains(&b'\n') {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn line_too_long(&self) -> Failure {
+        let cause = "the line is longer than the limit of 64 MiB";
+        Failure::Fatal(format!("{}:{}: {}", self.input.name, self.next_line, cause))
+    }
+
+    /// Looks at the start of the input, and skips a byte-order mark.
+    fn check_encoding(&mut self) -> Result<(), Failure> {
+        match self.buffer[self.unread.clone()] {
+            [0xff, 0xfe, ..]
+            | [0xfe, 0xff, ..]
+            | [1..=127, 0, 1..=127, 0, ..]
+            | [0, 1..=127, 0, 1..=127, ..] => {
+                return Err(self.input.failure("the input is UTF-16; save it as UTF-8"));
+            }
+            _ if self.at_end => self.check_line_ends()?,
+            _ => {}
+        }
+        if self.buffer[self.unread.clone()].starts_with(BYTE_ORDER_MARK) {
+            self.unread.start += BYTE_ORDER_MARK.len();
+        }
+        Ok(())
+    }
+
+    /// Call this only when the unread bytes hold no line feed.
+    fn check_line_ends(&self) -> Result<(), Failure> {
+        let before_last = &self.buffer[..self.unread.end.saturating_sub(1)];
+        if self.next_line == 1 && before_last.contains(&b'\r') {
+            return Err(self
+                .input
+                .failure("lines end in a bare CR; save the input with LF or CRLF line ends"));
+        }
+        Ok(())
+    }
+}

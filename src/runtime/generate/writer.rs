@@ -1,0 +1,194 @@
+//! The state that every symbol's generated function works on.
+
+use super::choice::{Choice, Chooser, Class, Policy};
+use super::random::Rng;
+use super::GeneratorTables;
+use crate::runtime::error::ErrorKind;
+use crate::runtime::grammar::Grammar;
+use crate::runtime::words::Words;
+
+/// A symbol's function, or the rest of one of its alternatives.
+pub type Step = fn(&mut Writer);
+
+/// A text fails after this many expansions in a row that neither write nor reserve a byte.
+pub(crate) const ENDLESS: u64 = 1 << 24;
+/// Random choice hurries to finish after this many, plus two for each rule of the grammar.
+const IDLE: u64 = 4096;
+/// Random choice hurries when this many steps are waiting. Four times as many fail the text.
+const DEEP: usize = 1 << 20;
+
+pub struct Writer {
+    tables: &'static GeneratorTables,
+    pub(crate) chooser: Chooser,
+    pub(crate) expansions: Vec<u64>,
+    steps_taken: u64,
+    /// The heap stack: what is left to write, each with the slack set aside for it.
+    waiting: Vec<(Step, usize)>,
+    out: Vec<u8>,
+    /// Where the current text starts in `out`.
+    start: usize,
+    gap: bool,
+    /// How many capitalised symbols are waiting for their first character.
+    capitals: u32,
+}
+
+impl Writer {
+    pub(crate) fn new(grammar: &'static Grammar, policy: Policy, rng: Rng) -> Self {
+        Writer {
+            tables: grammar.generator,
+            chooser: Chooser::new(grammar.generator, policy, rng),
+            expansions: vec![0; grammar.symbols.len()],
+            steps_taken: 0,
+            waiting: Vec::new(),
+            out: Vec::new(),
+            start: 0,
+            gap: false,
+            capitals: 0,
+        }
+    }
+
+    /// Appends one whole text to `out`, or nothing.
+    #[inline]
+    pub(crate) fn run(
+        &mut self,
+        root: Step,
+        limit: usize,
+        out: &mut Vec<u8>,
+    ) -> Result<(), ErrorKind> {
+        std::mem::swap(&mut self.out, out);
+        self.start = self.out.len();
+        self.gap = false;
+        self.capitals = 0;
+        let result = self.run_steps(root, limit);
+        std::mem::swap(&mut self.out, out);
+        if result.is_err() {
+            self.waiting.clear();
+            out.truncate(self.start);
+        }
+        result
+    }
+
+    /// One step does a bounded amount of work, so limits are checked only here.
+    #[inline]
+    fn run_steps(&mut self, root: Step, limit: usize) -> Result<(), ErrorKind> {
+        let patience = IDLE + 2 * u64::from(self.tables.uses.rules);
+        let mut progress = (self.out.len(), self.chooser.slack);
+        let mut progress_at = self.steps_taken;
+        let mut step = root;
+        loop {
+            step(self);
+            if self.out.len() - self.start > limit {
+                return Err(ErrorKind::TooLong(limit));
+            }
+            let (next, share) = match self.waiting.pop() {
+                Some(waiting) => waiting,
+                None => return Ok(()),
+            };
+            step = next;
+            self.chooser.slack += share;
+            self.steps_taken += 1;
+            let now = (self.out.len(), self.chooser.slack);
+            if now != progress {
+                progress = now;
+                progress_at = self.steps_taken;
+            }
+            let idle = self.steps_taken - progress_at;
+            if idle > patience || self.waiting.len() > DEEP {
+                self.chooser.hurried = true;
+                if idle > ENDLESS || self.waiting.len() > 4 * DEEP {
+                    return Err(ErrorKind::Endless);
+                }
+            }
+        }
+    }
+
+    /// Counts an expansion of a named symbol.
+    #[inline(always)]
+    pub fn enter(&mut self, symbol: usize) {
+        self.expansions[symbol] += 1;
+        self.steps_taken += 1;
+    }
+
+    #[inline]
+    pub fn choose(&mut self, choice: &Choice) -> u32 {
+        self.chooser.alternative(choice)
+    }
+
+    /// Runs `steps` in order once the current function has returned. Recursive
+    /// symbols call each other this way, so the call stack stays shallow.
+    #[inline]
+    pub fn then(&mut self, steps: &[Step]) {
+        for (index, &step) in steps.iter().enumerate().rev() {
+            let sharing = self.chooser.sharing && index > 0;
+            let share = if sharing { self.chooser.set_aside() } else { 0 };
+            self.waiting.push((step, share));
+        }
+    }
+
+    #[inline(always)]
+    pub fn gap(&mut self) {
+        self.gap = self.out.len() > self.start;
+    }
+
+    /// Makes the next character a capital.
+    #[inline(always)]
+    pub fn capital(&mut self) {
+        self.capitals += 1;
+    }
+
+    /// Takes back `capital` if the symbol turned out empty.
+    #[inline(always)]
+    pub fn end_capital(&mut self) {
+        self.capitals = self.capitals.saturating_sub(1);
+    }
+
+    /// Writes a text that is not empty.
+    #[inline]
+    pub fn text(&mut self, text: &str) {
+        let at = self.open();
+        self.out.extend_from_slice(text.as_bytes());
+        self.close(at);
+    }
+
+    #[inline]
+    pub fn word(&mut self, words: &Words, index: u32) {
+        if !words.offsets.range(index).is_empty() {
+            let at = self.open();
+            words.append::<16>(index, &mut self.out);
+            self.close(at);
+        }
+    }
+
+    pub fn class(&mut self, class: &Class) {
+        let character = self.chooser.character(class, self.tables);
+        self.text(character.encode_utf8(&mut [0; 4]));
+    }
+
+    /// Writes the pending gap, if there is one, and returns where the text goes.
+    #[inline(always)]
+    fn open(&mut self) -> usize {
+        let at = self.out.len() + usize::from(self.gap);
+        self.out.push(b' ');
+        self.out.truncate(at);
+        self.gap = false;
+        at
+    }
+
+    #[inline(always)]
+    fn close(&mut self, at: usize) {
+        if self.capitals != 0 {
+            self.capitalise(at);
+        }
+    }
+
+    fn capitalise(&mut self, at: usize) {
+        self.capitals = 0;
+        if self.out[at].is_ascii() {
+            self.out[at].make_ascii_uppercase();
+        } else if let Some(first) = String::from_utf8_lossy(&self.out[at..]).chars().next() {
+            let mut bytes = [0; 4];
+            let capital = self.tables.capital(first).encode_utf8(&mut bytes);
+            self.out.splice(at..at + first.len_utf8(), capital.bytes());
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Transition tables over byte classes, in a dense and a sparse form.
+
+use crate::runtime::numbers::Numbers;
+
+/// A state is the offset of its row, and state 0 rejects everything.
+pub struct Table {
+    /// Each byte's column.
+    pub classes: [u8; 256],
+    /// The column for the end of the text, after all the others.
+    pub end: u32,
+    pub cells: Cells,
+}
+
+pub enum Cells {
+    Dense(&'static [u16]),
+    /// Rows overlap where they have holes. A cell holds its column plus one in the
+    /// low `COLUMN_BITS` bits, which tells whose it is, and its value above them.
+    Sparse(Numbers),
+}
+
+const COLUMN_BITS: u32 = 9;
+
+/// Lets a stepper be compiled once for each form of table.
+pub(super) trait Lookup: Copy {
+    fn cell(self, state: u32, column: u32) -> u32;
+}
+
+impl Lookup for &[u16] {
+    #[inline(always)]
+    fn cell(self, state: u32, column: u32) -> u32 {
+        u32::from(self[state as usize + column as usize])
+    }
+}
+
+impl Lookup for Numbers {
+    #[inline(always)]
+    fn cell(self, state: u32, column: u32) -> u32 {
+        let cell = self.get(state + column);
+        if cell & ((1 << COLUMN_BITS) - 1) == column + 1 {
+            cell >> COLUMN_BITS
+        } else {
+            0
+        }
+    }
+}
+
+impl Table {
+    #[inline(always)]
+    pub(super) fn column(&self, byte: u8) -> u32 {
+        u32::from(self.classes[usize::from(byte)])
+    }
+}

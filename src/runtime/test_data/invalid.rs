@@ -1,0 +1,205 @@
+//! `--invalid`: edits random texts and keeps those that the matcher rejects.
+
+use crate::runtime::error::{Error, ErrorKind};
+use crate::runtime::generate::{Producer, Rng};
+use crate::runtime::grammar::{Grammar, SymbolId};
+use crate::runtime::recognise::Recogniser;
+use std::collections::hash_map::DefaultHasher;
+use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+/// The edits tried for one near miss before giving up.
+const MOST_TRIES: usize = 10_000;
+/// The bytes of text edited for one near miss before giving up.
+const MOST_BYTES: usize = 4 << 20;
+/// A near miss that was given before is passed over this many times.
+const TRIES_FOR_A_NEW_ONE: usize = 32;
+/// How many near misses are remembered for that.
+const REMEMBERED: usize = 1 << 18;
+
+#[derive(Clone, Copy)]
+enum Unit {
+    Word,
+    Character,
+}
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Drop,
+    Double,
+    Swap,
+    Glue,
+    /// By a unit from the same place in another text, which gives the subtlest mistakes.
+    ReplaceInPlace,
+    Replace,
+    Insert,
+}
+
+/// Drawn from evenly.
+const EDITS: [(Edit, Unit); 16] = [
+    (Edit::Drop, Unit::Word),
+    (Edit::Double, Unit::Word),
+    (Edit::Swap, Unit::Word),
+    (Edit::Glue, Unit::Word),
+    (Edit::Replace, Unit::Word),
+    (Edit::Replace, Unit::Word),
+    (Edit::ReplaceInPlace, Unit::Word),
+    (Edit::ReplaceInPlace, Unit::Word),
+    (Edit::ReplaceInPlace, Unit::Word),
+    (Edit::ReplaceInPlace, Unit::Word),
+    (Edit::ReplaceInPlace, Unit::Word),
+    (Edit::Drop, Unit::Character),
+    (Edit::Double, Unit::Character),
+    (Edit::Swap, Unit::Character),
+    (Edit::Replace, Unit::Character),
+    (Edit::Insert, Unit::Character),
+];
+
+pub struct NearMisses {
+    grammar: &'static Grammar,
+    symbol: SymbolId,
+    producer: Producer,
+    recogniser: Recogniser,
+    given: HashSet<u64>,
+    last_given: Option<String>,
+    failed: bool,
+}
+
+impl NearMisses {
+    /// `producer` must choose at random.
+    pub fn new(grammar: &'static Grammar, symbol: SymbolId, producer: Producer) -> Self {
+        NearMisses {
+            grammar,
+            symbol,
+            producer,
+            recogniser: Recogniser::new(grammar),
+            given: HashSet::new(),
+            last_given: None,
+            failed: false,
+        }
+    }
+
+    fn sample(&mut self, symbol: SymbolId) -> Result<String, Error> {
+        let mut text = Vec::new();
+        self.producer.generate(symbol, &mut text)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// A text to take a word or character from. Now and then it is of any symbol,
+    /// so that a language with few characters of its own can borrow some.
+    fn donor(&mut self, edit: Edit) -> Result<String, Error> {
+        let rng = self.producer.rng();
+        match edit {
+            Edit::Replace | Edit::Insert if rng.below(4) == 0 => {
+                let any = SymbolId(rng.below(self.grammar.symbols.len()));
+                Ok(self.sample(any).unwrap_or_default())
+            }
+            Edit::Replace | Edit::Insert | Edit::ReplaceInPlace => self.sample(self.symbol),
+            _ => Ok(String::new()),
+        }
+    }
+
+    /// A line that matches `%stop` would end a judge's input, so it is no near miss.
+    fn is_rejected(&mut self, text: &str) -> Result<bool, Error> {
+        Ok(!self.recogniser.matches(self.symbol, text.as_bytes())?
+            && !self.recogniser.is_stop(text.as_bytes())?)
+    }
+
+    fn is_new(&mut self, text: &str) -> bool {
+        if self.given.len() == REMEMBERED {
+            self.given.clear();
+        }
+        let mut hasher = DefaultHasher::new();
+        text.hash(&mut hasher);
+        self.given.insert(hasher.finish())
+    }
+
+    fn search(&mut self) -> Result<String, Error> {
+        let (mut repeats, mut bytes) = (0, 0);
+        for _ in 0..MOST_TRIES {
+            let (edit, unit) = EDITS[self.producer.rng().below(EDITS.len())];
+            let valid = self.sample(self.symbol)?;
+            let donor = self.donor(edit)?;
+            bytes += valid.len();
+            if let Some(text) = apply(edit, unit, &valid, &donor, self.producer.rng()) {
+                let breaks_line = |text: &str| text.contains(&['\n', '\r', '\0'][..]);
+                let usable = text.len() <= self.producer.limit()
+                    && breaks_line(&text) <= breaks_line(&valid);
+                if usable && self.is_rejected(&text)? {
+                    let is_new = self.is_new(&text);
+                    self.last_given = Some(text);
+                    repeats += 1;
+                    if is_new || repeats > TRIES_FOR_A_NEW_ONE {
+                        break;
+                    }
+                }
+            }
+            if bytes > MOST_BYTES {
+                break;
+            }
+        }
+        self.last_given
+            .clone()
+            .ok_or_else(|| self.grammar.error(self.symbol, ErrorKind::NoNearMiss))
+    }
+}
+
+impl Iterator for NearMisses {
+    type Item = Result<String, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.failed {
+            return None;
+        }
+        let result = self.search();
+        self.failed = result.is_err();
+        Some(result)
+    }
+}
+
+/// The characters of `text`, or its words: runs of letters and digits, and any
+/// other visible character on its own.
+fn units(text: &str, unit: Unit) -> Vec<Range<usize>> {
+    let mut units: Vec<Range<usize>> = Vec::new();
+    let mut in_word = false;
+    for (at, character) in text.char_indices() {
+        let end = at + character.len_utf8();
+        let is_letter = character.is_ascii_alphanumeric() || !character.is_ascii();
+        match (unit, units.last_mut()) {
+            (Unit::Word, Some(word)) if in_word && is_letter => word.end = end,
+            (Unit::Word, _) if character.is_ascii_whitespace() => {}
+            _ => units.push(at..end),
+        }
+        in_word = is_letter;
+    }
+    units
+}
+
+/// Makes one edit at a random place, if the texts have what it needs.
+fn apply(edit: Edit, unit: Unit, text: &str, donor: &str, rng: &mut Rng) -> Option<String> {
+    let (own, others) = (units(text, unit), units(donor, unit));
+    let index = rng.below(own.len());
+    let here = own.get(index).cloned().unwrap_or(0..0);
+    let next = own.get(index + 1).cloned();
+    // The blanks that go with a word: those after it, or before it if it is the last.
+    let blanks = match (&next, index.checked_sub(1)) {
+        (Some(next), _) => here.end..next.start,
+        (None, Some(previous)) => own[previous].end..here.start,
+        (None, None) => here.end..here.end,
+    };
+    let borrowed = |index: usize| others.get(index).map(|range| donor[range.clone()].to_owned());
+    let (range, replacement) = match edit {
+        Edit::Drop => (here.start.min(blanks.start)..here.end.max(blanks.end), String::new()),
+        Edit::Double => (here.end..here.end, [&text[blanks], &text[here]].concat()),
+        Edit::Swap => {
+            let next = next?;
+            (here.start..next.end, [&text[next], &text[blanks], &text[here]].concat())
+        }
+        Edit::Glue => (blanks, String::new()),
+        Edit::ReplaceInPlace => (here, borrowed(index)?),
+        Edit::Replace => (here, borrowed(rng.below(others.len()))?),
+        Edit::Insert => (here.end..here.end, borrowed(rng.below(others.len()))?),
+    };
+    Some([&text[..range.start], &replacement, &text[range.end..]].concat())
+}

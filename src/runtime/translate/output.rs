@@ -1,0 +1,144 @@
+//! Writes the outputs of a derivation from left to right, on a heap stack.
+
+use super::chart::{Chart, Stop};
+use super::TranslatorTables;
+use crate::runtime::error::ErrorKind;
+use crate::runtime::network::{is_blank, NIL};
+
+/// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
+const LONGEST_OUTPUT: usize = 1 << 30;
+const MOST_WORK: u64 = 1 << 29;
+
+/// A part of an output. Items are numbered within their alternative, gaps included.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Text(&'static str),
+    Gap,
+    /// An item's input as typed.
+    Typed(usize, Trim),
+    Translated(usize),
+    /// The translation of a repeat's item, unless it matched nothing.
+    Turn(usize),
+}
+
+/// The ends of an item where any blanks were taken by gaps and are not its own text.
+#[derive(Clone, Copy)]
+pub enum Trim {
+    Neither,
+    Start,
+    End,
+    Both,
+}
+
+impl Trim {
+    pub(super) fn apply(self, mut text: &[u8]) -> &[u8] {
+        if let Trim::Start | Trim::Both = self {
+            text = &text[text.iter().take_while(|&&byte| is_blank(byte)).count()..];
+        }
+        if let Trim::End | Trim::Both = self {
+            text =
+                &text[..text.len() - text.iter().rev().take_while(|&&byte| is_blank(byte)).count()];
+        }
+        text
+    }
+}
+
+/// An alternative whose output is being written.
+struct Task {
+    parts: &'static [Part],
+    /// Its first stop. Each item lies between one stop and the next, except that
+    /// a tail call's own stops follow directly.
+    first: usize,
+    /// The stops that are needed until this task is done.
+    stops_in_use: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Assembler {
+    stops: Vec<Stop>,
+    tasks: Vec<Task>,
+    start: usize,
+    gap: bool,
+}
+
+impl Assembler {
+    pub fn run(
+        &mut self,
+        tables: &TranslatorTables,
+        chart: &mut Chart,
+        text: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<(), ErrorKind> {
+        self.stops.clear();
+        self.tasks.clear();
+        self.start = out.len();
+        self.gap = false;
+        self.open_call(tables, chart, chart.last, out);
+        while let Some(task) = self.tasks.last_mut() {
+            self.stops.truncate(task.stops_in_use);
+            let first = task.first;
+            let part = match task.parts.split_first() {
+                Some((&part, rest)) => {
+                    task.parts = rest;
+                    part
+                }
+                None => {
+                    self.tasks.pop();
+                    continue;
+                }
+            };
+            let stops = &self.stops[first..];
+            let span = |item: usize| stops[item].at as usize..stops[item + 1].at as usize;
+            match part {
+                Part::Text(text) => self.write(text.as_bytes(), out),
+                Part::Gap => self.gap = out.len() > self.start,
+                Part::Typed(item, trim) => {
+                    let typed = trim.apply(&text[span(item)]);
+                    self.write(typed, out);
+                }
+                Part::Turn(item) if span(item).is_empty() => {}
+                Part::Turn(item) | Part::Translated(item) => match stops[item].callee {
+                    NIL => self.open_alternative(tables, first + item + 1, out),
+                    callee => self.open_call(tables, chart, callee, out),
+                },
+            }
+            chart.work += 1;
+            let too_long = out.len() - self.start > LONGEST_OUTPUT;
+            if too_long || chart.work > MOST_WORK {
+                out.truncate(self.start);
+                return Err(if too_long { ErrorKind::MemoryLimit } else { ErrorKind::WorkLimit });
+            }
+        }
+        Ok(())
+    }
+
+    fn open_call(
+        &mut self,
+        tables: &TranslatorTables,
+        chart: &mut Chart,
+        last: u32,
+        out: &mut Vec<u8>,
+    ) {
+        let first = self.stops.len();
+        let is_marked = |stop: &Stop| tables.marks.get(stop.state - tables.first_state) != 0;
+        self.stops.extend(chart.path_to(last).filter(is_marked));
+        self.open_alternative(tables, first, out);
+    }
+
+    fn open_alternative(&mut self, tables: &TranslatorTables, first: usize, out: &mut Vec<u8>) {
+        let output = tables.marks.get(self.stops[first].state - tables.first_state) - 2;
+        match tables.templates.get(output as usize) {
+            Some(parts) => self.tasks.push(Task { parts, first, stops_in_use: self.stops.len() }),
+            None => self.write(tables.constants.get(output - tables.templates.len() as u32), out),
+        }
+    }
+
+    fn write(&mut self, text: &[u8], out: &mut Vec<u8>) {
+        if !text.is_empty() {
+            if std::mem::take(&mut self.gap) {
+                out.push(b' ');
+            }
+            out.extend_from_slice(text);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Many texts in one string, copied out in blocks of a fixed size.
+
+use super::numbers::Numbers;
+
+/// A table of texts. `text` ends in padding, so that a block can be read at any offset.
+pub struct Words {
+    pub text: &'static str,
+    pub offsets: Numbers,
+}
+
+impl Words {
+    pub const NONE: Words = Words { text: "", offsets: Numbers::Plain(&[0]) };
+
+    /// The text at `index` and everything after it, with that text's length.
+    #[inline(always)]
+    pub fn padded(&self, index: u32) -> (&'static [u8], usize) {
+        let range = self.offsets.range(index);
+        (&self.text.as_bytes()[range.start as usize..], (range.end - range.start) as usize)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> &'static [u8] {
+        let (padded, len) = self.padded(index);
+        &padded[..len]
+    }
+
+    /// Appends the text at `index`. Copying a whole `BLOCK` and cutting it back
+    /// spares `memcpy` a branch on the length, which no CPU can predict.
+    #[inline(always)]
+    pub fn append<const BLOCK: usize>(&self, index: u32, out: &mut Vec<u8>) {
+        let (padded, len) = self.padded(index);
+        match padded.get(..BLOCK) {
+            Some(block) if len <= BLOCK => {
+                let end = out.len() + len;
+                out.extend_from_slice(block);
+                out.truncate(end);
+            }
+            _ => out.extend_from_slice(&padded[..len]),
+        }
+    }
+}
