@@ -75,7 +75,7 @@ impl Bot {
 
     /// Bytes that are not UTF-8 match nothing, so they are replaced before they can hide a trigger.
     fn find_triggers(&mut self, batch: &Batch<'_>) -> Result<(), Error> {
-        self.matcher.match_lines(TRIGGER, batch, &mut self.triggered)?;
+        self.matcher.match_batch(TRIGGER, batch, &mut self.triggered)?;
         if std::str::from_utf8(batch.bytes()).is_err() {
             for (triggered, line) in self.triggered.iter_mut().zip(batch.lines()) {
                 *triggered =

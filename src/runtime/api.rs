@@ -69,6 +69,24 @@ impl<S: Symbol> Generator<S> {
         self.producer.generate(id(symbol), out)
     }
 
+    /// Appends `count` texts of `symbol`, each followed by a line feed. They are the
+    /// texts that so many calls of [`generate`](Self::generate) would give, only faster.
+    ///
+    /// # Errors
+    ///
+    /// As `generate`. The texts before the one that failed stay in `out`.
+    pub fn generate_lines(
+        &mut self,
+        symbol: S,
+        mut count: u64,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        while count > 0 {
+            count -= self.producer.generate_some(id(symbol), count, b'\n', out)?;
+        }
+        Ok(())
+    }
+
     /// How often `symbol` has been expanded so far, on its own or inside others.
     #[inline]
     pub fn expansions(&self, symbol: S) -> u64 {
@@ -150,6 +168,43 @@ impl<S: Symbol> Matcher<S> {
         self.recogniser.matches(id(symbol), text.as_ref())
     }
 
+    /// Appends to `verdicts` whether each line of `text` matches `symbol`. Lines end in
+    /// LF or CRLF. This is faster than [`matches`](Self::matches) on each line.
+    ///
+    /// ```
+    /// use bnfkiln::grammars::incitatus::{Matcher, Symbol};
+    ///
+    /// let mut verdicts = Vec::new();
+    /// Matcher::new().match_lines(Symbol::Number, "one\r\nzero\nnine", &mut verdicts)?;
+    /// assert_eq!(verdicts, [true, false, true]);
+    /// # Ok::<(), bnfkiln::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As `matches`. The verdicts before the line that failed stay in `verdicts`.
+    pub fn match_lines(
+        &mut self,
+        symbol: S,
+        text: impl AsRef<[u8]>,
+        verdicts: &mut Vec<bool>,
+    ) -> Result<(), Error> {
+        let (mut rest, mut feeds, mut found) = (text.as_ref(), Vec::new(), Vec::new());
+        while !rest.is_empty() {
+            let taken = if let Some(batch) = Batch::at_start_of(rest, &mut feeds) {
+                let result = self.match_batch(symbol, &batch, &mut found);
+                verdicts.extend(found.iter().map(|&verdict| verdict != 0));
+                result.map(|()| batch.bytes().len())?
+            } else {
+                let line = rest.split(|&byte| byte == b'\n').next().unwrap_or(rest);
+                verdicts.push(self.matches(symbol, line.strip_suffix(b"\r").unwrap_or(line))?);
+                rest.len().min(line.len() + 1)
+            };
+            rest = &rest[taken..];
+        }
+        Ok(())
+    }
+
     /// Where and why `text` does not match `symbol`, or `None` if it does.
     ///
     /// # Errors
@@ -181,13 +236,13 @@ impl<S: Symbol> Matcher<S> {
 
     /// For drivers: sets `verdicts` to 1 for each line of `batch` that matches, else 0.
     #[doc(hidden)]
-    pub fn match_lines(
+    pub fn match_batch(
         &mut self,
         symbol: S,
         batch: &Batch<'_>,
         verdicts: &mut Vec<u32>,
     ) -> Result<(), Error> {
-        self.recogniser.match_lines(id(symbol), batch, verdicts)
+        self.recogniser.match_batch(id(symbol), batch, verdicts)
     }
 }
 

@@ -76,7 +76,7 @@ impl Check {
         explain: bool,
     ) -> Result<Flow, Failure> {
         console.answer(input, |console, batch| {
-            let result = self.recogniser.match_lines(self.symbol, batch, &mut self.verdicts);
+            let result = self.recogniser.match_batch(self.symbol, batch, &mut self.verdicts);
             if explain {
                 for index in 0..self.verdicts.len() {
                     write_verdicts(&self.verdicts[index..=index], console);

@@ -70,13 +70,24 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    /// The first lines of a text in memory, unless its first line is long or has no end.
+    pub(crate) fn at_start_of(text: &'a [u8], feeds: &'a mut Vec<u32>) -> Option<Self> {
+        let count = line_ends::find(&text[..text.len().min(READ_SIZE)], feeds);
+        (count > 0).then(move || Batch {
+            name: "",
+            first_line: 1,
+            padded: text,
+            feeds: &feeds[..count],
+        })
+    }
+
     /// All the lines with their line ends.
     #[inline]
     pub fn bytes(&self) -> &'a [u8] {
         &self.padded[..self.feeds.last().map_or(0, |&feed| feed as usize + 1)]
     }
 
-    /// `bytes`, followed by at least 32 more that mean nothing.
+    /// `bytes`, and whatever lies after them.
     #[inline]
     pub fn padded(&self) -> &'a [u8] {
         self.padded

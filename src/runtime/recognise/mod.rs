@@ -97,7 +97,7 @@ impl Recogniser {
 
     /// Sets `verdicts` to a number for each line of `batch`: 1 if it matches, else 0.
     /// After an error it holds those of the lines before.
-    pub fn match_lines(
+    pub fn match_batch(
         &mut self,
         symbol: SymbolId,
         batch: &Batch<'_>,

@@ -1,0 +1,119 @@
+//! Seeded inputs.
+
+use crate::generators::Plain;
+use crate::judges::NUMBERS;
+
+pub const LINES: usize = 1_000_000;
+const TEN_MEGABYTES: usize = 10_000_000;
+
+fn lines(line: impl Fn(&mut Plain)) -> Vec<u8> {
+    let mut plain = Plain::new();
+    for _ in 0..LINES {
+        line(&mut plain);
+        plain.text("\n");
+    }
+    plain.out
+}
+
+/// Lines from `valid` in mixed case and spacing, half of them with one word spoilt.
+fn half_valid(valid: impl Fn(&mut Plain)) -> Vec<u8> {
+    lines(|plain| {
+        let start = plain.out.len();
+        valid(plain);
+        let line = String::from_utf8(plain.out.split_off(start)).unwrap();
+        let words: Vec<&str> = line.split(' ').collect();
+        let spoilt = plain.below(2 * words.len());
+        for (index, word) in words.into_iter().enumerate() {
+            plain.one_of(if index == 0 { &["", "", "", "  "] } else { &[" ", " ", " ", "   "] });
+            match plain.below(4) {
+                _ if index == spoilt => {
+                    plain.one_of(&["minus", "eleven", "on", "Francis", "two?", "please"])
+                }
+                0 => plain.text(&word.to_uppercase()),
+                _ => plain.text(word),
+            }
+        }
+        plain.one_of(&["", "", "", " "]);
+    })
+}
+
+pub fn questions(numbers: usize) -> Vec<u8> {
+    half_valid(|plain| {
+        let (verb, link) = [("is", "and"), ("is", "plus"), ("are", "and")][plain.below(3)];
+        let (a, b) = (NUMBERS[plain.below(numbers)], NUMBERS[plain.below(numbers)]);
+        plain.text(&format!("what {verb} {a} {link} {b}"));
+    })
+}
+
+pub fn orders() -> Vec<u8> {
+    half_valid(Plain::order)
+}
+
+pub fn phrase_names() -> Vec<u8> {
+    let names: Vec<&str> = bnfkiln::grammars::phrase_generator::Symbol::ALL
+        .iter()
+        .map(|symbol| symbol.name())
+        .collect();
+    lines(|plain| plain.one_of(&names))
+}
+
+const WORDS: [&str; 16] = [
+    "we", "seek", "the", "holy", "grail", "Hello!", "is", "there", "someone", "else", "I", "42",
+    "could", "talk", "to?", "...",
+];
+
+/// Lines of up to 72 characters, as the Taunt Bot problem has them.
+pub fn speeches() -> Vec<u8> {
+    lines(|plain| {
+        let end = plain.out.len() + plain.below(60);
+        plain.one_of(&WORDS[..10]);
+        while plain.out.len() < end {
+            plain.one_of(&[" ", " ", " ", "   "]);
+            plain.one_of(&WORDS);
+        }
+    })
+}
+
+/// An indented array of records with strings, numbers and nested values.
+pub fn json() -> Vec<u8> {
+    let mut plain = Plain::new();
+    plain.text("[");
+    while plain.out.len() < TEN_MEGABYTES {
+        let [id, x, y, count] = [1 << 30, 36_000, 18_000, 12].map(|bound| plain.below(bound));
+        plain.text(&format!(
+            "\n  {{\n    \"id\": {id},\n    \"position\": [{}, -{}],\n    \"text\": \"",
+            x as f64 / 100.0,
+            y as f64 / 100.0
+        ));
+        for _ in 0..count {
+            plain.one_of(&WORDS);
+            plain.one_of(&[" ", " ", " ", " ", " ", ", ", "\\n", " é "]);
+        }
+        plain.text("\",\n    \"tags\": [");
+        for index in 0..plain.below(5) {
+            plain.text(if index == 0 { "\"" } else { ", \"" });
+            plain.one_of(&WORDS);
+            plain.text("\"");
+        }
+        plain.text("],\n    \"owner\": ");
+        plain.one_of(&[
+            "null",
+            "{\"name\": \"Arthur\", \"active\": true}",
+            "{\"name\": \"Robin\", \"active\": false, \"score\": 1.5e3}",
+        ]);
+        plain.text("\n  },");
+    }
+    plain.text("\n  {}\n]\n");
+    plain.out
+}
+
+pub fn lisp() -> Vec<u8> {
+    let mut plain = Plain::new();
+    plain.text("(begin");
+    while plain.out.len() < TEN_MEGABYTES {
+        plain.text(" ");
+        plain.form();
+    }
+    plain.text(")");
+    plain.out
+}

@@ -1,0 +1,24 @@
+//! Races bnfkiln against its peers, after checking that they give the same answers.
+//! `docs/performance.md` has the method and the figures.
+
+mod generators;
+mod inputs;
+mod judges;
+mod library;
+mod matchers;
+mod processes;
+mod programs;
+mod track;
+
+fn main() -> std::io::Result<()> {
+    if let [_, flag, name, count] = &std::env::args().collect::<Vec<_>>()[..] {
+        if flag == "--peer" {
+            return programs::run(name, count.parse().map_err(std::io::Error::other)?);
+        }
+    }
+    let mut track = track::Track::new();
+    processes::race_all(&mut track);
+    library::race_all(&mut track);
+    track.print_table();
+    Ok(())
+}

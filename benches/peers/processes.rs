@@ -1,0 +1,195 @@
+//! Whole processes, from a file on standard input to the null device.
+
+use crate::inputs;
+use crate::programs::EDITED_NOUNS;
+use crate::track::{Contender, Track};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub fn race_all(track: &mut Track) {
+    let mut races = Races { track, folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers") };
+    races.build();
+
+    races.generating(
+        "random sentences",
+        "phrase-generator",
+        2_000_000,
+        &[("plain-sentences", 1), ("bnf-sentences", 50)],
+    );
+    races.generating("random JSON", "json", 2_000_000, &[("plain-json", 1)]);
+    let (questions, json, names) = (inputs::questions(9), inputs::json(), inputs::phrase_names());
+    races.answering(
+        "match questions",
+        "bnfkiln match incitatus",
+        &questions,
+        &["regex-questions", "pest-questions"],
+    );
+    races.answering(
+        "match JSON, unambiguous",
+        "bnfkiln match json-unambiguous --whole",
+        &json,
+        &["peg-json", "serde-json", "pest-json"],
+    );
+    races.answering("match JSON, RFC 8259", "bnfkiln match json --whole", &json, &["peg-json"]);
+    races.answering("judge incitatus", "incitatus", &questions, &["plain-incitatus"]);
+    races.answering("judge phrase-generator", "phrase-generator", &names, &["plain-phrases"]);
+    races.answering("judge taunt-bot", "taunt-bot", &inputs::speeches(), &["plain-taunt-bot"]);
+
+    races.generating("untuned: random orders", "orders", 2_000_000, &[("plain-orders", 1)]);
+    races.generating("untuned: random Lisp", "lisp", 2_000_000, &[("plain-lisp", 1)]);
+    races.answering(
+        "untuned: match orders",
+        "bnfkiln match orders",
+        &inputs::orders(),
+        &["regex-orders"],
+    );
+    races.answering(
+        "untuned: match Lisp",
+        "bnfkiln match lisp --whole",
+        &inputs::lisp(),
+        &["peg-lisp"],
+    );
+    races.answering(
+        "untuned: Incitatus with ten",
+        "bnfkiln translate ten",
+        &inputs::questions(10),
+        &["plain-incitatus-edited"],
+    );
+    races.answering(
+        "untuned: phrases with seven nouns",
+        "bnfkiln expand nouns",
+        &names,
+        &["plain-phrases-edited"],
+    );
+}
+
+struct Races<'a> {
+    track: &'a mut Track,
+    folder: PathBuf,
+}
+
+impl Races<'_> {
+    /// Builds the binaries with the benchmark's own grammars and two edited judges added.
+    fn build(&self) {
+        let grammars = self.folder.join("grammars");
+        fs::create_dir_all(&grammars).unwrap();
+        let read = |path: &str| fs::read_to_string(Path::new(ROOT).join(path)).unwrap();
+        let ten = format!("<number> ::= ten => {}\n<number> ::= one", ["clop"; 10].join(" "));
+        let mut files = vec![
+            ("ten", read("grammars/incitatus.bnf").replace("<number> ::= one", &ten)),
+            (
+                "nouns",
+                read("grammars/phrase-generator.bnf")
+                    .replace("waves", &EDITED_NOUNS[4..].join(" | ")),
+            ),
+        ];
+        files.extend(
+            ["json-unambiguous", "lisp", "orders"]
+                .map(|name| (name, read(&format!("benches/grammars/{name}.bnf")))),
+        );
+        for (name, text) in files {
+            let path = grammars.join(format!("{name}.bnf"));
+            if fs::read_to_string(&path).ok().as_ref() != Some(&text) {
+                fs::write(path, text).unwrap();
+            }
+        }
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--release", "--target-dir"]).arg(&self.folder).current_dir(ROOT);
+        assert!(cargo.env("BNFKILN_GRAMMARS", grammars).status().unwrap().success());
+    }
+
+    fn ours(&self, line: &str) -> Command {
+        let mut words = line.split(' ');
+        let mut command = Command::new(self.folder.join("release").join(words.next().unwrap()));
+        command.args(words);
+        command
+    }
+
+    /// Each peer comes with the factor by which it gets fewer texts, to keep a slow one short.
+    /// Its texts must all match the grammar, and be as long as ours on average.
+    fn generating(&mut self, work: &str, grammar: &str, count: usize, peers: &[(&str, usize)]) {
+        let ours = self.ours(&format!("bnfkiln generate {grammar} --seed 1 -0 -n {count}"));
+        let theirs = peers.iter().map(|&(name, divisor)| (name, peer(name, count / divisor)));
+        let (mut contenders, mut mean_lengths) = (Vec::new(), Vec::new());
+        for (name, mut command) in std::iter::once(("bnfkiln", ours)).chain(theirs) {
+            let output = command.output().unwrap().stdout;
+            mean_lengths.push(
+                output.len() as f64 / output.iter().filter(|&&byte| byte == 0).count() as f64,
+            );
+            // JSON's line ends are whitespace, and the other grammars have none.
+            let lines: Vec<u8> = output
+                .iter()
+                .map(|&byte| {
+                    if byte == 0 {
+                        b'\n'
+                    } else if byte == b'\n' {
+                        b' '
+                    } else {
+                        byte
+                    }
+                })
+                .collect();
+            let mut check = self.ours(&format!("bnfkiln match {grammar}"));
+            let checked = check
+                .stdin(File::open(self.save(&lines)).unwrap())
+                .stdout(Stdio::null())
+                .status()
+                .unwrap();
+            assert!(checked.success(), "{name} wrote a text that is not in {grammar}");
+            contenders.push(contender(name, output.len(), command, None));
+        }
+        assert!(
+            mean_lengths.iter().all(|mean| (mean / mean_lengths[0] - 1.0).abs() < 0.02),
+            "{work}: {mean_lengths:?}"
+        );
+        self.track.race(work, contenders);
+    }
+
+    /// Every peer must print exactly what we do.
+    fn answering(&mut self, work: &str, ours: &str, input: &[u8], peers: &[&str]) {
+        let path = self.save(input);
+        let answer = |command: &mut Command| {
+            command.stdin(File::open(&path).unwrap()).output().unwrap().stdout
+        };
+        let mut ours = self.ours(ours);
+        let expected = answer(&mut ours);
+        assert!(
+            expected == b"yes\n" || expected.len() > inputs::LINES,
+            "{work}: nothing was answered"
+        );
+        let mut contenders = vec![contender("bnfkiln", input.len(), ours, Some(&path))];
+        for name in peers {
+            assert!(answer(&mut peer(name, 0)) == expected, "{work}: {name} answers differently");
+            contenders.push(contender(name, input.len(), peer(name, 0), Some(&path)));
+        }
+        self.track.race(work, contenders);
+    }
+
+    fn save(&self, input: &[u8]) -> PathBuf {
+        let path = self.folder.join("input");
+        fs::write(&path, input).unwrap();
+        path
+    }
+}
+
+fn peer(name: &str, count: usize) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--peer", name, &count.to_string()]);
+    command
+}
+
+fn contender<'a>(
+    name: &'a str,
+    bytes: usize,
+    mut command: Command,
+    input: Option<&'a Path>,
+) -> Contender<'a> {
+    let run = move || {
+        command.stdin(input.map_or_else(Stdio::null, |path| File::open(path).unwrap().into()));
+        assert!(matches!(command.stdout(Stdio::null()).status().unwrap().code(), Some(0 | 1)));
+    };
+    Contender { name, bytes, run: Box::new(run) }
+}

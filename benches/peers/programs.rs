@@ -1,0 +1,81 @@
+//! The peers as whole programs. The benchmark starts itself again to run one.
+
+use crate::generators::{bnf_sentences, Plain, NOUNS};
+use crate::{judges, matchers};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Result, Write};
+
+const BUFFER: usize = 64 << 10;
+pub const EDITED_NOUNS: [&str; 7] = ["man", "dog", "fish", "computer", "waves", "horse", "knight"];
+
+/// `count` is the number of texts for a peer that generates.
+pub fn run(name: &str, count: usize) -> Result<()> {
+    let input = BufReader::with_capacity(BUFFER, io::stdin().lock());
+    let out = BufWriter::with_capacity(BUFFER, io::stdout().lock());
+    match name {
+        "plain-sentences" => generate(count, Plain::sentence, out),
+        "plain-json" => generate(count, Plain::json, out),
+        "plain-orders" => generate(count, Plain::order, out),
+        "plain-lisp" => generate(count, Plain::form, out),
+        "bnf-sentences" => {
+            let mut sentence = bnf_sentences();
+            generate(count, |plain| plain.text(&sentence()), out)
+        }
+        "regex-questions" => {
+            each_line(matchers::dense_dfa(&matchers::question_pattern()), input, out)
+        }
+        "regex-orders" => each_line(matchers::dense_dfa(matchers::ORDER_PATTERN), input, out),
+        "pest-questions" => each_line(matchers::pest_question, input, out),
+        "peg-json" => whole(matchers::peg_json, out),
+        "pest-json" => whole(matchers::pest_json, out),
+        "serde-json" => whole(matchers::serde_json, out),
+        "peg-lisp" => whole(matchers::peg_lisp, out),
+        "plain-incitatus" => judges::incitatus(&judges::NUMBERS[..9], input, out),
+        "plain-incitatus-edited" => judges::incitatus(&judges::NUMBERS, input, out),
+        "plain-phrases" => judges::phrases(&NOUNS, input, out),
+        "plain-phrases-edited" => judges::phrases(&EDITED_NOUNS, input, out),
+        "plain-taunt-bot" => judges::taunt_bot(input, out),
+        _ => Err(io::Error::other(format!("no peer is named {name}"))),
+    }
+}
+
+fn generate(count: usize, mut text: impl FnMut(&mut Plain), mut out: impl Write) -> Result<()> {
+    let mut plain = Plain::new();
+    for _ in 0..count {
+        text(&mut plain);
+        plain.out.push(0);
+        if plain.out.len() >= BUFFER {
+            out.write_all(&plain.out)?;
+            plain.out.clear();
+        }
+    }
+    out.write_all(&plain.out)?;
+    out.flush()
+}
+
+fn verdict(matches: bool) -> &'static [u8] {
+    if matches {
+        b"yes\n"
+    } else {
+        b"no\n"
+    }
+}
+
+fn each_line(
+    matches: impl Fn(&[u8]) -> bool,
+    mut input: impl BufRead,
+    mut out: impl Write,
+) -> Result<()> {
+    let mut line = Vec::new();
+    while input.read_until(b'\n', &mut line)? > 0 {
+        out.write_all(verdict(matches(line.strip_suffix(b"\n").unwrap_or(&line))))?;
+        line.clear();
+    }
+    out.flush()
+}
+
+fn whole(matches: impl Fn(&[u8]) -> bool, mut out: impl Write) -> Result<()> {
+    let mut text = Vec::new();
+    io::stdin().read_to_end(&mut text)?;
+    out.write_all(verdict(matches(&text)))?;
+    out.flush()
+}

@@ -1,0 +1,126 @@
+//! Real builds: edited grammars, faulty ones, and another crate's build script.
+
+use crate::read;
+use crate::support::{cargo, cargo_turn, fresh_folder, run, Binaries, ROOT};
+use std::fs;
+use std::path::Path;
+
+#[test]
+fn editing_a_grammar_changes_its_judge() {
+    let ten = format!("<number> ::= ten => {}\n\n# The input", ["clop"; 10].join(" "));
+    let files = [
+        (
+            "incitatus.bnf",
+            read("grammars/incitatus.bnf").replace("# The input", &ten).replace("Neigh!", "Snort!"),
+        ),
+        (
+            "phrase-generator.BNF",
+            read("grammars/phrase-generator.bnf").replace("man | dog", "man | llama | dog"),
+        ),
+        (
+            "taunt-bot.bnf",
+            read("grammars/taunt-bot.bnf")
+                .replace("hamster", "llama | hamster")
+                .replace("childish", "rude"),
+        ),
+    ];
+    let edited = Binaries::with("edited", &files);
+    assert_eq!(
+        edited.judge("incitatus", "what is ten plus one\nhi").ok(),
+        ["clop"; 11].join(" ") + ".\nSnort!\n"
+    );
+    assert_eq!(edited.judge("phrase-generator", "noun").ok(), "llama\n");
+    assert_eq!(
+        edited.judge("taunt-bot", "seek the holy grail").ok(),
+        "Knight: seek the holy grail \nTaunter: (A rude hand gesture). \nTaunter: Your mother was a llama.\n"
+    );
+}
+
+#[test]
+fn a_deleted_grammar_leaves_no_code_behind() {
+    let folder = fresh_folder("deleted");
+    let build_and_run = |arguments: &[&str]| {
+        run(
+            cargo(["run", "--quiet"]).arg("--").args(arguments).env("BNFKILN_GRAMMARS", &folder),
+            "",
+        )
+        .ok()
+    };
+    let _turn = cargo_turn();
+    fs::write(folder.join("brief.bnf"), "<s> ::= a").unwrap();
+    let code = build_and_run(&["code", "brief", "--path"]);
+    assert!(Path::new(code.trim_end()).exists());
+    fs::remove_file(folder.join("brief.bnf")).unwrap();
+    assert!(!build_and_run(&["list"]).contains("brief") && !Path::new(code.trim_end()).exists());
+}
+
+#[test]
+fn removing_a_symbol_that_a_driver_needs_is_one_error_that_names_it() {
+    let grammar = read("grammars/taunt-bot.bnf").replace("<holy-grail> ::=", "<grail> ::=");
+    let (_, ran) = Binaries::try_with("removed", &[("taunt-bot.bnf", grammar)]);
+    assert_eq!(ran.stderr.matches("error[").count(), 1, "{}", ran.stderr);
+    assert!(ran.status != 0 && ran.stderr.contains("must have a rule for <holy-grail>"));
+}
+
+#[test]
+fn faulty_grammars_stop_the_build_with_all_their_errors() {
+    let files = [
+        ("one.bnf", "<s> ::= <nuon> | a\rstray\n<noun> ::= <noun> x\n"),
+        ("two.bnf", "<s> ::= a |\n"),
+    ];
+    let (_, ran) = Binaries::try_with("faulty", &files);
+    assert_ne!(ran.status, 0);
+    let expected = [
+        "one.bnf:1:9",
+        "^^^^^^",
+        "did you mean `<noun>`?",
+        "one.bnf:2:1",
+        "can never finish",
+        "two.bnf:1:11",
+    ];
+    for part in expected {
+        assert!(
+            ran.stderr.lines().any(|line| line.starts_with("error: ") && line.contains(part)),
+            "{part}: {}",
+            ran.stderr
+        );
+    }
+}
+
+/// The crate is the one in `docs/library.md`.
+#[test]
+fn another_crate_compiles_its_own_grammar() {
+    let folder = fresh_folder("consumer");
+    for (path, text) in crate::docs::files(&read("docs/library.md")) {
+        fs::create_dir_all(folder.join(&path).parent().unwrap()).unwrap();
+        fs::write(folder.join(path), text.replace("\"../bnfkiln\"", &format!("{ROOT:?}"))).unwrap();
+    }
+    // The same versions as here, and no workspace above it.
+    fs::copy(Path::new(ROOT).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    fs::write(
+        folder.join("Cargo.toml"),
+        fs::read_to_string(folder.join("Cargo.toml")).unwrap() + "[workspace]\n",
+    )
+    .unwrap();
+    let in_crate = |arguments: &[&str]| run(cargo(arguments).current_dir(&folder), "");
+
+    let _turn = cargo_turn();
+    assert_eq!(in_crate(&["run", "--quiet"]).ok(), "hello, world\nbonjour le monde\n");
+    let linked = in_crate(&["tree", "--edges", "normal", "--prefix", "none"]).stdout;
+    assert_eq!(
+        linked.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
+        ["greeter", "bnfkiln"]
+    );
+
+    fs::write(
+        folder.join("grammars/greeting.bnf"),
+        "<greeting> ::= hello <wohm>\n<whom> ::= world",
+    )
+    .unwrap();
+    let ran = in_crate(&["build"]);
+    assert!(
+        ran.status != 0
+            && ran.stderr.contains("grammars/greeting.bnf:1:22")
+            && ran.stderr.contains("did you mean `<whom>`?")
+    );
+}

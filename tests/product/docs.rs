@@ -1,0 +1,117 @@
+//! Runs the examples in the README and the manual.
+//!
+//! A code block whose first line is a comment with just a path is a file. In a
+//! `console` block, each `$` line is run in a shell and must print the lines below it.
+
+use crate::support::{fresh_folder, run, Binaries, ROOT};
+use crate::{files_in, read};
+use std::collections::BTreeMap;
+use std::process::Command;
+
+/// Each fenced block's language and text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+fn file(block: &str) -> Option<(String, String)> {
+    let first = block.lines().next()?;
+    let path = first.strip_prefix("# ").or(first.strip_prefix("// "))?;
+    (path.contains('.') && !path.contains(' ')).then(|| (path.to_owned(), block.to_owned()))
+}
+
+pub fn files(page: &str) -> impl Iterator<Item = (String, String)> + '_ {
+    blocks(page).filter_map(|(_, block)| file(block))
+}
+
+#[test]
+#[cfg(unix)]
+fn console_examples_print_what_the_pages_say() {
+    let mut pages = vec![("README.md".to_owned(), read("README.md"))];
+    pages.extend(
+        files_in("docs")
+            .into_iter()
+            .filter(|(name, _)| name.ends_with(".md"))
+            .map(|(name, text)| (name, String::from_utf8(text).unwrap())),
+    );
+
+    // A page may show a grammar several times as it grows. The n-th build has each n-th version.
+    let mut versions: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (path, text) in pages.iter().flat_map(|(_, page)| files(page)) {
+        if let Some(name) = path.strip_prefix("grammars/") {
+            versions.entry(name.to_owned()).or_default().push(text);
+        }
+    }
+    let build = |n: usize| {
+        let files: Vec<_> =
+            versions.iter().map(|(name, texts)| (name, &texts[n.min(texts.len() - 1)])).collect();
+        Binaries::with(&format!("docs-{n}"), &files)
+    };
+    let builds: Vec<Binaries> =
+        (0..versions.values().map(Vec::len).max().unwrap()).map(build).collect();
+
+    let mut commands_run = 0;
+    for (name, page) in &pages {
+        let folder = fresh_folder(&format!("pages/{name}"));
+        std::os::unix::fs::symlink(format!("{ROOT}/tests"), folder.join("tests")).unwrap();
+        let mut binaries = &builds[0];
+        for (language, block) in blocks(page) {
+            match file(block) {
+                Some((path, text)) => match path.strip_prefix("grammars/") {
+                    Some(name) => {
+                        binaries = &builds
+                            [versions[name].iter().position(|version| *version == text).unwrap()]
+                    }
+                    None if !path.contains('/') => std::fs::write(folder.join(path), text).unwrap(),
+                    None => {}
+                },
+                None if language == "console" => {
+                    commands_run += run_console(block, binaries, &folder)
+                }
+                None => {}
+            }
+        }
+    }
+    assert!(commands_run > 30);
+}
+
+fn run_console(block: &str, binaries: &Binaries, folder: &std::path::Path) -> usize {
+    let path = format!(
+        "{}:{}",
+        binaries.path("bnfkiln").parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let block = format!("\n{block}");
+    let examples: Vec<&str> = block.trim_end().split("\n$ ").skip(1).collect();
+    for example in &examples {
+        let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+        let mut shell = Command::new("sh");
+        let ran = run(
+            shell
+                .args(["-c", &format!("exec 2>&1; {command}")])
+                .env("PATH", &path)
+                .current_dir(folder),
+            "",
+        );
+        let printed: Vec<&str> = ran.stdout.trim_end().lines().map(str::trim_end).collect();
+        assert_eq!(printed.join("\n"), expected, "{command}");
+    }
+    examples.len()
+}
+
+#[test]
+fn links_between_pages_lead_somewhere() {
+    let in_docs = files_in("docs")
+        .into_iter()
+        .map(|(name, _)| format!("docs/{name}"))
+        .filter(|name| name.ends_with(".md"));
+    for page in in_docs.chain(["README.md".to_owned()]) {
+        let prose: String = read(&page).split('`').step_by(2).collect();
+        for target in prose.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
+            let path = std::path::Path::new(ROOT).join(&page).with_file_name(target);
+            assert!(
+                target.is_empty() || target.starts_with("http") || path.exists(),
+                "{page}: {target}"
+            );
+        }
+    }
+}

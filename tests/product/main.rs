@@ -1,0 +1,54 @@
+//! Tests of the product as its users meet it.
+
+mod build;
+mod cli;
+mod diagnostics;
+mod docs;
+mod export;
+mod generated_code;
+mod generating;
+mod hard_cases;
+mod input;
+mod judges;
+mod notation;
+mod public_files;
+#[path = "../support/mod.rs"]
+mod support;
+mod test_data;
+
+use std::sync::LazyLock;
+use support::Binaries;
+
+static BUNDLED: LazyLock<Binaries> = LazyLock::new(Binaries::bundled);
+
+/// The binaries with every file in `tests/grammars` compiled in.
+static EXTENDED: LazyLock<Binaries> = LazyLock::new(|| {
+    let mut files = files_in("tests/grammars");
+    files.extend(hard_cases::computed_grammars());
+    Binaries::with("extended", &files)
+});
+
+/// The name and contents of each file in a folder of the repository, in order.
+fn files_in(folder: &str) -> Vec<(String, Vec<u8>)> {
+    let entries = std::fs::read_dir(std::path::Path::new(support::ROOT).join(folder)).unwrap();
+    let read = |entry: std::fs::DirEntry| {
+        (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())
+    };
+    let mut files: Vec<_> =
+        entries.map(Result::unwrap).filter(|entry| entry.path().is_file()).map(read).collect();
+    files.sort();
+    files
+}
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(std::path::Path::new(support::ROOT).join(path)).unwrap()
+}
+
+/// Checks what `bnfkiln match ARGUMENTS` says of each text.
+#[track_caller]
+fn assert_verdicts(binaries: &Binaries, arguments: &str, yes: &[&str], no: &[&str]) {
+    let input: String = yes.iter().chain(no).map(|text| format!("{text}\n")).collect();
+    let ran = binaries.cli(&format!("match {arguments}"), input);
+    assert_eq!(ran.stdout, "yes\n".repeat(yes.len()) + &"no\n".repeat(no.len()), "{}", ran.stderr);
+    assert_eq!(ran.status, i32::from(!no.is_empty()));
+}
