@@ -25,10 +25,10 @@ pub fn run(name: &str, count: usize) -> Result<()> {
         }
         "regex-orders" => each_line(matchers::dense_dfa(matchers::ORDER_PATTERN), input, out),
         "pest-questions" => each_line(matchers::pest_question, input, out),
-        "peg-json" => whole(matchers::peg_json, out),
-        "pest-json" => whole(matchers::pest_json, out),
-        "serde-json" => whole(matchers::serde_json, out),
-        "peg-lisp" => whole(matchers::peg_lisp, out),
+        "peg-json" => whole(matchers::peg_json, input, out),
+        "pest-json" => whole(matchers::pest_json, input, out),
+        "serde-json" => whole(matchers::serde_json, input, out),
+        "peg-lisp" => whole(matchers::peg_lisp, input, out),
         "plain-incitatus" => judges::incitatus(&judges::NUMBERS[..9], input, out),
         "plain-incitatus-edited" => judges::incitatus(&judges::NUMBERS, input, out),
         "plain-phrases" => judges::phrases(&NOUNS, input, out),
@@ -73,9 +73,9 @@ fn each_line(
     out.flush()
 }
 
-fn whole(matches: impl Fn(&[u8]) -> bool, mut out: impl Write) -> Result<()> {
+fn whole(matches: impl Fn(&[u8]) -> bool, mut input: impl Read, mut out: impl Write) -> Result<()> {
     let mut text = Vec::new();
-    io::stdin().read_to_end(&mut text)?;
+    input.read_to_end(&mut text)?;
     out.write_all(verdict(matches(&text)))?;
     out.flush()
 }

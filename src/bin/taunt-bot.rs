@@ -1,8 +1,11 @@
 //! Taunt Bot: echoes each line and answers it from `grammars/taunt-bot.bnf`.
 
 use bnfkiln::grammars::taunt_bot::{Generator, Matcher, Symbol};
+use bnfkiln::runtime::console::bitmask::{bitmask, BLOCK};
 use bnfkiln::runtime::console::{Batch, Console, Failure, Flow, Input};
+use bnfkiln::runtime::words::append_start;
 use bnfkiln::Error;
+use std::ops::Range;
 
 const ABOUT: &str = "Echoes each line of standard input and answers it with taunts.";
 const WORDS_PER_TAUNT: u64 = 3;
@@ -46,15 +49,16 @@ struct Bot {
 impl Bot {
     fn answer(&mut self, console: &mut Console, batch: &Batch<'_>) -> Result<Flow, Failure> {
         self.find_triggers(batch)?;
-        for (index, line) in batch.lines().enumerate() {
-            if line.iter().all(|&byte| is_separator(byte)) {
+        for (index, line) in batch.ranges().enumerate() {
+            if batch.padded()[line.clone()].iter().all(|&byte| is_separator(byte)) {
                 continue;
             }
             if self.reply_is_open {
                 console.out.extend_from_slice(BETWEEN_REPLIES);
             }
             self.reply_is_open = true;
-            let words = echo(line, &mut console.out);
+            console.out.extend_from_slice(b"Knight: ");
+            let words = echo(batch.padded(), line, &mut console.out);
             let mut owed = (words + WORDS_PER_TAUNT - 1) / WORDS_PER_TAUNT;
             let mut symbol = if self.triggered[index] == 1 { GESTURE } else { TAUNT };
             while owed > 0 {
@@ -99,27 +103,37 @@ impl Bot {
 }
 
 fn is_separator(byte: u8) -> bool {
-    byte == b' ' || byte == b'\t'
+    (byte == b' ') | (byte == b'\t')
 }
 
-/// Writes `Knight:` and the line's tokens, one space apart, and returns how many hold
-/// a letter. Every byte is stored and only the kept ones are stepped past, so there
-/// is no branch to mispredict.
-fn echo(line: &[u8], out: &mut Vec<u8>) -> u64 {
-    out.extend_from_slice(b"Knight: ");
-    let start = out.len();
-    out.extend_from_slice(line);
-    let tokens = &mut out[start..];
-    let (mut len, mut words) = (0, 0);
-    let (mut in_token, mut in_word) = (false, false);
-    for &byte in line {
-        let (is_token, is_letter) = (!is_separator(byte), byte.is_ascii_alphabetic());
-        tokens[len] = if is_token { byte } else { b' ' };
-        len += usize::from(is_token | in_token);
-        words += u64::from(is_letter & !in_word);
-        in_word = (in_word | is_letter) & is_token;
-        in_token = is_token;
+/// Writes the tokens of `padded[line]`, one space apart, and returns how many hold a
+/// letter. It works on a bit for each byte, as a branch for each byte is often mispredicted.
+fn echo(padded: &[u8], line: Range<usize>, out: &mut Vec<u8>) -> u64 {
+    let (start, mut words) = (out.len(), 0);
+    let (mut ended_in_token, mut ended_in_word) = (false, false);
+    for at in line.clone().step_by(BLOCK) {
+        let in_line = u64::MAX >> BLOCK.saturating_sub(line.end - at);
+        let mut bytes = [0; 2 * BLOCK];
+        for (byte, &typed) in bytes.iter_mut().zip(&padded[at..at + BLOCK]) {
+            *byte = if is_separator(typed) { b' ' } else { typed };
+        }
+        let tokens = bitmask(&bytes, |byte| byte != b' ') & in_line;
+        let letters = bitmask(&bytes, |byte| byte.is_ascii_alphabetic()) & in_line;
+
+        // Adding its letters to a token's bits carries a one past the end of the token.
+        let sum = u128::from(tokens) + u128::from(letters) + u128::from(ended_in_word);
+        words += u64::from((sum as u64 & !tokens).count_ones());
+        ended_in_word = sum >> BLOCK != 0;
+
+        let mut kept = (tokens | tokens << 1 | u64::from(ended_in_token)) & in_line;
+        ended_in_token = tokens >> (BLOCK - 1) != 0;
+        while kept != 0 {
+            let first = kept.trailing_zeros();
+            let len = (kept >> first).trailing_ones();
+            append_start::<BLOCK>(&bytes[first as usize..], len as usize, out);
+            kept &= kept.wrapping_add(1 << first);
+        }
     }
-    out.truncate(start + len - usize::from(!in_token));
-    words
+    out.truncate(out.len() - usize::from(out[start..].ends_with(b" ")));
+    words + u64::from(ended_in_word)
 }

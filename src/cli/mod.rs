@@ -94,6 +94,7 @@ impl Start {
 impl Choice {
     fn producer(&self, grammar: &'static Grammar) -> Producer {
         let mut producer = Producer::new(grammar, self.seed);
+        producer.stop_counting();
         if let Some(bytes) = self.max_len {
             producer.set_max_len(bytes);
         }

@@ -19,8 +19,8 @@ pub mod words;
 /// The names that generated code uses.
 pub mod prelude {
     pub use super::generate::{
-        AliasSlot, Choice, Class, Cycle, Expansion, Fused, GeneratorTables, Move, Pick, Piece,
-        Policy, Root, Row, Step, Writer,
+        slots, AliasSlot, Choice, Class, Cycle, Expansion, Fused, GeneratorTables, Move, Piece,
+        Policy, Root, Step, Writer,
     };
     pub use super::grammar::Grammar;
     pub use super::network::{Label, Network};

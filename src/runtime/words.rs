@@ -24,18 +24,23 @@ impl Words {
         &padded[..len]
     }
 
-    /// Appends the text at `index`. Copying a whole `BLOCK` and cutting it back
-    /// spares `memcpy` a branch on the length, which no CPU can predict.
     #[inline(always)]
     pub fn append<const BLOCK: usize>(&self, index: u32, out: &mut Vec<u8>) {
         let (padded, len) = self.padded(index);
-        match padded.get(..BLOCK) {
-            Some(block) if len <= BLOCK => {
-                let end = out.len() + len;
-                out.extend_from_slice(block);
-                out.truncate(end);
-            }
-            _ => out.extend_from_slice(&padded[..len]),
+        append_start::<BLOCK>(padded, len, out);
+    }
+}
+
+/// Appends the first `len` bytes of `padded`. Copying a whole `BLOCK` and cutting it
+/// back spares `memcpy` a branch on the length, which no CPU can predict.
+#[inline(always)]
+pub fn append_start<const BLOCK: usize>(padded: &[u8], len: usize, out: &mut Vec<u8>) {
+    match padded.get(..BLOCK) {
+        Some(block) if len <= BLOCK => {
+            let end = out.len() + len;
+            out.extend_from_slice(block);
+            out.truncate(end);
         }
+        _ => out.extend_from_slice(&padded[..len]),
     }
 }

@@ -25,7 +25,7 @@ use automaton::StateId;
 use dfa::Dfa;
 use lookahead::Lookahead;
 use network::Network;
-use pushdown::Pushdown;
+use pushdown::{Pushdown, Pushing};
 use reading::Reading;
 use subsets::Budget;
 
@@ -72,18 +72,27 @@ impl Matchers {
             dfa.map(|dfa| machines[symbol.0] = Machine::Dfa(dfa)).is_some()
         });
 
-        let mut pushdown = pushdown::Builder::new(&network, &lookahead);
-        let mut budget = Budget::for_network(&network);
-        let mut added = Vec::new();
-        for_each_hopeful(grammar, facts, |symbol| {
-            matches!(machines[symbol.0], Machine::Dfa(_))
-                || pushdown
-                    .add(starts[symbol.0], &mut budget)
-                    .map(|state| added.push((symbol, state)))
-                    .is_some()
+        let build = |pushing: Pushing| {
+            let mut builder = pushdown::Builder::new(&network, &lookahead, pushing);
+            let mut budget = Budget::for_network(&network);
+            let mut added = Vec::new();
+            for_each_hopeful(grammar, facts, |symbol| {
+                matches!(machines[symbol.0], Machine::Dfa(_))
+                    || builder
+                        .add(starts[symbol.0], &mut budget)
+                        .map(|state| added.push((symbol, state)))
+                        .is_some()
+            });
+            builder.finish().map(|pushdown| (pushdown, added))
+        };
+        // Pushing late is faster, and is taken if it loses no symbol and its table stays dense.
+        let built = build(Pushing::AtOnce).map(|at_once| {
+            let late = at_once.0.table.is_dense.then(|| build(Pushing::Late)).flatten();
+            late.filter(|late| late.0.table.is_dense && late.1.len() == at_once.1.len())
+                .unwrap_or(at_once)
         });
-        let pushdown = pushdown.finish();
-        for (symbol, state) in added.into_iter().filter(|_| pushdown.is_some()) {
+        let (pushdown, added) = built.unzip();
+        for (symbol, state) in added.unwrap_or_default() {
             machines[symbol.0] = Machine::Deterministic(state);
         }
         Matchers { network, starts, lookahead, machines, pushdown }
@@ -92,11 +101,7 @@ impl Matchers {
 
 /// Tries the start symbol, so that it is served first, and then the others from the
 /// bottom up. A symbol that calls one that failed would fail too, and is spared the try.
-pub fn for_each_hopeful(
-    grammar: &Grammar,
-    facts: &Facts,
-    mut succeeds: impl FnMut(RuleId) -> bool,
-) {
+fn for_each_hopeful(grammar: &Grammar, facts: &Facts, mut succeeds: impl FnMut(RuleId) -> bool) {
     let start_failed = !succeeds(grammar.start);
     let mut failed = PerRule::filled(grammar, false);
     for members in &facts.components {

@@ -10,14 +10,18 @@ use super::lookahead::{Lookahead, Neighbour};
 use super::network::Network;
 use super::subsets::{Budget, Outlook, Stack, Subset, Subsets, Thread, Work};
 use super::table::{Cell, Row, Table};
-use crate::compiler::graph::Graph;
 use crate::compiler::ir::{PerRule, RuleId};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-/// In a network of up to this many states, a call that calls nothing further is
-/// never pushed. That is faster, but costs a copy of the callee for each caller.
-const SMALL_NETWORK: usize = 2_000;
+/// When to push a frame that all threads agree on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pushing {
+    AtOnce,
+    /// Only when another call is made above it. Innermost calls then cost nothing at
+    /// run time, but each callee's states are copied for each caller.
+    Late,
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -52,8 +56,7 @@ pub struct Builder<'a> {
     network: &'a Network,
     lookahead: &'a Lookahead,
     subsets: Subsets<'a>,
-    /// The states of the network that reach no call, if calls to them are not pushed.
-    leaves: Vec<bool>,
+    pushing: Pushing,
     /// For each rule, its calls (with where they return to) and jumps (with who jumps).
     callers: PerRule<Vec<Caller>>,
     return_addresses: FxHashMap<RuleId, FxHashSet<StateId>>,
@@ -72,7 +75,7 @@ enum Caller {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(network: &'a Network, lookahead: &'a Lookahead) -> Self {
+    pub fn new(network: &'a Network, lookahead: &'a Lookahead, pushing: Pushing) -> Self {
         let mut callers = PerRule(vec![Vec::new(); network.rule_count()]);
         for (caller, label, after) in network.calls() {
             match (label, caller) {
@@ -85,7 +88,7 @@ impl<'a> Builder<'a> {
             network,
             lookahead,
             subsets: Subsets::new(network),
-            leaves: leaves(network),
+            pushing,
             callers,
             return_addresses: FxHashMap::default(),
             states: Set::default(),
@@ -199,8 +202,8 @@ impl<'a> Builder<'a> {
         let agreeing =
             |stack: &Vec<StateId>| stack.iter().zip(&stacks[0]).take_while(|(a, b)| a == b).count();
         let mut shared = stacks.iter().map(agreeing).min().unwrap_or(0);
-        let is_leaf = |thread: &Thread| self.leaves.get(thread.state.index()) == Some(&true);
-        if next.threads.iter().all(is_leaf) && stacks.iter().any(|stack| stack.len() == shared) {
+
+        if self.pushing == Pushing::Late && stacks.iter().any(|stack| stack.len() == shared) {
             shared = shared.saturating_sub(1);
         }
         if shared == 0 {
@@ -274,20 +277,4 @@ impl<'a> Builder<'a> {
         }
         Some(self.return_addresses[&rule].contains(&frame))
     }
-}
-
-fn leaves(network: &Network) -> Vec<bool> {
-    let automaton = &network.automaton;
-    if automaton.states.len() > SMALL_NETWORK {
-        return Vec::new();
-    }
-    let edges = automaton.ids().flat_map(|state| {
-        automaton[state].edges.iter().map(move |edge| (state.index(), edge.to.index()))
-    });
-    let calling = automaton
-        .ids()
-        .filter(|&state| automaton[state].edges.iter().any(|edge| edge.label.callee().is_some()));
-    let reaches_call =
-        Graph::new(automaton.states.len(), edges).reaching(calling.map(StateId::index));
-    reaches_call.into_iter().map(|reaches| !reaches).collect()
 }

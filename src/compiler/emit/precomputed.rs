@@ -1,7 +1,8 @@
 //! The tables that stand in for a generator's functions: fused automata and the cycle.
 
 use super::comment::{comment, describe, describe_all};
-use super::data::{number, row, saturated};
+use super::data::{number, saturated};
+use super::names::ident;
 use super::Emitter;
 use crate::compiler::ir::RuleId;
 use crate::compiler::optimise::fuse::{Fused, Move};
@@ -50,51 +51,50 @@ impl Emitter<'_> {
         let fused = Some(&self.program.fused).filter(|fused| !fused.machines.is_empty())?;
         let machines =
             fused.machines.iter().map(|(symbol, machine)| self.fused_machine(*symbol, machine));
-        let (mut slots, mut pieces, mut piece_count) = (Vec::new(), Vec::new(), 0);
-        for table in fused.picks.tables.values() {
-            let heading = self.pick_heading(table);
-            pieces.push(heading.clone());
-            slots.push(heading);
-            let mut indices = Vec::new();
-            for piece in &table.pieces {
-                let (text, padding) =
-                    (piece.text.as_bytes().escape_ascii(), " ".repeat(BLOCK - piece.text.len()));
-                pieces.push(format!(
-                    "Piece(*b\"{text}{padding}\", {}, {}),",
-                    piece.text.len(),
-                    piece.tally.0
-                ));
-                indices.extend(std::iter::repeat_n(saturated(piece_count), piece.slots));
-                piece_count += 1;
-            }
-            slots.extend(indices.chunks(32).map(row));
-        }
-        let slot_count =
-            number(fused.picks.tables.values().map(|table| table.pick.count).sum::<usize>());
-        let (piece_count, slots, pieces) =
-            (number(piece_count), self.data.lines(slots), self.data.lines(pieces));
-        let about_slots =
-            comment("Indices into `PIECES`, each repeated in proportion to its probability.");
-        Some(quote! {
-            #(#machines)*
-            #about_slots
-            static SLOTS: [u16; #slot_count] = [#slots];
-            static PIECES: [Piece; #piece_count] = [#pieces];
-        })
+        let picks = fused
+            .picks
+            .tables
+            .values()
+            .enumerate()
+            .map(|(index, table)| self.pick(Pick(index), table));
+        Some(quote!(#(#machines)* #(#picks)*))
     }
 
-    fn pick_heading(&self, table: &PickTable) -> String {
-        let origins = describe_all(&self.program.grammar, &table.origins);
-        format!(
-            "// Pick({}, {}): {}",
-            table.pick.first,
-            table.pick.count,
-            if origins.is_empty() { "fixed text" } else { &origins }
-        )
+    fn pick(&self, pick: Pick, table: &PickTable) -> TokenStream {
+        let pieces = self.data.lines(table.pieces.iter().map(|piece| {
+            let (text, padding) =
+                (piece.text.as_bytes().escape_ascii(), " ".repeat(BLOCK - piece.text.len()));
+            format!(
+                "(Piece(*b\"{text}{padding}\", {}, {}), {}),",
+                piece.text.len(),
+                piece.tally.0,
+                piece.slots
+            )
+        }));
+        let about = comment(&format!(
+            "{}: each piece, and its share of the slots.",
+            self.origins(&table.origins)
+        ));
+        let list = ident(&format!("PIECES_{}", pick.0));
+        let (name, slots) = (
+            ident(&pick_name(pick)),
+            number(table.pieces.iter().map(|piece| piece.slots).sum::<usize>()),
+        );
+        quote! {
+            #about
+            static #list: &[(Piece, usize)] = &[#pieces];
+            static #name: [&Piece; #slots] = slots(#list);
+        }
+    }
+
+    fn origins(&self, rules: &[RuleId]) -> String {
+        if rules.is_empty() {
+            return "Fixed text".to_owned();
+        }
+        format!("From {}", describe_all(&self.program.grammar, rules))
     }
 
     fn fused_machine(&self, symbol: RuleId, machine: &Fused) -> TokenStream {
-        let grammar = &self.program.grammar;
         let picks = machine
             .rows
             .iter()
@@ -102,46 +102,45 @@ impl Emitter<'_> {
             .map(|step| step.picks.len())
             .max()
             .unwrap_or(0);
-        let mut rows = vec![["Row(0, 0),"; Mode::COUNT].map(str::to_owned); machine.states];
-        let (mut aliases, mut moves, mut first) = (Vec::new(), Vec::new(), 0);
+        let mut rows = vec![vec!["&[],".to_owned(); Mode::COUNT]; machine.states];
+        let (mut moves, mut first) = (Vec::new(), 0);
         for row in &machine.rows {
-            rows[row.state][row.mode.index()] = format!("Row({first}, {}),", row.moves.len());
-            let origins = describe_all(grammar, &row.origins);
-            moves.push(format!(
-                "// Row({first}, {}): {}",
-                row.moves.len(),
-                if origins.is_empty() { "fixed text" } else { &origins }
-            ));
-            moves.extend(row.moves.iter().map(|step| move_row(step, picks)));
             let slots: Vec<String> = (alias_slots(&row.moves).into_iter().enumerate())
                 .map(|(own, (threshold, other))| {
-                    format!("AliasSlot({threshold}, [{}, {}]),", first + own, first + other)
+                    format!("AliasSlot({threshold}, [{}, {}])", first + own, first + other)
                 })
                 .collect();
-            aliases.extend(slots.chunks(4).map(|slots| slots.join(" ")));
+            rows[row.state][row.mode.index()] = format!("&[{}],", slots.join(", "));
+            let number = row.state * Mode::COUNT + row.mode.index();
+            moves.push(format!(
+                "// Row {number}, from move {first} on. {}",
+                self.origins(&row.origins)
+            ));
+            moves.extend(row.moves.iter().map(|step| move_row(step, picks)));
             first += row.moves.len();
         }
         let about = comment(&format!(
             "Random {}, fused with the rules below it.",
-            describe(grammar, symbol)
+            describe(&self.program.grammar, symbol)
         ));
         let (name, picks) = (self.names.table("FUSED", symbol), number(picks));
         let (room, start) = (number(saturated(machine.room)), number(machine.rows[0].mode.index()));
-        let rows = self.data.lines(rows.iter().map(|modes| modes.join(" ")));
-        let (aliases, moves) = (self.data.lines(aliases), self.data.lines(moves));
+        let (rows, moves) =
+            (self.data.lines(rows.iter().map(|modes| modes.join(" "))), self.data.lines(moves));
         quote! {
             #about
-            static #name: Fused<#picks> = Fused {
-                room: #room, start: #start, rows: &[#rows], aliases: &[#aliases], moves: &[#moves], slots: &SLOTS, pieces: &PIECES,
-            };
+            static #name: Fused<#picks> = Fused { room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
         }
     }
 }
 
+fn pick_name(pick: Pick) -> String {
+    format!("PICK_{}", pick.0)
+}
+
 fn move_row(step: &Move, picks: usize) -> String {
     let padded = step.picks.iter().copied().chain(std::iter::repeat(Pick::EMPTY)).take(picks);
-    let picks: Vec<String> =
-        padded.map(|pick| format!("Pick({}, {})", pick.first, pick.count)).collect();
+    let picks: Vec<String> = padded.map(|pick| format!("&{}", pick_name(pick))).collect();
     let [below, above] =
         [0, 1].map(|index| step.pushes.get(index).map_or(0, |state| state * Mode::COUNT));
     format!(

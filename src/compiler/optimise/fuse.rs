@@ -23,11 +23,11 @@ const SIZE_FOR_OTHERS: usize = 600;
 const WORK_PER_TRY: usize = 400_000;
 const WORK: usize = 1_600_000;
 /// The most moves per state: each of these is tried until the machine fits.
-const FAN_OUTS: [usize; 2] = [24, 4];
+const FAN_OUTS: [usize; 3] = [48, 16, 4];
 /// The most picks per move. Every move pays for all of them, so a machine that
 /// loops, whose moves are uneven, gets fewer.
 const PICKS_IF_FINITE: usize = 7;
-const PICKS_IF_INFINITE: usize = 4;
+const PICKS_IF_INFINITE: usize = 3;
 /// Neighbouring picks become one if that has no more outcomes than this.
 const MOST_MERGED: usize = 32;
 /// The length limit is far enough away at this multiple of the mean length.

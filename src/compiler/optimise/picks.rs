@@ -71,16 +71,13 @@ impl Mode {
     }
 }
 
-/// A range of slots.
+/// An index into [`Picks::tables`].
 #[derive(Clone, Copy)]
-pub struct Pick {
-    pub first: usize,
-    pub count: usize,
-}
+pub struct Pick(pub usize);
 
 impl Pick {
     /// The first table holds just the empty text, for moves with picks to spare.
-    pub const EMPTY: Pick = Pick { first: 0, count: 1 };
+    pub const EMPTY: Pick = Pick(0);
 }
 
 pub struct Piece {
@@ -90,7 +87,6 @@ pub struct Piece {
 }
 
 pub struct PickTable {
-    pub pick: Pick,
     pub pieces: Vec<Piece>,
     /// The rules that it came from.
     pub origins: Vec<RuleId>,
@@ -109,8 +105,8 @@ impl Picks {
         origins: &[RuleId],
         tallies: &mut Tallies,
     ) -> Option<Pick> {
-        if let Some(table) = self.tables.get(sample) {
-            return Some(table.pick);
+        if let Some(index) = self.tables.get_index_of(sample) {
+            return Some(Pick(index));
         }
         let mut pieces = Vec::new();
         for outcome in &sample.outcomes {
@@ -121,15 +117,15 @@ impl Picks {
                 slots: outcome.slots as usize,
             });
         }
-        let first = self.tables.last().map_or(0, |(_, table)| table.pick.first + table.pick.count);
-        let pick = Pick { first, count: sample.slots() as usize };
-        self.tables
-            .insert(Rc::clone(sample), PickTable { pick, pieces, origins: origins.to_vec() });
-        Some(pick)
+        let table = PickTable { pieces, origins: origins.to_vec() };
+        Some(Pick(self.tables.insert_full(Rc::clone(sample), table).0))
     }
 
     /// What the tables from `first` on cost, counting a piece as one.
     pub fn size_from(&self, first: usize) -> usize {
-        self.tables[first..].values().map(|table| table.pieces.len() + table.pick.count / 16).sum()
+        self.tables[first..]
+            .keys()
+            .map(|sample| sample.outcomes.len() + sample.slots() as usize / 8)
+            .sum()
     }
 }

@@ -98,11 +98,16 @@ impl Check {
         mut input: Input,
         explain: bool,
     ) -> Result<Flow, Failure> {
+        if !explain {
+            let matches = self.recogniser.matches_input(self.symbol, &mut input)?;
+            write_verdicts(&[u32::from(matches)], console);
+            return Ok(Flow::Continue);
+        }
         let text = input.read_whole()?;
         let matches =
             self.recogniser.matches(self.symbol, &text).map_err(|error| input.failure(error))?;
         write_verdicts(&[u32::from(matches)], console);
-        if explain && !matches {
+        if !matches {
             self.explain_whole(console, &input, &text)?;
         }
         Ok(Flow::Continue)

@@ -11,7 +11,7 @@ const READ_SIZE: usize = 64 << 10;
 const LONGEST_LINE: usize = 64 << 20;
 const LARGEST_WHOLE: u64 = 1 << 30;
 /// A batch has this many bytes after it, so that a line can be read in whole blocks.
-const PADDING: usize = 32;
+const PADDING: usize = 2 * super::bitmask::BLOCK;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// A file or standard input.
@@ -55,6 +55,30 @@ impl Input {
         Ok(bytes)
     }
 
+    /// Passes `value` through `step` with each stretch of bytes in turn.
+    pub fn fold<T>(
+        &mut self,
+        mut value: T,
+        mut step: impl FnMut(T, &[u8]) -> T,
+    ) -> Result<T, Failure> {
+        let mut buffer = vec![0; READ_SIZE];
+        loop {
+            match self.read(&mut buffer)? {
+                0 => return Ok(value),
+                read => value = step(value, &buffer[..read]),
+            }
+        }
+    }
+
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Failure> {
+        loop {
+            match self.reader.read(buffer) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                result => return result.map_err(|error| self.failure(error)),
+            }
+        }
+    }
+
     pub fn failure(&self, cause: impl Display) -> Failure {
         Failure::Fatal(format!("{}: {}", self.name, cause))
     }
@@ -87,7 +111,7 @@ impl<'a> Batch<'a> {
         &self.padded[..self.feeds.last().map_or(0, |&feed| feed as usize + 1)]
     }
 
-    /// `bytes`, and whatever lies after them.
+    /// `bytes`, and whatever lies after them: from an `Input`, at least 127 bytes.
     #[inline]
     pub fn padded(&self) -> &'a [u8] {
         self.padded
@@ -180,7 +204,7 @@ impl Lines {
             padded: &self.buffer[start..],
             feeds: &self.feeds[..count],
         };
-        if batch.line(0).len() > LONGEST_LINE {
+        if count == 0 || batch.line(0).len() > LONGEST_LINE {
             return Err(self.line_too_long());
         }
         self.unread.start += batch.bytes().len();
@@ -188,27 +212,30 @@ impl Lines {
         Ok(Some(batch))
     }
 
+    /// Stops early at the end of the input, and in a line that is past the limit.
     fn read_past_a_line_feed(&mut self) -> Result<(), Failure> {
-        while !self.at_end {
-            let filled = self.unread.end;
-            if filled > LONGEST_LINE + READ_SIZE {
-                self.check_line_ends()?;
-                return Err(self.line_too_long());
-            }
-            if self.buffer.len() < filled + READ_SIZE + PADDING {
-                self.buffer.resize(filled + READ_SIZE + PADDING, 0);
-            }
-            match self.input.reader.read(&mut self.buffer[filled..filled + READ_SIZE]) {
-                Ok(0) => self.at_end = true,
-                Ok(read) => self.unread.end += read,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(self.input.failure(error)),
-            }
-            if self.buffer[filled..self.unread.end].contains(&b'\n') {
+        while !self.at_end && !self.is_overlong() {
+            let read = self.read_more()?;
+            if self.buffer[self.unread.end - read..self.unread.end].contains(&b'\n') {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn is_overlong(&self) -> bool {
+        self.unread.end > LONGEST_LINE + READ_SIZE
+    }
+
+    fn read_more(&mut self) -> Result<usize, Failure> {
+        let filled = self.unread.end;
+        if self.buffer.len() < filled + READ_SIZE + PADDING {
+            self.buffer.resize(filled + READ_SIZE + PADDING, 0);
+        }
+        let read = self.input.read(&mut self.buffer[filled..filled + READ_SIZE])?;
+        self.unread.end += read;
+        self.at_end = read == 0;
+        Ok(read)
     }
 
     fn line_too_long(&self) -> Failure {
@@ -216,17 +243,21 @@ impl Lines {
         Failure::Fatal(format!("{}:{}: {}", self.input.name, self.next_line, cause))
     }
 
-    /// Looks at the start of the input, and skips a byte-order mark.
+    /// Looks at the first line, and skips a byte-order mark.
     fn check_encoding(&mut self) -> Result<(), Failure> {
-        match self.buffer[self.unread.clone()] {
-            [0xff, 0xfe, ..]
-            | [0xfe, 0xff, ..]
-            | [1..=127, 0, 1..=127, 0, ..]
-            | [0, 1..=127, 0, 1..=127, ..] => {
-                return Err(self.input.failure("the input is UTF-16; save it as UTF-8"));
-            }
-            _ if self.at_end => self.check_line_ends()?,
-            _ => {}
+        if let [0xff, 0xfe, ..]
+        | [0xfe, 0xff, ..]
+        | [1..=127, 0, 1..=127, 0, ..]
+        | [0, 1..=127, 0, 1..=127, ..] = self.buffer[self.unread.clone()]
+        {
+            return Err(self.input.failure("the input is UTF-16; save it as UTF-8"));
+        }
+        // A CR inside a line is a blank, unless that line is all the input there is.
+        if self.is_one_line_with_crs()
+            && (self.at_end || self.is_overlong() || self.read_more()? == 0)
+        {
+            let cause = "lines end in a bare CR; save the input with LF or CRLF line ends";
+            return Err(self.input.failure(cause));
         }
         if self.buffer[self.unread.clone()].starts_with(BYTE_ORDER_MARK) {
             self.unread.start += BYTE_ORDER_MARK.len();
@@ -234,14 +265,10 @@ impl Lines {
         Ok(())
     }
 
-    /// Call this only when the unread bytes hold no line feed.
-    fn check_line_ends(&self) -> Result<(), Failure> {
-        let before_last = &self.buffer[..self.unread.end.saturating_sub(1)];
-        if self.next_line == 1 && before_last.contains(&b'\r') {
-            return Err(self
-                .input
-                .failure("lines end in a bare CR; save the input with LF or CRLF line ends"));
-        }
-        Ok(())
+    fn is_one_line_with_crs(&self) -> bool {
+        let bytes = &self.buffer[self.unread.clone()];
+        let line = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        !line.contains(&b'\n') && line.contains(&b'\r')
     }
 }

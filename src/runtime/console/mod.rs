@@ -1,5 +1,6 @@
 //! What the judges and the `bnfkiln` command share: input, output and exit status.
 
+pub mod bitmask;
 pub mod commands;
 mod line_ends;
 mod lines;

@@ -8,7 +8,7 @@ mod writer;
 
 pub use choice::{Choice, Class, Policy};
 pub use cycle::{Cycle, Expansion};
-pub use fused::{AliasSlot, Fused, Move, Pick, Piece, Row};
+pub use fused::{slots, AliasSlot, Fused, Move, Piece};
 pub(crate) use random::Rng;
 pub(crate) use writer::ENDLESS;
 pub use writer::{Step, Writer};
@@ -75,6 +75,7 @@ pub struct Producer {
     writer: Writer,
     /// How often each tally's texts were written.
     hits: Vec<u64>,
+    counting: bool,
     scratch: fused::Scratch,
 }
 
@@ -88,12 +89,18 @@ impl Producer {
             max_len: None,
             writer: Writer::new(grammar, policy, rng),
             hits: vec![0; grammar.generator.tallies.len()],
+            counting: true,
             scratch: fused::Scratch::default(),
         }
     }
 
     pub fn set_max_len(&mut self, bytes: usize) {
         self.max_len = Some(bytes.min(LONGEST_TEXT));
+    }
+
+    /// For a caller that will not ask for `expansions`. The texts stay the same.
+    pub fn stop_counting(&mut self) {
+        self.counting = false;
     }
 
     pub fn max_len(&self) -> Option<usize> {
@@ -171,10 +178,11 @@ impl Producer {
         separator: Option<u8>,
         out: &mut Vec<u8>,
     ) -> u64 {
-        let job = fused::Job { most, separator, max_len: self.limit() };
-        self.grammar.generator.roots[symbol.0].fused.map_or(0, |fused| {
-            fused.run(job, &mut self.writer.chooser.rng, &mut self.hits, &mut self.scratch, out)
-        })
+        let (max_len, rng) = (self.limit(), &mut self.writer.chooser.rng);
+        let hits = if self.counting { &mut self.hits[..] } else { &mut [] };
+        let job = fused::Job { most, separator, max_len, rng, hits };
+        let fused = self.grammar.generator.roots[symbol.0].fused;
+        fused.map_or(0, |fused| fused.run(job, &mut self.scratch, out))
     }
 
     fn run_functions(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {

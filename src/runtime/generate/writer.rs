@@ -5,7 +5,7 @@ use super::random::Rng;
 use super::GeneratorTables;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::grammar::Grammar;
-use crate::runtime::words::Words;
+use crate::runtime::words::{append_start, Words};
 
 /// A symbol's function, or the rest of one of its alternatives.
 pub type Step = fn(&mut Writer);
@@ -150,11 +150,12 @@ impl Writer {
         self.close(at);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, words: &Words, index: u32) {
-        if !words.offsets.range(index).is_empty() {
+        let (padded, len) = words.padded(index);
+        if len > 0 {
             let at = self.open();
-            words.append::<16>(index, &mut self.out);
+            append_start::<16>(padded, len, &mut self.out);
             self.close(at);
         }
     }
@@ -181,11 +182,19 @@ impl Writer {
         }
     }
 
+    #[inline(never)]
     fn capitalise(&mut self, at: usize) {
         self.capitals = 0;
         if self.out[at].is_ascii() {
             self.out[at].make_ascii_uppercase();
-        } else if let Some(first) = String::from_utf8_lossy(&self.out[at..]).chars().next() {
+        } else {
+            self.capitalise_non_ascii(at);
+        }
+    }
+
+    #[cold]
+    fn capitalise_non_ascii(&mut self, at: usize) {
+        if let Some(first) = String::from_utf8_lossy(&self.out[at..]).chars().next() {
             let mut bytes = [0; 4];
             let capital = self.tables.capital(first).encode_utf8(&mut bytes);
             self.out.splice(at..at + first.len_utf8(), capital.bytes());

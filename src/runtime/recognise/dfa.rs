@@ -11,21 +11,31 @@ pub struct Dfa {
 impl Dfa {
     #[inline]
     pub fn run(&self, text: &[u8]) -> u32 {
+        self.verdict(self.feed(self.start, text))
+    }
+
+    /// The state after `bytes`.
+    #[inline]
+    pub(super) fn feed(&self, state: u32, bytes: &[u8]) -> u32 {
         match self.table.cells {
-            Cells::Dense(cells) => self.run_on(cells, text),
-            Cells::Sparse(cells) => self.run_on(cells, text),
+            Cells::Dense(cells) => self.feed_on(cells, state, bytes),
+            Cells::Sparse(cells) => self.feed_on(cells, state, bytes),
         }
     }
 
     #[inline]
-    fn run_on(&self, cells: impl Lookup, text: &[u8]) -> u32 {
-        let mut state = self.start;
-        for &byte in text {
+    pub(super) fn verdict(&self, state: u32) -> u32 {
+        self.table.at_end(state)
+    }
+
+    #[inline]
+    fn feed_on(&self, cells: impl Lookup, mut state: u32, bytes: &[u8]) -> u32 {
+        for &byte in bytes {
             state = cells.cell(state, self.table.column(byte));
             if state == 0 {
-                return 0;
+                break;
             }
         }
-        cells.cell(state, self.table.end)
+        state
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use general::{General, Trace};
 pub use pushdown::{Action, Pushdown};
 pub use table::{Cells, Table};
 
-use super::console::Batch;
+use super::console::{Batch, Failure, Input};
 use super::error::Error;
 use super::grammar::{Grammar, SymbolId};
 use super::network::Network;
@@ -81,10 +81,35 @@ impl Recogniser {
         let tables = self.grammar.matcher;
         match tables.machines[symbol.0] {
             Machine::Dfa(dfa) => Ok(dfa.run(text) != 0),
-            Machine::Deterministic(start) => tables.pushdown.run(start, text, &mut self.stack),
+            Machine::Deterministic(start) => {
+                self.stack.clear();
+                let state = tables.pushdown.feed(start, text, &mut self.stack);
+                state.map(|state| tables.pushdown.accepts(state, &mut self.stack))
+            }
             Machine::General => self.general.run(tables.starts.get(symbol.0 as u32), text, &mut ()),
         }
         .map_err(|kind| self.grammar.error(symbol, kind))
+    }
+
+    /// Matches all of `input` as one text. Only the general machine needs it in memory.
+    pub fn matches_input(&mut self, symbol: SymbolId, input: &mut Input) -> Result<bool, Failure> {
+        let (grammar, stack) = (self.grammar, &mut self.stack);
+        let pushdown = &grammar.matcher.pushdown;
+        let result = match grammar.matcher.machines[symbol.0] {
+            Machine::Dfa(dfa) => {
+                Ok(dfa.verdict(input.fold(dfa.start, |state, bytes| dfa.feed(state, bytes))?) != 0)
+            }
+            Machine::Deterministic(start) => {
+                stack.clear();
+                let state =
+                    input.fold(Ok(start), |state, bytes| pushdown.feed(state?, bytes, stack))?;
+                state
+                    .map(|state| pushdown.accepts(state, stack))
+                    .map_err(|kind| grammar.error(symbol, kind))
+            }
+            Machine::General => self.matches(symbol, &input.read_whole()?),
+        };
+        result.map_err(|error| input.failure(error))
     }
 
     /// Whether `line` matches the grammar's `%stop` symbol.

@@ -33,58 +33,84 @@ impl Pushdown {
         resumes: Numbers::Plain(&[]),
     };
 
-    pub(super) fn run(
+    /// The state after `bytes`.
+    pub(super) fn feed(
         &self,
-        start: u32,
-        text: &[u8],
+        state: u32,
+        bytes: &[u8],
         stack: &mut Vec<u32>,
-    ) -> Result<bool, ErrorKind> {
-        stack.clear();
+    ) -> Result<u32, ErrorKind> {
         match self.table.cells {
-            Cells::Dense(cells) => self.run_on(cells, start, text, stack),
-            Cells::Sparse(cells) => self.run_on(cells, start, text, stack),
+            Cells::Dense(cells) => self.feed_on(cells, state, bytes, stack),
+            Cells::Sparse(cells) => self.feed_on(cells, state, bytes, stack),
         }
     }
 
-    fn run_on(
+    /// Whether the text may end here.
+    pub(super) fn accepts(&self, mut state: u32, stack: &mut Vec<u32>) -> bool {
+        loop {
+            match self.action(self.table.at_end(state)) {
+                Some(&Action::Pop(offset)) => state = self.pop(offset, stack),
+                action => return matches!(action, Some(Action::Accept)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn action(&self, cell: u32) -> Option<&Action> {
+        self.actions.get(cell.wrapping_sub(self.first_action) as usize)
+    }
+
+    #[inline(always)]
+    fn pop(&self, offset: u32, stack: &mut Vec<u32>) -> u32 {
+        stack.pop().map_or(0, |frame| self.resumes.get(offset + frame))
+    }
+
+    fn feed_on(
         &self,
         cells: impl Lookup,
         mut state: u32,
-        text: &[u8],
+        bytes: &[u8],
         stack: &mut Vec<u32>,
-    ) -> Result<bool, ErrorKind> {
+    ) -> Result<u32, ErrorKind> {
         let mut at = 0;
         loop {
-            let cell = loop {
-                let byte = match text.get(at) {
-                    Some(&byte) => byte,
-                    None => break cells.cell(state, self.table.end),
-                };
-                let cell = cells.cell(state, self.table.column(byte));
-                // One comparison catches both 0 and the actions.
-                if cell.wrapping_sub(1) >= self.first_action - 1 {
-                    break cell;
-                }
-                state = cell;
-                at += 1;
-            };
-            match self.actions.get(cell.wrapping_sub(self.first_action) as usize) {
-                Some(&Action::Push(frames, next)) => {
-                    if stack.len() > DEEPEST {
-                        return Err(ErrorKind::MemoryLimit);
-                    }
+            let (stopped_at, cell) = self.skim(cells, state, bytes, at);
+            at = stopped_at;
+            state = match self.action(cell) {
+                Some(&Action::Pop(offset)) => self.pop(offset, stack),
+                Some(&Action::Push(frames, next)) if stack.len() < DEEPEST => {
                     for &frame in frames {
                         stack.push(frame);
                     }
-                    state = next;
                     at += 1;
+                    next
                 }
-                Some(&Action::Pop(offset)) => {
-                    state = stack.pop().map_or(0, |frame| self.resumes.get(offset + frame));
-                }
-                Some(Action::Accept) => return Ok(true),
-                None => return Ok(false),
-            }
+                Some(Action::Push(..)) => return Err(ErrorKind::MemoryLimit),
+                Some(Action::Accept) | None => return Ok(cell),
+            };
         }
+    }
+
+    /// Steps from `at` to the first cell that is no state, or to the end, and returns
+    /// where it got and that cell. On its own, this loop keeps everything in registers.
+    #[inline(never)]
+    fn skim(
+        &self,
+        cells: impl Lookup,
+        mut state: u32,
+        bytes: &[u8],
+        mut at: usize,
+    ) -> (usize, u32) {
+        let last_state = self.first_action - 1;
+        while let Some(&byte) = bytes.get(at) {
+            state = cells.cell(state, self.table.column(byte));
+            // One comparison catches both 0 and the actions.
+            if state.wrapping_sub(1) >= last_state {
+                break;
+            }
+            at += 1;
+        }
+        (at, state)
     }
 }

@@ -28,7 +28,8 @@ pub(super) trait Lookup: Copy {
 impl Lookup for &[u16] {
     #[inline(always)]
     fn cell(self, state: u32, column: u32) -> u32 {
-        u32::from(self[state as usize + column as usize])
+        // The column is added first, as it does not have to wait for the state.
+        u32::from(self[column as usize..][state as usize])
     }
 }
 
@@ -45,6 +46,14 @@ impl Lookup for Numbers {
 }
 
 impl Table {
+    #[inline]
+    pub(super) fn at_end(&self, state: u32) -> u32 {
+        match self.cells {
+            Cells::Dense(cells) => cells.cell(state, self.end),
+            Cells::Sparse(cells) => cells.cell(state, self.end),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn column(&self, byte: u8) -> u32 {
         u32::from(self.classes[usize::from(byte)])
