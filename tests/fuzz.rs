@@ -1,0 +1,212 @@
+//! No grammar text panics or hangs the compiler: each gives code or a diagnostic.
+//!
+//! For a longer run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
+
+use bnfkiln::compiler::Compiled;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{select, Index};
+use proptest::test_runner::RngSeed;
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+/// Far longer than any of these small grammars needs, even on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+const BUNDLED: &[&str] = &[
+    include_str!("../grammars/incitatus.bnf"),
+    include_str!("../grammars/json.bnf"),
+    include_str!("../grammars/phrase-generator.bnf"),
+    include_str!("../grammars/postfix.bnf"),
+    include_str!("../grammars/story.bnf"),
+    include_str!("../grammars/taunt-bot.bnf"),
+];
+
+const DIRECTIVES: &[&str] = &[
+    "%notation plain\n",
+    "%notation ebnf\n",
+    "%spacing words\n",
+    "%spacing tokens\n",
+    "%spacing none\n",
+    "%start <b>\n",
+    "%stop <b>\n",
+    "%ignore-case\n",
+    "%ignore-case\n%capitalize <a> <b>\n",
+    "%choice per-symbol\n",
+    "%choice global\n",
+    "%otherwise \"?\"\n",
+];
+
+/// Each is a whole item in both notations, though not always the same one.
+#[rustfmt::skip]
+const ITEMS: &[&str] = &[
+    "<a>", "<b>", "<a>?", "<b>*", "[<b>]", "{ <a> }", "(<a> | <b>)", "(\"\")+", "\"x\"", "'y z'",
+    "\"\"", "ε", "\" \"", "\"\\r\\n\"", "\"\\x00\"", "\"é\"", "\"ſ\"", "\"\\u{10FFFF}\"", ".",
+    "[a-z]", "[^a]", "[^ -~]", "[\\uD7FF-\\uE000]", "\"x\"{0}", "<b>{0}", "<b>{2,}", "\"x\"{1,9}",
+];
+
+#[rustfmt::skip]
+const MARKS: &[&str] = &[
+    "\n", "\n", "\r\n", "\r", " ", " ", "\t", "\n<a> ::= ", "\n<b> ::= ", "\nc = ", "<a b>", "<>",
+    "::=", ":=", "=", "->", "→", "|", "|", "=>", "$1", "$2", "$0", "$", "(", ")", "[", "[^", "]",
+    "{", "}", "{3,1}", "{99999999999999999999}", "?", "*", "+", ",", "-", ";", "<", ">", "\"", "'",
+    "\\", "\\x", "\\uD800", "\\u{110000}", "\\u{}", "#", "//", "/*", "*/", "(*", "*)", "%",
+    "%weight", "%weight 0", "%weight 4294967295", "%start", "%capitalize", "c", "it's", "0",
+];
+
+/// Characters that are invisible, wide, combining, or a line end to some programs.
+const ODD_CHARACTERS: &[char] = &[
+    '\0',
+    '\x0b',
+    '\x0c',
+    '\x1b',
+    '\x7f',
+    '\u{85}',
+    '\u{a0}',
+    '\u{ad}',
+    'İ',
+    'ǅ',
+    '\u{301}',
+    '\u{200d}',
+    '\u{2028}',
+    '\u{202e}',
+    '\u{2066}',
+    '\u{212a}',
+    '\u{3000}',
+    '漢',
+    'ﬁ',
+    '\u{feff}',
+    '\u{ffff}',
+    '🦀',
+    '\u{10ffff}',
+    '\r',
+    '“',
+    '’',
+];
+
+fn token() -> impl Strategy<Value = String> {
+    prop_oneof![
+        1 => select(DIRECTIVES).prop_map(|directive| format!("\n{directive}")),
+        4 => select(ITEMS).prop_map(String::from),
+        8 => select(MARKS).prop_map(String::from),
+        1 => select(ODD_CHARACTERS).prop_map(String::from),
+    ]
+}
+
+fn soup() -> impl Strategy<Value = String> {
+    let parts = (vec(select(DIRECTIVES), 0..4), vec(token(), 0..24));
+    parts.prop_map(|(directives, tokens)| directives.concat() + "<a> ::= " + &tokens.concat())
+}
+
+/// Soup seldom gets past the parser. These often do, and so reach the later stages.
+fn well_formed() -> impl Strategy<Value = String> {
+    let ending = select(&["", "", "", " => out", " => \"\"", " <b> => $1 $1", " %weight 999"][..]);
+    let alternative = (vec(select(ITEMS), 1..3), ending);
+    let alternative = alternative.prop_map(|(items, ending)| items.join(" ") + ending);
+    let body = vec(alternative, 1..3).prop_map(|alternatives| alternatives.join(" | "));
+    (vec(select(DIRECTIVES), 0..4), body.clone(), body).prop_map(|(directives, a, b)| {
+        let directives = directives.concat();
+        format!("%notation ebnf\n%spacing none\n{directives}<a> ::= {a}\n<b> ::= {b} | \"b\"\n")
+    })
+}
+
+/// A bundled grammar with a few stretches replaced by tokens.
+fn mutant() -> impl Strategy<Value = String> {
+    let edit = (any::<Index>(), 0..12usize, prop::option::of(token()));
+    (select(BUNDLED), vec(edit, 1..5)).prop_map(|(original, edits)| {
+        let mut text: Vec<char> = original.chars().collect();
+        for (place, removed, inserted) in edits {
+            let start = place.index(text.len());
+            let end = text.len().min(start + removed);
+            text.splice(start..end, inserted.unwrap_or_default().chars());
+        }
+        String::from_iter(text)
+    })
+}
+
+/// Odd characters in each place that is copied into code, a diagram or a message.
+fn odd_unicode() -> impl Strategy<Value = String> {
+    let character = prop_oneof![3 => select(ODD_CHARACTERS), 1 => any::<char>()];
+    let odd = vec(character, 1..4).prop_map(String::from_iter);
+    let places = [
+        "<@> ::= a | b <@>",
+        "@ ::= a",
+        "<a> ::= <@>",
+        "<a> ::= @ => @",
+        "<a> ::= b # @",
+        "%@\n<a> ::= b",
+        "%otherwise \"@\"\n%ignore-case\n%capitalize <a>\n%spacing none\n<a> ::= \"@\"",
+        "%notation ebnf\n%spacing none\n%ignore-case\n<a> ::= [@] [^@] (* @ *)",
+    ];
+    (select(places.to_vec()), odd).prop_map(|(place, odd)| place.replace('@', &odd))
+}
+
+fn compile(bytes: &[u8]) {
+    let compiled = Compiled::new(Path::new("fuzz.bnf"), bytes);
+    let (code, diagnostics) = (compiled.code(), Vec::from_iter(compiled.diagnostics()));
+    assert_eq!(code.is_some(), compiled.diagram().is_some());
+    let has_error = diagnostics.iter().any(|text| text.starts_with("error"));
+    assert_eq!(code.is_none(), has_error, "{diagnostics:?}");
+    assert!(!code.is_some_and(|code| code.contains("compile_error!")));
+    // A CR could end a line early in what the build script tells Cargo.
+    assert!(diagnostics.iter().all(|text| !text.contains('\r')), "{diagnostics:?}");
+}
+
+/// Compiles on a thread of its own, so that a hang is a failure that shows its input.
+fn survives(text: impl Into<Vec<u8>>) -> Result<(), TestCaseError> {
+    let (bytes, (done, finished)) = (text.into(), mpsc::channel());
+    std::thread::spawn(move || {
+        compile(&bytes);
+        done.send(())
+    });
+    finished.recv_timeout(PATIENCE).map_err(|why| match why {
+        RecvTimeoutError::Timeout => TestCaseError::fail("the compiler hangs"),
+        RecvTimeoutError::Disconnected => TestCaseError::fail("it panicked, as shown above"),
+    })
+}
+
+/// A fixed seed and `cases` cases, unless proptest's own variables say otherwise.
+fn config(cases: u32) -> ProptestConfig {
+    proptest::test_runner::contextualize_config(ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        max_shrink_time: 60_000,
+        ..ProptestConfig::default()
+    })
+}
+
+proptest! {
+    #![proptest_config(config(1000))]
+
+    #[test]
+    fn token_soup(text in soup()) {
+        survives(text)?;
+    }
+
+    #[test]
+    fn arbitrary_bytes(start in select(&["", "<a> ::= "][..]), bytes in vec(any::<u8>(), 0..40)) {
+        survives([start.as_bytes(), &bytes].concat())?;
+    }
+}
+
+// These reach code generation, which takes far longer than refusing a text.
+proptest! {
+    #![proptest_config(config(50))]
+
+    #[test]
+    fn well_formed_grammars(text in well_formed()) {
+        survives(text)?;
+    }
+
+    #[test]
+    fn mutated_bundled_grammars(text in mutant()) {
+        survives(text)?;
+    }
+
+    #[test]
+    fn odd_unicode_anywhere(text in odd_unicode()) {
+        survives(text)?;
+    }
+}
