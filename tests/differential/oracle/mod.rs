@@ -1,0 +1,28 @@
+//! A slow and obvious interpreter of the model. It shares no code with the compiler.
+
+mod characters;
+mod chart;
+mod coverage;
+mod cyclic;
+mod fragment;
+mod language;
+mod properties;
+mod translation;
+
+pub use chart::Chart;
+pub use coverage::unused_alternatives;
+pub use cyclic::Cyclic;
+pub use language::ShortTexts;
+pub use properties::Properties;
+pub use translation::translate;
+
+/// Applies `step` to `value` until nothing changes.
+fn settle<T: PartialEq>(mut value: T, step: impl Fn(&T) -> T) -> T {
+    loop {
+        let next = step(&value);
+        if next == value {
+            return value;
+        }
+        value = next;
+    }
+}

@@ -1,0 +1,116 @@
+//! The random grammars of this run, built once for all the tests.
+
+use crate::model::{Grammar, SymbolId};
+use crate::oracle::ShortTexts;
+use crate::random_grammar::random_grammar;
+use crate::support::{Binaries, Ran};
+use bnfkiln::compiler::Compiled;
+use rand::rngs::StdRng;
+use rand::SeedableRng;
+use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::LazyLock;
+
+pub static SAMPLE: LazyLock<Sample> = LazyLock::new(Sample::build);
+
+pub struct Sample {
+    pub cases: Vec<Case>,
+    /// The grammars that the compiler refused, each with what it said.
+    pub refused: Vec<(Grammar, String)>,
+    pub binaries: Binaries,
+}
+
+/// A grammar that the compiler accepted.
+pub struct Case {
+    pub name: String,
+    /// For the random inputs and the `--seed` of its tests.
+    pub seed: u64,
+    pub grammar: Grammar,
+    pub short_texts: ShortTexts,
+}
+
+fn setting(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |value| value.parse().expect("a whole number"))
+}
+
+impl Sample {
+    fn build() -> Sample {
+        let first = setting("DIFFERENTIAL_SEED", 0);
+        let (mut cases, mut refused, mut files) = (Vec::new(), Vec::new(), Vec::new());
+        for seed in first..first + setting("DIFFERENTIAL_GRAMMARS", 40) {
+            let grammar = random_grammar(&mut StdRng::seed_from_u64(seed));
+            let (name, text) = (format!("random-{seed}"), grammar.to_string());
+            let file = format!("{name}.bnf");
+            let compiled = Compiled::new(Path::new(&file), text.as_bytes());
+            if compiled.diagnostics().next().is_some() {
+                refused.push((grammar, compiled.diagnostics().collect()));
+            } else {
+                files.push((file, text));
+                cases.push(Case { name, seed, short_texts: ShortTexts::of(&grammar), grammar });
+            }
+        }
+        Sample { cases, refused, binaries: Binaries::with("differential", &files) }
+    }
+
+    /// Runs `check` on every case, and then shows all the grammars that failed it.
+    pub fn check_each(&self, check: impl Fn(&Case)) {
+        let fails = |case: &&Case| catch_unwind(AssertUnwindSafe(|| check(case))).is_err();
+        let show = |case: &Case| format!("\n{}.bnf:\n{}", case.name, case.grammar);
+        let failed: String = self.cases.iter().filter(fails).map(show).collect();
+        assert!(failed.is_empty(), "these grammars failed:\n{failed}");
+    }
+
+    pub fn check_each_symbol(&self, check: impl Fn(&Case, SymbolId)) {
+        self.check_each(|case| case.grammar.symbol_ids().for_each(|symbol| check(case, symbol)));
+    }
+}
+
+impl Case {
+    /// Runs `bnfkiln COMMAND NAME --symbol S OPTIONS`.
+    pub fn run(&self, command: &str, symbol: SymbolId, options: &str, input: &str) -> Answer {
+        self.run_plain(command, &format!("--symbol s{symbol} {options}"), input)
+    }
+
+    pub fn run_plain(&self, command: &str, options: &str, input: &str) -> Answer {
+        let command = format!("{command} {} {options}", self.name);
+        Answer { ran: SAMPLE.binaries.cli(&command, input), command }
+    }
+
+    /// The kind of machine that each symbol got.
+    pub fn machines(&self) -> Vec<String> {
+        let listing = self.run_plain("list", "", "").texts();
+        listing.iter().map(|line| line.split_whitespace().nth(1).unwrap().to_owned()).collect()
+    }
+}
+
+/// How a command ended.
+pub struct Answer {
+    pub command: String,
+    pub ran: Ran,
+}
+
+impl Answer {
+    /// The lines that it printed on its way to status 0.
+    #[track_caller]
+    pub fn texts(&self) -> Vec<String> {
+        self.assert_status(0);
+        self.ran.lines().into_iter().map(str::to_owned).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_status(&self, status: i32) {
+        let complaint = self.ran.stderr.lines().last().unwrap_or_default();
+        assert_eq!(self.ran.status, status, "the status of `{}`: {complaint}", self.command);
+    }
+
+    /// Compares its lines with `expected`, which pairs each with what asked for it.
+    #[track_caller]
+    pub fn assert_lines(&self, expected: &[(impl std::fmt::Debug, impl AsRef<str>)]) {
+        let (lines, command) = (self.ran.lines(), &self.command);
+        for (line, (request, wanted)) in lines.iter().zip(expected) {
+            assert_eq!(*line, wanted.as_ref(), "`{command}` on {request:?}");
+        }
+        let complaint = self.ran.stderr.lines().last().unwrap_or_default();
+        assert_eq!(lines.len(), expected.len(), "the lines of `{command}`: {complaint}");
+    }
+}
