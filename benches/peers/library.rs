@@ -21,12 +21,11 @@ pub fn race_all(track: &mut Track) {
     );
     track.race("library: random JSON", vec![batched(json::Symbol::START), plain(Plain::json)]);
 
-    let questions = inputs::questions(9);
-    let lines: Vec<&[u8]> = questions[..questions.len() - 1].split(|&byte| byte == b'\n').collect();
+    let questions = String::from_utf8(inputs::questions(9)).unwrap();
     let dfa = matchers::dense_dfa(&matchers::question_pattern());
-    let theirs = || lines.iter().map(|line| dfa(line)).collect::<Vec<bool>>();
+    let theirs = || questions.lines().map(|line| dfa(line.as_bytes())).collect::<Vec<bool>>();
     let in_batches = || {
-        let mut verdicts = Vec::with_capacity(lines.len());
+        let mut verdicts = Vec::new();
         incitatus::Matcher::new()
             .match_lines(incitatus::Symbol::START, &questions, &mut verdicts)
             .unwrap();
@@ -34,7 +33,10 @@ pub fn race_all(track: &mut Track) {
     };
     let one_by_one = || {
         let mut matcher = incitatus::Matcher::new();
-        lines.iter().map(|line| matcher.matches(incitatus::Symbol::START, line).unwrap()).collect()
+        questions
+            .lines()
+            .map(|line| matcher.matches(incitatus::Symbol::START, line).unwrap())
+            .collect()
     };
     agreeing(
         track,

@@ -3,6 +3,8 @@
 use criterion::{Criterion, SamplingMode, Throughput};
 use std::time::{Duration, Instant};
 
+const ROUNDS: usize = 11;
+
 pub struct Contender<'a> {
     pub name: &'a str,
     /// The bytes that one run reads or, if it reads nothing, writes.
@@ -20,45 +22,62 @@ impl Track {
         let criterion =
             Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
         Track {
-            criterion: criterion.measurement_time(Duration::from_secs(1)).configure_from_args(),
+            criterion: criterion.measurement_time(Duration::from_millis(500)).configure_from_args(),
             rows: Vec::new(),
         }
     }
 
     /// The first contender is ours.
-    pub fn race(&mut self, work: &str, contenders: Vec<Contender<'_>>) {
+    pub fn race(&mut self, work: &str, mut contenders: Vec<Contender<'_>>) {
         let mut group = self.criterion.benchmark_group(work);
         group.sampling_mode(SamplingMode::Flat);
-        let mut speeds = Vec::new();
-        for Contender { name, bytes, mut run } in contenders {
-            let mut times = Vec::new();
-            group.throughput(Throughput::BytesDecimal(bytes as u64)).bench_function(
-                name,
+        let mut selected = false;
+        for Contender { name, bytes, run } in &mut contenders {
+            group.throughput(Throughput::BytesDecimal(*bytes as u64)).bench_function(
+                *name,
                 |bencher| {
-                    bencher.iter(|| {
-                        let start = Instant::now();
-                        run();
-                        times.push(start.elapsed());
-                    });
+                    selected = true;
+                    bencher.iter(&mut *run);
                 },
             );
-            times.sort();
-            speeds.extend(
-                times
-                    .get(times.len() / 2)
-                    .map(|median| (name, bytes as f64 / 1e6 / median.as_secs_f64())),
-            );
         }
-        if let [("bnfkiln", ours), ref peers @ ..] = speeds[..] {
-            let row = |(peer, theirs): &(&str, f64)| {
-                format!("| {work} | {peer} | {ours:.0} | {theirs:.1} | {:.2}× |", ours / theirs)
-            };
-            self.rows.extend(peers.iter().map(row));
+        if let ([ours, peers @ ..], true) = (&mut contenders[..], selected) {
+            self.rows.extend(
+                peers
+                    .iter_mut()
+                    .map(|peer| format!("| {work} | {} | {} |", peer.name, compare(ours, peer))),
+            );
         }
     }
 
     pub fn print_table(&self) {
-        println!("| Work | Peer | bnfkiln, MB/s | Peer, MB/s | Ratio |\n|---|---|--:|--:|--:|");
+        println!("| Work | Peer | bnfkiln, MB/s | Peer, MB/s | Ratio | Middle half |\n|---|---|--:|--:|--:|--:|");
         println!("{}", self.rows.join("\n"));
+    }
+}
+
+/// Criterion times one contender after the other, and a shared machine's speed drifts
+/// more than that allows for. So a ratio is the median over rounds that run both.
+fn compare(ours: &mut Contender<'_>, peer: &mut Contender<'_>) -> String {
+    let rounds: Vec<(f64, f64)> = (0..ROUNDS).map(|_| (ours.speed(), peer.speed())).collect();
+    let quartiles = |value: fn(&(f64, f64)) -> f64| {
+        let mut values: Vec<f64> = rounds.iter().map(value).collect();
+        values.sort_by(f64::total_cmp);
+        [1, 2, 3].map(|quarter| values[ROUNDS * quarter / 4])
+    };
+    let [low, ratio, high] = quartiles(|round| round.0 / round.1);
+    format!(
+        "{:.0} | {:.0} | {ratio:.1}× | {low:.1}–{high:.1}",
+        quartiles(|round| round.0)[1],
+        quartiles(|round| round.1)[1]
+    )
+}
+
+impl Contender<'_> {
+    /// Of one run, in MB/s.
+    fn speed(&mut self) -> f64 {
+        let start = Instant::now();
+        (self.run)();
+        self.bytes as f64 / 1e6 / start.elapsed().as_secs_f64()
     }
 }

@@ -227,9 +227,12 @@ impl Functions<'_> {
         let has_table = fixed == texts.len() || fixed > MOST_TEXT_ARMS;
         let otherwise = has_table.then(|| {
             let name = names.table("WORDS", id);
-            let words = emitter.data.words(
-                &texts.iter().map(|text| text.as_deref().unwrap_or_default()).collect::<Vec<_>>(),
-            );
+            let with_space = |text: &Option<String>| {
+                text.as_ref().filter(|text| !text.is_empty()).map(|text| format!(" {text}"))
+            };
+            let spaced: Vec<String> =
+                texts.iter().map(|text| with_space(text).unwrap_or_default()).collect();
+            let words = emitter.data.words(&spaced);
             support.extend(quote!(static #name: Words = #words;));
             quote!(w.word(&#name, alternative);)
         });

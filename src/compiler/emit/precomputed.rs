@@ -124,12 +124,16 @@ impl Emitter<'_> {
             describe(&self.program.grammar, symbol)
         ));
         let (name, picks) = (self.names.table("FUSED", symbol), number(picks));
+        let is_flat = machine.rows[0]
+            .moves
+            .iter()
+            .all(|step| step.pushes.is_empty() && step.longest as u64 <= machine.room);
         let (room, start) = (number(saturated(machine.room)), number(machine.rows[0].mode.index()));
         let (rows, moves) =
             (self.data.lines(rows.iter().map(|modes| modes.join(" "))), self.data.lines(moves));
         quote! {
             #about
-            static #name: Fused<#picks> = Fused { room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
+            static #name: Fused<#picks> = Fused { room: #room, is_flat: #is_flat, start: #start, rows: &[#rows], moves: &[#moves] };
         }
     }
 }
@@ -141,14 +145,13 @@ fn pick_name(pick: Pick) -> String {
 fn move_row(step: &Move, picks: usize) -> String {
     let padded = step.picks.iter().copied().chain(std::iter::repeat(Pick::EMPTY)).take(picks);
     let picks: Vec<String> = padded.map(|pick| format!("&{}", pick_name(pick))).collect();
-    let [below, above] =
-        [0, 1].map(|index| step.pushes.get(index).map_or(0, |state| state * Mode::COUNT));
+    let (top, depth) = (step.pushes.last().unwrap_or(&0), step.pushes.len() as i8 - 1);
     format!(
-        "Move {{ picks: [{}], tally: {}, states: [{below}, {above}], pushes: {}, mode: {} }},",
+        "Move {{ picks: [{}], tally: {}, next: {}, depth: {depth}, waiting: {} }},",
         picks.join(", "),
         step.tally.0,
-        step.pushes.len(),
-        step.mode.index(),
+        top * Mode::COUNT + step.mode.index(),
+        if depth > 0 { step.pushes[0] * Mode::COUNT } else { 0 },
     )
 }
 

@@ -8,10 +8,11 @@ use super::picks::{Mode, Pick, Picks, Position, BLOCK};
 use super::samples::{Sample, Samples, LONGEST};
 use super::start_first;
 use super::tally::{Tallies, Tally, TallyId};
+use super::unroll::{unroll, Unrolled};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::growth::Growth;
-use crate::compiler::ir::{ClassId, Grammar, Item, PerRule, RuleId};
+use crate::compiler::ir::{ClassId, Grammar, Item, PerRule, RuleId, RuleKind};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::rc::Rc;
@@ -23,11 +24,13 @@ const SIZE_FOR_OTHERS: usize = 600;
 const WORK_PER_TRY: usize = 400_000;
 const WORK: usize = 1_600_000;
 /// The most moves per state: each of these is tried until the machine fits.
-const FAN_OUTS: [usize; 3] = [48, 16, 4];
+const FAN_OUTS: [usize; 3] = [32, 12, 4];
 /// The most picks per move. Every move pays for all of them, so a machine that
 /// loops, whose moves are uneven, gets fewer.
 const PICKS_IF_FINITE: usize = 7;
-const PICKS_IF_INFINITE: usize = 3;
+const PICKS_IF_INFINITE: usize = 2;
+/// The runtime makes all the picks of a move from one random number.
+const MOST_SLOTS_PER_MOVE: u64 = 1 << 40;
 /// Neighbouring picks become one if that has no more outcomes than this.
 const MOST_MERGED: usize = 32;
 /// The length limit is far enough away at this multiple of the mean length.
@@ -37,6 +40,8 @@ const MOST_MEAN_EXPANSIONS: f64 = 10_000.0;
 pub struct Move {
     pub probability: f64,
     pub picks: Vec<Pick>,
+    /// The most bytes that the picks write.
+    pub longest: usize,
     pub tally: TallyId,
     /// What replaces the top of the stack, from the bottom up.
     pub pushes: Vec<usize>,
@@ -100,6 +105,9 @@ enum Task<'a> {
     Gap,
     Class(ClassId),
     Call(RuleId),
+    /// The two samples of an unrolled loop.
+    Ending(RuleId),
+    GoingOn(RuleId),
     /// What follows belongs to a caller, and goes on the stack as a state of its own.
     Return,
 }
@@ -118,9 +126,10 @@ struct Leaf<'a> {
 struct Fuser<'a> {
     grammar: &'a Grammar,
     samples: Samples<'a>,
-    /// Whether a rule can be called inside itself other than last.
+    /// Whether a symbol can be called inside itself other than last.
     nests: PerRule<bool>,
     first_mode: Mode,
+    unrolled: FxHashMap<RuleId, Option<Unrolled>>,
     written: FxHashMap<(Task<'a>, Mode), Option<(Rc<Sample>, Mode)>>,
     picks: Picks,
     tallies: &'a mut Tallies,
@@ -151,11 +160,19 @@ impl<'a> Fuser<'a> {
         Fuser {
             grammar,
             samples: Samples::of(grammar, facts),
-            nests: PerRule(facts.component.0.iter().map(|&component| nesting[component]).collect()),
+            nests: PerRule(
+                grammar
+                    .rule_ids()
+                    .map(|rule| {
+                        grammar[rule].kind == RuleKind::Symbol && nesting[facts.component[rule]]
+                    })
+                    .collect(),
+            ),
             first_mode: Mode {
                 position: if has_gaps { Position::Start } else { Position::AfterText },
                 capital: false,
             },
+            unrolled: FxHashMap::default(),
             written: FxHashMap::default(),
             picks: Picks::default(),
             tallies,
@@ -232,6 +249,7 @@ impl<'a> Fuser<'a> {
                 moves.push(Move {
                     probability: leaf.probability,
                     picks,
+                    longest: leaf.picks.iter().map(|(sample, _)| sample.longest()).sum(),
                     tally: self.tallies.intern(leaf.tally)?,
                     pushes,
                     mode: leaf.mode,
@@ -272,6 +290,14 @@ impl<'a> Fuser<'a> {
                 return Some(leaves.into_iter().map(|(leaf, _)| leaf).collect());
             };
             let (parent, _) = leaves.swap_remove(index);
+            if let Some(branches) = self.unrolled_branches(&parent, rule) {
+                for mut leaf in branches {
+                    self.spend(leaf.tasks.len())?;
+                    let branch = self.advance(&mut leaf)?;
+                    leaves.push((leaf, branch));
+                }
+                continue;
+            }
             let total_weight = grammar[rule].total_weight() as f64;
             for (number, alternative) in grammar[rule].alternatives.iter().enumerate() {
                 let mut leaf = parent.clone();
@@ -281,6 +307,23 @@ impl<'a> Fuser<'a> {
                 leaves.push((leaf, branch));
             }
         }
+    }
+
+    /// The two ways on from `parent`, if its next task is a loop that can be unrolled in its mode.
+    fn unrolled_branches(&mut self, parent: &Leaf<'a>, rule: RuleId) -> Option<[Leaf<'a>; 2]> {
+        let unrolled = self
+            .unrolled
+            .entry(rule)
+            .or_insert_with(|| unroll(self.grammar, &mut self.samples, rule));
+        let chance = unrolled.as_ref()?.chance_to_go_on;
+        self.write(Task::Ending(rule), parent.mode)
+            .and(self.write(Task::GoingOn(rule), parent.mode))?;
+        let [mut ending, mut going_on] = [1.0 - chance, chance]
+            .map(|share| Leaf { probability: parent.probability * share, ..parent.clone() });
+        ending.tasks.pop();
+        ending.tasks.push(Task::Ending(rule));
+        going_on.tasks.push(Task::GoingOn(rule));
+        Some([ending, going_on])
     }
 
     /// Does the leaf's tasks until it is full or comes to a choice, and returns that choice's rule.
@@ -343,6 +386,8 @@ impl<'a> Fuser<'a> {
                 Task::Gap | Task::Return => Rc::new(Sample::evenly([Fragment::gap()])),
                 Task::Class(class) => self.samples.of_item(&Item::Class(class))?,
                 Task::Call(rule) => self.samples.of_rule[rule].clone()?,
+                Task::Ending(rule) => Rc::clone(&self.unrolled.get(&rule)?.as_ref()?.ending),
+                Task::GoingOn(rule) => Rc::clone(&self.unrolled.get(&rule)?.as_ref()?.going_on),
             };
             self.work_left = self.work_left.saturating_sub(sample.outcomes.len());
             mode.apply(&sample).map(|(sample, mode)| (Rc::new(sample), mode))
@@ -362,9 +407,12 @@ impl<'a> Fuser<'a> {
             _ => task.callee(),
         };
         self.spend(sample.outcomes.len() / 8)?;
+        let slots =
+            leaf.picks.iter().fold(sample.slots(), |slots, (earlier, _)| slots * earlier.slots());
         let is_full = leaf.picks.len() == self.most_picks;
         match (&sample.outcomes[..], leaf.picks.last_mut()) {
             ([only], _) if only.fragment.text.is_empty() => leaf.tally.merge(&only.tally),
+            _ if slots > MOST_SLOTS_PER_MOVE => return Some(false),
             (_, Some((last, origins)))
                 if last.can_join(sample, MOST_MERGED)
                     && last.longest() + sample.longest() <= BLOCK =>
@@ -383,7 +431,7 @@ impl<'a> Fuser<'a> {
 impl Task<'_> {
     fn callee(&self) -> Option<RuleId> {
         match *self {
-            Task::Call(rule) => Some(rule),
+            Task::Call(rule) | Task::Ending(rule) | Task::GoingOn(rule) => Some(rule),
             _ => None,
         }
     }

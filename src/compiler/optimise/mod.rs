@@ -7,6 +7,7 @@ pub mod fuse;
 pub mod picks;
 mod samples;
 pub mod tally;
+mod unroll;
 
 use super::ir::{Grammar, RuleId};
 
@@ -15,10 +16,13 @@ fn start_first(grammar: &Grammar) -> impl Iterator<Item = RuleId> + '_ {
         .chain(grammar.symbol_ids().filter(|&symbol| symbol != grammar.start))
 }
 
-fn least_common_multiple(a: u64, b: u64) -> u64 {
-    let (mut divisor, mut rest) = (a, b);
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
+fn greatest_common_divisor(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
     }
-    (a / divisor).saturating_mul(b)
+    a
+}
+
+fn least_common_multiple(a: u64, b: u64) -> u64 {
+    (a / greatest_common_divisor(a, b)).saturating_mul(b)
 }

@@ -4,14 +4,14 @@ use super::least_common_multiple;
 use super::tally::Tally;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
-use crate::compiler::ir::{Grammar, Item, PerRule, RuleId};
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
 use std::rc::Rc;
 
 /// The longest text of an outcome, which leaves room in a block for a space before
 /// it and for a capital that is one byte wider.
 pub const LONGEST: usize = 30;
 /// The most equally likely slots that a sample may need.
-const MOST_SLOTS: u64 = 1 << 13;
+pub const MOST_SLOTS: u64 = 1 << 13;
 /// The most outcomes that joining two samples may make.
 const MOST_JOINED: usize = 256;
 const MOST_OUTCOMES: usize = 4096;
@@ -35,6 +35,16 @@ impl Sample {
     pub fn evenly(fragments: impl IntoIterator<Item = Fragment>) -> Sample {
         let outcome = |fragment| Outcome { fragment, tally: Tally::default(), slots: 1 };
         Sample { outcomes: fragments.into_iter().map(outcome).collect() }
+    }
+
+    pub fn union(parts: impl IntoIterator<Item = Sample>) -> Sample {
+        Sample { outcomes: parts.into_iter().flat_map(|part| part.outcomes).collect() }
+    }
+
+    /// The same outcomes with `change` made to the slots of each.
+    pub fn with_slots(mut self, change: impl Fn(u64) -> u64) -> Sample {
+        self.outcomes.iter_mut().for_each(|outcome| outcome.slots = change(outcome.slots));
+        self
     }
 
     pub fn slots(&self) -> u64 {
@@ -78,7 +88,7 @@ impl<'a> Samples<'a> {
         let mut samples =
             Samples { grammar, of_rule: PerRule::filled(grammar, None), budget: BUDGET };
         for rule in facts.callees_first() {
-            samples.of_rule[rule] = samples.of_alternatives(rule).map(Rc::new);
+            samples.of_rule[rule] = samples.of_whole_rule(rule).map(Rc::new);
         }
         samples
     }
@@ -96,42 +106,47 @@ impl<'a> Samples<'a> {
         Some(Rc::new(sample))
     }
 
-    fn of_alternatives(&mut self, id: RuleId) -> Option<Sample> {
+    fn of_whole_rule(&mut self, rule: RuleId) -> Option<Sample> {
+        let parts = self.of_alternatives(rule, |alternative| &alternative.items)?;
+        let sample = Sample::union(parts);
+        let is_small = sample.outcomes.len() <= MOST_OUTCOMES
+            && sample.outcomes.iter().all(|outcome| outcome.tally.total() <= MOST_EXPANSIONS);
+        (is_small && sample.longest() <= LONGEST).then_some(sample)
+    }
+
+    /// A sample of the `items` of each alternative, with slots in proportion to its weight.
+    pub fn of_alternatives(
+        &mut self,
+        id: RuleId,
+        items: impl Fn(&Alternative) -> &[Item],
+    ) -> Option<Vec<Sample>> {
         let rule = &self.grammar[id];
+        let mut callees = rule.alternatives.iter().flat_map(&items).filter_map(Item::callee);
         if rule.alternatives.len() > MOST_OUTCOMES
-            || rule.callees().any(|callee| self.of_rule[callee].is_none())
+            || callees.any(|callee| self.of_rule[callee].is_none())
         {
             return None;
         }
-        let samples: Vec<Sample> = rule
+        let mut samples: Vec<Sample> = rule
             .alternatives
             .iter()
-            .map(|alternative| self.of_items(&alternative.items))
+            .map(|alternative| self.of_items(items(alternative)))
             .collect::<Option<_>>()?;
         let common = samples.iter().map(Sample::slots).fold(1, least_common_multiple);
         if common.saturating_mul(rule.total_weight()) > MOST_SLOTS {
             return None;
         }
-        let mut outcomes = Vec::new();
-        for (sample, alternative) in samples.into_iter().zip(&rule.alternatives) {
+        for (sample, alternative) in samples.iter_mut().zip(&rule.alternatives) {
             let scale = common / sample.slots() * u64::from(alternative.weight);
-            outcomes.extend(
-                sample
-                    .outcomes
-                    .into_iter()
-                    .map(|outcome| Outcome { slots: outcome.slots * scale, ..outcome }),
-            );
-        }
-        for outcome in &mut outcomes {
-            outcome.tally.enter(self.grammar, id);
-            if rule.capitalized {
-                outcome.fragment.capitalize();
+            for outcome in &mut sample.outcomes {
+                outcome.slots *= scale;
+                outcome.tally.enter(self.grammar, id);
+                if rule.capitalized {
+                    outcome.fragment.capitalize();
+                }
             }
         }
-        let sample = Sample { outcomes };
-        let is_small = sample.outcomes.len() <= MOST_OUTCOMES
-            && sample.outcomes.iter().all(|outcome| outcome.tally.total() <= MOST_EXPANSIONS);
-        (is_small && sample.longest() <= LONGEST).then_some(sample)
+        Some(samples)
     }
 
     fn of_items(&mut self, items: &[Item]) -> Option<Sample> {

@@ -40,18 +40,21 @@ pub struct Move<const PICKS: usize> {
     /// Each is a table of equally likely slots.
     pub picks: [&'static [&'static Piece]; PICKS],
     pub tally: u16,
-    /// The first `pushes` of these replace the top of the stack.
-    pub states: [u16; 2],
-    pub pushes: u8,
-    /// Added to the new top of the stack: whether a gap or capital is pending.
-    pub mode: u8,
+    /// The next row. After a pop, it is added to the row that was popped, and says
+    /// whether a gap or capital is pending.
+    pub next: u16,
+    /// What it does to the stack: -1 pops, and 1 pushes `waiting`.
+    pub depth: i8,
+    pub waiting: u16,
 }
 
 pub struct Fused<const PICKS: usize> {
     /// The least length limit that is far enough away.
     pub room: usize,
+    /// Whether each text is one move, and no longer than `room`.
+    pub is_flat: bool,
     /// The row where a text starts.
-    pub start: usize,
+    pub start: u16,
     pub rows: &'static [&'static [AliasSlot]],
     pub moves: &'static [Move<PICKS>],
 }
@@ -82,12 +85,14 @@ impl<const PICKS: usize> Run for Fused<PICKS> {
         if job.max_len < self.room {
             return 0;
         }
+        let run_batch = match (self.is_flat, job.hits.is_empty()) {
+            (true, true) => Self::flat_batch::<false>,
+            (true, false) => Self::flat_batch::<true>,
+            (false, true) => Self::batch::<false>,
+            (false, false) => Self::batch::<true>,
+        };
         loop {
-            let batch = if job.hits.is_empty() {
-                self.batch::<false>(&mut job, &mut scratch.text, &mut scratch.stack)
-            } else {
-                self.batch::<true>(&mut job, &mut scratch.text, &mut scratch.stack)
-            };
+            let batch = run_batch(self, &mut job, &mut scratch.text, &mut scratch.stack);
             if batch.texts > 0 || batch.abandoned > job.max_len {
                 out.extend_from_slice(&scratch.text[..batch.len]);
                 return batch.texts;
@@ -106,52 +111,49 @@ struct Batch {
 }
 
 impl<const PICKS: usize> Fused<PICKS> {
-    #[inline(never)]
+    fn flat_batch<const COUNTING: bool>(
+        &self,
+        job: &mut Job<'_>,
+        text: &mut [u8],
+        _: &mut [u16],
+    ) -> Batch {
+        let (row, mut rng, mut left) = (self.rows[usize::from(self.start)], *job.rng, job.most);
+        let (separator, separator_len) =
+            (job.separator.unwrap_or(0), usize::from(job.separator.is_some()));
+        let mut len = 0;
+        while let (Some(window), 1..) = (text.get_mut(len..len + WINDOW), left) {
+            let written = self.choose(row, &mut rng).write::<COUNTING>(&mut rng, window, job.hits);
+            window[written] = separator;
+            len += written + separator_len;
+            left -= 1;
+        }
+        *job.rng = rng;
+        Batch { texts: job.most - left, len, abandoned: 0 }
+    }
+
     fn batch<const COUNTING: bool>(
         &self,
         job: &mut Job<'_>,
         text: &mut [u8],
         stack: &mut [u16],
     ) -> Batch {
-        let (hits, mut rng) = (&mut *job.hits, *job.rng);
-        let (separator, separator_len) =
-            (job.separator.unwrap_or(0), usize::from(job.separator.is_some()));
-        let (mut texts, mut start) = (0, 0);
+        let (mut rng, mut texts, mut start) = (*job.rng, 0, 0);
         while texts < job.most && start < BATCH {
             let (mut len, mut depth, mut row, mut moves) = (start, 0, self.start, 0);
-            let finished = loop {
-                let (window, top) =
-                    match (text.get_mut(len..len + WINDOW), stack.get_mut(depth..depth + 4)) {
-                        (Some(window), Some(top)) => (window, top),
-                        _ => break false,
-                    };
-                let mut offset = 0u8;
-                let taken = self.step(row, &mut rng, |piece| {
-                    window[usize::from(offset)..][..BLOCK].copy_from_slice(&piece.0);
-                    offset += piece.1;
-                    if COUNTING {
-                        hits[usize::from(piece.2)] += 1;
-                    }
-                });
-                if COUNTING {
-                    hits[usize::from(taken.tally)] += 1;
-                    moves += 1;
-                }
-                window[usize::from(offset)] = separator;
-                len += usize::from(offset);
-                // `top[1]` is the top of the stack, and `top[0]` what lies under it.
-                top[1..3].copy_from_slice(&taken.states);
-                row = usize::from(top[usize::from(taken.pushes) % 4]) + usize::from(taken.mode);
-                depth = match (depth + usize::from(taken.pushes)).checked_sub(1) {
-                    Some(depth) => depth,
-                    None => break true,
-                };
-            };
-            if !finished || len - start > job.max_len {
-                self.take_back(moves, *job.rng, hits);
+            while let (Some(window), true) =
+                (text.get_mut(len..len + WINDOW), depth < stack.len().saturating_sub(1))
+            {
+                let taken = self.choose(self.rows[usize::from(row)], &mut rng);
+                row = taken.follow(stack, &mut depth);
+                len += taken.write::<COUNTING>(&mut rng, window, job.hits);
+                moves += usize::from(COUNTING);
+            }
+            if depth != FINISHED || len - start > job.max_len {
+                self.take_back(moves, *job.rng, job.hits, stack);
                 return Batch { texts, len: start, abandoned: len - start };
             }
-            start = len + separator_len;
+            text[len] = job.separator.unwrap_or(0);
+            start = len + usize::from(job.separator.is_some());
             texts += 1;
             *job.rng = rng;
         }
@@ -159,34 +161,70 @@ impl<const PICKS: usize> Fused<PICKS> {
     }
 
     #[inline(always)]
-    fn step(&self, row: usize, rng: &mut Rng, mut write: impl FnMut(&Piece)) -> &Move<PICKS> {
-        let row = self.rows[row];
+    fn choose(&self, row: &[AliasSlot], rng: &mut Rng) -> &Move<PICKS> {
         let (index, rest) = multiply(rng.draw(), row.len() as u64);
         let AliasSlot(threshold, moves) = &row[index as usize];
-        let taken = &self.moves[usize::from(moves[usize::from((rest >> 32) as u32 >= *threshold)])];
-        let mut bits = 0;
-        for (number, slots) in taken.picks.iter().enumerate() {
-            // A pick uses at most 13 bits, so three leave 25 against rounding.
-            if number % 3 == 0 {
-                bits = rng.draw();
-            }
-            let (index, rest) = multiply(bits, slots.len() as u64);
-            bits = rest;
-            write(slots[index as usize]);
-        }
-        taken
+        &self.moves[usize::from(moves[usize::from((rest >> 32) as u32 >= *threshold)])]
     }
 
     /// Repeats the first `moves` moves of an abandoned text to take back their hits.
     #[cold]
-    fn take_back(&self, moves: usize, mut rng: Rng, hits: &mut [u64]) {
-        let (mut stack, mut mode) = (vec![0], self.start);
+    fn take_back(&self, moves: usize, mut rng: Rng, hits: &mut [u64], stack: &mut [u16]) {
+        let (mut row, mut depth) = (self.start, 0);
         for _ in 0..moves {
-            let row = stack.pop().map_or(0, usize::from) + mode;
-            let taken = self.step(row, &mut rng, |piece| hits[usize::from(piece.2)] -= 1);
+            let taken = self.choose(self.rows[usize::from(row)], &mut rng);
+            row = taken.follow(stack, &mut depth);
+            taken.pick(&mut rng, |piece| hits[usize::from(piece.2)] -= 1);
             hits[usize::from(taken.tally)] -= 1;
-            stack.extend_from_slice(&taken.states[..usize::from(taken.pushes)]);
-            mode = usize::from(taken.mode);
         }
+    }
+}
+
+/// The depth after a pop from the empty stack.
+const FINISHED: usize = usize::MAX;
+
+impl<const PICKS: usize> Move<PICKS> {
+    /// Updates the stack and returns the next row.
+    #[inline(always)]
+    fn follow(&self, stack: &mut [u16], depth: &mut usize) -> u16 {
+        // All ones after a pop and otherwise zero: a mask cannot be mispredicted.
+        let popping = (self.depth >> 7) as u16;
+        let row = self.next + (stack[*depth] & popping);
+        stack[*depth + 1] = self.waiting;
+        *depth = depth.wrapping_add(self.depth as usize);
+        row
+    }
+
+    /// The picks of a move need at most 40 bits, so one draw leaves 24 against rounding.
+    #[inline(always)]
+    fn pick(&self, rng: &mut Rng, mut visit: impl FnMut(&Piece)) {
+        let mut bits = rng.draw();
+        for slots in &self.picks {
+            let (index, rest) = multiply(bits, slots.len() as u64);
+            bits = rest;
+            visit(slots[index as usize]);
+        }
+    }
+
+    /// Writes its pieces at the start of `window` and returns their length.
+    #[inline(always)]
+    fn write<const COUNTING: bool>(
+        &self,
+        rng: &mut Rng,
+        window: &mut [u8],
+        hits: &mut [u64],
+    ) -> usize {
+        let mut offset = 0u8;
+        self.pick(rng, |piece| {
+            window[usize::from(offset)..][..BLOCK].copy_from_slice(&piece.0);
+            offset += piece.1;
+            if COUNTING {
+                hits[usize::from(piece.2)] += 1;
+            }
+        });
+        if COUNTING {
+            hits[usize::from(self.tally)] += 1;
+        }
+        usize::from(offset)
     }
 }

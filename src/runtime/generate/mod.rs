@@ -160,15 +160,19 @@ impl Producer {
 
     #[inline]
     pub fn expansions(&self, symbol: SymbolId) -> u64 {
-        let mut total = self.writer.expansions[symbol.0];
-        if self.writer.chooser.policy != Policy::PerSymbol {
-            for (tally, hits) in self.grammar.generator.tallies.iter().zip(&self.hits) {
-                if let Ok(index) = tally.binary_search_by_key(&(symbol.0 as u32), |pair| pair.0) {
-                    total += hits * u64::from(tally[index].1);
-                }
-            }
-        }
-        total
+        let uses_tables = self.writer.chooser.policy != Policy::PerSymbol;
+        self.writer.expansions[symbol.0]
+            + if uses_tables { self.tabled_expansions(symbol) } else { 0 }
+    }
+
+    fn tabled_expansions(&self, symbol: SymbolId) -> u64 {
+        let in_tally = |tally: &[(u32, u32)]| {
+            tally
+                .binary_search_by_key(&(symbol.0 as u32), |pair| pair.0)
+                .map_or(0, |index| tally[index].1)
+        };
+        let tallies = self.grammar.generator.tallies.iter().zip(&self.hits);
+        tallies.map(|(tally, hits)| hits * u64::from(in_tally(tally))).sum()
     }
 
     fn run_fused(
@@ -185,6 +189,7 @@ impl Producer {
         fused.map_or(0, |fused| fused.run(job, &mut self.scratch, out))
     }
 
+    #[inline]
     fn run_functions(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
         let root = &self.grammar.generator.roots[symbol.0];
         let limit = self.limit();

@@ -68,23 +68,28 @@ impl Writer {
         result
     }
 
-    /// One step does a bounded amount of work, so limits are checked only here.
     #[inline]
     fn run_steps(&mut self, root: Step, limit: usize) -> Result<(), ErrorKind> {
+        root(self);
+        if self.waiting.is_empty() && self.out.len() - self.start <= limit {
+            return Ok(());
+        }
+        self.run_waiting_steps(limit)
+    }
+
+    /// One step does a bounded amount of work, so limits are checked only here.
+    fn run_waiting_steps(&mut self, limit: usize) -> Result<(), ErrorKind> {
         let patience = IDLE + 2 * u64::from(self.tables.uses.rules);
         let mut progress = (self.out.len(), self.chooser.slack);
         let mut progress_at = self.steps_taken;
-        let mut step = root;
         loop {
-            step(self);
             if self.out.len() - self.start > limit {
                 return Err(ErrorKind::TooLong(limit));
             }
-            let (next, share) = match self.waiting.pop() {
+            let (step, share) = match self.waiting.pop() {
                 Some(waiting) => waiting,
                 None => return Ok(()),
             };
-            step = next;
             self.chooser.slack += share;
             self.steps_taken += 1;
             let now = (self.out.len(), self.chooser.slack);
@@ -99,6 +104,7 @@ impl Writer {
                     return Err(ErrorKind::Endless);
                 }
             }
+            step(self);
         }
     }
 
@@ -145,17 +151,21 @@ impl Writer {
     /// Writes a text that is not empty.
     #[inline]
     pub fn text(&mut self, text: &str) {
-        let at = self.open();
+        let at = self.out.len() + usize::from(std::mem::take(&mut self.gap));
+        self.out.push(b' ');
+        self.out.truncate(at);
         self.out.extend_from_slice(text.as_bytes());
         self.close(at);
     }
 
+    /// Each word that is not empty starts with a space, in case a gap is pending.
     #[inline(always)]
     pub fn word(&mut self, words: &Words, index: u32) {
         let (padded, len) = words.padded(index);
         if len > 0 {
-            let at = self.open();
-            append_start::<16>(padded, len, &mut self.out);
+            let skipped = usize::from(!std::mem::take(&mut self.gap));
+            let at = self.out.len() + 1 - skipped;
+            append_start::<16>(&padded[skipped..], len - skipped, &mut self.out);
             self.close(at);
         }
     }
@@ -163,16 +173,6 @@ impl Writer {
     pub fn class(&mut self, class: &Class) {
         let character = self.chooser.character(class, self.tables);
         self.text(character.encode_utf8(&mut [0; 4]));
-    }
-
-    /// Writes the pending gap, if there is one, and returns where the text goes.
-    #[inline(always)]
-    fn open(&mut self) -> usize {
-        let at = self.out.len() + usize::from(self.gap);
-        self.out.push(b' ');
-        self.out.truncate(at);
-        self.gap = false;
-        at
     }
 
     #[inline(always)]
