@@ -41,7 +41,9 @@ pub fn source(start: &Start, job: Option<Job>) -> Result<String, Failure> {
     let (version, Driver { source, module, .. }) = (env!("CARGO_PKG_VERSION"), driver);
     let file = format!(
         "// Exported by bnfkiln {version}. Build it with `rustc --edition 2021 -O`.\n\
-         #![allow(dead_code, unused_imports)]\n\n{source}\n\
+         #![allow(dead_code, unused_imports)]\n\n\
+         fn main() {{\n    driver::start()\n}}\n\n\
+         mod driver {{\n{source}\npub fn start() {{\n    main()\n}}\n}}\n\n\
          extern crate self as bnfkiln;\n\
          pub use runtime::{{api::*, error::*}};\n\
          const VERSION: &str = {version:?};\n\n\
@@ -92,7 +94,7 @@ fn command(job: Job, name: &str, symbol: usize) -> Driver {
     let source = format!(
         "use bnfkiln::runtime::console::{{commands, Console}};\n\
          use bnfkiln::runtime::{{generate::Producer, grammar::SymbolId}};\n\n\
-         fn main() {{\n    let grammar = &grammars::exported::GRAMMAR;\n    \
+         fn main() {{\n    let grammar = &bnfkiln::grammars::exported::GRAMMAR;\n    \
          Console::judge({name:?}, {about:?}, |console, input| {call})\n}}\n"
     );
     Driver { source, module: "exported".to_owned(), needs }

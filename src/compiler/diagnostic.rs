@@ -75,7 +75,9 @@ impl Diagnostic {
             .element(Origin::path(printable(&source.path)).line(number).char_column(column))
             .element(snippet)
             .elements(self.helps.iter().map(|help| Level::HELP.message(printable(help))));
-        Renderer::plain().term_width(usize::MAX / 2).render(&[group])
+        let rendered = Renderer::plain().term_width(usize::MAX / 2).render(&[group]);
+        // The snippet is an excerpt with no path of its own, which leaves an empty heading.
+        rendered.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -96,7 +98,7 @@ pub fn render(mut diagnostics: Vec<Diagnostic>, source: &Source) -> Vec<(Severit
 /// The one of `known` that `word` is most likely a misspelling of.
 pub fn similar<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let tolerance = (word.chars().count() / 3).max(1);
+    let tolerance = (word.chars().count() / 3).max(usize::from(word.len() > 1));
     let near = known
         .into_iter()
         .filter(|name| word.len() <= CONTEXT && name.len().abs_diff(word.len()) <= 4 * tolerance);

@@ -34,7 +34,6 @@ samp { padding: .1rem .3rem; }
 figure { margin: 0; overflow-x: auto; }
 svg.railroad { background: none; }
 svg.railroad rect.railroad_canvas { fill: none; }
-svg.railroad text { white-space: pre; }
 svg.railroad a:hover rect { fill: #fff3bf; }";
 
 pub fn page(program: &Program) -> String {

@@ -20,7 +20,7 @@ pub mod words;
 pub mod prelude {
     pub use super::generate::{
         slots, AliasSlot, Choice, Class, Cycle, Expansion, Fused, GeneratorTables, Move, Piece,
-        Policy, Root, Step, Writer,
+        Policy, Root, Step, Writer, NOTHING,
     };
     pub use super::grammar::Grammar;
     pub use super::network::{Label, Network};

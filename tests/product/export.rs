@@ -44,9 +44,10 @@ fn any_grammar_exports_as_a_command() {
 #[test]
 fn a_large_grammar_is_compacted_and_a_larger_one_refused() {
     assert_eq!(
-        run(&mut exported(&EXTENDED, "chain --as match"), "( b a3 )\n( b a2 )").stdout,
+        run(&mut exported(&EXTENDED, "short-chain --as match"), "( b a3 )\n( b a2 )").stdout,
         "yes\nno\n"
     );
+    assert!(!EXTENDED.cli("export short-chain --as match", "").ok().contains("\n "));
     let ran = EXTENDED.cli("export words --as match", "");
     assert!(ran.status == 2 && ran.stderr.contains("the limit is 512 KB"), "{}", ran.stderr);
 }

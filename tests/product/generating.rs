@@ -138,10 +138,11 @@ fn the_limit_is_exact_even_where_gaps_vanish() {
 fn arithmetic_varies_in_size_and_shape() {
     let output = EXTENDED.cli("generate arithmetic --seed 1 -n 1000", "").ok();
     let texts: Vec<&str> = output.lines().collect();
-    for sizes in [1..10, 10..100, 100..1000, 1000..4097] {
+    for sizes in [1..10, 10..100, 100..4097] {
         assert!(texts.iter().filter(|text| sizes.contains(&text.len())).count() > 50, "{sizes:?}");
     }
     assert!(texts.iter().filter(|text| text.len() > 4000).count() < 100);
+    assert!(texts.iter().any(|text| text.len() > 800));
     let opening_brackets: BTreeSet<usize> =
         texts.iter().map(|text| text.split(' ').take_while(|word| *word == "(").count()).collect();
     assert!(

@@ -28,6 +28,7 @@ pub fn computed_grammars() -> Vec<(String, Vec<u8>)> {
     let files = [
         ("words", words(20_000)),
         ("chain", chain(1000)),
+        ("short-chain", chain(300)),
         ("doubling", doubling("x")),
         ("doubling-empty", doubling("\"\"")),
         (
@@ -218,7 +219,7 @@ fn many_words_and_many_rules() {
 }
 
 #[test]
-#[ignore = "takes minutes; benches/build-cost.sh builds the same grammars"]
+#[ignore = "takes minutes; run it with --ignored"]
 fn the_most_words_and_the_most_rules() {
     let binaries =
         Binaries::with("largest", &[("words.bnf", words(100_000)), ("chain.bnf", chain(20_000))]);

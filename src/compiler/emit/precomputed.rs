@@ -143,8 +143,9 @@ fn pick_name(pick: Pick) -> String {
 }
 
 fn move_row(step: &Move, picks: usize) -> String {
-    let padded = step.picks.iter().copied().chain(std::iter::repeat(Pick::EMPTY)).take(picks);
-    let picks: Vec<String> = padded.map(|pick| format!("&{}", pick_name(pick))).collect();
+    let own = step.picks.iter().map(|&pick| format!("&{}", pick_name(pick)));
+    let picks: Vec<String> =
+        own.chain(std::iter::repeat("NOTHING".to_owned())).take(picks).collect();
     let (top, depth) = (step.pushes.last().unwrap_or(&0), step.pushes.len() as i8 - 1);
     format!(
         "Move {{ picks: [{}], tally: {}, next: {}, depth: {depth}, waiting: {} }},",

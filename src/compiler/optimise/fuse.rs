@@ -215,7 +215,8 @@ impl<'a> Fuser<'a> {
         most_size: usize,
     ) -> Option<(usize, Vec<Row>, usize)> {
         let first_table = self.picks.tables.len();
-        self.picks.intern(&Rc::new(Sample::evenly([Fragment::default()])), &[], self.tallies)?;
+        // The runtime's empty piece has tally 0.
+        self.tallies.intern(Tally::default())?;
         let mut states: IndexSet<Vec<Task<'a>>, FxBuildHasher> =
             IndexSet::from_iter([vec![Task::Call(symbol)]]);
         let mut wanted: IndexSet<(usize, Mode), FxBuildHasher> =

@@ -75,11 +75,6 @@ impl Mode {
 #[derive(Clone, Copy)]
 pub struct Pick(pub usize);
 
-impl Pick {
-    /// The first table holds just the empty text, for moves with picks to spare.
-    pub const EMPTY: Pick = Pick(0);
-}
-
 pub struct Piece {
     pub text: String,
     pub tally: TallyId,

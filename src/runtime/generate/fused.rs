@@ -16,6 +16,9 @@ const BATCH: usize = 8 << 10;
 /// A text padded to a block, its length and its tally.
 pub struct Piece(pub [u8; BLOCK], pub u8, pub u16);
 
+/// The table for a move with a pick to spare.
+pub const NOTHING: &[&Piece] = &[&Piece([0; BLOCK], 0, 0)];
+
 /// A table that holds each piece in so many slots. This runs at compile time.
 pub const fn slots<const SLOTS: usize>(
     pieces: &'static [(Piece, usize)],

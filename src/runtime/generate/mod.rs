@@ -8,7 +8,7 @@ mod writer;
 
 pub use choice::{Choice, Class, Policy};
 pub use cycle::{Cycle, Expansion};
-pub use fused::{slots, AliasSlot, Fused, Move, Piece};
+pub use fused::{slots, AliasSlot, Fused, Move, Piece, NOTHING};
 pub(crate) use random::Rng;
 pub(crate) use writer::ENDLESS;
 pub use writer::{Step, Writer};

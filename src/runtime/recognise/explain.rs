@@ -102,115 +102,107 @@ fn ranges(network: &Network, state: u32) -> impl Iterator<Item = (u8, u8, u32)> 
 }
 
 fn expected(network: &Network, states: &BTreeSet<u32>, before: &[u8], begun: &[u8]) -> Vec<String> {
-    let mut bytes = [false; 256];
-    for (low, high, _) in states.iter().flat_map(|&state| ranges(network, state)) {
-        bytes[usize::from(low)..=usize::from(high)].fill(true);
+    let mut bytes: BTreeSet<u8> = BTreeSet::new();
+    for &state in states {
+        bytes.extend(ranges(network, state).flat_map(|(low, high, _)| low..=high));
     }
-    let takes_blanks = b" \t\r\n".iter().all(|&blank| bytes[usize::from(blank)]);
-    let mut words = BTreeSet::new();
-    let mut budget = MOST_WORDS * LONGEST_WORD;
-    let spelt = states.iter().all(|&state| {
-        spell(
-            network,
-            state,
-            &mut begun.to_vec(),
-            Stage::First { takes_blanks },
-            &mut words,
-            &mut budget,
-        )
-    });
-    let mut expected = if spelt && words.len() <= MOST_WORDS {
-        words.iter().map(|word| format!("{:?}", word)).collect()
+    let takes_blanks = b" \t\r\n".iter().all(|blank| bytes.contains(blank));
+    bytes.retain(|&byte| !(takes_blanks && is_blank(byte)));
+    let mut expected = take_ranges(&mut bytes);
+
+    let mut speller =
+        Speller { network, words: BTreeSet::new(), budget: MOST_WORDS * LONGEST_WORD };
+    let spelt = states.iter().all(|&state| speller.spell(state, &mut begun.to_vec(), Some(&bytes)));
+    if spelt && speller.words.len() <= MOST_WORDS {
+        expected.extend(speller.words.iter().map(|word| format!("{:?}", word)));
     } else {
-        characters(&bytes, takes_blanks)
-    };
-    let wants_another =
-        !matches!(before.last(), Some(&byte) if !is_blank(byte)) && !expected.is_empty();
-    if takes_blanks && !wants_another {
+        expected.extend(bytes.iter().filter(|byte| byte.is_ascii()).map(|&byte| quoted(byte)));
+        expected.extend(bytes.range(0x80..).next().map(|_| "a non-ASCII character".to_owned()));
+    }
+    // After a blank, another one would get the text no further.
+    let follows_blank = before.last().map_or(true, |&byte| is_blank(byte));
+    if takes_blanks && (expected.is_empty() || !follows_blank) {
         expected.push("a blank".to_owned());
     }
-    if states.iter().any(|&state| network.edges(state).any(|edge| matches!(edge.0, Label::Finish)))
-    {
+    let can_end = |&state: &u32| network.edges(state).any(|edge| matches!(edge.0, Label::Finish));
+    if states.iter().any(can_end) {
         expected.push(END.to_owned());
     }
     expected
 }
 
-#[derive(Clone, Copy)]
-enum Stage {
-    First { takes_blanks: bool },
-    Later,
+fn quoted(byte: u8) -> String {
+    format!("{:?}", char::from(byte).to_string())
 }
 
-/// Collects the words that continue from `state`, and fails if they are too many.
-fn spell(
-    network: &Network,
-    state: u32,
-    word: &mut Vec<u8>,
-    stage: Stage,
-    words: &mut BTreeSet<String>,
-    budget: &mut usize,
-) -> bool {
-    let edges: Vec<_> = ranges(network, state).collect();
-    if let (Stage::Later, Ok(text)) = (stage, std::str::from_utf8(word)) {
-        let only_letters = edges.len() == network.edges(state).count()
-            && edges.iter().all(|&(low, high, to)| low == high && to != state && !is_blank(low));
-        if !only_letters || !text.ends_with(char::is_alphabetic) || word.len() >= LONGEST_WORD {
-            words.insert(text.to_owned());
-            return true;
-        }
-    }
-    for &(low, high, target) in &edges {
-        for byte in low..=high {
-            let lower = byte.to_ascii_lowercase();
-            let is_other_case = lower != byte
-                && edges.iter().any(|e| e.2 == target && (e.0..=e.1).contains(&lower));
-            // "K" and "S" also fold to the Kelvin sign and the long s, which nobody types.
-            let is_odd_fold =
-                matches!(byte, 0xc5 | 0xe2) && word.is_ascii() && folds_k_or_s(&edges);
-            let is_listed_blank =
-                matches!(stage, Stage::First { takes_blanks: true }) && is_blank(byte);
-            if is_other_case || is_odd_fold || is_listed_blank {
-                continue;
-            }
-            *budget = match budget.checked_sub(1) {
-                Some(left) => left,
-                None => return false,
-            };
-            word.push(byte);
-            if !spell(network, target, word, Stage::Later, words, budget) {
-                return false;
-            }
-            word.pop();
-        }
-    }
-    true
-}
-
-fn folds_k_or_s(edges: &[(u8, u8, u32)]) -> bool {
-    let has = |byte: u8| edges.iter().any(|edge| (edge.0..=edge.1).contains(&byte));
-    (has(b'k') && has(b'K')) || (has(b's') && has(b'S'))
-}
-
-/// Lists a set of bytes as characters and ranges.
-fn characters(bytes: &[bool; 256], without_blanks: bool) -> Vec<String> {
-    let listed = |byte: u8| {
-        byte.is_ascii() && bytes[usize::from(byte)] && !(without_blanks && is_blank(byte))
-    };
-    let mut list = Vec::new();
-    let mut low = 0u8;
+/// Takes the long runs of ASCII out of `bytes` and describes them. A run of letters or
+/// digits ends with them, unless nearly everything is allowed.
+fn take_ranges(bytes: &mut BTreeSet<u8>) -> Vec<String> {
+    let is_wide = bytes.range(..0x80).count() > 80;
+    let (mut ranges, mut low) = (Vec::new(), 0u8);
     while low.is_ascii() {
-        let run = (low..).take_while(|&byte| listed(byte)).count() as u8;
-        let quoted = |byte: u8| format!("{:?}", char::from(byte).to_string());
-        if run > 3 {
-            list.push(format!("{}..{}", quoted(low), quoted(low + (run - 1))));
-        } else {
-            list.extend((low..low + run).map(quoted));
+        let is_alike =
+            |byte: &u8| is_wide || byte.is_ascii_alphanumeric() == low.is_ascii_alphanumeric();
+        let run =
+            (low..0x80).take_while(|byte| bytes.contains(byte) && is_alike(byte)).count() as u8;
+        if run > 4 {
+            ranges.push(format!("{}..{}", quoted(low), quoted(low + (run - 1))));
+            bytes.retain(|byte| !(low..low + run).contains(byte));
         }
         low += run.max(1);
     }
-    if bytes[128..].contains(&true) {
-        list.push("a non-ASCII character".to_owned());
+    ranges
+}
+
+/// Collects the words that can come next.
+struct Speller<'a> {
+    network: &'a Network,
+    words: BTreeSet<String>,
+    budget: usize,
+}
+
+impl Speller<'_> {
+    /// Fails if the words are too many. `first` holds the bytes to try, at a word's start.
+    fn spell(&mut self, state: u32, word: &mut Vec<u8>, first: Option<&BTreeSet<u8>>) -> bool {
+        let edges: Vec<_> = ranges(self.network, state).collect();
+        if let (None, Ok(text)) = (first, std::str::from_utf8(word)) {
+            let only_letters = edges.len() == self.network.edges(state).count()
+                && edges
+                    .iter()
+                    .all(|&(low, high, to)| low == high && to != state && !is_blank(low));
+            if !only_letters || !text.ends_with(char::is_alphabetic) || word.len() >= LONGEST_WORD {
+                self.words.insert(text.to_owned());
+                return true;
+            }
+        }
+        for &(low, high, target) in &edges {
+            let wanted = |byte: &u8| first.map_or(true, |bytes| bytes.contains(byte));
+            for byte in
+                (low..=high).filter(wanted).filter(|&byte| !is_other_case(byte, target, &edges))
+            {
+                word.push(byte);
+                self.budget = self.budget.saturating_sub(1);
+                if self.budget == 0 || !self.spell(target, word, None) {
+                    return false;
+                }
+                word.pop();
+            }
+        }
+        true
     }
-    list
+}
+
+/// Whether `byte` only spells a lower-case letter of `edges` another way. That is a
+/// capital, or the first byte of the Kelvin sign or the long s, which fold to k and s.
+fn is_other_case(byte: u8, target: u32, edges: &[(u8, u8, u32)]) -> bool {
+    let target_of =
+        |byte: u8| edges.iter().find(|edge| (edge.0..=edge.1).contains(&byte)).map(|edge| edge.2);
+    let has_both_cases =
+        |lower: u8| target_of(lower).is_some() && target_of(lower.to_ascii_uppercase()).is_some();
+    match byte {
+        b'A'..=b'Z' => target_of(byte.to_ascii_lowercase()) == Some(target),
+        0xe2 => has_both_cases(b'k'),
+        0xc5 => has_both_cases(b's'),
+        _ => false,
+    }
 }
