@@ -43,9 +43,7 @@ impl Track {
         }
         if let ([ours, peers @ ..], true) = (&mut contenders[..], selected) {
             self.rows.extend(
-                peers
-                    .iter_mut()
-                    .map(|peer| format!("| {work} | {} | {} |", peer.name, compare(ours, peer))),
+                peers.iter_mut().map(|peer| format!("| {work} | {} |", compare(ours, peer))),
             );
         }
     }
@@ -67,7 +65,8 @@ fn compare(ours: &mut Contender<'_>, peer: &mut Contender<'_>) -> String {
     };
     let [low, ratio, high] = quartiles(|round| round.0 / round.1);
     format!(
-        "{:.0} | {:.0} | {ratio:.1}× | {low:.1}–{high:.1}",
+        "{} | {:.0} | {:.0} | {ratio:.1}× | {low:.1}–{high:.1}",
+        peer.name,
         quartiles(|round| round.0)[1],
         quartiles(|round| round.1)[1]
     )

@@ -46,6 +46,7 @@ struct Bot {
     reply_is_open: bool,
 }
 
+#[clippy::msrv = "1.56"] // This file is exported for old compilers.
 impl Bot {
     fn answer(&mut self, console: &mut Console, batch: &Batch<'_>) -> Result<Flow, Failure> {
         self.find_triggers(batch)?;

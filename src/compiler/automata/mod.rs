@@ -31,7 +31,7 @@ use subsets::Budget;
 
 /// How a symbol is matched.
 pub enum Machine {
-    Dfa(Dfa),
+    Dfa(Box<Dfa>),
     /// The pushdown automaton, from this state.
     Deterministic(usize),
     General,
@@ -69,7 +69,7 @@ impl Matchers {
         for_each_hopeful(grammar, facts, |symbol| {
             let dfa =
                 (!needs_stack[symbol]).then(|| dfas.build(starts[symbol.0], &mut budget)).flatten();
-            dfa.map(|dfa| machines[symbol.0] = Machine::Dfa(dfa)).is_some()
+            dfa.map(|dfa| machines[symbol.0] = Machine::Dfa(Box::new(dfa))).is_some()
         });
 
         let build = |pushing: Pushing| {
