@@ -19,11 +19,21 @@ const MOST_STATEMENTS: usize = 32;
 const MOST_ARMS: usize = 64;
 /// A rule with more alternatives of fixed text than this gets a table of them.
 const MOST_TEXT_ARMS: usize = 8;
+/// With more texts and choices in its code than this, a grammar has them not inlined.
+const MOST_INLINED: usize = 300;
 
 impl Emitter<'_> {
     pub(super) fn generator(&self) -> TokenStream {
         let grammar = &self.program.grammar;
-        let functions = Functions { emitter: self, deep: self.deep_rules() };
+        let with_code = grammar
+            .rules
+            .iter()
+            .flat_map(|rule| &rule.alternatives)
+            .filter(|alternative| fixed_text(&alternative.items).is_none());
+        let inlined = grammar.rules.len()
+            + with_code.map(|alternative| alternative.items.len() / 2).sum::<usize>();
+        let functions =
+            Functions { emitter: self, deep: self.deep_rules(), is_large: inlined > MOST_INLINED };
         let mut rules: Vec<RuleId> = grammar.rule_ids().collect();
         rules.sort_by_key(|&rule| grammar[rule].owner);
         let functions = rules.into_iter().map(|rule| functions.function(rule));
@@ -187,9 +197,14 @@ fn fixed_text(items: &[Item]) -> Option<String> {
 struct Functions<'a> {
     emitter: &'a Emitter<'a>,
     deep: PerRule<bool>,
+    is_large: bool,
 }
 
 impl Functions<'_> {
+    fn method(&self, name: &str) -> Ident {
+        ident(&format!("{name}{}", if self.is_large { "_apart" } else { "" }))
+    }
+
     fn function(&self, id: RuleId) -> TokenStream {
         let (program, names) = (self.emitter.program, &self.emitter.names);
         let rule = &program.grammar[id];
@@ -234,7 +249,8 @@ impl Functions<'_> {
                 texts.iter().map(|text| with_space(text).unwrap_or_default()).collect();
             let words = emitter.data.words(&spaced);
             support.extend(quote!(static #name: Words = #words;));
-            quote!(w.word(&#name, alternative);)
+            let word = self.method("word");
+            quote!(w.#word(&#name, alternative);)
         });
         let with_code = alternatives
             .iter()
@@ -244,7 +260,8 @@ impl Functions<'_> {
             .map(|(index, alternative)| (index, self.statements(id, alternative)))
             .collect();
         let dispatch = dispatch(&arms, otherwise.as_ref());
-        (quote!(let alternative = w.choose(&#choice); #dispatch), support)
+        let choose = self.method("choose");
+        (quote!(let alternative = w.#choose(&#choice); #dispatch), support)
     }
 
     /// Everything up to the first deep call happens at once, and the rest is queued.
@@ -277,8 +294,8 @@ impl Functions<'_> {
                     while let Some([Item::Gap(_), Item::Text(_)]) = items.get(taken..taken + 2) {
                         taken += 2;
                     }
-                    let text = fixed_text(&items[..taken]);
-                    quote!(w.text(#text);)
+                    let (method, text) = (self.method("text"), fixed_text(&items[..taken]));
+                    quote!(w.#method(#text);)
                 }
                 Item::Gap(_) => quote!(w.gap();),
                 Item::Class(class) => {

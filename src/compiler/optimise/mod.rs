@@ -4,6 +4,7 @@
 pub mod answers;
 pub mod cycle;
 pub mod fuse;
+mod leaves;
 pub mod picks;
 mod samples;
 pub mod tally;

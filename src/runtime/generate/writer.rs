@@ -122,7 +122,7 @@ impl Writer {
 
     /// Runs `steps` in order once the current function has returned. Recursive
     /// symbols call each other this way, so the call stack stays shallow.
-    #[inline]
+    #[inline(never)]
     pub fn then(&mut self, steps: &[Step]) {
         for (index, &step) in steps.iter().enumerate().rev() {
             let sharing = self.chooser.sharing && index > 0;
@@ -170,6 +170,24 @@ impl Writer {
         }
     }
 
+    // A large grammar calls these three instead, which makes it compile three times faster.
+
+    #[inline(never)]
+    pub fn choose_apart(&mut self, choice: &Choice) -> u32 {
+        self.choose(choice)
+    }
+
+    #[inline(never)]
+    pub fn text_apart(&mut self, text: &str) {
+        self.text(text);
+    }
+
+    #[inline(never)]
+    pub fn word_apart(&mut self, words: &Words, index: u32) {
+        self.word(words, index);
+    }
+
+    #[inline(never)]
     pub fn class(&mut self, class: &Class) {
         let character = self.chooser.character(class, self.tables);
         self.text(character.encode_utf8(&mut [0; 4]));
