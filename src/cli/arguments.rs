@@ -114,7 +114,7 @@ pub struct Choice {
     /// Choose at random from this seed, whatever `%choice` says
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
-    /// The longest text, in bytes [default: 4096]
+    /// The longest text, in bytes [default: 4096, but none for --all and --cover]
     #[arg(long, value_name = "BYTES")]
     pub max_len: Option<usize>,
 }

@@ -1,7 +1,7 @@
 //! Reads `%` lines.
 
-use super::lexer::{Piece, Rule};
 use super::literal;
+use super::piece::{Piece, Rule};
 use super::token::{Modes, Notation};
 use super::tree::{Name, Policy, Settings, Spacing};
 use crate::compiler::diagnostic::Diagnostic;

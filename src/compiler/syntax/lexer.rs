@@ -2,46 +2,11 @@
 
 use super::directive::Directives;
 use super::literal;
+use super::piece::{is_blank, Piece, Rule};
 use super::token::{Heads, Kind, Lexed, RawRule, Token};
 use super::tree::Name;
 use crate::compiler::diagnostic::{is_invisible, similar, Diagnostic, MOST_SHOWN};
 use crate::compiler::source::{Source, Span};
-use pest::iterators::Pair;
-use pest::Parser;
-
-#[derive(pest_derive::Parser)]
-#[grammar = "compiler/syntax/bnf.pest"]
-struct Bnf;
-
-/// Something that pest matched at `offset` in the file.
-pub struct Piece<'a> {
-    pair: Pair<'a, Rule>,
-    offset: usize,
-}
-
-impl<'a> Piece<'a> {
-    pub fn rule(&self) -> Rule {
-        self.pair.as_rule()
-    }
-
-    pub fn text(&self) -> &'a str {
-        self.pair.as_str()
-    }
-
-    pub fn span(&self) -> Span {
-        let span = self.pair.as_span();
-        Span::from(self.offset + span.start()..self.offset + span.end())
-    }
-
-    pub fn parts(&self) -> impl Iterator<Item = Piece<'a>> + use<'a> {
-        let offset = self.offset;
-        self.pair.clone().into_inner().map(move |pair| Piece { pair, offset })
-    }
-}
-
-pub fn is_blank(character: char) -> bool {
-    character.is_whitespace() && !is_invisible(character) || character == '\x0c'
-}
 
 /// What `[` opens depends on the names that the file defines, so a first pass collects them.
 pub fn lex(source: &Source) -> Lexed {
@@ -100,8 +65,7 @@ impl<'a> Lexer<'a> {
 
     /// Gives `None` at the end of the line.
     fn peek(&self, rule: Rule) -> Option<Piece<'a>> {
-        let pair = Bnf::parse(rule, self.source.slice(self.rest_of_line())).ok()?.next()?;
-        Some(Piece { pair, offset: self.at })
+        Piece::at(self.source, self.rest_of_line(), rule)
     }
 
     fn skip_line(&mut self) {

@@ -1,6 +1,6 @@
 //! The values of quoted text, classes, counts and weights.
 
-use super::lexer::{Piece, Rule};
+use super::piece::{Piece, Rule};
 use super::tree::{Class, Count};
 use crate::compiler::diagnostic::Diagnostic;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
@@ -12,7 +12,7 @@ pub fn name(piece: &Piece<'_>) -> String {
     let text = piece.text();
     let inner = if piece.rule() == Rule::name { &text[1..text.len() - 1] } else { text };
     inner
-        .split(super::lexer::is_blank)
+        .split(super::piece::is_blank)
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join(" ")

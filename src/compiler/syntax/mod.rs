@@ -6,6 +6,7 @@ mod guess;
 mod lexer;
 mod literal;
 mod parser;
+mod piece;
 mod token;
 mod tree;
 
