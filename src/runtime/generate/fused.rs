@@ -10,8 +10,8 @@ use super::random::{multiply, Rng};
 const BLOCK: usize = 32;
 /// A move's offsets fit a `u8`, so a window of this size needs no bounds checks.
 const WINDOW: usize = 256 + BLOCK;
-/// A batch ends once it has this many bytes.
-const BATCH: usize = 8 << 10;
+/// A batch ends at about this many bytes, which leaves the first-level cache to the tables.
+const BATCH: usize = 2 << 10;
 
 /// A text padded to a block, its length and its tally.
 pub struct Piece(pub [u8; BLOCK], pub u8, pub u16);
