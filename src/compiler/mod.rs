@@ -11,119 +11,15 @@
 //! Each `NAME.bnf` becomes `NAME.rs` in Cargo's `OUT_DIR`, for
 //! `bnfkiln::include_grammar!("NAME")` to include. Use [`Config`] for more control.
 
-mod automata;
-mod bundle;
-mod check;
-mod config;
-mod diagnostic;
-mod diagram;
+mod driver;
 mod emit;
 mod graph;
 mod ir;
-mod optimise;
-mod source;
+mod machines;
+mod network;
+mod sampling;
 mod syntax;
 
 #[doc(hidden)]
-pub use bundle::bundle;
-pub use config::{compile, Config};
-
-use automata::spelling::Spelling;
-use automata::translation::Translator;
-use automata::Matchers;
-use diagnostic::{Diagnostic, Severity};
-use ir::facts::Facts;
-use ir::growth::Growth;
-use optimise::tally::Tallies;
-use source::Source;
-use std::path::Path;
-
-/// Everything that is worked out for one grammar, ready to be written.
-struct Program {
-    source: Source,
-    grammar: ir::Grammar,
-    facts: Facts,
-    growth: Growth,
-    matchers: Matchers,
-    translator: Translator,
-    spelling: Spelling,
-    answers: Vec<Option<optimise::answers::Answers>>,
-    cycle: Option<optimise::cycle::Cycle>,
-    fused: optimise::fuse::FusedGenerators,
-    tallies: Tallies,
-}
-
-/// What came of one grammar file.
-#[doc(hidden)]
-pub struct Compiled {
-    /// `None` if there were errors.
-    program: Option<Program>,
-    diagnostics: Vec<(Severity, String)>,
-}
-
-impl Compiled {
-    /// Runs every stage on `bytes`, the contents of the file at `path`.
-    pub fn new(path: &Path, bytes: &[u8]) -> Compiled {
-        let (source, fault) = Source::decode(path, bytes);
-        let mut diagnostics = Vec::from_iter(fault);
-        let checked = if diagnostics.is_empty() { read(&source, &mut diagnostics) } else { None };
-        let diagnostics = diagnostic::render(diagnostics, &source);
-        Compiled {
-            program: checked.map(|(grammar, facts)| build(source, grammar, facts)),
-            diagnostics,
-        }
-    }
-
-    /// The generated Rust.
-    pub fn code(&self) -> Option<String> {
-        self.program.as_ref().map(emit::rust)
-    }
-
-    /// The page of railroad diagrams.
-    pub fn diagram(&self) -> Option<String> {
-        self.program.as_ref().map(diagram::page)
-    }
-
-    /// The errors and warnings, as they are shown.
-    pub fn diagnostics(&self) -> impl Iterator<Item = &str> {
-        self.diagnostics.iter().map(|(_, text)| text.as_str())
-    }
-}
-
-/// The stages that can find fault with a grammar. Each runs even after errors in
-/// the one before, so that one build shows them all.
-fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::Grammar, Facts)> {
-    let file = syntax::parse(source, diagnostics)?;
-    let grammar = ir::lower(&file, diagnostics);
-    let facts = Facts::of(&grammar);
-    check::check(&grammar, &facts, diagnostics);
-    diagnostics
-        .iter()
-        .all(|diagnostic| diagnostic.severity == Severity::Warning)
-        .then_some((grammar, facts))
-}
-
-/// The stages that cannot fail: every name is now defined and every symbol can finish.
-fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
-    let growth = Growth::of(&grammar, &facts);
-    let mut matchers = Matchers::build(&grammar, &facts);
-    let answers = optimise::answers::tabulate(&grammar, &facts, &matchers);
-    let translator = Translator::build(&grammar, &facts, &mut matchers.network);
-    let spelling = Spelling::build(&grammar, &facts);
-    let mut tallies = Tallies::default();
-    let fused = optimise::fuse::fuse(&grammar, &facts, &growth, &mut tallies);
-    let cycle = optimise::cycle::tabulate(&grammar, &mut tallies);
-    Program {
-        source,
-        grammar,
-        facts,
-        growth,
-        matchers,
-        translator,
-        spelling,
-        answers,
-        cycle,
-        fused,
-        tallies,
-    }
-}
+pub use driver::{bundle, Compiled};
+pub use driver::{compile, Config};

@@ -2,9 +2,9 @@
 //! doc attributes, and `Data::format` turns them back. As plain comments, no text of
 //! a grammar can become a doc test or Markdown.
 
-use crate::compiler::diagnostic::printable;
+use super::program::Program;
 use crate::compiler::ir::{Grammar, RuleId, RuleKind};
-use crate::compiler::Program;
+use crate::compiler::syntax::diagnostic::printable;
 use proc_macro2::TokenStream;
 use quote::quote;
 use regex_syntax::hir::ClassUnicode;

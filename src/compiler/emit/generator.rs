@@ -2,8 +2,8 @@
 
 use super::comment::{class_text, comment, describe, rule_comment};
 use super::data::{number, optional, row, saturated};
+use super::emitter::Emitter;
 use super::names::ident;
-use super::Emitter;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{
     characters, Alternative, ClassId, Item, PerRule, Policy, RuleId, RuleKind,

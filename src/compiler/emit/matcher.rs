@@ -2,12 +2,12 @@
 
 use super::comment::{comment, describe_all, rule_comment};
 use super::data::{number, row, saturated};
-use super::Emitter;
-use crate::compiler::automata::dfa::Dfa;
-use crate::compiler::automata::pushdown::{Action, Pushdown};
-use crate::compiler::automata::table::{Cell, Table};
-use crate::compiler::automata::Machine;
+use super::emitter::Emitter;
 use crate::compiler::ir::RuleId;
+use crate::compiler::machines::dfa::Dfa;
+use crate::compiler::machines::pushdown::{Action, Pushdown};
+use crate::compiler::machines::table::{Cell, Table};
+use crate::compiler::machines::Machine;
 use indexmap::IndexSet;
 use proc_macro2::TokenStream;
 use quote::quote;

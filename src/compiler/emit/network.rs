@@ -2,10 +2,10 @@
 
 use super::comment::describe;
 use super::data::{row, saturated};
-use super::Emitter;
-use crate::compiler::automata::automaton::{Label, StateId};
-use crate::compiler::automata::network::Network;
+use super::emitter::Emitter;
 use crate::compiler::ir::RuleId;
+use crate::compiler::network::automaton::{Label, StateId};
+use crate::compiler::network::Network;
 use indexmap::IndexSet;
 use proc_macro2::TokenStream;
 use quote::quote;

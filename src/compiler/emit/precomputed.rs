@@ -2,11 +2,11 @@
 
 use super::comment::{comment, describe, describe_all};
 use super::data::{number, saturated};
+use super::emitter::Emitter;
 use super::names::ident;
-use super::Emitter;
 use crate::compiler::ir::RuleId;
-use crate::compiler::optimise::fuse::{Fused, Move};
-use crate::compiler::optimise::picks::{Mode, Pick, PickTable, BLOCK};
+use crate::compiler::sampling::fuse::{Fused, Move};
+use crate::compiler::sampling::picks::{Mode, Pick, PickTable, BLOCK};
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -2,7 +2,7 @@
 
 use super::comment::one_line;
 use super::data::number;
-use super::Emitter;
+use super::emitter::Emitter;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 

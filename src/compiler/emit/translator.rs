@@ -2,8 +2,8 @@
 
 use super::comment::{comment, describe, rule_comment};
 use super::data::{number, optional, saturated};
-use super::Emitter;
-use crate::compiler::automata::translation::{Mark, Part, Trim};
+use super::emitter::Emitter;
+use crate::compiler::network::translation::{Mark, Part, Trim};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 

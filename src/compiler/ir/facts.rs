@@ -1,6 +1,7 @@
 //! What the later stages need to know about each rule.
 
-use super::{characters, Alternative, Grammar, Item, PerRule, RuleId};
+use super::characters;
+use super::grammar::{Alternative, Grammar, Item, PerRule, RuleId};
 use crate::compiler::graph::Graph;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

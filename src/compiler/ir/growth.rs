@@ -1,7 +1,7 @@
 //! How large each rule's texts get: at most, and on average under random choice.
 
 use super::facts::Facts;
-use super::{Grammar, Item, PerRule, RuleId};
+use super::grammar::{Grammar, Item, PerRule, RuleId};
 
 /// The rounds of iteration over a set of rules that call each other.
 const ROUNDS: usize = 256;

@@ -1,11 +1,12 @@
 //! Syntax tree to IR: resolves names and turns EBNF and spacing into plain rules.
 
-use super::{
-    characters, Alternative, ChoicePoint, Class, ClassId, Gap, Grammar, Item, Output, Policy, Rule,
-    RuleId, RuleKind, Spacing, Symbol,
+use super::characters;
+use super::grammar::{
+    Alternative, ChoicePoint, Class, ClassId, Gap, Grammar, Item, Output, Policy, Rule, RuleId,
+    RuleKind, Spacing, Symbol,
 };
-use crate::compiler::diagnostic::{Diagnostic, MOST_SHOWN};
-use crate::compiler::source::Span;
+use crate::compiler::syntax::diagnostic::{Diagnostic, MOST_SHOWN};
+use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::{self, Count, ItemKind, OutputKind};
 use indexmap::IndexSet;
 

@@ -1,6 +1,6 @@
 //! The syntax tree: a file as it was written, with spans.
 
-use crate::compiler::source::Span;
+use super::source::Span;
 use regex_syntax::hir::ClassUnicode;
 
 pub struct File {

@@ -1,0 +1,86 @@
+//! The stages, in order.
+
+use crate::compiler::emit::{self, diagram, Program};
+use crate::compiler::ir::{self, facts::Facts, growth::Growth};
+use crate::compiler::machines::{answers, Matchers};
+use crate::compiler::network::{spelling::Spelling, translation::Translator};
+use crate::compiler::sampling::{cycle, fuse, tally::Tallies};
+use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
+use crate::compiler::syntax::{self, source::Source};
+use std::path::Path;
+
+/// What came of one grammar file.
+#[doc(hidden)]
+pub struct Compiled {
+    /// `None` if there were errors.
+    program: Option<Program>,
+    pub(super) diagnostics: Vec<(Severity, String)>,
+}
+
+impl Compiled {
+    /// Runs every stage on `bytes`, the contents of the file at `path`.
+    pub fn new(path: &Path, bytes: &[u8]) -> Compiled {
+        let (source, fault) = Source::decode(path, bytes);
+        let mut diagnostics =
+            Vec::from_iter(fault.map(|(span, cause)| Diagnostic::error(span, cause)));
+        let checked = if diagnostics.is_empty() { read(&source, &mut diagnostics) } else { None };
+        let diagnostics = diagnostic::render(diagnostics, &source);
+        Compiled {
+            program: checked.map(|(grammar, facts)| build(source, grammar, facts)),
+            diagnostics,
+        }
+    }
+
+    /// The generated Rust.
+    pub fn code(&self) -> Option<String> {
+        self.program.as_ref().map(emit::rust)
+    }
+
+    /// The page of railroad diagrams.
+    pub fn diagram(&self) -> Option<String> {
+        self.program.as_ref().map(diagram::page)
+    }
+
+    /// The errors and warnings, as they are shown.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &str> {
+        self.diagnostics.iter().map(|(_, text)| text.as_str())
+    }
+}
+
+/// The stages that can find fault with a grammar. Each runs even after errors in
+/// the one before, so that one build shows them all.
+fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::Grammar, Facts)> {
+    let file = syntax::parse(source, diagnostics)?;
+    let grammar = ir::lower(&file, diagnostics);
+    let facts = Facts::of(&grammar);
+    ir::check(&grammar, &facts, diagnostics);
+    diagnostics
+        .iter()
+        .all(|diagnostic| diagnostic.severity == Severity::Warning)
+        .then_some((grammar, facts))
+}
+
+/// The stages that cannot fail: every name is now defined and every symbol can finish.
+fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
+    let growth = Growth::of(&grammar, &facts);
+    let mut matchers = Matchers::build(&grammar, &facts);
+    let answers = answers::tabulate(&grammar, &facts, &matchers);
+    let translator = Translator::build(&grammar, &facts, &mut matchers.network);
+    let spelling = Spelling::build(&grammar, &facts);
+    let mut tallies = Tallies::default();
+    let fused = fuse::fuse(&grammar, &facts, &growth, &mut tallies);
+    let cycle = cycle::tabulate(&grammar, &mut tallies);
+    Program {
+        source,
+        grammar,
+        facts,
+        growth,
+        matchers,
+        translator,
+        spelling,
+        answers,
+        cycle,
+        fused,
+        tallies,
+    }
+}

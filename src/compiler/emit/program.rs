@@ -1,0 +1,22 @@
+//! What the earlier stages hand over.
+
+use crate::compiler::ir::{self, facts::Facts, growth::Growth};
+use crate::compiler::machines::{answers::Answers, Matchers};
+use crate::compiler::network::{spelling::Spelling, translation::Translator};
+use crate::compiler::sampling::{cycle::Cycle, fuse::FusedGenerators, tally::Tallies};
+use crate::compiler::syntax::source::Source;
+
+/// Everything that is worked out for one grammar, ready to be written.
+pub struct Program {
+    pub source: Source,
+    pub grammar: ir::Grammar,
+    pub facts: Facts,
+    pub growth: Growth,
+    pub matchers: Matchers,
+    pub translator: Translator,
+    pub spelling: Spelling,
+    pub answers: Vec<Option<Answers>>,
+    pub cycle: Option<Cycle>,
+    pub fused: FusedGenerators,
+    pub tallies: Tallies,
+}

@@ -1,0 +1,83 @@
+//! The faults that only show in a whole grammar.
+
+use super::facts::Facts;
+use super::grammar::{Alternative, Grammar, RuleId, RuleKind};
+use crate::compiler::syntax::diagnostic::{Diagnostic, MOST_SHOWN};
+
+pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
+    every_symbol_finishes(grammar, facts, diagnostics);
+    no_translation_is_circular(grammar, facts, diagnostics);
+    for rule in
+        grammar.rule_ids().filter(|&rule| grammar[rule].total_weight() > u64::from(u32::MAX))
+    {
+        let message =
+            format!("the weights of one choice here add up to more than the limit of {}", u32::MAX);
+        diagnostics.push(Diagnostic::error(grammar.symbols[grammar[rule].owner.0].head, message));
+    }
+}
+
+/// Reports the symbols that are the cause, not those that merely need them.
+fn every_symbol_finishes(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
+    let is_stuck = |rule: RuleId| facts.shortest[rule].is_none();
+    let needs = grammar.graph(|rule, alternative| {
+        alternative.callees().filter(move |&callee| is_stuck(rule) && is_stuck(callee))
+    });
+    let component = needs.component_numbers();
+    for symbol in grammar.symbol_ids().filter(|&symbol| is_stuck(symbol)) {
+        if grammar[symbol]
+            .callees()
+            .any(|callee| is_stuck(callee) && component[callee.0] == component[symbol.0])
+        {
+            let message = format!("`<{}>` can never finish", grammar.name(symbol));
+            let error = Diagnostic::error(grammar.symbols[symbol.0].head, message);
+            diagnostics.push(
+                error.help("it leads back to itself with no way out; add an alternative that ends"),
+            );
+        }
+    }
+}
+
+/// If a symbol can derive just itself, a text has derivations without end, and
+/// which output it gets would depend on the symbols above it.
+fn no_translation_is_circular(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
+    let derives_just = |rule: RuleId, alternative: &Alternative| -> Vec<RuleId> {
+        let solid = alternative.items.iter().filter(|item| !facts.is_nullable(item)).count();
+        let alone =
+            alternative.items.iter().filter(|item| solid == usize::from(!facts.is_nullable(item)));
+        // A repeat never takes an empty turn, so it does not derive just its own rest.
+        let is_own_rest = |callee: RuleId| callee == rule && grammar[rule].kind == RuleKind::Turns;
+        alone
+            .filter_map(|item| item.callee())
+            .filter(|&callee| facts.translates[callee] && !is_own_rest(callee))
+            .collect()
+    };
+    let graph = grammar.graph(derives_just);
+    let component = graph.component_numbers();
+    let mut reported = vec![false; component.len()];
+    for symbol in grammar.symbol_ids().filter(|&symbol| facts.shortest[symbol].is_some()) {
+        let circling = grammar[symbol].alternatives.iter().find_map(|alternative| {
+            let next = derives_just(symbol, alternative)
+                .into_iter()
+                .find(|next| component[next.0] == component[symbol.0])?;
+            Some((alternative.span, next))
+        });
+        let Some((span, next)) = circling else { continue };
+        if std::mem::replace(&mut reported[component[symbol.0]], true)
+            || diagnostics.len() > MOST_SHOWN
+        {
+            continue;
+        }
+        let cycle = std::iter::once(symbol.0)
+            .chain(graph.path(next.0, symbol.0).unwrap_or_default())
+            .map(RuleId);
+        let named = cycle.filter(|&rule| grammar[rule].kind == RuleKind::Symbol);
+        let names: Vec<String> = named.map(|rule| format!("<{}>", grammar.name(rule))).collect();
+        let message = format!(
+            "`{}` reaches `=>` and can derive just itself, so its translation has no end",
+            names[0]
+        );
+        diagnostics.push(
+            Diagnostic::error(span, message).help(format!("the cycle is {}", names.join(" → "))),
+        );
+    }
+}

@@ -1,0 +1,211 @@
+//! The grammar as plain BNF with typed ids. Groups and repeats are rules of their
+//! own here, and blanks are explicit gaps.
+
+use super::characters;
+use crate::compiler::graph::Graph;
+use crate::compiler::syntax::source::Span;
+pub use crate::compiler::syntax::{Policy, Spacing};
+use regex_syntax::hir::ClassUnicode;
+
+/// The named symbols come first, in the order of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClassId(pub usize);
+
+/// A place that keeps its own turn under `%choice per-symbol`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChoicePoint(pub usize);
+
+pub struct Grammar {
+    pub symbols: Vec<Symbol>,
+    pub rules: Vec<Rule>,
+    pub classes: Vec<Class>,
+    pub choice_points: usize,
+    pub start: RuleId,
+    pub stop: Option<RuleId>,
+    pub otherwise: Option<String>,
+    pub policy: Policy,
+    pub ignore_case: bool,
+}
+
+pub struct Symbol {
+    pub name: String,
+    pub head: Span,
+    /// Each rule of the file that has this head.
+    pub definitions: Vec<Span>,
+    /// That of its first rule. It says whether blanks may surround a whole text.
+    pub spacing: Spacing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RuleKind {
+    Symbol,
+    /// Brackets, or the turns that a repeat must take.
+    Group,
+    /// The turns that a repeat may take: nothing, or one and then the rest.
+    Turns,
+}
+
+pub struct Rule {
+    pub kind: RuleKind,
+    /// The symbol in whose definition it stands.
+    pub owner: RuleId,
+    pub point: ChoicePoint,
+    pub capitalized: bool,
+    pub alternatives: Vec<Alternative>,
+}
+
+pub struct Alternative {
+    pub items: Vec<Item>,
+    pub output: Option<Vec<Output>>,
+    pub weight: u32,
+    pub span: Span,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// Never empty.
+    Text(String),
+    Gap(Gap),
+    Class(ClassId),
+    Call(RuleId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Gap {
+    Words,
+    Tokens,
+}
+
+pub enum Output {
+    Text(String),
+    Gap,
+    /// The translation of the alternative's item at this index.
+    Item(usize),
+}
+
+pub struct Class {
+    pub matched: ClassUnicode,
+    /// A subset of `matched`, never empty.
+    pub generated: ClassUnicode,
+    pub point: ChoicePoint,
+    pub owner: RuleId,
+}
+
+impl Class {
+    /// The generated characters in order.
+    pub fn characters(&self) -> impl Iterator<Item = char> + '_ {
+        self.generated.iter().flat_map(|range| range.start()..=range.end())
+    }
+
+    pub fn size(&self) -> usize {
+        characters::ranges(&self.generated)
+            .map(|(low, high)| high as usize - low as usize + 1)
+            .sum()
+    }
+}
+
+impl Item {
+    pub fn callee(&self) -> Option<RuleId> {
+        match *self {
+            Item::Call(rule) => Some(rule),
+            _ => None,
+        }
+    }
+}
+
+impl Alternative {
+    pub fn callees(&self) -> impl Iterator<Item = RuleId> + '_ {
+        self.items.iter().filter_map(Item::callee)
+    }
+}
+
+impl Rule {
+    pub fn callees(&self) -> impl Iterator<Item = RuleId> + '_ {
+        self.alternatives.iter().flat_map(Alternative::callees)
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.alternatives.iter().flat_map(|alternative| &alternative.items)
+    }
+
+    pub fn total_weight(&self) -> u64 {
+        self.alternatives.iter().map(|alternative| u64::from(alternative.weight)).sum()
+    }
+}
+
+impl Grammar {
+    pub fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.rules.len()).map(RuleId)
+    }
+
+    pub fn symbol_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.symbols.len()).map(RuleId)
+    }
+
+    /// The symbols in the order in which they are served from a budget.
+    pub fn start_first(&self) -> impl Iterator<Item = RuleId> + '_ {
+        std::iter::once(self.start).chain(self.symbol_ids().filter(|&symbol| symbol != self.start))
+    }
+
+    /// The name of the symbol that `rule` is, or is a part of.
+    pub fn name(&self, rule: RuleId) -> &str {
+        &self.symbols[self[rule].owner.0].name
+    }
+
+    /// A graph from each rule to the rules that `edges` finds in its alternatives.
+    pub fn graph<'a, I>(&'a self, edges: impl Fn(RuleId, &'a Alternative) -> I) -> Graph
+    where
+        I: IntoIterator<Item = RuleId>,
+    {
+        let mut pairs = Vec::new();
+        for rule in self.rule_ids() {
+            let targets =
+                self[rule].alternatives.iter().flat_map(|alternative| edges(rule, alternative));
+            pairs.extend(targets.map(|target| (rule.0, target.0)));
+        }
+        Graph::new(self.rules.len(), pairs)
+    }
+}
+
+impl std::ops::Index<RuleId> for Grammar {
+    type Output = Rule;
+
+    fn index(&self, rule: RuleId) -> &Rule {
+        &self.rules[rule.0]
+    }
+}
+
+impl std::ops::Index<ClassId> for Grammar {
+    type Output = Class;
+
+    fn index(&self, class: ClassId) -> &Class {
+        &self.classes[class.0]
+    }
+}
+
+/// A value for each rule.
+#[derive(Clone)]
+pub struct PerRule<T>(pub Vec<T>);
+
+impl<T: Clone> PerRule<T> {
+    pub fn filled(grammar: &Grammar, value: T) -> Self {
+        PerRule(vec![value; grammar.rules.len()])
+    }
+}
+
+impl<T> std::ops::Index<RuleId> for PerRule<T> {
+    type Output = T;
+
+    fn index(&self, rule: RuleId) -> &T {
+        &self.0[rule.0]
+    }
+}
+
+impl<T> std::ops::IndexMut<RuleId> for PerRule<T> {
+    fn index_mut(&mut self, rule: RuleId) -> &mut T {
+        &mut self.0[rule.0]
+    }
+}

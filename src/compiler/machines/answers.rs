@@ -1,0 +1,161 @@
+//! If a symbol has few derivations and none copies its input to the output, the
+//! outputs can be the verdicts of a DFA, and translating is no more than matching.
+
+use super::dfa::{self, Dfa};
+use super::matchers::Matchers;
+use super::subsets::Budget;
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::fragment::Fragment;
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, Spacing};
+use crate::compiler::network::automaton::Label;
+use crate::compiler::network::reading::Reading;
+use crate::compiler::network::translation::{template, Part};
+use indexmap::IndexSet;
+
+const MOST_DERIVATIONS: usize = 4096;
+/// For all the derivations of a grammar together, in bytes of input and output.
+const MOST_BYTES: usize = 1 << 20;
+
+pub struct Answers {
+    /// A verdict is twice an index into `texts`, plus one if the text matches `%stop`.
+    pub dfa: Dfa,
+    /// The first is `%otherwise`.
+    pub texts: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+struct Derivation {
+    input: Vec<Item>,
+    output: Fragment,
+}
+
+/// For each symbol, its answers if they could be tabled.
+pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Option<Answers>> {
+    let mut lister =
+        Lister { grammar, facts, known: PerRule::filled(grammar, None), bytes_left: MOST_BYTES };
+    for rule in facts.callees_first().filter(|&rule| facts.translates[rule]) {
+        lister.known[rule] = lister.derivations(rule);
+    }
+    let mut answers: Vec<Option<Answers>> = grammar.symbol_ids().map(|_| None).collect();
+    let listed: Vec<_> = grammar
+        .start_first()
+        .filter_map(|symbol| Some((symbol, lister.known[symbol].take()?)))
+        .collect();
+    let needs_stack = matchers.network.needs_stack();
+    if listed.is_empty() || grammar.stop.is_some_and(|stop| needs_stack[stop]) {
+        return answers;
+    }
+
+    let mut budget = Budget::for_network(&matchers.network);
+    let mut network = matchers.network.clone();
+    let mut candidates = Vec::new();
+    for (symbol, derivations) in listed {
+        if derivations
+            .iter()
+            .flat_map(|derivation| &derivation.input)
+            .filter_map(Item::callee)
+            .any(|rule| needs_stack[rule])
+        {
+            continue;
+        }
+        let spaced = grammar.symbols[symbol.0].spacing != Spacing::None;
+        let (start, margin) = (network.automaton.add_state(), network.add_margin(spaced));
+        for first in grammar.stop.map(|stop| matchers.starts[stop.0]).into_iter().chain([margin]) {
+            network.automaton.add_edge(start, Label::Skip, first);
+        }
+        let mut texts = IndexSet::new();
+        for Derivation { input, output } in derivations {
+            let verdict = 2 * (texts.insert_full(output.text).0 as u32 + 1);
+            let last = input.iter().fold(margin, |at, item| {
+                Reading::Bytes.add_item(grammar, &mut network.automaton, at, item)
+            });
+            let end = network.add_end(spaced, verdict);
+            network.automaton.add_edge(last, Label::Skip, end);
+        }
+        let otherwise = grammar.otherwise.clone().unwrap_or_default();
+        candidates.push((symbol, start, std::iter::once(otherwise).chain(texts).collect()));
+    }
+    // A text with two different outputs fails the DFA, and its symbol is derived instead.
+    let mut dfas = dfa::Builder::new(&network);
+    for (symbol, start, texts) in candidates {
+        answers[symbol.0] = dfas.build(start, &mut budget).map(|dfa| Answers { dfa, texts });
+    }
+    answers
+}
+
+struct Lister<'a> {
+    grammar: &'a Grammar,
+    facts: &'a Facts,
+    known: PerRule<Option<Vec<Derivation>>>,
+    bytes_left: usize,
+}
+
+impl Lister<'_> {
+    fn derivations(&mut self, rule: RuleId) -> Option<Vec<Derivation>> {
+        let mut all = Vec::new();
+        for alternative in &self.grammar[rule].alternatives {
+            self.add_derivations(
+                alternative,
+                &template(self.grammar, self.facts, rule, alternative),
+                &mut all,
+            )?;
+        }
+        Some(all)
+    }
+
+    fn add_derivations(
+        &mut self,
+        alternative: &Alternative,
+        template: &[Part],
+        all: &mut Vec<Derivation>,
+    ) -> Option<()> {
+        // For each item whose translation is used, its derivations.
+        let mut options: Vec<Option<&[Derivation]>> = vec![None; alternative.items.len()];
+        for part in template {
+            match *part {
+                Part::Translated(index) => {
+                    options[index] = Some(self.known[alternative.items[index].callee()?].as_ref()?)
+                }
+                Part::Typed(..) | Part::Turn(_) => return None,
+                Part::Text(_) | Part::Gap => {}
+            }
+        }
+        let count = options
+            .iter()
+            .flatten()
+            .fold(1, |count: usize, options| count.saturating_mul(options.len()));
+        (count.saturating_add(all.len()) <= MOST_DERIVATIONS).then_some(())?;
+        for mut number in 0..count {
+            let mut next_digit = |options: &[Derivation]| {
+                let digit = number % options.len();
+                number /= options.len();
+                digit
+            };
+            let chosen: Vec<_> = options
+                .iter()
+                .map(|options| options.map(|options| &options[next_digit(options)]))
+                .collect();
+            let mut derivation = Derivation::default();
+            for (item, chosen) in alternative.items.iter().zip(&chosen) {
+                let items = chosen.map_or(std::slice::from_ref(item), |chosen| &chosen.input);
+                let bytes =
+                    items
+                        .iter()
+                        .map(|item| if let Item::Text(text) = item { text.len() } else { 1 });
+                self.bytes_left = self.bytes_left.checked_sub(1 + bytes.sum::<usize>())?;
+                derivation.input.extend_from_slice(items);
+            }
+            for part in template {
+                let fragment = match part {
+                    Part::Text(text) => Fragment::of(text),
+                    Part::Translated(index) => chosen[*index]?.output.clone(),
+                    _ => Fragment::gap(),
+                };
+                self.bytes_left = self.bytes_left.checked_sub(1 + fragment.text.len())?;
+                derivation.output.append(&fragment);
+            }
+            all.push(derivation);
+        }
+        Some(())
+    }
+}

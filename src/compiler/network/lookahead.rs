@@ -1,0 +1,177 @@
+//! Which bytes can start and follow each rule. A gap's test looks one byte behind
+//! and one ahead, so these sets are exact about it if they are kept by the byte behind.
+
+use super::automaton::{Label, StateId};
+use super::joined::Network;
+use crate::compiler::ir::{PerRule, RuleId};
+use std::ops::{BitAnd, BitOr};
+
+/// What a gap's test can tell about a neighbouring byte.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Neighbour {
+    Blank,
+    Word,
+    Other,
+}
+
+impl Neighbour {
+    pub const ALL: [Neighbour; 3] = [Neighbour::Blank, Neighbour::Word, Neighbour::Other];
+
+    pub fn of(byte: u8) -> Neighbour {
+        match byte {
+            b' ' | b'\t' | b'\r' | b'\n' => Neighbour::Blank,
+            b'_' | 0x80.. => Neighbour::Word,
+            _ if byte.is_ascii_alphanumeric() => Neighbour::Word,
+            _ => Neighbour::Other,
+        }
+    }
+}
+
+/// Whether the test `label` passes. `ahead` is `None` at the end of the text.
+pub fn passes(label: Label, behind: Neighbour, ahead: Option<Neighbour>) -> bool {
+    match label {
+        Label::WordEdge => behind == Neighbour::Blank || ahead.is_none(),
+        Label::TokenEdge => behind != Neighbour::Word || ahead != Some(Neighbour::Word),
+        _ => true,
+    }
+}
+
+/// A set of positions, told apart by what is behind and by the next byte or the end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Positions([[u64; 5]; 3]);
+
+const END: usize = 256;
+
+impl Positions {
+    const NONE: Positions = Positions([[0; 5]; 3]);
+    const ALL: Positions = Positions([[u64::MAX; 5]; 3]);
+
+    fn before(low: usize, high: usize) -> Positions {
+        let below = |bound: usize, word: usize| {
+            ((1u128 << bound.saturating_sub(64 * word).min(64)) - 1) as u64
+        };
+        Positions([std::array::from_fn(|word| below(high + 1, word) & !below(low, word)); 3])
+    }
+
+    fn passing(test: Label) -> Positions {
+        let mut positions = Positions::NONE;
+        for behind in Neighbour::ALL {
+            for ahead in (0..=END)
+                .filter(|&ahead| passes(test, behind, u8::try_from(ahead).ok().map(Neighbour::of)))
+            {
+                positions.0[behind as usize][ahead / 64] |= 1 << (ahead % 64);
+            }
+        }
+        positions
+    }
+
+    pub fn contains(&self, behind: Neighbour, ahead: Option<u8>) -> bool {
+        let ahead = ahead.map_or(END, usize::from);
+        self.0[behind as usize][ahead / 64] >> (ahead % 64) & 1 == 1
+    }
+
+    fn combine(mut self, other: Positions, operation: impl Fn(u64, u64) -> u64) -> Positions {
+        for (word, other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *word = operation(*word, *other);
+        }
+        self
+    }
+}
+
+impl BitOr for Positions {
+    type Output = Positions;
+
+    fn bitor(self, other: Positions) -> Positions {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl BitAnd for Positions {
+    type Output = Positions;
+
+    fn bitand(self, other: Positions) -> Positions {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+/// The positions at which a state can take the next byte, and those at which it can return.
+#[derive(Clone, Copy, PartialEq)]
+struct Prospects {
+    takes: Positions,
+    returns: Positions,
+}
+
+pub struct Lookahead {
+    /// The next bytes at which calling each rule can come to anything.
+    pub openers: PerRule<[u64; 4]>,
+    /// The positions at which each rule's return can come to anything.
+    pub follow: PerRule<Positions>,
+}
+
+impl Lookahead {
+    pub fn of(network: &Network) -> Lookahead {
+        let prospects = prospects(network);
+        let openers = (0..network.rule_count()).map(|rule| {
+            let Prospects { takes, returns } = prospects[network.entry(RuleId(rule)).index()];
+            std::array::from_fn(|word| {
+                (takes | returns).0.iter().fold(0, |all, set| all | set[word])
+            })
+        });
+        Lookahead { openers: PerRule(openers.collect()), follow: follow(network, &prospects) }
+    }
+}
+
+fn prospects(network: &Network) -> Vec<Prospects> {
+    let (word_edges, token_edges) =
+        (Positions::passing(Label::WordEdge), Positions::passing(Label::TokenEdge));
+    let nothing = Prospects { takes: Positions::NONE, returns: Positions::NONE };
+    network.settle(nothing, |state: StateId, known| {
+        let state = &network.automaton[state];
+        let mut all = Prospects {
+            returns: if state.returns { Positions::ALL } else { Positions::NONE },
+            ..nothing
+        };
+        for edge in &state.edges {
+            let taking = |takes| Prospects { takes, ..nothing };
+            let passing = |returns| Prospects { returns, ..nothing };
+            let step = match edge.label {
+                Label::Range(low, high) => taking(Positions::before(low as usize, high as usize)),
+                Label::Finish(_) => taking(Positions::before(END, END)),
+                Label::Call(rule) | Label::Jump(rule) => known[network.entry(rule).index()],
+                Label::WordEdge => passing(word_edges),
+                Label::TokenEdge => passing(token_edges),
+                _ => passing(Positions::ALL),
+            };
+            all.takes = all.takes | step.takes;
+            if step.returns != Positions::NONE {
+                let next = &known[edge.to.index()];
+                all.takes = all.takes | step.returns & next.takes;
+                all.returns = all.returns | step.returns & next.returns;
+            }
+        }
+        all
+    })
+}
+
+fn follow(network: &Network, prospects: &[Prospects]) -> PerRule<Positions> {
+    let mut follow = PerRule(vec![Positions::NONE; network.rule_count()]);
+    let mut heirs: PerRule<Vec<(RuleId, StateId)>> =
+        PerRule(vec![Vec::new(); network.rule_count()]);
+    for (caller, label, after) in network.calls() {
+        let Some(callee) = label.callee() else { continue };
+        follow[callee] = follow[callee] | prospects[after.index()].takes;
+        if let Some(caller) = caller {
+            heirs[caller].push((callee, after));
+        }
+    }
+    let mut changed: Vec<RuleId> = (0..network.rule_count()).map(RuleId).collect();
+    while let Some(caller) = changed.pop() {
+        for &(callee, after) in &heirs[caller] {
+            let grown = follow[callee] | prospects[after.index()].returns & follow[caller];
+            if std::mem::replace(&mut follow[callee], grown) != grown {
+                changed.push(callee);
+            }
+        }
+    }
+    follow
+}

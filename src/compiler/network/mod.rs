@@ -1,0 +1,14 @@
+//! An automaton for each rule, over bytes, gap tests and calls of the others. Together
+//! they are the network, which the general machine runs as it is.
+
+pub mod automaton;
+mod determinise;
+mod joined;
+pub mod lookahead;
+pub mod minimise;
+pub mod reading;
+mod rules;
+pub mod spelling;
+pub mod translation;
+
+pub use joined::{Network, MATCH};

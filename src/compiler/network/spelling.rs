@@ -1,0 +1,78 @@
+//! The network that `--all` walks, with each state's shortest way to its end.
+
+use super::automaton::Label;
+use super::joined::Network;
+use super::reading::Reading;
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::{characters, Grammar, Item};
+
+/// Bytes, by whether a gap is pending before and whether one is pending after.
+pub type Lengths = [[u32; 2]; 2];
+
+const NEVER: u32 = u32::MAX;
+const NOTHING: Lengths = [[0, NEVER], [NEVER, 0]];
+const GAP: Lengths = [[NEVER, 0], [NEVER, 0]];
+
+pub struct Spelling {
+    pub network: Network,
+    pub rests: Vec<Lengths>,
+    /// The non-ASCII characters of the grammar that have a capital, if it uses capitals.
+    pub capitals: Vec<(char, char)>,
+}
+
+impl Spelling {
+    pub fn build(grammar: &Grammar, facts: &Facts) -> Spelling {
+        let network = Network::build(grammar, facts, Reading::Characters);
+        let capitals = if facts.has_capitals() { capitals(grammar) } else { Vec::new() };
+        let narrower: Vec<_> = capitals
+            .iter()
+            .filter(|(letter, capital)| capital.len_utf8() < letter.len_utf8())
+            .collect();
+        let least_width = |low: u32, high: u32| {
+            let capitals = narrower
+                .iter()
+                .filter(|pair| (low..=high).contains(&pair.0.into()))
+                .map(|pair| pair.1);
+            capitals.chain(char::from_u32(low)).map(char::len_utf8).min().unwrap_or(1) as u32
+        };
+        let rests = network.settle([[NEVER; 2]; 2], |state, known| {
+            let state = &network.automaton[state];
+            let ways = state.edges.iter().map(|edge| {
+                let step = match edge.label {
+                    Label::Range(low, high) => {
+                        [0, 1].map(|space| [least_width(low, high) + space, NEVER])
+                    }
+                    Label::Gap => GAP,
+                    Label::Call(rule) | Label::Jump(rule) => known[network.entry(rule).index()],
+                    _ => NOTHING,
+                };
+                let next = known[edge.to.index()];
+                each(|before, after| {
+                    (0..2)
+                        .map(|between| step[before][between].saturating_add(next[between][after]))
+                        .min()
+                        .unwrap_or(NEVER)
+                })
+            });
+            let stopping = if state.returns { NOTHING } else { [[NEVER; 2]; 2] };
+            ways.fold(stopping, |best, way| {
+                each(|before, after| best[before][after].min(way[before][after]))
+            })
+        });
+        Spelling { network, rests, capitals }
+    }
+}
+
+fn each(length: impl Fn(usize, usize) -> u32) -> Lengths {
+    [[length(0, 0), length(0, 1)], [length(1, 0), length(1, 1)]]
+}
+
+fn capitals(grammar: &Grammar) -> Vec<(char, char)> {
+    let first_letters =
+        grammar.rules.iter().flat_map(|rule| rule.items()).filter_map(|item| match item {
+            Item::Text(text) => text.chars().next().map(|first| (first, first)),
+            _ => None,
+        });
+    let members = grammar.classes.iter().flat_map(|class| characters::ranges(&class.generated));
+    characters::capitals(&characters::set(first_letters.chain(members)))
+}

@@ -1,0 +1,198 @@
+//! Fuses runs of random choices into the moves of a pushdown automaton.
+//!
+//! A state is what remains to be written. Its moves are the leaves of its tree of
+//! choices, and what each leaf leaves unwritten is another state.
+
+use super::leaves::{Grower, Leaf, Task};
+use super::picks::{Mode, Pick, Picks, Position};
+use super::tally::{Tallies, Tally, TallyId};
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::growth::Growth;
+use crate::compiler::ir::{Grammar, Item, RuleId};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+/// The moves and pieces that the start symbol may have, and then all the others together.
+const SIZE_FOR_START: usize = 4000;
+const SIZE_FOR_OTHERS: usize = 600;
+/// The steps of work for one try, and for a whole grammar.
+const WORK_PER_TRY: usize = 400_000;
+const WORK: usize = 1_600_000;
+/// The most moves per state: each of these is tried until the machine fits.
+const FAN_OUTS: [usize; 3] = [32, 12, 4];
+/// The most picks per move. Every move pays for all of them, so a machine that
+/// loops, whose moves are uneven, gets fewer.
+const PICKS_IF_FINITE: usize = 7;
+const PICKS_IF_INFINITE: usize = 2;
+/// The length limit is far enough away at this multiple of the mean length.
+const ROOM_PER_MEAN_BYTE: f64 = 32.0;
+const MOST_MEAN_EXPANSIONS: f64 = 10_000.0;
+
+pub struct Move {
+    pub probability: f64,
+    pub picks: Vec<Pick>,
+    /// The most bytes that the picks write.
+    pub longest: usize,
+    pub tally: TallyId,
+    /// What replaces the top of the stack, from the bottom up.
+    pub pushes: Vec<usize>,
+    pub mode: Mode,
+}
+
+pub struct Row {
+    pub state: usize,
+    pub mode: Mode,
+    /// The rules that are expanded first from here.
+    pub origins: Vec<RuleId>,
+    pub moves: Vec<Move>,
+}
+
+pub struct Fused {
+    pub room: u64,
+    pub states: usize,
+    /// A text starts at the first.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Default)]
+pub struct FusedGenerators {
+    pub machines: Vec<(RuleId, Fused)>,
+    pub picks: Picks,
+}
+
+pub fn fuse(
+    grammar: &Grammar,
+    facts: &Facts,
+    growth: &Growth,
+    tallies: &mut Tallies,
+) -> FusedGenerators {
+    let mut fuser = Fuser::new(grammar, facts, tallies);
+    let mut machines = Vec::new();
+    let (mut size_left, mut work_left) = (SIZE_FOR_START, WORK);
+    // The modes have no way to take back a capital that found no text.
+    let has_empty_capital = facts.reaches(|rule| grammar[rule].capitalized && facts.nullable[rule]);
+    for symbol in grammar.start_first() {
+        let mean = growth.mean[symbol];
+        if work_left > 0 && !has_empty_capital[symbol] && mean.expansions <= MOST_MEAN_EXPANSIONS {
+            let longest = growth.longest[symbol];
+            let room = ((mean.bytes * ROOM_PER_MEAN_BYTE) as u64).min(longest.unwrap_or(u64::MAX));
+            fuser.grower.most_picks =
+                if longest.is_some() { PICKS_IF_FINITE } else { PICKS_IF_INFINITE };
+            let built = FAN_OUTS.iter().find_map(|&fan_out| {
+                fuser.try_machine(symbol, fan_out, &mut size_left, &mut work_left)
+            });
+            machines.extend(built.map(|(states, rows)| (symbol, Fused { room, states, rows })));
+        }
+        if symbol == grammar.start {
+            size_left = SIZE_FOR_OTHERS;
+        }
+    }
+    FusedGenerators { machines, picks: fuser.picks }
+}
+
+struct Fuser<'a> {
+    grower: Grower<'a>,
+    first_mode: Mode,
+    picks: Picks,
+    tallies: &'a mut Tallies,
+}
+
+impl<'a> Fuser<'a> {
+    fn new(grammar: &'a Grammar, facts: &Facts, tallies: &'a mut Tallies) -> Self {
+        // Without gaps, the start of a text is like any other place in it.
+        let mut items = grammar.rules.iter().flat_map(|rule| rule.items());
+        let has_gaps = items.any(|item| matches!(item, Item::Gap(_)));
+        let position = if has_gaps { Position::Start } else { Position::AfterText };
+        let first_mode = Mode { position, capital: false };
+        Fuser { grower: Grower::new(grammar, facts), first_mode, picks: Picks::default(), tallies }
+    }
+
+    /// Builds a machine within both budgets, or leaves the tables as they were.
+    fn try_machine(
+        &mut self,
+        symbol: RuleId,
+        fan_out: usize,
+        size_left: &mut usize,
+        work_left: &mut usize,
+    ) -> Option<(usize, Vec<Row>)> {
+        let (tables, tallies) = (self.picks.tables.len(), self.tallies.0.len());
+        let granted = WORK_PER_TRY.min(*work_left);
+        self.grower.work_left = granted;
+        let machine = self.machine(symbol, fan_out, *size_left);
+        *work_left = work_left.saturating_sub(granted - self.grower.work_left + 100);
+        match machine {
+            Some((states, rows, size)) => {
+                *size_left -= size;
+                Some((states, rows))
+            }
+            None => {
+                self.picks.tables.truncate(tables);
+                self.tallies.0.truncate(tallies);
+                None
+            }
+        }
+    }
+
+    /// The number of states, their rows, and what these cost.
+    fn machine(
+        &mut self,
+        symbol: RuleId,
+        fan_out: usize,
+        most_size: usize,
+    ) -> Option<(usize, Vec<Row>, usize)> {
+        let first_table = self.picks.tables.len();
+        // The runtime's empty piece has tally 0.
+        self.tallies.intern(Tally::default())?;
+        let mut states: IndexSet<Vec<Task<'a>>, FxBuildHasher> =
+            IndexSet::from_iter([vec![Task::Call(symbol)]]);
+        let mut wanted: IndexSet<(usize, Mode), FxBuildHasher> =
+            IndexSet::from_iter([(0, self.first_mode)]);
+        // A state that waits on the stack may be resumed in any mode that a move returns in.
+        let (mut waiting, mut return_modes) = (IndexSet::<usize>::new(), IndexSet::<Mode>::new());
+        let (mut rows, mut moves_in_all, mut size) = (Vec::new(), 0, 0);
+        while let Some(&(state, mode)) = wanted.get_index(rows.len()) {
+            let tasks = states[state].clone();
+            let origins = tasks.iter().rev().filter_map(Task::callee).take(4).collect();
+            let root =
+                Leaf { probability: 1.0, picks: Vec::new(), tally: Tally::default(), mode, tasks };
+            let mut moves = Vec::new();
+            for leaf in self.grower.grow(root, fan_out)? {
+                let parts =
+                    leaf.tasks.split(|task| *task == Task::Return).filter(|part| !part.is_empty());
+                let pushes: Vec<usize> =
+                    parts.map(|part| states.insert_full(part.to_vec()).0).collect();
+                match pushes.split_last() {
+                    Some((&top, below)) => {
+                        wanted.insert((top, leaf.mode));
+                        waiting.extend(below);
+                    }
+                    None => drop(return_modes.insert(leaf.mode)),
+                }
+                let picks = leaf
+                    .picks
+                    .iter()
+                    .map(|(sample, origins)| self.picks.intern(sample, origins, self.tallies));
+                let picks = picks.collect::<Option<_>>()?;
+                moves.push(Move {
+                    probability: leaf.probability,
+                    picks,
+                    longest: leaf.picks.iter().map(|(sample, _)| sample.longest()).sum(),
+                    tally: self.tallies.intern(leaf.tally)?,
+                    pushes,
+                    mode: leaf.mode,
+                });
+            }
+            self.grower.spend(waiting.len())?;
+            wanted.extend(
+                waiting
+                    .iter()
+                    .flat_map(|&state| return_modes.iter().map(move |&mode| (state, mode))),
+            );
+            moves_in_all += moves.len();
+            size = moves_in_all + self.picks.size_from(first_table);
+            (size <= most_size).then_some(())?;
+            rows.push(Row { state, mode, origins, moves });
+        }
+        Some((states.len(), rows, size))
+    }
+}

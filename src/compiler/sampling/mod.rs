@@ -1,0 +1,11 @@
+//! Tables that stand in for a generator's functions. Each pass has a size budget, serves
+//! the start symbol first, and may decline: the functions give the same odds.
+
+mod arithmetic;
+pub mod cycle;
+pub mod fuse;
+mod leaves;
+pub mod picks;
+mod samples;
+pub mod tally;
+mod unroll;

@@ -1,0 +1,164 @@
+//! Small languages of short texts, listed with their exact probabilities.
+
+use super::arithmetic::least_common_multiple;
+use super::tally::Tally;
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::fragment::Fragment;
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
+use std::rc::Rc;
+
+/// The longest text of an outcome, which leaves room in a block for a space before
+/// it and for a capital that is one byte wider.
+pub const LONGEST: usize = 30;
+/// The most equally likely slots that a sample may need.
+pub const MOST_SLOTS: u64 = 1 << 13;
+/// The most outcomes that joining two samples may make.
+const MOST_JOINED: usize = 256;
+const MOST_OUTCOMES: usize = 4096;
+const MOST_EXPANSIONS: u64 = 256;
+/// The outcomes that are worked out for one grammar.
+const BUDGET: usize = 200_000;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Outcome {
+    pub fragment: Fragment,
+    pub tally: Tally,
+    pub slots: u64,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Sample {
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Sample {
+    pub fn evenly(fragments: impl IntoIterator<Item = Fragment>) -> Sample {
+        let outcome = |fragment| Outcome { fragment, tally: Tally::default(), slots: 1 };
+        Sample { outcomes: fragments.into_iter().map(outcome).collect() }
+    }
+
+    pub fn union(parts: impl IntoIterator<Item = Sample>) -> Sample {
+        Sample { outcomes: parts.into_iter().flat_map(|part| part.outcomes).collect() }
+    }
+
+    /// The same outcomes with `change` made to the slots of each.
+    pub fn with_slots(mut self, change: impl Fn(u64) -> u64) -> Sample {
+        self.outcomes.iter_mut().for_each(|outcome| outcome.slots = change(outcome.slots));
+        self
+    }
+
+    pub fn slots(&self) -> u64 {
+        self.outcomes.iter().map(|outcome| outcome.slots).sum()
+    }
+
+    pub fn longest(&self) -> usize {
+        self.outcomes.iter().map(|outcome| outcome.fragment.text.len()).max().unwrap_or(0)
+    }
+
+    /// One of these and then one of `next`.
+    pub fn then(&self, next: &Sample) -> Sample {
+        let join = |first: &Outcome, second: &Outcome| {
+            let mut joined = Outcome { slots: first.slots * second.slots, ..first.clone() };
+            joined.fragment.append(&second.fragment);
+            joined.tally.merge(&second.tally);
+            joined
+        };
+        let pairs = self
+            .outcomes
+            .iter()
+            .flat_map(|first| next.outcomes.iter().map(move |second| join(first, second)));
+        Sample { outcomes: pairs.collect() }
+    }
+
+    pub fn can_join(&self, next: &Sample, most_outcomes: usize) -> bool {
+        self.outcomes.len() * next.outcomes.len() <= most_outcomes
+            && self.slots() * next.slots() <= MOST_SLOTS
+    }
+}
+
+/// The sample of each rule that has one.
+pub struct Samples<'a> {
+    grammar: &'a Grammar,
+    pub of_rule: PerRule<Option<Rc<Sample>>>,
+    budget: usize,
+}
+
+impl<'a> Samples<'a> {
+    pub fn of(grammar: &'a Grammar, facts: &Facts) -> Self {
+        let mut samples =
+            Samples { grammar, of_rule: PerRule::filled(grammar, None), budget: BUDGET };
+        for rule in facts.callees_first() {
+            samples.of_rule[rule] = samples.of_whole_rule(rule).map(Rc::new);
+        }
+        samples
+    }
+
+    pub fn of_item(&self, item: &Item) -> Option<Rc<Sample>> {
+        let sample = match item {
+            Item::Call(rule) => return self.of_rule[*rule].clone(),
+            Item::Text(text) if text.len() <= LONGEST => Sample::evenly([Fragment::of(text)]),
+            Item::Gap(_) => Sample::evenly([Fragment::gap()]),
+            Item::Class(class) if self.grammar[*class].size() <= MOST_OUTCOMES => {
+                Sample::evenly(self.grammar[*class].characters().map(Fragment::of))
+            }
+            Item::Text(_) | Item::Class(_) => return None,
+        };
+        Some(Rc::new(sample))
+    }
+
+    fn of_whole_rule(&mut self, rule: RuleId) -> Option<Sample> {
+        let parts = self.of_alternatives(rule, |alternative| &alternative.items)?;
+        let sample = Sample::union(parts);
+        let is_small = sample.outcomes.len() <= MOST_OUTCOMES
+            && sample.outcomes.iter().all(|outcome| outcome.tally.total() <= MOST_EXPANSIONS);
+        (is_small && sample.longest() <= LONGEST).then_some(sample)
+    }
+
+    /// A sample of the `items` of each alternative, with slots in proportion to its weight.
+    pub fn of_alternatives(
+        &mut self,
+        id: RuleId,
+        items: impl Fn(&Alternative) -> &[Item],
+    ) -> Option<Vec<Sample>> {
+        let rule = &self.grammar[id];
+        let mut callees = rule.alternatives.iter().flat_map(&items).filter_map(Item::callee);
+        if rule.alternatives.len() > MOST_OUTCOMES
+            || callees.any(|callee| self.of_rule[callee].is_none())
+        {
+            return None;
+        }
+        let mut samples: Vec<Sample> = rule
+            .alternatives
+            .iter()
+            .map(|alternative| self.of_items(items(alternative)))
+            .collect::<Option<_>>()?;
+        let common = samples.iter().map(Sample::slots).fold(1, least_common_multiple);
+        if common.saturating_mul(rule.total_weight()) > MOST_SLOTS {
+            return None;
+        }
+        for (sample, alternative) in samples.iter_mut().zip(&rule.alternatives) {
+            let scale = common / sample.slots() * u64::from(alternative.weight);
+            for outcome in &mut sample.outcomes {
+                outcome.slots *= scale;
+                outcome.tally.enter(self.grammar, id);
+                if rule.capitalized {
+                    outcome.fragment.capitalize();
+                }
+            }
+        }
+        Some(samples)
+    }
+
+    fn of_items(&mut self, items: &[Item]) -> Option<Sample> {
+        let mut whole = Sample::evenly([Fragment::default()]);
+        for item in items {
+            self.budget = self.budget.checked_sub(whole.outcomes.len())?;
+            let next = self.of_item(item)?;
+            self.budget = self.budget.checked_sub(next.outcomes.len())?;
+            let no_larger = whole.outcomes.len().max(next.outcomes.len());
+            whole = whole.can_join(&next, MOST_JOINED.max(no_larger)).then(|| whole.then(&next))?;
+            (whole.longest() <= LONGEST).then_some(())?;
+        }
+        Some(whole)
+    }
+}

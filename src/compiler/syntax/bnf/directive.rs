@@ -1,0 +1,137 @@
+//! Reads `%` lines.
+
+use super::literal;
+use super::piece::{Piece, Rule};
+use super::token::{Modes, Notation};
+use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::source::Span;
+use crate::compiler::syntax::tree::{Name, Policy, Settings, Spacing};
+
+const DIRECTIVES: [&str; 8] = [
+    "%notation",
+    "%spacing",
+    "%start",
+    "%ignore-case",
+    "%capitalize",
+    "%choice",
+    "%otherwise",
+    "%stop",
+];
+const NOTATIONS: [(&str, Notation); 2] = [("plain", Notation::Plain), ("ebnf", Notation::Ebnf)];
+const SPACINGS: [(&str, Spacing); 3] =
+    [("words", Spacing::Words), ("tokens", Spacing::Tokens), ("none", Spacing::None)];
+const POLICIES: [(&str, Policy); 3] =
+    [("random", Policy::Random), ("per-symbol", Policy::PerSymbol), ("global", Policy::Global)];
+
+#[derive(Default)]
+pub struct Directives {
+    pub modes: Modes,
+    settings: Settings,
+    first_capitalize: Option<Span>,
+}
+
+impl Directives {
+    pub fn apply(
+        &mut self,
+        directive: &Piece<'_>,
+        arguments: &[Piece<'_>],
+    ) -> Result<(), Diagnostic> {
+        let line = Line { directive, arguments };
+        let settings = &mut self.settings;
+        match directive.text() {
+            "%notation" => self.modes.notation = Some(line.keyword(&NOTATIONS)?),
+            "%spacing" => self.modes.spacing = Some(line.keyword(&SPACINGS)?),
+            "%choice" => line.set_once(&mut settings.policy, line.keyword(&POLICIES)?)?,
+            "%start" => line.set_once(&mut settings.start, line.name()?)?,
+            "%stop" => line.set_once(&mut settings.stop, line.name()?)?,
+            "%otherwise" => line.set_once(&mut settings.otherwise, line.text()?)?,
+            "%ignore-case" if arguments.is_empty() => settings.ignore_case = true,
+            "%ignore-case" => return Err(line.takes("no argument")),
+            "%capitalize" => {
+                let names: Option<Vec<Name>> = arguments.iter().map(name).collect();
+                let names = names.filter(|names| !names.is_empty());
+                settings.capitalized.extend(
+                    names.ok_or_else(|| line.takes("one or more names, such as `<sentence>`"))?,
+                );
+                self.first_capitalize.get_or_insert(directive.span());
+            }
+            unknown => {
+                let error =
+                    Diagnostic::error(directive.span(), format!("unknown directive `{unknown}`"));
+                return Err(error.suggest(unknown, DIRECTIVES, str::to_owned));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, diagnostics: &mut Vec<Diagnostic>) -> Settings {
+        if let Some(span) = self.first_capitalize.filter(|_| !self.settings.ignore_case) {
+            let error = Diagnostic::error(span, "`%capitalize` needs `%ignore-case`");
+            diagnostics.push(
+                error.help("add the line `%ignore-case`, so that what is generated also matches"),
+            );
+        }
+        self.settings
+    }
+}
+
+struct Line<'a, 'text> {
+    directive: &'a Piece<'text>,
+    arguments: &'a [Piece<'text>],
+}
+
+impl<'text> Line<'_, 'text> {
+    fn takes(&self, what: &str) -> Diagnostic {
+        let span = match self.arguments {
+            [] => self.directive.span(),
+            [first, ..] => first.span().to(self.arguments[self.arguments.len() - 1].span()),
+        };
+        let error = Diagnostic::error(span, format!("`{}` takes {what}", self.directive.text()));
+        match self.arguments.first().map(Piece::text) {
+            Some("“" | "„" | "‘") => error
+                .help("these are curly quotes, as a word processor types them; use straight ones"),
+            _ => error,
+        }
+    }
+
+    fn only(&self) -> Option<&Piece<'text>> {
+        self.arguments.first().filter(|_| self.arguments.len() == 1)
+    }
+
+    fn keyword<T: Copy>(&self, options: &[(&str, T)]) -> Result<T, Diagnostic> {
+        let given = self.only().map(Piece::text);
+        options.iter().find(|option| Some(option.0) == given).map(|option| option.1).ok_or_else(
+            || {
+                let words: Vec<String> =
+                    options.iter().map(|option| format!("`{}`", option.0)).collect();
+                self.takes(&format!("one of {}", words.join(", ")))
+            },
+        )
+    }
+
+    fn name(&self) -> Result<Name, Diagnostic> {
+        self.only().and_then(name).ok_or_else(|| self.takes("one name, such as `<sentence>`"))
+    }
+
+    fn text(&self) -> Result<String, Diagnostic> {
+        let quoted = self.only().filter(|piece| piece.rule() == Rule::quoted);
+        literal::quoted(quoted.ok_or_else(|| self.takes("one quoted text, such as `\"no\"`"))?)
+    }
+
+    fn set_once<T>(&self, setting: &mut Option<T>, value: T) -> Result<(), Diagnostic> {
+        if setting.is_some() {
+            let error = Diagnostic::error(
+                self.directive.span(),
+                format!("a second `{}`", self.directive.text()),
+            );
+            return Err(error.help("it holds for the whole file, so keep only one"));
+        }
+        *setting = Some(value);
+        Ok(())
+    }
+}
+
+fn name(piece: &Piece<'_>) -> Option<Name> {
+    matches!(piece.rule(), Rule::name | Rule::identifier)
+        .then(|| Name { text: literal::name(piece), span: piece.span() })
+}

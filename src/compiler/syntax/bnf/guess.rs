@@ -1,0 +1,135 @@
+//! "Never guess": where BNF dialects disagree and the file has not said which it
+//! is, the error shows the lines to choose from.
+
+use super::token::{Heads, Kind, Lexed, RawRule, Token};
+use crate::compiler::graph::Graph;
+use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::source::Span;
+
+const SPACINGS: &str = "%spacing none     # \"a\" \"b\" is ab\n\
+                        %spacing words    # \"a\" \"b\" is a b\n\
+                        %spacing tokens   # as words, but 1 + 2 also matches 1+2";
+
+/// Returns whether some rule without a `%notation` looks like EBNF.
+pub fn notation(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    let mut undeclared = lexed.rules.iter().filter(|rule| rule.modes.notation.is_none());
+    let Some((span, sign)) = undeclared.find_map(|rule| sign_of_ebnf(rule, &lexed.heads)) else {
+        return false;
+    };
+    diagnostics.push(
+        Diagnostic::error(span, format!("this {sign} could be EBNF or plain text, and no `%notation` says which"))
+            .help("if brackets and operators are text, put this line above the rule:\n%notation plain")
+            .help(format!("if they are EBNF, put this line above it:\n%notation ebnf\nand one of these:\n{SPACINGS}")),
+    );
+    true
+}
+
+fn sign_of_ebnf(rule: &RawRule, heads: &Heads) -> Option<(Span, String)> {
+    let tokens: Vec<&Token> = rule.tokens.iter().filter(|token| !token.in_output).collect();
+    let mut open_brackets = 0usize;
+    // A `|` counts once the `(` before it is closed: `( | x` has no brackets around it.
+    let mut bar_in_brackets: Option<(usize, Span)> = None;
+    for (index, token) in tokens.iter().enumerate() {
+        let touches_operand = index.checked_sub(1).is_some_and(|before| {
+            let before = tokens[before];
+            !token.after_blank
+                && (heads.reference(before).is_some()
+                    || matches!(before.kind, Kind::Quoted(_) | Kind::Mark(')')))
+        });
+        match token.kind {
+            Kind::Mark(mark @ ('[' | '{')) => return Some((token.span, format!("`{mark}`"))),
+            Kind::Mark(mark @ ('*' | '+' | '?')) if touches_operand => {
+                return Some((token.span, format!("`{mark}`")))
+            }
+            Kind::Mark('(') => open_brackets += 1,
+            Kind::Mark(')') => {
+                if let Some((_, bar)) = bar_in_brackets.filter(|bar| bar.0 == open_brackets) {
+                    return Some((bar, "`|` inside `( )`".to_owned()));
+                }
+                open_brackets = open_brackets.saturating_sub(1);
+            }
+            Kind::Bar if open_brackets > 0 => bar_in_brackets = Some((open_brackets, token.span)),
+            _ => {}
+        }
+    }
+    let last =
+        rule.tokens.last().filter(|last| !last.in_output && matches!(last.kind, Kind::Mark(';')));
+    last.map(|last| last.span).or(rule.lone_semicolon).map(|span| (span, "closing `;`".to_owned()))
+}
+
+pub fn spacing(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
+    let undeclared = || lexed.rules.iter().filter(|rule| rule.modes.spacing.is_none());
+    let fault = match undeclared().find(|rule| rule.modes.is_ebnf()) {
+        Some(rule) => Some((rule.head.span, "`%notation ebnf` needs a `%spacing`")),
+        None => mostly_quoted(undeclared(), &lexed.heads).map(|span| {
+            (
+                span,
+                "most text here is quoted, and no `%spacing` says what a blank between items means",
+            )
+        }),
+    };
+    if let Some((span, message)) = fault {
+        let help = format!("put one of these lines above the rule:\n{SPACINGS}");
+        diagnostics.push(Diagnostic::error(span, message).help(help));
+    }
+}
+
+/// The first quoted text, if more text items are quoted than bare.
+fn mostly_quoted<'a>(rules: impl Iterator<Item = &'a RawRule>, heads: &Heads) -> Option<Span> {
+    let (mut quoted, mut bare, mut first) = (0, 0, None);
+    for rule in rules {
+        let mut in_bare_text = false;
+        for token in rule.tokens.iter().filter(|token| !token.in_output) {
+            let is_bare_text = matches!(token.kind, Kind::Word(_) | Kind::Mark(_))
+                && heads.reference(token).is_none();
+            bare += usize::from(is_bare_text && (token.after_blank || !in_bare_text));
+            in_bare_text = is_bare_text;
+            if matches!(&token.kind, Kind::Quoted(text) if !text.is_empty()) {
+                quoted += 1;
+                first.get_or_insert(token.span);
+            }
+        }
+    }
+    first.filter(|_| quoted > bare)
+}
+
+/// A first rule that is used by a rule it cannot reach is probably not the start.
+pub fn start(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
+    let (Some(first), None) = (lexed.rules.first(), &lexed.settings.start) else { return };
+    let heads = &lexed.heads;
+    let mut uses = Vec::new();
+    for rule in &lexed.rules {
+        let names = rule
+            .tokens
+            .iter()
+            .filter(|token| !token.in_output)
+            .filter_map(|token| heads.reference(token));
+        let user = heads.0.get_index_of(&rule.head.text);
+        uses.extend(names.filter_map(|name| user.zip(heads.0.get_index_of(name))));
+    }
+    let graph = Graph::new(heads.0.len(), uses.iter().copied());
+    let reached = graph.reached_from([0]);
+    let Some(&(user, _)) = uses.iter().find(|&&(user, used)| used == 0 && !reached[user]) else {
+        return;
+    };
+
+    let names: Vec<&str> = heads.names().collect();
+    let show = |index: usize| heads.spelling(names[index]);
+    let leads_to_first = graph.reaching([0]);
+    let top = graph
+        .components()
+        .iter()
+        .rev()
+        .filter_map(|members| members.iter().copied().min())
+        .find(|&index| leads_to_first[index]);
+    let message = format!(
+        "the first rule is used by `{}`, which it cannot reach, so it may not be the start",
+        show(user)
+    );
+    let help = format!(
+        "add one of these lines:\n%start {}\n%start {}",
+        show(top.unwrap_or(user)),
+        show(0)
+    );
+    diagnostics.push(Diagnostic::error(first.head.span, message).help(help));
+}

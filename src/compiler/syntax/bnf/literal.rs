@@ -1,0 +1,114 @@
+//! The values of quoted text, classes, counts and weights.
+
+use super::piece::{Piece, Rule};
+use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::tree::{Class, Count};
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+
+const HEAVIEST: u32 = 1_000_000;
+
+/// A name without its brackets, and with each run of blanks as one space.
+pub fn name(piece: &Piece<'_>) -> String {
+    let text = piece.text();
+    let inner = if piece.rule() == Rule::name { &text[1..text.len() - 1] } else { text };
+    inner
+        .split(super::piece::is_blank)
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+pub fn quoted(piece: &Piece<'_>) -> Result<String, Diagnostic> {
+    if piece.parts().any(|part| part.rule() == Rule::unclosed) {
+        let start = piece.span().start;
+        let error =
+            Diagnostic::error((start..start + 1).into(), "this quote is not closed on its line");
+        return Err(error
+            .help("for a quote as text, put it in quotes of the other kind: `\"'\"` or `'\"'`"));
+    }
+    piece.parts().try_fold(String::new(), |mut text, part| {
+        match part.rule() {
+            Rule::escape => text.push(escape(&part)?),
+            _ => text.push_str(part.text()),
+        }
+        Ok(text)
+    })
+}
+
+fn escape(piece: &Piece<'_>) -> Result<char, Diagnostic> {
+    let body = &piece.text()[1..];
+    let digits = body.get(1..).unwrap_or_default().trim_matches(['{', '}']);
+    match body.chars().next() {
+        Some('n') => Ok('\n'),
+        Some('r') => Ok('\r'),
+        Some('t') => Ok('\t'),
+        Some('x' | 'u') if !digits.is_empty() => {
+            u32::from_str_radix(digits, 16).ok().and_then(char::from_u32).ok_or_else(|| {
+                Diagnostic::error(piece.span(), format!("`{}` is not a character", piece.text()))
+                    .help("characters run from U+0 to U+10FFFF, without the surrogates U+D800 to U+DFFF")
+            })
+        }
+        Some(mark) if !mark.is_alphanumeric() => Ok(mark),
+        _ => Err(Diagnostic::error(piece.span(), format!("unknown escape `{}`", piece.text()))
+            .help(r"the escapes are \n, \r, \t, \xHH, \uHHHH, \u{…} and a backslash before punctuation")),
+    }
+}
+
+pub fn class(piece: &Piece<'_>) -> Result<Class, Diagnostic> {
+    let character = |end: Piece<'_>| match end.rule() {
+        Rule::escape => escape(&end),
+        _ => Ok(end.text().chars().next().unwrap_or_default()),
+    };
+    let mut ranges = Vec::new();
+    let mut negated = false;
+    for part in piece.parts() {
+        match part.rule() {
+            Rule::negation => negated = true,
+            Rule::unclosed => {
+                let error = Diagnostic::error(piece.span(), "this class is not closed on its line");
+                return Err(
+                    error.help("`[` opens an optional only before a defined name or quoted text")
+                );
+            }
+            _ => {
+                let ends = part.parts().map(character).collect::<Result<Vec<_>, _>>()?;
+                let (low, high) = (ends[0], ends[ends.len() - 1]);
+                if low > high {
+                    let error = Diagnostic::error(part.span(), "this range runs backwards");
+                    return Err(error.help("for a hyphen, write `\\-` or put it last"));
+                }
+                ranges.push(ClassUnicodeRange::new(low, high));
+            }
+        }
+    }
+    if ranges.is_empty() {
+        let error = Diagnostic::error(piece.span(), "this class is empty");
+        return Err(error.help("write `\\]` for a bracket, or `.` for any character"));
+    }
+    Ok(Class { members: ClassUnicode::new(ranges), negated })
+}
+
+/// A number too large for a `u32` is past every limit anyway.
+pub fn number(piece: &Piece<'_>) -> u32 {
+    piece.text().parse().unwrap_or(u32::MAX)
+}
+
+pub fn count(piece: &Piece<'_>) -> Result<Count, Diagnostic> {
+    let parts: Vec<_> = piece.parts().collect();
+    let min = number(&parts[0]);
+    let max = parts.last().filter(|last| last.rule() == Rule::number).map(number);
+    if max.is_some_and(|max| max < min) {
+        return Err(Diagnostic::error(piece.span(), "this count runs backwards"));
+    }
+    Ok(Count { min, max })
+}
+
+pub fn weight(piece: &Piece<'_>) -> Result<u32, Diagnostic> {
+    let weight = piece.parts().next().map(|digits| number(&digits));
+    weight.filter(|weight| (1..=HEAVIEST).contains(weight)).ok_or_else(|| {
+        Diagnostic::error(
+            piece.span(),
+            format!("`%weight` needs a whole number from 1 to {HEAVIEST}"),
+        )
+    })
+}

@@ -1,0 +1,267 @@
+//! Nests one rule's tokens into alternatives, groups and repeats.
+
+use super::token::{Heads, Kind, RawRule, Token};
+use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::source::Span;
+use crate::compiler::syntax::tree::{
+    Alternative, Class, Count, Item, ItemKind, OutputItem, OutputKind, Rule, Spacing,
+};
+use regex_syntax::hir::ClassUnicode;
+
+/// How deep brackets may nest, and how many operators may follow one item. Later
+/// stages recurse over the tree, and this keeps them shallow.
+const DEEPEST: usize = 64;
+const MOST_OPERATORS: usize = 4;
+
+pub fn parse_rule(raw: &RawRule, heads: &Heads, diagnostics: &mut Vec<Diagnostic>) -> Rule {
+    let spacing = raw.modes.spacing.unwrap_or(Spacing::Words);
+    let mut parser = Parser { raw, heads, rest: &raw.tokens, last: raw.separator, depth: 0 };
+    let alternatives = match raw.faulty {
+        true => Ok(Vec::new()),
+        false => parser.rule(),
+    };
+    let alternatives = alternatives.unwrap_or_else(|error| {
+        diagnostics.push(error);
+        Vec::new()
+    });
+    Rule { head: raw.head.clone(), span: raw.head.span.to(raw.end()), spacing, alternatives }
+}
+
+struct Parser<'a> {
+    raw: &'a RawRule,
+    heads: &'a Heads,
+    rest: &'a [Token],
+    /// The token that was taken last.
+    last: Span,
+    depth: usize,
+}
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+impl<'a> Parser<'a> {
+    fn take_if(&mut self, wanted: impl Fn(&Token) -> bool) -> Option<&'a Token> {
+        let (token, rest) = self.rest.split_first().filter(|(token, _)| wanted(token))?;
+        self.rest = rest;
+        self.last = token.span;
+        Some(token)
+    }
+
+    fn take_bar(&mut self) -> bool {
+        self.take_if(|token| matches!(token.kind, Kind::Bar)).is_some()
+    }
+
+    fn rule(&mut self) -> Parsed<Vec<Alternative>> {
+        // A `|` before the first alternative is decoration only if it opens a line.
+        if self.raw.starts_below {
+            self.take_bar();
+        }
+        let alternatives = self.alternatives()?;
+        match self.rest.first() {
+            None => Ok(alternatives),
+            Some(token) => Err(unexpected(token)),
+        }
+    }
+
+    fn alternatives(&mut self) -> Parsed<Vec<Alternative>> {
+        let mut alternatives = vec![self.alternative()?];
+        while self.take_bar() {
+            alternatives.push(self.alternative()?);
+        }
+        Ok(alternatives)
+    }
+
+    fn alternative(&mut self) -> Parsed<Alternative> {
+        let mut items = Vec::new();
+        while let Some(item) = self.item()? {
+            items.push(item);
+        }
+        let Some(first) = items.first().map(|item| item.span) else {
+            let error = Diagnostic::error(self.last, "a blank alternative follows this");
+            return Err(error.help("for the empty text, write `\"\"`"));
+        };
+        let weight_before = self.weight();
+        let output = self.output(&items)?;
+        let weight = weight_before.or_else(|| self.weight()).unwrap_or(1);
+        Ok(Alternative { items, output, weight, span: first.to(self.last) })
+    }
+
+    fn weight(&mut self) -> Option<u32> {
+        match self.take_if(|token| matches!(token.kind, Kind::Weight(_)))?.kind {
+            Kind::Weight(weight) => Some(weight),
+            _ => None,
+        }
+    }
+
+    fn output(&mut self, items: &[Item]) -> Parsed<Option<Vec<OutputItem>>> {
+        let Some(arrow) = self.take_if(|token| matches!(token.kind, Kind::Arrow)) else {
+            return Ok(None);
+        };
+        if self.depth > 0 {
+            let error = Diagnostic::error(arrow.span, "`=>` inside brackets");
+            return Err(error.help("only a whole alternative of a rule has an output; give this part a rule of its own"));
+        }
+        let variables = items.iter().filter(|item| !matches!(item.kind, ItemKind::Text(_))).count();
+        let mut output = Vec::new();
+        while let Some(token) =
+            self.take_if(|token| token.in_output && !matches!(token.kind, Kind::Weight(_)))
+        {
+            let kind = match &token.kind {
+                Kind::Placeholder(number) if (1..=variables).contains(number) => {
+                    OutputKind::Placeholder(number - 1)
+                }
+                Kind::Placeholder(_) => return Err(out_of_range(token.span, variables)),
+                Kind::Name(_) => {
+                    let error = Diagnostic::error(token.span, "an output cannot hold a name");
+                    return Err(error.help(
+                        "write `$1`, `$2`, … for the translation of an item, or quote this as text",
+                    ));
+                }
+                _ => OutputKind::Text(text(token).ok_or_else(|| unexpected(token))?),
+            };
+            output.push(OutputItem { kind, after_blank: token.after_blank });
+        }
+        if output.is_empty() {
+            let error = Diagnostic::error(arrow.span, "no output follows this `=>`");
+            return Err(error.help("for an empty output, write `\"\"`"));
+        }
+        Ok(Some(output))
+    }
+
+    fn item(&mut self) -> Parsed<Option<Item>> {
+        let ebnf = self.raw.modes.is_ebnf();
+        let starts_item = |token: &Token| match token.kind {
+            Kind::Bar | Kind::Arrow | Kind::Weight(_) => false,
+            Kind::Mark(')' | ']' | '}') => !ebnf,
+            _ => true,
+        };
+        let Some(token) = self.take_if(starts_item) else { return Ok(None) };
+        let kind = match self.heads.reference(token) {
+            Some(name) => ItemKind::Reference(name.to_owned()),
+            None if ebnf => self.ebnf_operand(token)?,
+            None => ItemKind::Text(text(token).ok_or_else(|| unexpected(token))?),
+        };
+        let item = Item { kind, span: token.span.to(self.last), after_blank: token.after_blank };
+        Ok(Some(if ebnf { self.operators(item)? } else { item }))
+    }
+
+    fn ebnf_operand(&mut self, token: &Token) -> Parsed<ItemKind> {
+        let repeat = |group: ItemKind, span: Span, count: Count| {
+            ItemKind::Repeat(Box::new(Item { kind: group, span, after_blank: false }), count)
+        };
+        Ok(match &token.kind {
+            Kind::Quoted(text) => ItemKind::Text(text.clone()),
+            Kind::Word(word) if word == "ε" => ItemKind::Text(String::new()),
+            Kind::Word(word) => {
+                let error = Diagnostic::error(
+                    token.span,
+                    format!("`{word}` is not the bare head of any rule"),
+                );
+                let show = |name: &str| self.heads.spelling(name);
+                let error = error.suggest(word, self.heads.names(), show);
+                return Err(
+                    error.help(format!("in `%notation ebnf` text must be quoted: `\"{word}\"`"))
+                );
+            }
+            Kind::Class(class) => ItemKind::Class(class.clone()),
+            Kind::Mark('.') => {
+                ItemKind::Class(Class { members: ClassUnicode::empty(), negated: true })
+            }
+            Kind::Mark('(') => self.group(token, ')')?,
+            Kind::Mark('[') => repeat(self.group(token, ']')?, token.span, Count::OPTIONAL),
+            Kind::Mark('{') => repeat(self.group(token, '}')?, token.span, Count::ANY),
+            Kind::Mark('?' | '*' | '+') | Kind::Count(_) => {
+                return Err(Diagnostic::error(token.span, "this operator has no item before it"));
+            }
+            _ => {
+                return Err(unexpected(token)
+                    .help("in `%notation ebnf` text must be quoted, and items need no commas"))
+            }
+        })
+    }
+
+    fn group(&mut self, opener: &Token, closer: char) -> Parsed<ItemKind> {
+        if self.depth == DEEPEST {
+            return Err(Diagnostic::error(
+                opener.span,
+                format!("brackets nest deeper than the limit of {DEEPEST}"),
+            ));
+        }
+        self.depth += 1;
+        let alternatives = self.alternatives()?;
+        self.depth -= 1;
+        match self.take_if(|token| matches!(token.kind, Kind::Mark(mark) if mark == closer)) {
+            Some(_) => Ok(ItemKind::Group(alternatives)),
+            None => Err(Diagnostic::error(
+                opener.span,
+                format!("this bracket has no closing `{closer}`"),
+            )),
+        }
+    }
+
+    fn operators(&mut self, mut item: Item) -> Parsed<Item> {
+        for _ in 0..=MOST_OPERATORS {
+            let Some(count) = self.rest.first().and_then(count) else { return Ok(item) };
+            self.take_if(|_| true);
+            let span = item.span.to(self.last);
+            let spaced = matches!(self.raw.modes.spacing, Some(Spacing::Words | Spacing::Tokens));
+            if spaced
+                && matches!(item.kind, ItemKind::Class(_))
+                && count.max.is_none_or(|max| max > 1)
+            {
+                return Err(Diagnostic::error(span, "this repeat would put a gap between its characters, as in `1 2`")
+                    .help("for characters that touch, give it a rule of its own below this line:\n%spacing none")
+                    .help("if the gaps are meant, put the class in `( )`"));
+            }
+            item = Item {
+                span,
+                after_blank: item.after_blank,
+                kind: ItemKind::Repeat(Box::new(item), count),
+            };
+        }
+        Err(Diagnostic::error(
+            self.last,
+            format!("more operators in a row than the limit of {MOST_OPERATORS}"),
+        ))
+    }
+}
+
+fn count(token: &Token) -> Option<Count> {
+    match token.kind {
+        Kind::Mark('?') => Some(Count::OPTIONAL),
+        Kind::Mark('*') => Some(Count::ANY),
+        Kind::Mark('+') => Some(Count::SOME),
+        Kind::Count(count) => Some(count),
+        _ => None,
+    }
+}
+
+/// What a token says in plain notation.
+fn text(token: &Token) -> Option<String> {
+    match &token.kind {
+        Kind::Word(word) if word == "ε" => Some(String::new()),
+        Kind::Word(text) | Kind::Quoted(text) => Some(text.clone()),
+        Kind::Mark(mark) => Some(mark.to_string()),
+        _ => None,
+    }
+}
+
+fn out_of_range(span: Span, variables: usize) -> Diagnostic {
+    let help = match variables {
+        0 => "the alternative is all fixed text, which has no number".to_owned(),
+        1 => "the alternative has only `$1`; fixed text has no number".to_owned(),
+        _ => format!("the alternative has `$1` to `${variables}`; fixed text has no number"),
+    };
+    Diagnostic::error(span, "no item has this number").help(help)
+}
+
+fn unexpected(token: &Token) -> Diagnostic {
+    let message = match token.kind {
+        Kind::Mark(closer @ (')' | ']' | '}')) if !token.in_output => {
+            format!("this `{closer}` closes nothing")
+        }
+        Kind::Mark(mark) => format!("unexpected `{mark}`"),
+        Kind::Arrow => "a second `=>` in one alternative".to_owned(),
+        _ => "the alternative has already ended, with its output or `%weight`".to_owned(),
+    };
+    Diagnostic::error(token.span, message)
+}
