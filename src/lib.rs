@@ -38,9 +38,14 @@ pub mod compiler;
 #[clippy::msrv = "1.56"]
 pub mod runtime;
 
+#[doc(hidden)]
+#[allow(missing_docs)]
+#[clippy::msrv = "1.56"]
+pub mod console;
+
 pub use runtime::api::{Generator, Matcher, Symbol};
-pub use runtime::error::{Error, ErrorKind};
-pub use runtime::recognise::Mismatch;
+pub use runtime::matching::Mismatch;
+pub use runtime::tables::error::{Error, ErrorKind};
 
 /// The grammars in `grammars/`, and those in the folder that `BNFKILN_GRAMMARS` named at build time.
 #[cfg(feature = "bundled")]

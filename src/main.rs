@@ -2,7 +2,7 @@
 
 mod cli;
 
-use bnfkiln::runtime::console::Console;
+use bnfkiln::console::Console;
 use clap::Parser;
 
 fn main() {

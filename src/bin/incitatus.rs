@@ -1,7 +1,7 @@
 //! Incitatus: the horse answers each question, as `grammars/incitatus.bnf` translates it.
 
+use bnfkiln::console::{commands::Check, Console};
 use bnfkiln::grammars::incitatus::GRAMMAR;
-use bnfkiln::runtime::console::{commands::Check, Console};
 
 const ABOUT: &str = "Answers each question on standard input as the horse of \"Incitatus\" would.";
 

@@ -1,7 +1,7 @@
 //! Sentence/Phrase Generator: expands each name by `grammars/phrase-generator.bnf`.
 
+use bnfkiln::console::{commands::Expand, Console};
 use bnfkiln::grammars::phrase_generator::GRAMMAR;
-use bnfkiln::runtime::console::{commands::Expand, Console};
 use bnfkiln::runtime::generate::Producer;
 
 const ABOUT: &str = "Prints a phrase for each phrase name on standard input.";

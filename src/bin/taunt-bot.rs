@@ -1,9 +1,9 @@
 //! Taunt Bot: echoes each line and answers it from `grammars/taunt-bot.bnf`.
 
+use bnfkiln::console::{Batch, Console, Failure, Flow, Input};
 use bnfkiln::grammars::taunt_bot::{Generator, Matcher, Symbol};
-use bnfkiln::runtime::console::bitmask::{bitmask, BLOCK};
-use bnfkiln::runtime::console::{Batch, Console, Failure, Flow, Input};
-use bnfkiln::runtime::words::append_start;
+use bnfkiln::runtime::tables::words::append_start;
+use bnfkiln::runtime::text::bitmask::{bitmask, BLOCK};
 use bnfkiln::Error;
 use std::ops::Range;
 

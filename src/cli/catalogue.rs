@@ -1,7 +1,7 @@
 //! The grammars that were compiled in.
 
-use bnfkiln::runtime::console::nearest;
-use bnfkiln::runtime::grammar::Grammar;
+use bnfkiln::console::nearest;
+use bnfkiln::runtime::api::grammar::Grammar;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use std::ffi::OsStr;

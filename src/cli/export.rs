@@ -2,11 +2,13 @@
 //! the very sources that the binaries are built from.
 
 use super::arguments::{Job, Start};
-use bnfkiln::runtime::console::Failure;
+use bnfkiln::console::Failure;
 
 /// What online judges commonly accept.
 const LARGEST: usize = 512_000;
 const RUNTIME: &str = include_str!(concat!(env!("OUT_DIR"), "/runtime.rs"));
+
+const CONSOLE: &str = include_str!(concat!(env!("OUT_DIR"), "/console.rs"));
 
 /// A module of a generated file, and the type of its tables.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,10 +47,10 @@ pub fn source(start: &Start, job: Option<Job>) -> Result<String, Failure> {
          fn main() {{\n    driver::start()\n}}\n\n\
          mod driver {{\n{source}\npub fn start() {{\n    main()\n}}\n}}\n\n\
          extern crate self as bnfkiln;\n\
-         pub use runtime::{{api::*, error::*}};\n\
+         pub use runtime::{{api::*, tables::error::*}};\n\
          const VERSION: &str = {version:?};\n\n\
          pub mod grammars {{\npub mod {module} {{\n{code}}}\n}}\n\n\
-         pub mod runtime {{\n{RUNTIME}}}\n"
+         pub mod runtime {{\n{RUNTIME}}}\npub mod console {{\n{CONSOLE}}}\n"
     );
     let file = if file.len() > LARGEST { compact(&file) } else { file };
     if file.len() > LARGEST {
@@ -92,8 +94,8 @@ fn command(job: Job, name: &str, symbol: usize) -> Driver {
         ),
     };
     let source = format!(
-        "use bnfkiln::runtime::console::{{commands, Console}};\n\
-         use bnfkiln::runtime::{{generate::Producer, grammar::SymbolId}};\n\n\
+        "use bnfkiln::console::{{commands, Console}};\n\
+         use bnfkiln::runtime::{{generate::Producer, api::grammar::SymbolId}};\n\n\
          fn main() {{\n    let grammar = &bnfkiln::grammars::exported::GRAMMAR;\n    \
          Console::judge({name:?}, {about:?}, |console, input| {call})\n}}\n"
     );

@@ -1,8 +1,8 @@
 //! `bnfkiln generate` in its four modes.
 
 use super::arguments::Generate;
-use bnfkiln::runtime::console::{Console, Failure};
-use bnfkiln::runtime::test_data::{All, Cover, NearMisses};
+use bnfkiln::console::{Console, Failure};
+use bnfkiln::runtime::suites::{All, Cover, NearMisses};
 use bnfkiln::Error;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};

@@ -8,11 +8,11 @@ mod generate;
 pub use arguments::Arguments;
 
 use arguments::{Choice, Command, Files, Reading, Start};
-use bnfkiln::runtime::console::commands::{Check, Expand};
-use bnfkiln::runtime::console::{Console, Failure, Flow, Input, Names};
+use bnfkiln::console::commands::{Check, Expand};
+use bnfkiln::console::{Console, Failure, Flow, Input, Names};
+use bnfkiln::runtime::api::grammar::{Grammar, SymbolId};
 use bnfkiln::runtime::generate::Producer;
-use bnfkiln::runtime::grammar::{Grammar, SymbolId};
-use bnfkiln::runtime::recognise::Machine;
+use bnfkiln::runtime::matching::Machine;
 use catalogue::{Entry, CATALOGUE};
 use clap::CommandFactory;
 use std::path::{Path, PathBuf};

@@ -41,6 +41,10 @@ fn try_bundle() -> io::Result<()> {
     let (modules, catalogue) = emit::index(&names);
     write_if_changed(&out_dir.join("modules.rs"), &modules)?;
     write_if_changed(&out_dir.join("catalogue.rs"), &catalogue)?;
+    write_if_changed(
+        &out_dir.join("console.rs"),
+        &inline_modules(Path::new("src/console/mod.rs"))?,
+    )?;
     write_if_changed(&out_dir.join("runtime.rs"), &inline_modules(Path::new("src/runtime/mod.rs"))?)
 }
 
@@ -59,9 +63,11 @@ fn remove_all_but(folder: &Path, names: &[String]) -> io::Result<()> {
 fn inline_modules(file: &Path) -> io::Result<String> {
     let mut inlined = String::new();
     for line in fs::read_to_string(file).map_err(at(file))?.lines() {
-        let declaration = line
-            .strip_suffix(';')
-            .filter(|line| line.starts_with("mod ") || line.starts_with("pub mod "));
+        let declaration = line.strip_suffix(';').filter(|line| {
+            line.starts_with("mod ")
+                || line.starts_with("pub(crate) mod ")
+                || line.starts_with("pub mod ")
+        });
         let Some((declaration, name)) =
             declaration.and_then(|line| Some((line, line.rsplit(' ').next()?)))
         else {

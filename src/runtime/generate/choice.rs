@@ -2,8 +2,8 @@
 
 use super::random::Rng;
 use super::GeneratorTables;
-use crate::runtime::numbers::Numbers;
-use crate::runtime::test_data::Plan;
+use crate::runtime::suites::Plan;
+use crate::runtime::tables::numbers::Numbers;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Policy {

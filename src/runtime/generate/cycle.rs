@@ -1,7 +1,7 @@
 //! Whole expansions under `%choice global`, looked up by k modulo the grammar's period.
 
-use crate::runtime::grammar::SymbolId;
-use crate::runtime::words::Words;
+use crate::runtime::api::grammar::SymbolId;
+use crate::runtime::tables::words::Words;
 
 /// k after an expansion, and its tally.
 pub struct Expansion(pub u16, pub u16);

@@ -3,6 +3,7 @@
 mod choice;
 mod cycle;
 mod fused;
+pub(crate) mod prefixes;
 mod random;
 mod writer;
 
@@ -13,9 +14,9 @@ pub(crate) use random::Rng;
 pub(crate) use writer::ENDLESS;
 pub use writer::{Step, Writer};
 
-use super::error::{Error, ErrorKind};
-use super::grammar::{Grammar, SymbolId};
-use super::test_data::{All, Uses};
+use crate::runtime::api::grammar::{Grammar, SymbolId};
+use crate::runtime::suites::{All, Uses};
+use crate::runtime::tables::error::{Error, ErrorKind};
 
 /// The length limit of a generated text unless the user sets one.
 pub const DEFAULT_MAX_LEN: usize = 4096;
@@ -68,7 +69,7 @@ pub struct Root {
     pub fused: Option<&'static dyn fused::Run>,
 }
 
-/// The untyped engine behind [`Generator`](super::api::Generator).
+/// The untyped engine behind [`Generator`](crate::runtime::api::Generator).
 pub struct Producer {
     grammar: &'static Grammar,
     max_len: Option<usize>,

@@ -3,9 +3,9 @@
 use super::choice::{Choice, Chooser, Class, Policy};
 use super::random::Rng;
 use super::GeneratorTables;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::grammar::Grammar;
-use crate::runtime::words::{append_start, Words};
+use crate::runtime::api::grammar::Grammar;
+use crate::runtime::tables::error::ErrorKind;
+use crate::runtime::tables::words::{append_start, Words};
 
 /// A symbol's function, or the rest of one of its alternatives.
 pub type Step = fn(&mut Writer);

@@ -1,9 +1,9 @@
 //! `--invalid`: edits random texts and keeps those that the matcher rejects.
 
-use crate::runtime::error::{Error, ErrorKind};
+use crate::runtime::api::grammar::{Grammar, SymbolId};
 use crate::runtime::generate::{Producer, Rng};
-use crate::runtime::grammar::{Grammar, SymbolId};
-use crate::runtime::recognise::Recogniser;
+use crate::runtime::matching::Recogniser;
+use crate::runtime::tables::error::{Error, ErrorKind};
 use std::collections::hash_map::DefaultHasher;
 use std::collections::HashSet;
 use std::hash::{Hash, Hasher};

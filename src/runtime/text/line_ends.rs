@@ -6,7 +6,7 @@ use super::bitmask::{bitmask, BLOCK};
 const EAGER: usize = 4;
 
 /// Writes the offset of each line feed to the start of `ends` and returns how many.
-pub(super) fn find(bytes: &[u8], ends: &mut Vec<u32>) -> usize {
+pub fn find(bytes: &[u8], ends: &mut Vec<u32>) -> usize {
     let is_line_feed = |byte| byte == b'\n';
     let mut blocks = bytes.chunks_exact(BLOCK);
     let (mut count, mut base) = (0, 0);

@@ -1,6 +1,6 @@
 //! Transition tables over byte classes, in a dense and a sparse form.
 
-use crate::runtime::numbers::Numbers;
+use crate::runtime::tables::numbers::Numbers;
 
 /// A state is the offset of its row, and state 0 rejects everything.
 pub struct Table {

@@ -7,7 +7,7 @@
 
 use super::dfa::Dfa;
 use super::table::Cells;
-use crate::runtime::console::Batch;
+use crate::console::Batch;
 
 const LANES: usize = 8;
 /// Not a power of two, or all lanes would compete for the same cache sets.

@@ -3,13 +3,12 @@
 mod all;
 mod cover;
 mod invalid;
-mod prefixes;
 
+pub use super::generate::prefixes::Spelling;
 pub use all::All;
 pub(crate) use cover::Plan;
 pub use cover::{Cover, Uses};
 pub use invalid::NearMisses;
-pub use prefixes::Spelling;
 
 /// The length limit of `--all` and `--cover` unless the user sets one.
 const LONGEST_UNASKED: usize = 16 << 20;

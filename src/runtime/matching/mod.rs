@@ -5,6 +5,7 @@ mod explain;
 mod general;
 mod lanes;
 mod pushdown;
+pub(crate) mod seen;
 mod table;
 
 pub use dfa::Dfa;
@@ -13,12 +14,12 @@ pub(crate) use general::{General, Trace};
 pub use pushdown::{Action, Pushdown};
 pub use table::{Cells, Table};
 
-use super::console::{Batch, Failure, Input};
-use super::error::Error;
-use super::grammar::{Grammar, SymbolId};
-use super::network::Network;
-use super::numbers::Numbers;
-use super::translate::{Translator, TranslatorTables};
+use crate::console::{Batch, Failure, Input};
+use crate::runtime::api::grammar::{Grammar, SymbolId};
+use crate::runtime::parse::{Translator, TranslatorTables};
+use crate::runtime::tables::error::Error;
+use crate::runtime::tables::network::Network;
+use crate::runtime::tables::numbers::Numbers;
 use lanes::Lanes;
 
 /// How a symbol is matched.

@@ -2,8 +2,8 @@
 //! one derivation from that record: viable threads are marked backwards, and the
 //! best of them chosen forwards.
 
-use crate::runtime::network::NIL;
-use crate::runtime::recognise::Trace;
+use crate::runtime::matching::Trace;
+use crate::runtime::tables::network::NIL;
 
 struct Thread {
     state: u32,

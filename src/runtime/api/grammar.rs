@@ -1,9 +1,9 @@
 //! Everything that was compiled from one `.bnf` file.
 
-use super::error::{Error, ErrorKind};
-use super::generate::GeneratorTables;
-use super::recognise::MatcherTables;
-use super::test_data::Spelling;
+use crate::runtime::generate::GeneratorTables;
+use crate::runtime::matching::MatcherTables;
+use crate::runtime::suites::Spelling;
+use crate::runtime::tables::error::{Error, ErrorKind};
 
 /// A symbol's place among its grammar's symbols, in the order of the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Reads input in batches of whole lines, as people really save it.
 
-use super::{line_ends, Failure};
+use super::Failure;
+use crate::runtime::text::line_ends;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -11,7 +12,7 @@ const READ_SIZE: usize = 64 << 10;
 const LONGEST_LINE: usize = 64 << 20;
 const LARGEST_WHOLE: u64 = 1 << 30;
 /// A batch has this many bytes after it, so that a line can be read in whole blocks.
-const PADDING: usize = 2 * super::bitmask::BLOCK;
+const PADDING: usize = 2 * crate::runtime::text::bitmask::BLOCK;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// A file or standard input.

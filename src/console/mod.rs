@@ -1,8 +1,6 @@
 //! What the judges and the `bnfkiln` command share: input, output and exit status.
 
-pub mod bitmask;
 pub mod commands;
-mod line_ends;
 mod lines;
 mod names;
 
@@ -23,8 +21,8 @@ pub enum Failure {
     Fatal(String),
 }
 
-impl From<super::error::Error> for Failure {
-    fn from(error: super::error::Error) -> Self {
+impl From<crate::runtime::tables::error::Error> for Failure {
+    fn from(error: crate::runtime::tables::error::Error) -> Self {
         Failure::Fatal(error.to_string())
     }
 }

@@ -5,11 +5,11 @@ mod output;
 
 pub use output::{Part, Trim};
 
-use super::error::Error;
-use super::grammar::SymbolId;
-use super::numbers::Numbers;
-use super::recognise::{Dfa, Machine, Recogniser};
-use super::words::Words;
+use crate::runtime::api::grammar::SymbolId;
+use crate::runtime::matching::{Dfa, Machine, Recogniser};
+use crate::runtime::tables::error::Error;
+use crate::runtime::tables::numbers::Numbers;
+use crate::runtime::tables::words::Words;
 use chart::Chart;
 use output::Assembler;
 

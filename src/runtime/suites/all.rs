@@ -1,10 +1,10 @@
 //! `--all`: a depth-first walk over the prefixes of a language, so in byte order.
 
-use super::prefixes::Prefixes;
 use super::LONGEST_UNASKED;
-use crate::runtime::error::{Error, ErrorKind};
+use crate::runtime::api::grammar::{Grammar, SymbolId};
+use crate::runtime::generate::prefixes::Prefixes;
 use crate::runtime::generate::Rng;
-use crate::runtime::grammar::{Grammar, SymbolId};
+use crate::runtime::tables::error::{Error, ErrorKind};
 
 /// The most steps between one text and the next.
 const MOST_WORK: u64 = 1 << 28;

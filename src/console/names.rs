@@ -1,6 +1,6 @@
 //! Finds the symbol that a person means by a name.
 
-use crate::runtime::grammar::{Grammar, SymbolId};
+use crate::runtime::api::grammar::{Grammar, SymbolId};
 use std::collections::HashMap;
 use std::ops::Range;
 

@@ -1,10 +1,10 @@
 //! The commands that answer input line by line: `expand`, `match` and `translate`.
 
 use super::{Batch, Console, Failure, Flow, Input, Names};
+use crate::runtime::api::grammar::{Grammar, SymbolId};
 use crate::runtime::generate::Producer;
-use crate::runtime::grammar::{Grammar, SymbolId};
-use crate::runtime::recognise::Recogniser;
-use crate::runtime::translate::{Answers, Translation};
+use crate::runtime::matching::Recogniser;
+use crate::runtime::parse::{Answers, Translation};
 
 /// Prints an expansion for each symbol name.
 pub struct Expand {
@@ -171,7 +171,7 @@ impl Check {
         &mut self,
         text: &[u8],
         console: &mut Console,
-    ) -> Result<Outcome, crate::runtime::error::Error> {
+    ) -> Result<Outcome, crate::runtime::tables::error::Error> {
         if self.recogniser.is_stop(text)? {
             return Ok(Outcome::Stopped);
         }

@@ -1,7 +1,7 @@
 //! Says where a text stopped matching and what could have come next.
 
 use super::general::{General, Trace};
-use crate::runtime::network::{is_blank, Label, Network};
+use crate::runtime::tables::network::{is_blank, Label, Network};
 use std::collections::BTreeSet;
 use std::fmt;
 

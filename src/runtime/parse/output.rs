@@ -2,8 +2,8 @@
 
 use super::chart::{Chart, Stop};
 use super::TranslatorTables;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::network::{is_blank, NIL};
+use crate::runtime::tables::error::ErrorKind;
+use crate::runtime::tables::network::{is_blank, NIL};
 
 /// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
 const LONGEST_OUTPUT: usize = 1 << 30;

@@ -1,8 +1,8 @@
 //! The machine of a deterministic symbol: a table and a stack on the heap.
 
 use super::table::{Cells, Lookup, Table};
-use crate::runtime::error::ErrorKind;
-use crate::runtime::numbers::Numbers;
+use crate::runtime::tables::error::ErrorKind;
+use crate::runtime::tables::numbers::Numbers;
 
 /// The deepest stack: 1 GB.
 const DEEPEST: usize = 1 << 28;

@@ -50,7 +50,7 @@ impl fmt::Display for Error {
             ErrorKind::Endless => write!(
                 f,
                 "does not finish within the limit of {} expansions without output",
-                super::generate::ENDLESS
+                crate::runtime::generate::ENDLESS
             ),
             ErrorKind::Infinite => f.write_str("has an infinite language, so it needs --max-len"),
             ErrorKind::NoNearMiss => {

@@ -1,11 +1,13 @@
 //! The typed face of a compiled grammar.
 
-use super::console::Batch;
-use super::error::Error;
-use super::generate::Producer;
-use super::grammar::{Grammar, SymbolId};
-use super::recognise::{Mismatch, Recogniser};
-use super::test_data::{All, Cover, NearMisses};
+pub mod grammar;
+
+use crate::console::Batch;
+use crate::runtime::api::grammar::{Grammar, SymbolId};
+use crate::runtime::generate::Producer;
+use crate::runtime::matching::{Mismatch, Recogniser};
+use crate::runtime::suites::{All, Cover, NearMisses};
+use crate::runtime::tables::error::Error;
 use std::fmt;
 use std::marker::PhantomData;
 

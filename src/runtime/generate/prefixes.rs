@@ -4,12 +4,12 @@
 //! a text is met once however ambiguous it is. Each state knows its shortest way
 //! to finish, so no prefix is entered that leads to no text within the limit.
 
-use crate::runtime::error::ErrorKind;
+use crate::runtime::api::grammar::{Grammar, SymbolId};
 use crate::runtime::generate::GeneratorTables;
-use crate::runtime::grammar::{Grammar, SymbolId};
-use crate::runtime::network::{Label, Network, NIL};
-use crate::runtime::numbers::Numbers;
-use crate::runtime::seen::Seen;
+use crate::runtime::matching::seen::Seen;
+use crate::runtime::tables::error::ErrorKind;
+use crate::runtime::tables::network::{Label, Network, NIL};
+use crate::runtime::tables::numbers::Numbers;
 
 /// Automata over characters for exactly the texts that the generator can write.
 pub struct Spelling {
@@ -87,7 +87,7 @@ struct Level {
     exits: usize,
 }
 
-pub(super) struct Prefixes {
+pub(crate) struct Prefixes {
     spelling: &'static Spelling,
     generator: &'static GeneratorTables,
     limit: usize,

@@ -4,10 +4,10 @@
 //! reaches it. Choices off the route pick up whatever else is still unused.
 
 use super::LONGEST_UNASKED;
-use crate::runtime::error::{Error, ErrorKind};
+use crate::runtime::api::grammar::{Grammar, SymbolId};
 use crate::runtime::generate::{Choice, Policy, Rng, Writer, DEFAULT_MAX_LEN};
-use crate::runtime::grammar::{Grammar, SymbolId};
-use crate::runtime::numbers::Numbers;
+use crate::runtime::tables::error::{Error, ErrorKind};
+use crate::runtime::tables::numbers::Numbers;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 

@@ -4,9 +4,9 @@
 //! position share a frame, which makes left recursion finite and the worst case cubic.
 
 use super::MatcherTables;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::network::{is_blank, is_word_byte, Label, NIL};
-use crate::runtime::seen::Seen;
+use crate::runtime::matching::seen::Seen;
+use crate::runtime::tables::error::ErrorKind;
+use crate::runtime::tables::network::{is_blank, is_word_byte, Label, NIL};
 
 /// The steps allowed for any text, and in addition for each of its bytes.
 const WORK: u64 = 200_000_000;
