@@ -6,6 +6,11 @@
 #[path = "src/compiler/mod.rs"]
 mod compiler;
 
+#[cfg(feature = "bundled")]
+#[allow(dead_code, unused_imports)] // The parts that only the runtime uses.
+#[path = "src/format/mod.rs"]
+mod format;
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "bundled")]

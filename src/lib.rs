@@ -33,6 +33,10 @@ extern crate self as bnfkiln;
 #[cfg(feature = "compiler")]
 pub mod compiler;
 
+#[allow(dead_code, missing_docs)] // Without the compiler, its share is unused.
+#[clippy::msrv = "1.56"]
+mod format;
+
 #[doc(hidden)]
 #[allow(missing_docs)]
 #[clippy::msrv = "1.56"]

@@ -8,6 +8,7 @@ use bnfkiln::console::Failure;
 const LARGEST: usize = 512_000;
 const RUNTIME: &str = include_str!(concat!(env!("OUT_DIR"), "/runtime.rs"));
 
+const FORMAT: &str = include_str!(concat!(env!("OUT_DIR"), "/format.rs"));
 const CONSOLE: &str = include_str!(concat!(env!("OUT_DIR"), "/console.rs"));
 
 /// A module of a generated file, and the type of its tables.
@@ -50,7 +51,7 @@ pub fn source(start: &Start, job: Option<Job>) -> Result<String, Failure> {
          pub use runtime::{{api::*, tables::error::*}};\n\
          const VERSION: &str = {version:?};\n\n\
          pub mod grammars {{\npub mod {module} {{\n{code}}}\n}}\n\n\
-         pub mod runtime {{\n{RUNTIME}}}\npub mod console {{\n{CONSOLE}}}\n"
+         pub mod runtime {{\n{RUNTIME}}}\npub mod format {{\n{FORMAT}}}\npub mod console {{\n{CONSOLE}}}\n"
     );
     let file = if file.len() > LARGEST { compact(&file) } else { file };
     if file.len() > LARGEST {

@@ -45,6 +45,7 @@ fn try_bundle() -> io::Result<()> {
         &out_dir.join("console.rs"),
         &inline_modules(Path::new("src/console/mod.rs"))?,
     )?;
+    write_if_changed(&out_dir.join("format.rs"), &inline_modules(Path::new("src/format/mod.rs"))?)?;
     write_if_changed(&out_dir.join("runtime.rs"), &inline_modules(Path::new("src/runtime/mod.rs"))?)
 }
 

@@ -106,14 +106,18 @@ impl Emitter<'_> {
     }
 
     fn label(&self, label: Option<Label>) -> String {
-        match label {
-            None => "Return".to_owned(),
-            Some(Label::Call(rule)) => format!("Call({})", rule.0),
-            Some(Label::Derive(rule)) => {
-                format!("Call({})", self.program.grammar.rules.len() + rule.0)
-            }
-            Some(Label::Finish(_)) => "Finish".to_owned(),
-            Some(same_at_run_time) => format!("{same_at_run_time:?}"),
+        match label.unwrap_or(Label::Return) {
+            Label::Range(low, high) => format!("Range({low}, {high})"),
+            Label::Skip => "Skip".to_owned(),
+            Label::WordEdge => "WordEdge".to_owned(),
+            Label::TokenEdge => "TokenEdge".to_owned(),
+            Label::Gap => "Gap".to_owned(),
+            Label::Capital => "Capital".to_owned(),
+            Label::Call(rule) => format!("Call({})", rule.0),
+            Label::Jump(rule) => format!("Jump({})", rule.0),
+            Label::Derive(rule) => format!("Call({})", self.program.grammar.rules.len() + rule.0),
+            Label::Finish(verdict) => format!("Finish({verdict})"),
+            Label::Return => "Return".to_owned(),
         }
     }
 

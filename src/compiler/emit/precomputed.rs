@@ -6,7 +6,8 @@ use super::emitter::Emitter;
 use super::names::ident;
 use crate::compiler::ir::RuleId;
 use crate::compiler::sampling::fuse::{Fused, Move};
-use crate::compiler::sampling::picks::{Mode, Pick, PickTable, BLOCK};
+use crate::compiler::sampling::picks::{Mode, Pick, PickTable};
+use crate::format::PIECE_BLOCK;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -63,7 +64,7 @@ impl Emitter<'_> {
     fn pick(&self, pick: Pick, table: &PickTable) -> TokenStream {
         let pieces = self.data.lines(table.pieces.iter().map(|piece| {
             let (text, padding) =
-                (piece.text.as_bytes().escape_ascii(), " ".repeat(BLOCK - piece.text.len()));
+                (piece.text.as_bytes().escape_ascii(), " ".repeat(PIECE_BLOCK - piece.text.len()));
             format!(
                 "(Piece(*b\"{text}{padding}\", {}, {}), {}),",
                 piece.text.len(),

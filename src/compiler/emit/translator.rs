@@ -3,7 +3,8 @@
 use super::comment::{comment, describe, rule_comment};
 use super::data::{number, optional, saturated};
 use super::emitter::Emitter;
-use crate::compiler::network::translation::{Mark, Part, Trim};
+use crate::compiler::network::translation::{Mark, Part};
+use crate::format::Trim;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -32,7 +33,7 @@ impl Emitter<'_> {
             let translation = match (&program.answers[symbol.0], translator.starts[symbol.0]) {
                 (Some(_), _) => format!("Answers(&{})", self.names.table("ANSWERS", symbol)),
                 (None, Some(start)) => format!("Derived({})", start.0),
-                (None, None) => format!("AsTyped({})", trim(Trim::of(&program.facts, symbol))),
+                (None, None) => format!("AsTyped({})", trim(program.facts.trim(symbol))),
             };
             format!("Translation::{translation}, // {}", describe(grammar, symbol))
         }));
@@ -84,11 +85,6 @@ fn part(part: &Part) -> String {
     }
 }
 
-fn trim(trim: Trim) -> &'static str {
-    match (trim.start, trim.end) {
-        (false, false) => "Trim::Neither",
-        (true, false) => "Trim::Start",
-        (false, true) => "Trim::End",
-        (true, true) => "Trim::Both",
-    }
+fn trim(Trim { start, end }: Trim) -> String {
+    format!("Trim {{ start: {start}, end: {end} }}")
 }

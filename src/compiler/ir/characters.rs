@@ -3,8 +3,6 @@
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 use std::sync::LazyLock;
 
-pub const BLANKS: [char; 4] = ['\t', '\n', '\r', ' '];
-
 pub fn set(ranges: impl IntoIterator<Item = (char, char)>) -> ClassUnicode {
     ClassUnicode::new(ranges.into_iter().map(|(low, high)| ClassUnicodeRange::new(low, high)))
 }

@@ -3,6 +3,7 @@
 use super::characters;
 use super::grammar::{Alternative, Grammar, Item, PerRule, RuleId};
 use crate::compiler::graph::Graph;
+use crate::format::{Trim, BLANKS};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -26,8 +27,8 @@ pub struct Facts {
     /// Whether it reaches a `=>`.
     pub translates: PerRule<bool>,
     /// Whether its own text, not a gap, can start with a blank, and end with one.
-    pub starts_blank: PerRule<bool>,
-    pub ends_blank: PerRule<bool>,
+    starts_blank: PerRule<bool>,
+    ends_blank: PerRule<bool>,
     calls: Graph,
     has_capitals: bool,
 }
@@ -72,6 +73,11 @@ impl Facts {
 
     pub fn is_nullable(&self, item: &Item) -> bool {
         is_nullable(&self.nullable, item)
+    }
+
+    /// The ends of a text of `rule` where blanks can only be a gap's.
+    pub fn trim(&self, rule: RuleId) -> Trim {
+        Trim { start: !self.starts_blank[rule], end: !self.ends_blank[rule] }
     }
 
     pub fn has_capitals(&self) -> bool {
@@ -184,11 +190,11 @@ fn blank_at_edge(grammar: &Grammar, nullable: &PerRule<bool>, edge: Edge) -> Per
         }
     }
     let is_blank = |item: &Item| match (item, edge) {
-        (Item::Text(text), Edge::Start) => text.starts_with(characters::BLANKS),
-        (Item::Text(text), Edge::End) => text.ends_with(characters::BLANKS),
-        (Item::Class(class), _) => characters::BLANKS
-            .iter()
-            .any(|&blank| characters::contains(&grammar[*class].matched, blank)),
+        (Item::Text(text), Edge::Start) => text.starts_with(BLANKS),
+        (Item::Text(text), Edge::End) => text.ends_with(BLANKS),
+        (Item::Class(class), _) => {
+            BLANKS.iter().any(|&blank| characters::contains(&grammar[*class].matched, blank))
+        }
         _ => false,
     };
     let has_blank = |rule: &RuleId| {

@@ -4,7 +4,8 @@
 use super::characters;
 use crate::compiler::graph::Graph;
 use crate::compiler::syntax::source::Span;
-pub use crate::compiler::syntax::{Policy, Spacing};
+pub use crate::compiler::syntax::Spacing;
+pub use crate::format::Policy;
 use regex_syntax::hir::ClassUnicode;
 
 /// The named symbols come first, in the order of the file.

@@ -10,6 +10,7 @@ use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, Spacing};
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::reading::Reading;
 use crate::compiler::network::translation::{template, Part};
+use crate::format::ANSWER_SHIFT;
 use indexmap::IndexSet;
 
 const MOST_DERIVATIONS: usize = 4096;
@@ -65,7 +66,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         }
         let mut texts = IndexSet::new();
         for Derivation { input, output } in derivations {
-            let verdict = 2 * (texts.insert_full(output.text).0 as u32 + 1);
+            let verdict = (texts.insert_full(output.text).0 as u32 + 1) << ANSWER_SHIFT;
             let last = input.iter().fold(margin, |at, item| {
                 Reading::Bytes.add_item(grammar, &mut network.automaton, at, item)
             });

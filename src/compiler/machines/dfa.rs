@@ -4,7 +4,8 @@ use super::subsets::{Budget, Subset, Subsets, Work};
 use super::table::{Cell, Table};
 use crate::compiler::network::automaton::StateId;
 use crate::compiler::network::minimise;
-use crate::compiler::network::{Network, MATCH};
+use crate::compiler::network::Network;
+use crate::format::MATCH;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 

@@ -9,8 +9,9 @@ use super::subsets::{Budget, Outlook, Stack, Subset, Subsets, Thread, Work};
 use super::table::{Cell, Row, Table};
 use crate::compiler::ir::{PerRule, RuleId};
 use crate::compiler::network::automaton::{Label, StateId};
-use crate::compiler::network::lookahead::{Lookahead, Neighbour};
+use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::Network;
+use crate::format::Neighbour;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 

@@ -3,8 +3,8 @@
 
 use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Label, StateId};
-use crate::compiler::network::lookahead::{passes, Neighbour};
 use crate::compiler::network::Network;
+use crate::format::Neighbour;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -275,7 +275,7 @@ impl<'a> Subsets<'a> {
                     }
                     test => {
                         closure.depends_on_ahead |= test != Label::Skip;
-                        if passes(test, subset.behind, ahead) {
+                        if test.passes(subset.behind, ahead) {
                             pending.push(moved);
                         }
                     }

@@ -2,10 +2,9 @@
 //! enough, and with overlapping rows after that.
 
 use super::subsets::ByteClasses;
+use crate::format::COLUMN_BITS;
 use indexmap::IndexSet;
 
-/// The bits of a sparse cell that hold its column; the runtime has the same number.
-const COLUMN_BITS: u32 = 9;
 /// How many places are tried for a sparse row before it goes at the end.
 const MOST_TRIES: usize = 256;
 

@@ -17,23 +17,8 @@ impl StateId {
     }
 }
 
-/// The runtime's `Label` says what each of these means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Label {
-    Range(u32, u32),
-    Skip,
-    WordEdge,
-    TokenEdge,
-    Gap,
-    Capital,
-    Call(RuleId),
-    /// A call in tail position, which needs no stack. Its edge's target is unused.
-    Jump(RuleId),
-    /// A call of the automaton that keeps this rule's alternatives apart.
-    Derive(RuleId),
-    /// The end of the text, with a verdict. Its edge's target is unused.
-    Finish(u32),
-}
+/// No edge has the label `Return`: a state says whether it returns.
+pub type Label = crate::format::Label<RuleId>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {
@@ -95,15 +80,6 @@ impl Automaton {
 
     pub fn edges(&self) -> impl Iterator<Item = &Edge> {
         self.states.iter().flat_map(|state| &state.edges)
-    }
-}
-
-impl Label {
-    pub fn callee(self) -> Option<RuleId> {
-        match self {
-            Label::Call(rule) | Label::Jump(rule) => Some(rule),
-            _ => None,
-        }
     }
 }
 

@@ -6,10 +6,8 @@ use super::rules;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
+use crate::format::MATCH;
 use std::collections::VecDeque;
-
-/// The verdict of a text that matches.
-pub const MATCH: u32 = 1;
 
 #[derive(Clone)]
 pub struct Network {

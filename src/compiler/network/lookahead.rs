@@ -4,37 +4,8 @@
 use super::automaton::{Label, StateId};
 use super::joined::Network;
 use crate::compiler::ir::{PerRule, RuleId};
+use crate::format::Neighbour;
 use std::ops::{BitAnd, BitOr};
-
-/// What a gap's test can tell about a neighbouring byte.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Neighbour {
-    Blank,
-    Word,
-    Other,
-}
-
-impl Neighbour {
-    pub const ALL: [Neighbour; 3] = [Neighbour::Blank, Neighbour::Word, Neighbour::Other];
-
-    pub fn of(byte: u8) -> Neighbour {
-        match byte {
-            b' ' | b'\t' | b'\r' | b'\n' => Neighbour::Blank,
-            b'_' | 0x80.. => Neighbour::Word,
-            _ if byte.is_ascii_alphanumeric() => Neighbour::Word,
-            _ => Neighbour::Other,
-        }
-    }
-}
-
-/// Whether the test `label` passes. `ahead` is `None` at the end of the text.
-pub fn passes(label: Label, behind: Neighbour, ahead: Option<Neighbour>) -> bool {
-    match label {
-        Label::WordEdge => behind == Neighbour::Blank || ahead.is_none(),
-        Label::TokenEdge => behind != Neighbour::Word || ahead != Some(Neighbour::Word),
-        _ => true,
-    }
-}
 
 /// A set of positions, told apart by what is behind and by the next byte or the end.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +28,7 @@ impl Positions {
         let mut positions = Positions::NONE;
         for behind in Neighbour::ALL {
             for ahead in (0..=END)
-                .filter(|&ahead| passes(test, behind, u8::try_from(ahead).ok().map(Neighbour::of)))
+                .filter(|&ahead| test.passes(behind, u8::try_from(ahead).ok().map(Neighbour::of)))
             {
                 positions.0[behind as usize][ahead / 64] |= 1 << (ahead % 64);
             }

@@ -11,4 +11,4 @@ mod rules;
 pub mod spelling;
 pub mod translation;
 
-pub use joined::{Network, MATCH};
+pub use joined::Network;

@@ -2,6 +2,7 @@
 
 use super::automaton::{Automaton, Label, StateId};
 use crate::compiler::ir::{characters, Gap, Grammar, Item};
+use crate::format::BLANKS;
 use regex_syntax::hir::ClassUnicode;
 use regex_syntax::utf8::Utf8Sequences;
 
@@ -71,7 +72,7 @@ impl Reading {
 }
 
 pub fn add_blank_loop(automaton: &mut Automaton, state: StateId) {
-    for (low, high) in [(b'\t', b'\n'), (b'\r', b'\r'), (b' ', b' ')] {
+    for (low, high) in characters::ranges(&characters::set(BLANKS.map(|blank| (blank, blank)))) {
         automaton.add_edge(state, Label::Range(low.into(), high.into()), state);
     }
 }

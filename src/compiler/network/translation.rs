@@ -2,37 +2,18 @@
 //! output of each alternative. They join the network and call into it for the rest.
 
 use super::automaton::{Label, StateId};
-use super::joined::{Network, MATCH};
+use super::joined::Network;
 use super::reading::Reading;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{
     characters, Alternative, Gap, Grammar, Item, Output, PerRule, RuleId, RuleKind, Spacing,
 };
+use crate::format::{Trim, BLANKS, MATCH};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-/// The runtime's `Part` says what each of these means.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Part {
-    Text(String),
-    Gap,
-    Typed(usize, Trim),
-    Translated(usize),
-    Turn(usize),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Trim {
-    pub start: bool,
-    pub end: bool,
-}
-
-impl Trim {
-    pub fn of(facts: &Facts, rule: RuleId) -> Trim {
-        Trim { start: !facts.starts_blank[rule], end: !facts.ends_blank[rule] }
-    }
-}
+pub type Part = crate::format::Part<String>;
 
 /// The output of one alternative of `rule`: its `=>`, or else its items joined.
 pub fn template(
@@ -45,9 +26,7 @@ pub fn template(
         Item::Gap(_) => Part::Gap,
         Item::Text(text) if !grammar.ignore_case => Part::Text(text.clone()),
         Item::Text(_) | Item::Class(_) => Part::Typed(index, Trim { start: false, end: false }),
-        &Item::Call(callee) if !facts.translates[callee] => {
-            Part::Typed(index, Trim::of(facts, callee))
-        }
+        &Item::Call(callee) if !facts.translates[callee] => Part::Typed(index, facts.trim(callee)),
         &Item::Call(callee) => {
             let is_turn = grammar[rule].kind == RuleKind::Turns
                 && alternative.items[..index].iter().all(|item| matches!(item, Item::Gap(_)));
@@ -248,7 +227,7 @@ impl Builder<'_> {
 /// alternatives never match the same text.
 fn is_fixed_words(alternative: &Alternative) -> bool {
     let in_place = |(index, item): (usize, &Item)| match item {
-        Item::Text(text) => index % 2 == 0 && !text.contains(characters::BLANKS),
+        Item::Text(text) => index % 2 == 0 && !text.contains(BLANKS),
         _ => index % 2 == 1 && *item == Item::Gap(Gap::Words),
     };
     alternative.items.len() % 2 == 1 && alternative.items.iter().enumerate().all(in_place)

@@ -3,13 +3,14 @@
 //! Each leaf carries the exact probability of its path. Small sub-languages are not
 //! branched over, but picked from tables.
 
-use super::picks::{Mode, BLOCK};
+use super::picks::Mode;
 use super::samples::{Sample, Samples, LONGEST};
 use super::tally::Tally;
 use super::unroll::{unroll, Unrolled};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{Alternative, ClassId, Grammar, Item, PerRule, RuleId, RuleKind};
+use crate::format::PIECE_BLOCK;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -227,7 +228,7 @@ impl<'a> Grower<'a> {
             _ if slots > MOST_SLOTS_PER_MOVE => return Some(false),
             (_, Some((last, origins)))
                 if last.can_join(sample, MOST_MERGED)
-                    && last.longest() + sample.longest() <= BLOCK =>
+                    && last.longest() + sample.longest() <= PIECE_BLOCK =>
             {
                 *last = Rc::new(last.then(sample));
                 origins.extend(origin);

@@ -7,9 +7,6 @@ use crate::compiler::ir::RuleId;
 use indexmap::IndexMap;
 use std::rc::Rc;
 
-/// The bytes that the runtime copies for each piece.
-pub const BLOCK: usize = 32;
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Position {
     Start,

@@ -5,11 +5,12 @@ use super::tally::Tally;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
+use crate::format::PIECE_BLOCK;
 use std::rc::Rc;
 
 /// The longest text of an outcome, which leaves room in a block for a space before
 /// it and for a capital that is one byte wider.
-pub const LONGEST: usize = 30;
+pub const LONGEST: usize = PIECE_BLOCK - 2;
 /// The most equally likely slots that a sample may need.
 pub const MOST_SLOTS: u64 = 1 << 13;
 /// The most outcomes that joining two samples may make.

@@ -1,6 +1,7 @@
 //! The syntax tree: a file as it was written, with spans.
 
 use super::source::Span;
+use crate::format::Policy;
 use regex_syntax::hir::ClassUnicode;
 
 pub struct File {
@@ -17,13 +18,6 @@ pub struct Settings {
     pub policy: Option<Policy>,
     pub ignore_case: bool,
     pub capitalized: Vec<Name>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Policy {
-    Random,
-    PerSymbol,
-    Global,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

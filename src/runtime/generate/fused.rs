@@ -6,8 +6,8 @@
 //! where the length limit is far away.
 
 use super::random::{multiply, Rng};
+use crate::format::PIECE_BLOCK as BLOCK;
 
-const BLOCK: usize = 32;
 /// A move's offsets fit a `u8`, so a window of this size needs no bounds checks.
 const WINDOW: usize = 256 + BLOCK;
 /// A batch ends at about this many bytes, which leaves the first-level cache to the tables.

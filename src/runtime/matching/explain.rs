@@ -1,7 +1,8 @@
 //! Says where a text stopped matching and what could have come next.
 
 use super::general::{General, Trace};
-use crate::runtime::tables::network::{is_blank, Label, Network};
+use crate::format::is_blank;
+use crate::runtime::tables::network::{Label, Network};
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -124,7 +125,8 @@ fn expected(network: &Network, states: &BTreeSet<u32>, before: &[u8], begun: &[u
     if takes_blanks && (expected.is_empty() || !follows_blank) {
         expected.push("a blank".to_owned());
     }
-    let can_end = |&state: &u32| network.edges(state).any(|edge| matches!(edge.0, Label::Finish));
+    let can_end =
+        |&state: &u32| network.edges(state).any(|edge| matches!(edge.0, Label::Finish(_)));
     if states.iter().any(can_end) {
         expected.push(END.to_owned());
     }

@@ -4,9 +4,10 @@
 //! position share a frame, which makes left recursion finite and the worst case cubic.
 
 use super::MatcherTables;
+use crate::format::Neighbour;
 use crate::runtime::matching::seen::Seen;
 use crate::runtime::tables::error::ErrorKind;
-use crate::runtime::tables::network::{is_blank, is_word_byte, Label, NIL};
+use crate::runtime::tables::network::{Label, NIL};
 
 /// The steps allowed for any text, and in addition for each of its bytes.
 const WORK: u64 = 200_000_000;
@@ -150,16 +151,15 @@ impl General {
                         self.advancing.push(moved);
                     }
                 }
-                Label::WordEdge if ahead.is_some() && !is_blank(behind) => {}
-                Label::TokenEdge if is_word_byte(behind) && is_word_byte(ahead.unwrap_or(b' ')) => {
-                }
+                Label::WordEdge | Label::TokenEdge
+                    if !label.passes(Neighbour::of(behind), ahead.map(Neighbour::of)) => {}
                 Label::Call(automaton) => {
                     if T::CALLS_EVERYTHING || self.may_open(automaton, ahead) {
                         self.call(automaton, moved, trace);
                     }
                 }
                 Label::Return => self.resume_callers(thread, trace),
-                Label::Finish => {
+                Label::Finish(_) => {
                     if ahead.is_none() {
                         trace.finish(thread.id);
                         finished = true;

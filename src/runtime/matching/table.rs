@@ -1,5 +1,6 @@
 //! Transition tables over byte classes, in a dense and a sparse form.
 
+use crate::format::COLUMN_BITS;
 use crate::runtime::tables::numbers::Numbers;
 
 /// A state is the offset of its row, and state 0 rejects everything.
@@ -17,8 +18,6 @@ pub enum Cells {
     /// low `COLUMN_BITS` bits, which tells whose it is, and its value above them.
     Sparse(Numbers),
 }
-
-const COLUMN_BITS: u32 = 9;
 
 /// Lets a stepper be compiled once for each form of table.
 pub(super) trait Lookup: Copy {

@@ -3,7 +3,8 @@
 mod chart;
 mod output;
 
-pub use output::{Part, Trim};
+pub use crate::format::Trim;
+pub use output::Part;
 
 use crate::runtime::api::grammar::SymbolId;
 use crate::runtime::matching::{Dfa, Machine, Recogniser};

@@ -3,45 +3,13 @@
 use super::chart::{Chart, Stop};
 use super::TranslatorTables;
 use crate::runtime::tables::error::ErrorKind;
-use crate::runtime::tables::network::{is_blank, NIL};
+use crate::runtime::tables::network::NIL;
 
 /// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
 const LONGEST_OUTPUT: usize = 1 << 30;
 const MOST_WORK: u64 = 1 << 29;
 
-/// A part of an output. Items are numbered within their alternative, gaps included.
-#[derive(Clone, Copy)]
-pub enum Part {
-    Text(&'static str),
-    Gap,
-    /// An item's input as typed.
-    Typed(usize, Trim),
-    Translated(usize),
-    /// The translation of a repeat's item, unless it matched nothing.
-    Turn(usize),
-}
-
-/// The ends of an item where any blanks were taken by gaps and are not its own text.
-#[derive(Clone, Copy)]
-pub enum Trim {
-    Neither,
-    Start,
-    End,
-    Both,
-}
-
-impl Trim {
-    pub(super) fn apply(self, mut text: &[u8]) -> &[u8] {
-        if let Trim::Start | Trim::Both = self {
-            text = &text[text.iter().take_while(|&&byte| is_blank(byte)).count()..];
-        }
-        if let Trim::End | Trim::Both = self {
-            text =
-                &text[..text.len() - text.iter().rev().take_while(|&&byte| is_blank(byte)).count()];
-        }
-        text
-    }
-}
+pub type Part = crate::format::Part<&'static str>;
 
 /// An alternative whose output is being written.
 struct Task {

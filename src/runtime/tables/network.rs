@@ -2,28 +2,7 @@
 
 use super::numbers::Numbers;
 
-/// What following an edge takes.
-#[derive(Clone, Copy)]
-pub enum Label {
-    /// One byte in this range, or in a spelling network one character.
-    Range(u32, u32),
-    /// Nothing.
-    Skip,
-    /// A position that follows a blank or is an end of the text.
-    WordEdge,
-    /// A position that is not between two word bytes.
-    TokenEdge,
-    /// Spelling: a space, if text comes both before and after.
-    Gap,
-    /// Spelling: the next character is a capital.
-    Capital,
-    /// A run of this automaton. The edge's target is where it returns to.
-    Call(u32),
-    /// The end of the current automaton.
-    Return,
-    /// The end of the text.
-    Finish,
-}
+pub type Label = crate::format::Label<u32>;
 
 pub struct Network {
     pub labels: &'static [Label],
@@ -53,13 +32,3 @@ impl Network {
 
 /// The end of a linked list.
 pub const NIL: u32 = u32::MAX;
-
-#[inline(always)]
-pub fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
-}
-
-#[inline(always)]
-pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}

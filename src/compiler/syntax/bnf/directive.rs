@@ -5,7 +5,8 @@ use super::piece::{Piece, Rule};
 use super::token::{Modes, Notation};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::{Name, Policy, Settings, Spacing};
+use crate::compiler::syntax::tree::{Name, Settings, Spacing};
+use crate::format::Policy;
 
 const DIRECTIVES: [&str; 8] = [
     "%notation",

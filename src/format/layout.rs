@@ -1,0 +1,24 @@
+//! The numbers in tables, and how texts are padded.
+
+/// How alternatives are chosen: the argument of `%choice`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    Random,
+    PerSymbol,
+    Global,
+}
+
+/// The verdict of a text that matches. In a table of answers it is the bit for `%stop`,
+/// and the bits above it hold the index of the answer.
+pub const MATCH: u32 = 1;
+pub const ANSWER_SHIFT: u32 = 1;
+
+/// The low bits of a sparse table's cell, which hold its column plus one.
+pub const COLUMN_BITS: u32 = 9;
+
+// Texts are copied in blocks of a fixed size, so each table of them is padded by one.
+
+pub const WORD_BLOCK: usize = 16;
+pub const PIECE_BLOCK: usize = 32;
+pub const EXPANSION_BLOCK: usize = 64;
+pub const ANSWER_BLOCK: usize = 96;
