@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 /// Gives `None` if the result would be much larger than `loose`.
 pub fn minimal(loose: &Automaton) -> Option<Automaton> {
-    let deterministic = determinise(loose)?;
+    let deterministic = depth_first(determinise(loose)?);
     let mut edges = Vec::new();
     for (from, state) in deterministic.states.iter().enumerate() {
         edges.extend(state.edges.iter().map(|edge| (from, edge.label, edge.to.index())));
@@ -23,6 +23,23 @@ pub fn minimal(loose: &Automaton) -> Option<Automaton> {
         State { edges: join_ranges(state.edges.iter().filter_map(renamed)), returns: state.returns }
     });
     Some(Automaton { states: states.collect() })
+}
+
+/// Renumbers the states so that those along a word follow each other.
+fn depth_first(mut automaton: Automaton) -> Automaton {
+    let mut order: IndexSet<StateId, FxBuildHasher> = IndexSet::default();
+    let mut pending = vec![StateId::START];
+    while let Some(state) = pending.pop() {
+        if order.insert(state) {
+            pending.extend(automaton[state].edges.iter().rev().map(|edge| edge.to));
+        }
+    }
+    let mut states: Vec<State> =
+        order.iter().map(|old| std::mem::take(&mut automaton.states[old.index()])).collect();
+    for edge in states.iter_mut().flat_map(|state| &mut state.edges) {
+        edge.to = StateId(order.get_index_of(&edge.to).unwrap_or(0) as u32);
+    }
+    Automaton { states }
 }
 
 fn determinise(loose: &Automaton) -> Option<Automaton> {
