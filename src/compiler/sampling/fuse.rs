@@ -12,9 +12,11 @@ use crate::compiler::ir::{Grammar, Item, RuleId};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-/// The moves and pieces that the start symbol may have, and then all the others together.
-const SIZE_FOR_START: usize = 4000;
+/// The size, in pieces, that the start symbol may have, and then all the others together.
+const SIZE_FOR_START: usize = 4200;
 const SIZE_FOR_OTHERS: usize = 600;
+/// A move takes as much generated code as this many pieces.
+const MOVE_SIZE: usize = 3;
 /// The steps of work for one try, and for a whole grammar.
 const WORK_PER_TRY: usize = 400_000;
 const WORK: usize = 1_600_000;
@@ -189,7 +191,7 @@ impl<'a> Fuser<'a> {
                     .flat_map(|&state| return_modes.iter().map(move |&mode| (state, mode))),
             );
             moves_in_all += moves.len();
-            size = moves_in_all + self.picks.size_from(first_table);
+            size = MOVE_SIZE * moves_in_all + self.picks.size_from(first_table);
             (size <= most_size).then_some(())?;
             rows.push(Row { state, mode, origins, moves });
         }
