@@ -19,6 +19,8 @@
 //! # Ok::<(), bnfkiln::Error>(())
 //! ```
 //!
+//! The [`console`] module makes a judge of them: a program that answers standard input.
+//!
 //! # Features
 //!
 //! - `bundled` (default): the `grammars` module and the binaries.
@@ -33,31 +35,26 @@ extern crate self as bnfkiln;
 #[cfg(feature = "compiler")]
 pub mod compiler;
 
-#[allow(dead_code, missing_docs)] // Without the compiler, its share is unused.
+#[allow(dead_code, missing_docs, unused_imports)] // Without the compiler, its share is unused.
 #[clippy::msrv = "1.56"]
 mod format;
 
 #[doc(hidden)]
 #[allow(missing_docs)]
-#[clippy::msrv = "1.56"]
 pub mod runtime;
 
-#[doc(hidden)]
-#[allow(missing_docs)]
 #[clippy::msrv = "1.56"]
 pub mod console;
 
 pub use runtime::api::{Generator, Matcher, Symbol};
 pub use runtime::matching::Mismatch;
-pub use runtime::tables::error::{Error, ErrorKind};
+pub use runtime::tables::{Error, ErrorKind};
 
 /// The grammars in `grammars/`, and those in the folder that `BNFKILN_GRAMMARS` named at build time.
 #[cfg(feature = "bundled")]
 pub mod grammars {
     include!(concat!(env!("OUT_DIR"), "/modules.rs"));
 }
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Includes the code that a build script compiled from `NAME.bnf`.
 ///

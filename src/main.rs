@@ -2,10 +2,6 @@
 
 mod cli;
 
-use bnfkiln::console::Console;
-use clap::Parser;
-
 fn main() {
-    let arguments = cli::Arguments::parse();
-    Console::run("bnfkiln", |console| cli::run(arguments.command, console))
+    bnfkiln::console::run_program("bnfkiln", cli::run)
 }

@@ -1,13 +1,12 @@
 //! Sentence/Phrase Generator: expands each name by `grammars/phrase-generator.bnf`.
 
-use bnfkiln::console::{commands::Expand, Console};
-use bnfkiln::grammars::phrase_generator::GRAMMAR;
-use bnfkiln::runtime::generate::Producer;
+use bnfkiln::console::{expand, judge};
+use bnfkiln::grammars::phrase_generator::Generator;
 
 const ABOUT: &str = "Prints a phrase for each phrase name on standard input.";
 
 fn main() {
-    Console::judge("phrase-generator", ABOUT, |console, input| {
-        Expand::new(&GRAMMAR, Producer::new(&GRAMMAR, None)).lines(console, input)
+    judge("phrase-generator", env!("CARGO_PKG_VERSION"), ABOUT, |input, output| {
+        expand(&mut Generator::new(), input, output)
     })
 }

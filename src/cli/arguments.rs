@@ -1,6 +1,9 @@
 //! The command line, as clap reads it.
 
 use super::catalogue::{self, Entry};
+use bnfkiln::console::{Failure, LenientNames};
+use bnfkiln::runtime::prelude::{Grammar, SymbolId};
+use bnfkiln::Generator;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -73,21 +76,18 @@ pub enum Command {
         /// Print where it lies instead
         #[arg(long)]
         path: bool,
+        /// Print the files of tables that it includes instead
+        #[arg(long, conflicts_with = "path")]
+        tables: bool,
     },
     /// Print an HTML page of railroad diagrams
     #[command(after_help = "Example:\n  bnfkiln diagram json > json.html")]
     Diagram(Name),
     /// Print one Rust file with no dependencies, for an online judge
     #[command(
-        after_help = "Example:\n  bnfkiln export incitatus > main.rs && rustc --edition 2021 -O main.rs"
+        after_help = "Example:\n  bnfkiln export incitatus --max-size 50000 > main.rs && rustc -O main.rs"
     )]
-    Export {
-        #[command(flatten)]
-        start: Start,
-        /// The command that the file carries out [default: the judge of that name]
-        #[arg(long = "as", value_name = "COMMAND")]
-        job: Option<Job>,
-    },
+    Export(Export),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(bnfkiln completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -160,9 +160,47 @@ pub struct Generate {
     pub invalid: bool,
 }
 
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub start: Start,
+    /// The command that the file carries out [default: the judge of that name]
+    #[arg(long = "as", value_name = "COMMAND")]
+    pub job: Option<Job>,
+    /// Take all the input as one text, with `--as match` or `--as translate`
+    #[arg(long)]
+    pub whole: bool,
+    /// Drop comments, indentation and optional tables until the file is no larger
+    #[arg(long, value_name = "BYTES", default_value_t = 512_000)]
+    pub max_size: usize,
+    /// End with status 0 after a rejected line, which online judges would take for a crash
+    #[arg(long)]
+    pub exit_zero: bool,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Job {
     Match,
     Translate,
     Expand,
+}
+
+impl Start {
+    pub fn resolve(&self) -> Result<(&'static Grammar, SymbolId), Failure> {
+        let grammar = self.grammar.entry.grammar;
+        let find = |name: &String| LenientNames::new(grammar.names).resolve(name);
+        let symbol = self.symbol.as_ref().map_or(Ok(grammar.start_symbol), find);
+        Ok((grammar, symbol.map_err(Failure::new)?))
+    }
+}
+
+impl Choice {
+    pub fn generator(&self, grammar: &'static Grammar) -> Generator<SymbolId> {
+        let seeded = self.seed.map(|seed| Generator::seeded_of(grammar, seed));
+        let generator = seeded.unwrap_or_else(|| Generator::of(grammar)).without_counting();
+        match self.max_len {
+            Some(bytes) => generator.max_len(bytes),
+            None => generator,
+        }
+    }
 }

@@ -1,52 +1,58 @@
 //! `bnfkiln generate` in its four modes.
 
 use super::arguments::Generate;
-use bnfkiln::console::{Console, Failure};
-use bnfkiln::runtime::suites::{All, Cover, NearMisses};
-use bnfkiln::Error;
+use bnfkiln::console::{Failure, Output};
+use bnfkiln::{Error, ErrorKind};
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-pub fn run(options: &Generate, console: &mut Console) -> Result<(), Failure> {
+pub fn run(options: &Generate, output: &mut Output) -> Result<(), Failure> {
     let (grammar, symbol) = options.start.resolve()?;
-    let mut producer = options.choice.producer(grammar);
-    let wanted = options.count.or((!options.all && !options.cover).then_some(1));
-    let mut output = Output {
-        console,
+    let mut generator = options.choice.generator(grammar);
+    let mut texts = Texts {
+        output,
         separator: if options.nul { 0 } else { b'\n' },
-        wanted,
+        wanted: options.count.or((!options.all && !options.cover).then_some(1)),
         written: 0,
         progress: Progress::new(),
     };
     if options.all {
-        output.write_each(All::new(grammar, symbol, producer.max_len()))
+        texts.write_each(generator.all(symbol))
     } else if options.cover {
-        output.write_each(Cover::new(grammar, symbol, producer.max_len()))
+        texts.write_each(generator.cover(symbol))
     } else if options.invalid {
-        output.write_each(NearMisses::new(grammar, symbol, producer.fork()))
+        texts.write_each(generator.invalid(symbol))
     } else {
-        while output.left() > 0 {
-            let count = producer.generate_some(
+        while texts.left() > 0 {
+            let count = generator.generate_some(
                 symbol,
-                output.left(),
-                output.separator,
-                &mut output.console.out,
+                texts.left(),
+                texts.separator,
+                texts.output.buffer(),
             )?;
-            output.count(count)?;
+            texts.count(count)?;
         }
         Ok(())
     }
 }
 
-struct Output<'a> {
-    console: &'a mut Console,
+/// The library knows no flags.
+fn with_advice(error: Error) -> Failure {
+    match error.kind() {
+        ErrorKind::Infinite => Failure::new(format!("{error}; give one with --max-len")),
+        _ => error.into(),
+    }
+}
+
+struct Texts<'a> {
+    output: &'a mut Output,
     separator: u8,
     wanted: Option<u64>,
     written: u64,
     progress: Option<Progress>,
 }
 
-impl Output<'_> {
+impl Texts<'_> {
     fn left(&self) -> u64 {
         self.wanted.map_or(u64::MAX, |wanted| wanted - self.written)
     }
@@ -56,8 +62,8 @@ impl Output<'_> {
         texts: impl Iterator<Item = Result<String, Error>>,
     ) -> Result<(), Failure> {
         for text in texts.take(self.left().try_into().unwrap_or(usize::MAX)) {
-            self.console.out.extend_from_slice(text?.as_bytes());
-            self.console.out.push(self.separator);
+            self.output.buffer().extend_from_slice(text.map_err(with_advice)?.as_bytes());
+            self.output.buffer().push(self.separator);
             self.count(1)?;
         }
         Ok(())
@@ -66,8 +72,8 @@ impl Output<'_> {
     #[inline]
     fn count(&mut self, texts: u64) -> Result<(), Failure> {
         self.written += texts;
-        self.console.flush_if_full()?;
-        if let Some(progress) = self.progress.as_mut().filter(|_| self.console.out.is_empty()) {
+        self.output.flush_if_full()?;
+        if let Some(progress) = self.progress.as_mut().filter(|_| self.output.buffer().is_empty()) {
             progress.show(self.written, self.wanted);
         }
         Ok(())

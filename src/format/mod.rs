@@ -4,9 +4,11 @@
 mod blanks;
 mod label;
 mod layout;
+mod names;
 mod output;
 
 pub use blanks::{is_blank, Neighbour, BLANKS};
 pub use label::Label;
 pub use layout::*;
+pub use names::{name_key, name_slot, NAME_KEY};
 pub use output::{Part, Trim};

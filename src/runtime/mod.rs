@@ -1,27 +1,28 @@
-//! What generated code calls: table steppers, buffers, choice and line I/O.
+//! What generated code calls. Each folder imports only those before it here: `tables`,
+//! `text`, `matching`, `parse`, `generate`, `suites`, `api`.
 //!
-//! `bnfkiln export` copies this module into a single file for online judges, so
-//! it has no dependencies and keeps to Rust 1.56, the first with edition 2021.
+//! `bnfkiln export` copies the items that a program uses into one module, so no two
+//! items of the runtime, `format` and `console` share a name. What it can copy keeps to
+//! Rust 1.56, and to what editions 2015 and 2021 have in common.
 
-pub mod api;
-pub mod generate;
-pub mod matching;
-pub mod parse;
-pub mod suites;
-pub mod tables;
-pub mod text;
+#[clippy::msrv = "1.56"]
+pub(crate) mod api;
+#[clippy::msrv = "1.56"]
+pub(crate) mod generate;
+#[clippy::msrv = "1.56"]
+pub(crate) mod matching;
+#[clippy::msrv = "1.56"]
+pub(crate) mod parse;
+pub(crate) mod suites;
+#[clippy::msrv = "1.56"]
+pub(crate) mod tables;
+#[clippy::msrv = "1.56"]
+pub(crate) mod text;
 
 /// The names that generated code uses.
 pub mod prelude {
-    pub use super::api::grammar::Grammar;
-    pub use super::generate::{
-        slots, AliasSlot, Choice, Class, Cycle, Expansion, Fused, GeneratorTables, Move, Piece,
-        Policy, Root, Step, Writer, NOTHING,
-    };
-    pub use super::matching::{Action, Cells, Dfa, Machine, MatcherTables, Pushdown, Table};
-    pub use super::parse::{Answers, Part, Translation, TranslatorTables, Trim};
-    pub use super::suites::{Spelling, Uses};
-    pub use super::tables::network::{Label, Network};
-    pub use super::tables::numbers::Numbers::{Packed, Plain};
-    pub use super::tables::words::Words;
+    pub use super::api::Grammar;
+    pub use super::generate::{FusedGenerator, Root, Step, Writer};
+    pub use super::tables::*;
+    pub use crate::format::{Label, Part, Policy, Trim};
 }

@@ -16,7 +16,6 @@ pub fn bundle() {
 
 fn try_bundle() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=BNFKILN_GRAMMARS");
-    println!("cargo::rerun-if-changed=src/runtime");
     let mut folders = vec![PathBuf::from("grammars")];
     if let Some(folder) =
         env::var_os("BNFKILN_GRAMMARS").filter(|folder| !folder.is_empty()).map(PathBuf::from)
@@ -41,12 +40,12 @@ fn try_bundle() -> io::Result<()> {
     let (modules, catalogue) = emit::index(&names);
     write_if_changed(&out_dir.join("modules.rs"), &modules)?;
     write_if_changed(&out_dir.join("catalogue.rs"), &catalogue)?;
-    write_if_changed(
-        &out_dir.join("console.rs"),
-        &inline_modules(Path::new("src/console/mod.rs"))?,
-    )?;
-    write_if_changed(&out_dir.join("format.rs"), &inline_modules(Path::new("src/format/mod.rs"))?)?;
-    write_if_changed(&out_dir.join("runtime.rs"), &inline_modules(Path::new("src/runtime/mod.rs"))?)
+    let mut exportable = Vec::new();
+    for folder in ["src/format", "src/runtime", "src/console"] {
+        println!("cargo::rerun-if-changed={folder}");
+        add_item_files(Path::new(folder), &mut exportable)?;
+    }
+    write_if_changed(&out_dir.join("library.rs"), &emit::library_index(&exportable))
 }
 
 /// Otherwise the code of a deleted grammar would stay for people to find.
@@ -54,30 +53,24 @@ fn remove_all_but(folder: &Path, names: &[String]) -> io::Result<()> {
     for entry in fs::read_dir(folder).map_err(at(folder))? {
         let file = entry?.path();
         if !names.iter().any(|name| file.file_stem() == Some(name.as_ref())) {
-            fs::remove_file(&file).map_err(at(&file))?;
+            let remove = if file.is_dir() { fs::remove_dir_all } else { fs::remove_file };
+            remove(&file).map_err(at(&file))?;
         }
     }
     Ok(())
 }
 
-/// The source of a module with each `mod name;` written out, for `bnfkiln export`.
-fn inline_modules(file: &Path) -> io::Result<String> {
-    let mut inlined = String::new();
-    for line in fs::read_to_string(file).map_err(at(file))?.lines() {
-        let declaration = line.strip_suffix(';').filter(|line| {
-            line.starts_with("mod ")
-                || line.starts_with("pub(crate) mod ")
-                || line.starts_with("pub mod ")
-        });
-        let Some((declaration, name)) =
-            declaration.and_then(|line| Some((line, line.rsplit(' ').next()?)))
-        else {
-            inlined.extend([line, "\n"]);
-            continue;
-        };
-        let flat = file.with_file_name(format!("{name}.rs"));
-        let module = if flat.exists() { flat } else { file.with_file_name(name).join("mod.rs") };
-        inlined.extend([declaration, " {\n", &inline_modules(&module)?, "}\n"]);
+/// The files below `folder` that `bnfkiln export` copies from. A `mod.rs` holds no items.
+fn add_item_files(folder: &Path, files: &mut Vec<String>) -> io::Result<()> {
+    let entries = fs::read_dir(folder).map_err(at(folder))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        if path.is_dir() {
+            add_item_files(&path, files)?;
+        } else if path.extension() == Some("rs".as_ref()) && !path.ends_with("mod.rs") {
+            files.push(path.display().to_string().replace('\\', "/"));
+        }
     }
-    Ok(inlined)
+    Ok(())
 }

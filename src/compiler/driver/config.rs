@@ -51,7 +51,8 @@ impl Config {
         self
     }
 
-    /// Compiles each `NAME.bnf` in `paths` to `NAME.rs`. A path may be a file or a
+    /// Compiles each `NAME.bnf` in `paths` to `NAME.rs`, which includes the files of
+    /// the folder `NAME.tables` beside it. A path may be a file or a
     /// folder of them, and a grammar replaces one of the same name from an earlier
     /// path. Cargo is told to run the build script again when any of them changes.
     ///
@@ -79,11 +80,14 @@ impl Config {
             for (severity, text) in &compiled.diagnostics {
                 report(*severity, text);
             }
-            let diagram = self.diagrams.then(|| compiled.diagram()).flatten();
-            for (extension, text) in [("rs", compiled.code()), ("html", diagram)] {
-                if let Some(text) = text {
-                    write_if_changed(&out_dir.join(format!("{name}.{extension}")), &text)?;
+            if let Some(rust) = compiled.rust() {
+                write_if_changed(&out_dir.join(format!("{name}.rs")), &rust.main)?;
+                for (file, text) in &rust.tables {
+                    write_if_changed(&out_dir.join(file), text)?;
                 }
+            }
+            if let Some(page) = self.diagrams.then(|| compiled.diagram()).flatten() {
+                write_if_changed(&out_dir.join(format!("{name}.html")), &page)?;
             }
         }
         Ok(files.into_keys().collect())
@@ -145,5 +149,8 @@ pub fn write_if_changed(path: &Path, text: &str) -> io::Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
-    fs::write(path, text).map_err(at(path))
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(path, text))
+        .map_err(at(path))
 }

@@ -1,9 +1,9 @@
 //! The stages, in order.
 
-use crate::compiler::emit::{self, diagram, Program};
+use crate::compiler::emit::{self, diagram, Program, Rust};
 use crate::compiler::ir::{self, facts::Facts, growth::Growth};
-use crate::compiler::machines::{answers, Matchers};
-use crate::compiler::network::{spelling::Spelling, translation::Translator};
+use crate::compiler::machines::{answers, names::NameTable, Matchers};
+use crate::compiler::network::{outline::Outline, spelling::Spelling, translation::Translator};
 use crate::compiler::sampling::{cycle, fuse, tally::Tallies};
 use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
 use crate::compiler::syntax::{self, source::Source};
@@ -32,8 +32,13 @@ impl Compiled {
     }
 
     /// The generated Rust.
-    pub fn code(&self) -> Option<String> {
+    pub fn rust(&self) -> Option<Rust> {
         self.program.as_ref().map(emit::rust)
+    }
+
+    /// Its main file.
+    pub fn code(&self) -> Option<String> {
+        self.rust().map(|rust| rust.main)
     }
 
     /// The page of railroad diagrams.
@@ -69,8 +74,10 @@ fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
     let spelling = Spelling::build(&grammar, &facts);
     let mut tallies = Tallies::default();
     let fused = fuse::fuse(&grammar, &facts, &growth, &mut tallies);
-    let cycle = cycle::tabulate(&grammar, &mut tallies);
+    let cycle = cycle::tabulate(&grammar);
     Program {
+        outline: Outline::build(&grammar, &facts),
+        name_table: NameTable::build(&grammar),
         source,
         grammar,
         facts,

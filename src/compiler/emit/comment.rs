@@ -53,7 +53,7 @@ pub fn describe(grammar: &Grammar, rule: RuleId) -> String {
 
 pub fn describe_all(grammar: &Grammar, rules: &[RuleId]) -> String {
     let mut names: Vec<String> =
-        rules.iter().take(8).map(|&rule| describe(grammar, rule)).collect();
+        rules.iter().take(3).map(|&rule| describe(grammar, rule)).collect();
     names.dedup();
     names.join(", ")
 }

@@ -12,17 +12,22 @@ use std::fmt::Write;
 /// With more numbers than this a table is packed into a byte string, which nobody can
 /// read but which rustc compiles about twenty times faster.
 const MOST_READABLE: usize = 20_000;
-const MOST_READABLE_WORDS: usize = 2_000;
-const NUMBERS_PER_ROW: usize = 20;
-/// What the runtime may read past the start of a word: its largest block.
-const WORD_PADDING: usize = 96;
+const WIDTH: usize = 120;
+/// Short texts share a line of about this many bytes.
+const LINE: usize = 80;
+const NUMBERS_PER_ROW: usize = 32;
 /// A placeholder is a raw string that starts with this. Text from a grammar cannot
 /// look like one, because its control characters are always escaped.
 const PLACEHOLDER: &str = "r\"\u{1}";
 
 #[derive(Default)]
 pub struct Data {
-    tables: RefCell<Vec<Vec<String>>>,
+    tables: RefCell<Vec<Filling>>,
+}
+
+enum Filling {
+    Lines(Vec<String>),
+    Inline(String),
 }
 
 pub fn number(value: impl TryInto<u64>) -> Literal {
@@ -41,9 +46,8 @@ pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
 pub fn row(numbers: &[u32]) -> String {
     let mut row = String::new();
     for number in numbers {
-        let _ = write!(row, "{number}, ");
+        let _ = write!(row, "{number},");
     }
-    row.pop();
     row
 }
 
@@ -54,15 +58,23 @@ impl Data {
         if rows.is_empty() {
             return TokenStream::new();
         }
+        self.placeholder(Filling::Lines(rows))
+    }
+
+    /// An expression that stays on one line, as it is.
+    pub fn inline(&self, text: String) -> TokenStream {
+        self.placeholder(Filling::Inline(text))
+    }
+
+    fn placeholder(&self, filling: Filling) -> TokenStream {
         let mut tables = self.tables.borrow_mut();
-        tables.push(rows);
+        tables.push(filling);
         format!("{PLACEHOLDER}{}\"", tables.len() - 1).parse().unwrap_or_default()
     }
 
     pub fn array(&self, numbers: &[u32]) -> TokenStream {
         if numbers.len() <= NUMBERS_PER_ROW / 2 {
-            let numbers = numbers.iter().map(|&value| number(value));
-            return quote!([#(#numbers),*]);
+            return self.inline(format!("{numbers:?}"));
         }
         let lines = self.lines(numbers.chunks(NUMBERS_PER_ROW).map(row));
         quote!([#lines])
@@ -73,7 +85,7 @@ impl Data {
         let numbers: Vec<u32> = numbers.into_iter().collect();
         self.packed(&numbers).unwrap_or_else(|| {
             let array = self.array(&numbers);
-            quote!(Plain(&#array))
+            quote!(Numbers::Plain(&#array))
         })
     }
 
@@ -85,22 +97,29 @@ impl Data {
             numbers.iter().flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();
         bytes.resize(bytes.len() + 4 - width, 0);
         let (width, string) = (number(width), self.lines([byte_string(&bytes)]));
-        Some(quote!(Packed(#width, #string)))
+        Some(quote!(Numbers::Packed(#width, #string)))
     }
 
-    /// The runtime's `Words`.
-    pub fn words(&self, words: &[impl AsRef<str>]) -> TokenStream {
+    /// The runtime's `Words`, of which it may read `block` bytes at any word.
+    pub fn words(&self, words: &[impl AsRef<str>], block: usize) -> TokenStream {
         let ends = words.iter().scan(0, |end, word| {
             *end += word.as_ref().len();
             Some(saturated(*end))
         });
         let offsets = self.numbers(std::iter::once(0).chain(ends));
-        let padding = " ".repeat(WORD_PADDING);
-        let texts = words.iter().map(AsRef::as_ref).chain([padding.as_str()]);
-        let lines = match words.len() <= MOST_READABLE_WORDS {
-            true => self.lines(texts.map(|text| format!("{},", Literal::string(text)))),
-            false => self.lines([Literal::string(&texts.collect::<String>()).to_string()]),
-        };
+        let (padding, mut lines) = (" ".repeat(block), vec![String::new()]);
+        for word in words.iter().map(AsRef::as_ref).chain([padding.as_str()]) {
+            match lines.last_mut() {
+                Some(line) if line.is_empty() || line.len() + word.len() <= LINE => {
+                    line.push_str(word)
+                }
+                _ => lines.push(word.to_owned()),
+            }
+        }
+        if let [text] = &lines[..] {
+            return quote!(Words { text: #text, offsets: #offsets });
+        }
+        let lines = self.lines(lines.iter().map(|line| format!("{},", Literal::string(line))));
         quote!(Words { text: concat!(#lines), offsets: #offsets })
     }
 
@@ -113,12 +132,14 @@ impl Data {
         };
         let mut text = String::with_capacity(formatted.len());
         let mut previous = "";
-        for line in formatted.lines() {
+        let lines = join_short_blocks(&formatted);
+        for line in &lines {
             let code = line.trim_start();
             let indent = &line[..line.len() - code.len()];
             if indent.len() <= 4
                 && previous.ends_with([';', '}'])
                 && starts_item(code)
+                && !(previous.starts_with("static ") && code.starts_with("static "))
                 && !previous.starts_with("pub const")
             {
                 text.push('\n');
@@ -139,14 +160,48 @@ impl Data {
         text.extend(parts.next());
         for part in parts {
             let (index, rest) = part.split_once('"').unwrap_or_default();
-            for row in
-                index.parse().ok().and_then(|index: usize| tables.get(index)).into_iter().flatten()
-            {
-                text.extend(["\n", indent, "    ", row]);
+            match index.parse().ok().and_then(|index: usize| tables.get(index)) {
+                Some(Filling::Inline(expression)) => text.extend([expression, rest]),
+                Some(Filling::Lines(rows)) => {
+                    rows.iter().for_each(|row| text.extend(["\n", indent, "    ", row]));
+                    text.extend(["\n", indent, rest.strip_prefix(',').unwrap_or(rest)]);
+                }
+                None => {}
             }
-            text.extend(["\n", indent, rest.strip_prefix(',').unwrap_or(rest)]);
         }
     }
+}
+
+/// Puts a match arm, a closure or a queue of steps on one line where it fits, so that an
+/// alternative's code reads like the alternative.
+fn join_short_blocks(formatted: &str) -> Vec<String> {
+    let (lines, mut joined, mut at): (Vec<&str>, _, _) =
+        (formatted.lines().collect(), Vec::new(), 0);
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    while let Some(&first) = lines.get(at) {
+        let opens = ["=> {", "|w| {", ".then("].iter().any(|opener| first.ends_with(opener))
+            && !first.trim_start().starts_with("//");
+        let inside = lines[at + 1..]
+            .iter()
+            .take(WIDTH)
+            .take_while(|line| opens && indent(line) > indent(first))
+            .count();
+        let mut line = first.to_owned();
+        for next in
+            lines[at + 1..].iter().take(inside + usize::from(opens)).map(|next| next.trim_start())
+        {
+            if next.starts_with([')', ']']) {
+                line.truncate(line.trim_end_matches(',').len());
+            } else if !line.ends_with(['(', '[']) {
+                line.push(' ');
+            }
+            line.push_str(next);
+        }
+        let fits = opens && line.len() <= WIDTH;
+        joined.push(if fits { line } else { first.to_owned() });
+        at += if fits { inside + 2 } else { 1 };
+    }
+    joined
 }
 
 fn starts_item(code: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Rust identifiers for names that may hold anything. They are ASCII, so that no two
 //! can be the same identifier to rustc, and a clash gets a number.
 
-use crate::compiler::ir::{Grammar, PerRule, RuleId};
+use crate::compiler::ir::{ClassId, Grammar, PerRule, RuleId};
 use proc_macro2::{Ident, Span};
 use rustc_hash::FxHashMap;
 
@@ -80,6 +80,10 @@ impl Names {
         }
     }
 
+    pub fn stem(&self, rule: RuleId) -> &str {
+        &self.stems[rule]
+    }
+
     pub fn function(&self, rule: RuleId) -> Ident {
         ident(&format!("write_{}", self.stems[rule]))
     }
@@ -88,4 +92,8 @@ impl Names {
     pub fn table(&self, kind: &str, rule: RuleId) -> Ident {
         ident(&format!("{kind}_{}", self.stems[rule].to_ascii_uppercase()))
     }
+}
+
+pub fn class_name(class: ClassId) -> Ident {
+    ident(&format!("CLASS_{}", class.0))
 }

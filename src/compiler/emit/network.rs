@@ -1,48 +1,61 @@
 //! The two networks: one for the general matcher and the translator, one for `--all`.
 
-use super::comment::describe;
+use super::comment::{comment, describe};
 use super::data::{row, saturated};
 use super::emitter::Emitter;
 use crate::compiler::ir::RuleId;
-use crate::compiler::network::automaton::{Label, StateId};
+use crate::compiler::network::automaton::{Edge, Label, StateId};
 use crate::compiler::network::Network;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
 use quote::quote;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A state's comment lists this many of its edges.
-const EDGES_DESCRIBED: usize = 8;
+const EDGES_DESCRIBED: usize = 12;
+/// The most states along a word that share a row.
+const LONGEST_RUN: usize = 16;
+const ABOUT_PAIRS: &str =
+    "A pair is a label's number and a target. States along a word share a row.";
 
-/// An edge as the runtime has it, where `None` is the label `Return`.
-type Edge = (Option<Label>, StateId);
+/// Writes a byte or character of a range.
+type Show<'a> = &'a dyn Fn(u32) -> String;
 
 impl Emitter<'_> {
-    /// Each rule has an automaton, and a second one in a grammar that translates.
-    pub(super) fn automaton_count(&self) -> usize {
-        self.program.grammar.rules.len()
-            * if self.program.facts.translates.0.contains(&true) { 2 } else { 1 }
-    }
-
     pub(super) fn matching_network(&self) -> TokenStream {
-        let (grammar, network) = (&self.program.grammar, &self.program.matchers.network);
+        let (grammar, matchers) = (&self.program.grammar, &self.program.matchers);
         let deriving = &self.program.translator.entries;
-        let entries = grammar
-            .rule_ids()
-            .map(|rule| network.entry(rule))
-            .chain(deriving.0.iter().map(|entry| entry.unwrap_or(StateId::START)));
         let translating =
             grammar.rule_ids().filter_map(|rule| Some((deriving[rule]?, rule))).collect();
-        self.network(network, entries.take(self.automaton_count()), &translating, |unit| {
-            (unit as u8).escape_ascii().to_string()
-        })
+        let (network, pairs) =
+            self.network(quote!(BYTE_PAIRS), &matchers.network, &translating, &|unit| {
+                (unit as u8).escape_ascii().to_string()
+            });
+        let starts = self.data.numbers(matchers.starts.iter().map(|start| start.0));
+        let deriving = deriving.0.iter().filter(|_| !translating.is_empty());
+        let deriving = self.data.numbers(deriving.map(|entry| entry.map_or(0, |entry| entry.0)));
+        let mut byte_sets = IndexSet::new();
+        let openers = self.data.numbers(
+            matchers.lookahead.openers.0.iter().map(|set| saturated(byte_sets.insert_full(set).0)),
+        );
+        let byte_sets = self.data.lines(
+            byte_sets.iter().map(|[a, b, c, d]| format!("[{a:#x}, {b:#x}, {c:#x}, {d:#x}],")),
+        );
+        let about = comment(ABOUT_PAIRS);
+        quote! {
+            #about
+            const BYTE_PAIRS: Numbers = #pairs;
+            static MATCHING: MatcherTables = MatcherTables {
+                network: #network, starts: #starts, openers: #openers, byte_sets: &[#byte_sets], deriving: #deriving,
+            };
+        }
     }
 
     pub(super) fn spelling(&self) -> TokenStream {
         let (grammar, spelling) = (&self.program.grammar, &self.program.spelling);
-        let entries = grammar.rule_ids().map(|rule| spelling.network.entry(rule));
         let show = |unit| char::from_u32(unit).unwrap_or_default().escape_debug().to_string();
-        let network = self.network(&spelling.network, entries, &FxHashMap::default(), show);
+        let (network, pairs) =
+            self.network(quote!(LETTER_PAIRS), &spelling.network, &FxHashMap::default(), &show);
         let mut distinct = IndexSet::<_, FxBuildHasher>::default();
         let rest_of = self
             .data
@@ -52,33 +65,39 @@ impl Emitter<'_> {
         let longest = self.data.numbers(
             longest.map(|bytes| bytes.map_or(u32::MAX, |bytes| saturated(bytes).min(u32::MAX - 1))),
         );
+        let about = comment(ABOUT_PAIRS);
         quote! {
-            pub static TABLES: Spelling = Spelling { network: #network, rest_of: #rest_of, rests: #rests, longest: #longest };
+            #about
+            const LETTER_PAIRS: Numbers = #pairs;
+            static SPELLING: Spelling = Spelling { network: #network, rest_of: #rest_of, rests: #rests, longest: #longest };
         }
     }
 
-    /// `translating` holds the first states of the automata that translate, and
-    /// `show` writes a byte or character of a range.
+    /// A `Network`, and its pairs to go under `name`. `translating` holds the first states of the automata that translate.
     fn network(
         &self,
+        name: TokenStream,
         network: &Network,
-        entries: impl Iterator<Item = StateId>,
         translating: &FxHashMap<StateId, RuleId>,
-        show: impl Fn(u32) -> String,
-    ) -> TokenStream {
+        show: Show<'_>,
+    ) -> (TokenStream, TokenStream) {
         let grammar = &self.program.grammar;
         let mut labels = IndexSet::<_, FxBuildHasher>::default();
         let (mut first_edge, mut pairs) = (vec![0], Vec::new());
         for state in network.automaton.ids() {
             pairs.extend(
                 edges(network, state)
-                    .flat_map(|(label, to)| [saturated(labels.insert_full(label).0), to.0]),
+                    .flat_map(|edge| [saturated(labels.insert_full(edge.label).0), edge.to.0]),
             );
             first_edge.push(saturated(pairs.len() / 2));
         }
-        let edges = self.data.packed(&pairs).unwrap_or_else(|| {
+        let pairs = self.data.packed(&pairs).unwrap_or_else(|| {
             let mut rows = Vec::new();
-            for (state, range) in network.automaton.ids().zip(first_edge.windows(2)) {
+            let states: Vec<StateId> = network.automaton.ids().collect();
+            let runs =
+                states.chunk_by(|&a, &b| letter(network, a).and(letter(network, b)).is_some());
+            for run in runs.flat_map(|run| run.chunks(LONGEST_RUN)) {
+                let (state, after) = (run[0], run[0].index() + run.len());
                 let owner = network.owner(state).filter(|&rule| network.entry(rule) == state);
                 rows.extend(owner.map(|rule| format!("// {}", describe(grammar, rule))));
                 rows.extend(
@@ -86,58 +105,89 @@ impl Emitter<'_> {
                         .get(&state)
                         .map(|&rule| format!("// translating {}", describe(grammar, rule))),
                 );
-                let described: Vec<String> = edges(network, state)
-                    .take(EDGES_DESCRIBED)
-                    .map(|edge| self.describe_edge(edge, &show))
-                    .collect();
-                let more = if range[1] - range[0] > EDGES_DESCRIBED as u32 { ", …" } else { "" };
-                let numbers = row(&pairs[2 * range[0] as usize..2 * range[1] as usize]);
-                rows.push(format!("{numbers} // {}: {}{more}", state.0, described.join(", ")));
+                let word: Option<String> =
+                    run.iter().map(|&state| letter(network, state).map(show)).collect();
+                let said = word.map_or_else(
+                    || self.describe_edges(network, state, show),
+                    |word| format!("\"{word}\" → {after}"),
+                );
+                let numbers =
+                    row(&pairs
+                        [2 * first_edge[state.index()] as usize..2 * first_edge[after] as usize]);
+                rows.push(format!("{numbers} // {}: {said}", state.0));
             }
             let rows = self.data.lines(rows);
-            quote!(Plain(&[#rows]))
+            quote!(Numbers::Plain(&[#rows]))
         });
         let labels: Vec<String> =
-            labels.into_iter().map(|label| format!("Label::{},", self.label(label))).collect();
+            labels.into_iter().map(|label| format!("Label::{},", label_code(label))).collect();
         let labels = self.data.lines(labels.chunks(4).map(|labels| labels.join(" ")));
-        let (first_edge, entries) =
-            (self.data.numbers(first_edge), self.data.numbers(entries.map(|entry| entry.0)));
-        quote!(Network { labels: &[#labels], first_edge: #first_edge, edges: #edges, entries: #entries })
+        let first_edge = self.data.numbers(first_edge);
+        let entries = self.data.numbers(grammar.rule_ids().map(|rule| network.entry(rule).0));
+        (
+            quote!(Network { labels: &[#labels], pairs: #name, first_edge: #first_edge, entries: #entries }),
+            pairs,
+        )
     }
 
-    fn label(&self, label: Option<Label>) -> String {
-        match label.unwrap_or(Label::Return) {
-            Label::Range(low, high) => format!("Range({low}, {high})"),
-            Label::Skip => "Skip".to_owned(),
-            Label::WordEdge => "WordEdge".to_owned(),
-            Label::TokenEdge => "TokenEdge".to_owned(),
-            Label::Gap => "Gap".to_owned(),
-            Label::Capital => "Capital".to_owned(),
-            Label::Call(rule) => format!("Call({})", rule.0),
-            Label::Jump(rule) => format!("Jump({})", rule.0),
-            Label::Derive(rule) => format!("Call({})", self.program.grammar.rules.len() + rule.0),
-            Label::Finish(verdict) => format!("Finish({verdict})"),
-            Label::Return => "Return".to_owned(),
+    fn describe_edges(&self, network: &Network, state: StateId, show: Show<'_>) -> String {
+        let (mut ranges, mut others) = (IndexMap::<StateId, String>::new(), Vec::new());
+        for Edge { label, to } in edges(network, state).take(EDGES_DESCRIBED) {
+            match label {
+                Label::Range(low, high) if low == high => {
+                    *ranges.entry(to).or_default() += &show(low)
+                }
+                Label::Range(low, high) => {
+                    *ranges.entry(to).or_default() += &format!("{}-{}", show(low), show(high))
+                }
+                Label::Call(rule) | Label::Jump(rule) | Label::Derive(rule) => {
+                    others.push(format!("{} → {}", describe(&self.program.grammar, rule), to.0));
+                }
+                Label::Finish(_) | Label::Return => others.push(label_code(label)),
+                _ => others.push(format!("{} → {}", label_code(label), to.0)),
+            }
         }
-    }
-
-    fn describe_edge(&self, (label, to): Edge, show: impl Fn(u32) -> String) -> String {
-        let step = match label {
-            None | Some(Label::Finish(_)) => return self.label(label),
-            Some(Label::Range(low, high)) if low == high => format!("'{}'", show(low)),
-            Some(Label::Range(low, high)) => format!("'{}'..'{}'", show(low), show(high)),
-            Some(Label::Call(rule) | Label::Derive(rule)) => describe(&self.program.grammar, rule),
-            Some(_) => self.label(label),
-        };
-        format!("{step} → {}", to.0)
+        others.extend(edges(network, state).nth(EDGES_DESCRIBED).map(|_| "…".to_owned()));
+        let ranges = ranges.iter().map(|(to, units)| format!("[{units}] → {}", to.0));
+        ranges.chain(others).collect::<Vec<_>>().join(", ")
     }
 }
 
+/// A state's edges as the runtime has them.
 fn edges(network: &Network, id: StateId) -> impl Iterator<Item = Edge> + '_ {
     let state = &network.automaton[id];
-    let edges = state.edges.iter().map(|edge| match edge.label {
-        Label::Jump(rule) => (Some(Label::Skip), network.entry(rule)),
-        label => (Some(label), edge.to),
+    let edges = state.edges.iter().map(|&edge| match edge.label {
+        Label::Jump(rule) => Edge { to: network.entry(rule), ..edge },
+        _ => edge,
     });
-    edges.chain(state.returns.then_some((None, id)))
+    edges.chain(state.returns.then_some(Edge { label: Label::Return, to: StateId::START }))
+}
+
+/// The one letter, in either case, that takes a state to the next, if it has nothing else.
+fn letter(network: &Network, state: StateId) -> Option<u32> {
+    let only = |edge: Edge| match edge.label {
+        Label::Range(low, high) if low == high && edge.to.0 == state.0 + 1 => Some(low),
+        _ => None,
+    };
+    match edges(network, state).take(3).map(only).collect::<Option<Vec<u32>>>()?[..] {
+        [unit] => Some(unit),
+        [upper, lower] if lower == upper + 32 && (65..=90).contains(&upper) => Some(lower),
+        _ => None,
+    }
+}
+
+fn label_code(label: Label) -> String {
+    match label {
+        Label::Range(low, high) => format!("Range({low}, {high})"),
+        Label::Skip => "Skip".to_owned(),
+        Label::WordEdge => "WordEdge".to_owned(),
+        Label::TokenEdge => "TokenEdge".to_owned(),
+        Label::Gap => "Gap".to_owned(),
+        Label::Capital => "Capital".to_owned(),
+        Label::Call(rule) => format!("Call({})", rule.0),
+        Label::Jump(rule) => format!("Jump({})", rule.0),
+        Label::Derive(rule) => format!("Derive({})", rule.0),
+        Label::Finish(verdict) => format!("Finish({verdict})"),
+        Label::Return => "Return".to_owned(),
+    }
 }

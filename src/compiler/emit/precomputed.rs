@@ -4,87 +4,123 @@ use super::comment::{comment, describe, describe_all};
 use super::data::{number, saturated};
 use super::emitter::Emitter;
 use super::names::ident;
-use crate::compiler::ir::RuleId;
+use crate::compiler::ir::{PerRule, RuleId};
 use crate::compiler::sampling::fuse::{Fused, Move};
 use crate::compiler::sampling::picks::{Mode, Pick, PickTable};
-use crate::format::PIECE_BLOCK;
-use proc_macro2::TokenStream;
+use crate::compiler::sampling::tally::Tally;
+use crate::format::EXPANSION_BLOCK;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+const TURNS_PER_ROW: usize = 10;
+const PIECES_PER_ROW: usize = 4;
+
 impl Emitter<'_> {
-    pub(super) fn tallies(&self) -> TokenStream {
-        self.data.lines(self.program.tallies.0.iter().map(|tally| {
-            let pairs: Vec<String> =
-                tally.0.iter().map(|(symbol, count)| format!("({}, {count})", symbol.0)).collect();
-            format!("&[{}],", pairs.join(", "))
-        }))
-    }
-
-    pub(super) fn cycle(&self) -> Option<TokenStream> {
-        let (grammar, cycle) = (&self.program.grammar, self.program.cycle.as_ref()?);
-        let of_symbols = grammar.symbol_ids().zip(cycle.expansions.chunks(cycle.period as usize));
-        let expansions = self.data.lines(of_symbols.flat_map(|(symbol, expansions)| {
-            let rows = expansions.chunks(8).map(|expansions| {
-                let entries = expansions.iter().map(|entry| match entry {
-                    Some(expansion) => {
-                        format!("Expansion({}, {}),", expansion.next, expansion.tally.0)
-                    }
-                    None => "Expansion::NONE,".to_owned(),
-                });
-                entries.collect::<Vec<_>>().join(" ")
-            });
-            std::iter::once(format!("// {}", describe(grammar, symbol))).chain(rows)
-        }));
-        let texts: Vec<&str> = cycle
-            .expansions
+    pub(super) fn precomputed(&self) -> TokenStream {
+        let (program, grammar) = (self.program, &self.program.grammar);
+        let mut entries = PerRule::filled(grammar, "None".to_owned());
+        for &(symbol, _) in &program.fused.machines {
+            entries[symbol] = format!("Some(&{})", self.names.table("FUSED", symbol));
+        }
+        let entries = self.data.lines(
+            grammar
+                .symbol_ids()
+                .map(|symbol| format!("{}, // {}", entries[symbol], describe(grammar, symbol))),
+        );
+        let machines = program
+            .fused
+            .machines
             .iter()
-            .map(|entry| entry.as_ref().map_or("", |expansion| &expansion.text))
-            .collect();
-        let (period, texts) = (number(cycle.period), self.data.words(&texts));
-        let about = comment(&format!("`%choice global` repeats after {period} choices. This is each symbol's expansion at each k."));
-        Some(quote! {
-            #about
-            static CYCLE: Cycle = Cycle { period: #period, expansions: &[#expansions], texts: #texts };
-        })
-    }
-
-    pub(super) fn fused(&self) -> Option<TokenStream> {
-        let fused = Some(&self.program.fused).filter(|fused| !fused.machines.is_empty())?;
-        let machines =
-            fused.machines.iter().map(|(symbol, machine)| self.fused_machine(*symbol, machine));
-        let picks = fused
+            .map(|(symbol, machine)| self.fused_machine(*symbol, machine));
+        let picks = program
+            .fused
             .picks
             .tables
             .values()
             .enumerate()
             .map(|(index, table)| self.pick(Pick(index), table));
-        Some(quote!(#(#machines)* #(#picks)*))
+        let (cycle, tallies) = (self.cycle(), self.tallies(program.tallies.0.iter()));
+        let [symbols, tally_count] = [grammar.symbols.len(), program.tallies.0.len()].map(number);
+        let about_fused = comment(
+            "Random generators with runs of choices fused. A row's slots pick one of its steps by the\n\
+             alias method. A step has its picks, its tally, the next row, what it does to the stack,\n\
+             and the row that it pushes. A piece has its text, its tally and its share of a pick.",
+        );
+        let about_tallies = comment("For each tally, the symbols that are expanded and how often.");
+        quote! {
+            #cycle
+            #about_fused
+            static FUSED: [Option<&dyn FusedGenerator>; #symbols] = [#entries];
+            #(#machines)*
+            #(#picks)*
+            #about_tallies
+            static TALLIES: [Tally; #tally_count] = [#tallies];
+        }
+    }
+
+    fn tallies<'a>(&self, tallies: impl Iterator<Item = &'a Tally>) -> TokenStream {
+        self.data.lines(tallies.enumerate().map(|(index, tally)| {
+            let pairs: Vec<String> =
+                tally.0.iter().map(|(symbol, count)| format!("({},{count})", symbol.0)).collect();
+            format!("&[{}], // {index}", pairs.join(","))
+        }))
+    }
+
+    fn cycle(&self) -> Option<TokenStream> {
+        let (grammar, cycle) = (&self.program.grammar, self.program.cycle.as_ref()?);
+        let of_symbols = grammar.symbol_ids().zip(cycle.expansions.chunks(cycle.period as usize));
+        let turns = self.data.lines(of_symbols.flat_map(|(symbol, expansions)| {
+            (0..).step_by(TURNS_PER_ROW).zip(expansions.chunks(TURNS_PER_ROW)).map(
+                move |(k, expansions)| {
+                    let entries = expansions.iter().map(|entry| match entry {
+                        Some(expansion) => format!("{},{}, ", expansion.text, expansion.next),
+                        None => "NO_TEXT,0, ".to_owned(),
+                    });
+                    format!(
+                        "{}// {} from k = {k}",
+                        entries.collect::<String>(),
+                        describe(grammar, symbol)
+                    )
+                },
+            )
+        }));
+        let texts: Vec<&str> = cycle.texts.iter().map(|(text, _)| text.as_str()).collect();
+        let (period, texts) = (number(cycle.period), self.data.words(&texts, EXPANSION_BLOCK));
+        let tallies = self.tallies(cycle.texts.iter().map(|(_, tally)| tally));
+        let about = comment(&format!("`%choice global` repeats after {period} choices. A turn is a text's number and the next k."));
+        Some(quote! {
+            #about
+            static CYCLE: Cycle = Cycle { period: #period, turns: &[#turns], texts: #texts, tallies: &[#tallies] };
+        })
     }
 
     fn pick(&self, pick: Pick, table: &PickTable) -> TokenStream {
-        let pieces = self.data.lines(table.pieces.iter().map(|piece| {
-            let (text, padding) =
-                (piece.text.as_bytes().escape_ascii(), " ".repeat(PIECE_BLOCK - piece.text.len()));
-            format!(
-                "(Piece(*b\"{text}{padding}\", {}, {}), {}),",
-                piece.text.len(),
-                piece.tally.0,
-                piece.slots
-            )
-        }));
-        let about = comment(&format!(
-            "{}: each piece, and its share of the slots.",
-            self.origins(&table.origins)
-        ));
-        let list = ident(&format!("PIECES_{}", pick.0));
+        let pieces: Vec<String> = table
+            .pieces
+            .iter()
+            .map(|piece| {
+                format!(
+                    "piece({},{},{}),",
+                    Literal::string(&piece.text),
+                    piece.tally.0,
+                    piece.slots
+                )
+            })
+            .collect();
+        let pieces = match pieces.len() {
+            ..=PIECES_PER_ROW => {
+                self.data.inline(pieces.join(" ").trim_end_matches(',').to_owned())
+            }
+            _ => self.data.lines(pieces.chunks(PIECES_PER_ROW).map(|row| row.join(" "))),
+        };
+        let about = (!table.origins.is_empty()).then(|| comment(&self.origins(&table.origins)));
         let (name, slots) = (
             ident(&pick_name(pick)),
             number(table.pieces.iter().map(|piece| piece.slots).sum::<usize>()),
         );
         quote! {
             #about
-            static #list: &[(Piece, usize)] = &[#pieces];
-            static #name: [&Piece; #slots] = slots(#list);
+            static #name: [&Piece; #slots] = slots(&[#pieces]);
         }
     }
 
@@ -108,13 +144,13 @@ impl Emitter<'_> {
         for row in &machine.rows {
             let slots: Vec<String> = (alias_slots(&row.moves).into_iter().enumerate())
                 .map(|(own, (threshold, other))| {
-                    format!("AliasSlot({threshold}, [{}, {}])", first + own, first + other)
+                    format!("({threshold},[{},{}])", first + own, first + other)
                 })
                 .collect();
-            rows[row.state][row.mode.index()] = format!("&[{}],", slots.join(", "));
+            rows[row.state][row.mode.index()] = format!("&[{}],", slots.join(","));
             let number = row.state * Mode::COUNT + row.mode.index();
             moves.push(format!(
-                "// Row {number}, from move {first} on. {}",
+                "// Row {number}, from step {first} on. {}",
                 self.origins(&row.origins)
             ));
             moves.extend(row.moves.iter().map(|step| move_row(step, picks)));
@@ -130,8 +166,14 @@ impl Emitter<'_> {
             .iter()
             .all(|step| step.pushes.is_empty() && step.longest as u64 <= machine.room);
         let (room, start) = (number(saturated(machine.room)), number(machine.rows[0].mode.index()));
-        let (rows, moves) =
-            (self.data.lines(rows.iter().map(|modes| modes.join(" "))), self.data.lines(moves));
+        let (rows, moves) = (
+            self.data.lines(
+                rows.iter()
+                    .zip((0..).step_by(Mode::COUNT))
+                    .map(|(modes, row)| format!("{} // from row {row}", modes.concat())),
+            ),
+            self.data.lines(moves),
+        );
         quote! {
             #about
             static #name: Fused<#picks> = Fused { room: #room, is_flat: #is_flat, start: #start, rows: &[#rows], moves: &[#moves] };
@@ -149,8 +191,8 @@ fn move_row(step: &Move, picks: usize) -> String {
         own.chain(std::iter::repeat("NOTHING".to_owned())).take(picks).collect();
     let (top, depth) = (step.pushes.last().unwrap_or(&0), step.pushes.len() as i8 - 1);
     format!(
-        "Move {{ picks: [{}], tally: {}, next: {}, depth: {depth}, waiting: {} }},",
-        picks.join(", "),
+        "step([{}],{},{},{depth},{}),",
+        picks.join(","),
         step.tally.0,
         top * Mode::COUNT + step.mode.index(),
         if depth > 0 { step.pushes[0] * Mode::COUNT } else { 0 },

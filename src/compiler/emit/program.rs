@@ -1,8 +1,8 @@
 //! What the earlier stages hand over.
 
 use crate::compiler::ir::{self, facts::Facts, growth::Growth};
-use crate::compiler::machines::{answers::Answers, Matchers};
-use crate::compiler::network::{spelling::Spelling, translation::Translator};
+use crate::compiler::machines::{answers::Answers, names::NameTable, Matchers};
+use crate::compiler::network::{outline::Outline, spelling::Spelling, translation::Translator};
 use crate::compiler::sampling::{cycle::Cycle, fuse::FusedGenerators, tally::Tallies};
 use crate::compiler::syntax::source::Source;
 
@@ -14,6 +14,8 @@ pub struct Program {
     pub growth: Growth,
     pub matchers: Matchers,
     pub translator: Translator,
+    pub outline: Outline,
+    pub name_table: NameTable,
     pub spelling: Spelling,
     pub answers: Vec<Option<Answers>>,
     pub cycle: Option<Cycle>,

@@ -1,9 +1,8 @@
 //! The public part of a generated file: the `Symbol` enum and two type aliases.
 
 use super::comment::one_line;
-use super::data::number;
 use super::emitter::Emitter;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 /// `text` in a doc comment, meaning nothing but itself.
@@ -26,11 +25,7 @@ impl Emitter<'_> {
             .iter()
             .map(|symbol| format!(" \\<{}\\>", markdown(&one_line(&symbol.name))));
         let all = self.data.lines(variants.iter().map(|variant| format!("Symbol::{variant},")));
-        let names = self.data.lines(
-            grammar.symbols.iter().map(|symbol| format!("{},", Literal::string(&symbol.name))),
-        );
-        let (name, start, start_index) =
-            (&self.program.source.name, &variants[grammar.start.0], number(grammar.start.0));
+        let start = &variants[grammar.start.0];
         quote! {
             /// The symbols of the grammar, in the order of its file.
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,13 +45,13 @@ impl Emitter<'_> {
                 /// The symbol with exactly this name, without angle brackets.
                 #[must_use]
                 pub fn from_name(name: &str) -> Option<Symbol> {
-                    GRAMMAR.symbol(name).map(|symbol| Symbol::ALL[symbol.0])
+                    GRAMMAR.names.exactly(name).map(|symbol| Symbol::ALL[symbol.0])
                 }
 
                 /// Its name, without angle brackets.
                 #[must_use]
                 pub fn name(self) -> &'static str {
-                    GRAMMAR.symbols[self as usize]
+                    GRAMMAR.names.name_of(self.into())
                 }
             }
 
@@ -64,9 +59,12 @@ impl Emitter<'_> {
                 fn grammar() -> &'static ::bnfkiln::runtime::prelude::Grammar {
                     &GRAMMAR
                 }
+            }
 
-                fn index(self) -> usize {
-                    self as usize
+            #[doc(hidden)]
+            impl ::std::convert::From<Symbol> for ::bnfkiln::runtime::prelude::SymbolId {
+                fn from(symbol: Symbol) -> Self {
+                    Self(symbol as usize)
                 }
             }
 
@@ -79,14 +77,7 @@ impl Emitter<'_> {
             pub type Matcher = ::bnfkiln::Matcher<Symbol>;
 
             #[doc(hidden)]
-            pub static GRAMMAR: ::bnfkiln::runtime::prelude::Grammar = ::bnfkiln::runtime::prelude::Grammar {
-                name: #name,
-                symbols: &[#names],
-                start: #start_index,
-                generator: &generator::TABLES,
-                matcher: &matcher::TABLES,
-                spelling: &spelling::TABLES,
-            };
+            pub use self::compiled_rules::GRAMMAR;
         }
     }
 }

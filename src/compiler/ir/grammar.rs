@@ -4,7 +4,7 @@
 use super::characters;
 use crate::compiler::graph::Graph;
 use crate::compiler::syntax::source::Span;
-pub use crate::compiler::syntax::Spacing;
+pub use crate::compiler::syntax::{FirstLine, Framing, Spacing};
 pub use crate::format::Policy;
 use regex_syntax::hir::ClassUnicode;
 
@@ -26,7 +26,7 @@ pub struct Grammar {
     pub choice_points: usize,
     pub start: RuleId,
     pub stop: Option<RuleId>,
-    pub otherwise: Option<String>,
+    pub framing: Framing,
     pub policy: Policy,
     pub ignore_case: bool,
 }

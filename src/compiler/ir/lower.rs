@@ -25,7 +25,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         choice_points: 0,
         start: RuleId(0),
         stop: None,
-        otherwise: settings.otherwise.clone(),
+        framing: settings.framing.clone(),
         policy: settings.policy.unwrap_or(Policy::Random),
         ignore_case: settings.ignore_case,
     };

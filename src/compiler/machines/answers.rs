@@ -18,7 +18,7 @@ const MOST_DERIVATIONS: usize = 4096;
 const MOST_BYTES: usize = 1 << 20;
 
 pub struct Answers {
-    /// A verdict is twice an index into `texts`, plus one if the text matches `%stop`.
+    /// A verdict has `MATCH` if the text matches `%stop`, and above that an index into `texts`.
     pub dfa: Dfa,
     /// The first is `%otherwise`.
     pub texts: Vec<String>,
@@ -73,7 +73,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
             let end = network.add_end(spaced, verdict);
             network.automaton.add_edge(last, Label::Skip, end);
         }
-        let otherwise = grammar.otherwise.clone().unwrap_or_default();
+        let otherwise = grammar.framing.otherwise.clone().unwrap_or_default();
         candidates.push((symbol, start, std::iter::once(otherwise).chain(texts).collect()));
     }
     // A text with two different outputs fails the DFA, and its symbol is derived instead.

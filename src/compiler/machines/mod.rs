@@ -4,6 +4,7 @@
 pub mod answers;
 pub mod dfa;
 mod matchers;
+pub mod names;
 pub mod pushdown;
 mod subsets;
 pub mod table;

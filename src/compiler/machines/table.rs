@@ -53,18 +53,22 @@ impl Table {
         })
     }
 
-    /// All the cells, starting with the row that rejects everything.
+    /// What a cell holds at run time.
+    pub fn value(&self, cell: Cell) -> u32 {
+        match cell {
+            Cell::State(state) => self.offsets[state],
+            Cell::Action(action) => self.len + action as u32,
+            Cell::Verdict(verdict) => verdict,
+        }
+    }
+
+    /// All the cells of a sparse table.
     pub fn cells(&self) -> Vec<u32> {
         let mut cells = vec![0; self.len as usize];
         for (row, &offset) in self.rows.iter().zip(&self.offsets) {
             for &(column, cell) in row {
-                let value = match cell {
-                    Cell::State(state) => self.offsets[state],
-                    Cell::Action(action) => self.len + action as u32,
-                    Cell::Verdict(verdict) => verdict,
-                };
                 cells[offset as usize + column] =
-                    if self.is_dense { value } else { value << COLUMN_BITS | (column as u32 + 1) };
+                    self.value(cell) << COLUMN_BITS | (column as u32 + 1);
             }
         }
         cells

@@ -19,7 +19,7 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading) -> Network {
+    pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> Network {
         let automata = rules::build(grammar, facts, reading);
         let calls = grammar.rule_ids().flat_map(|rule| {
             automata[rule].edges().filter_map(move |edge| Some((rule.0, edge.label.callee()?.0)))
@@ -45,6 +45,12 @@ impl Network {
     /// The first state of a rule that something calls.
     pub fn entry(&self, rule: RuleId) -> StateId {
         self.entries[rule].unwrap_or(StateId::START)
+    }
+
+    /// The states of a rule's own automaton, from its first.
+    pub fn states_of(&self, rule: RuleId) -> impl Iterator<Item = StateId> + '_ {
+        let states = self.entries[rule].into_iter().flat_map(|entry| (entry.0..).map(StateId));
+        states.take_while(move |&state| self.owner(state) == Some(rule))
     }
 
     pub fn owner(&self, state: StateId) -> Option<RuleId> {

@@ -6,6 +6,7 @@ mod determinise;
 mod joined;
 pub mod lookahead;
 pub mod minimise;
+pub mod outline;
 pub mod reading;
 mod rules;
 pub mod spelling;

@@ -1,20 +1,23 @@
-//! The edges for one item, for matching bytes or for spelling characters.
+//! The edges for one item, for matching bytes, spelling characters or showing a rule.
 
 use super::automaton::{Automaton, Label, StateId};
 use crate::compiler::ir::{characters, Gap, Grammar, Item};
 use crate::format::BLANKS;
+use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
 use regex_syntax::utf8::Utf8Sequences;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum Reading<'a> {
     /// Whatever matches, as UTF-8: any case, and any blanks in a gap.
     Bytes,
     /// Exactly what is generated.
     Characters,
+    /// Whole items, for people to read. The range of an item is twice its place in this set.
+    Items(&'a IndexSet<Item>),
 }
 
-impl Reading {
+impl Reading<'_> {
     /// Adds a path for `item` from `from`, with no edge back into `from`, and returns its end.
     pub fn add_item(
         self,
@@ -25,6 +28,10 @@ impl Reading {
     ) -> StateId {
         match (self, item) {
             (_, Item::Call(rule)) => automaton.extend(from, Label::Call(*rule)),
+            (Reading::Items(items), _) => {
+                let unit = 2 * items.get_index_of(item).unwrap_or(0) as u32;
+                automaton.extend(from, Label::Range(unit, unit))
+            }
             (_, Item::Text(text)) => text
                 .chars()
                 .fold(from, |at, character| self.add_character(grammar, automaton, at, character)),
@@ -59,7 +66,9 @@ impl Reading {
     ) -> StateId {
         let only = |unit: u32| Label::Range(unit, unit);
         match self {
-            Reading::Characters => automaton.extend(from, only(character.into())),
+            Reading::Characters | Reading::Items(_) => {
+                automaton.extend(from, only(character.into()))
+            }
             Reading::Bytes if grammar.ignore_case => {
                 add_utf8(automaton, from, &characters::cases(character))
             }

@@ -5,7 +5,7 @@ use super::automaton::{Automaton, Label, StateId};
 use super::determinise::minimal;
 use super::reading::Reading;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind};
 
 /// The largest automaton that is copied into its callers, in states and in edges.
 const SMALL: (usize, usize) = (64, 512);
@@ -15,7 +15,7 @@ const CROWDED: usize = 10_000;
 /// alternatives of them all. Past this many items in all, they keep their calls.
 const MOST_SHARED_ITEMS: usize = 50_000;
 
-pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading) -> PerRule<Automaton> {
+pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<Automaton> {
     let mut builder = Builder {
         grammar,
         reading,
@@ -27,9 +27,11 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading) -> PerRule<Auto
     let is_shared: Vec<bool> = circles
         .iter()
         .map(|circle| {
-            circle.len()
-                * circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum::<usize>()
-                <= MOST_SHARED_ITEMS
+            // Only the tables that are made from bytes need all left recursion gone.
+            reading == Reading::Bytes
+                && circle.len()
+                    * circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum::<usize>()
+                    <= MOST_SHARED_ITEMS
         })
         .collect();
     for rule in facts.callees_first() {
@@ -40,8 +42,11 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading) -> PerRule<Auto
         );
         let mut automaton = minimal(&loose).unwrap_or(loose);
         turn_tail_calls_into_jumps(&mut automaton);
+        let stays_named =
+            matches!(reading, Reading::Items(_)) && grammar[rule].kind == RuleKind::Symbol;
         // A capital that stays pending is taken back on return, so that return must stay.
         builder.copyable[rule] = is_small_and_closed(&automaton)
+            && !stays_named
             && !(builder.starts_with_capital(rule) && facts.nullable[rule]);
         builder.built[rule] = automaton;
     }
@@ -50,7 +55,7 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading) -> PerRule<Auto
 
 struct Builder<'a> {
     grammar: &'a Grammar,
-    reading: Reading,
+    reading: Reading<'a>,
     built: PerRule<Automaton>,
     copyable: PerRule<bool>,
 }

@@ -3,9 +3,10 @@
 //! out every symbol's expansion at every k.
 
 use super::arithmetic::least_common_multiple;
-use super::tally::{Tallies, Tally, TallyId};
+use super::tally::Tally;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{Grammar, Item, Policy, RuleId};
+use indexmap::IndexSet;
 
 const MOST_ENTRIES: u64 = 20_000;
 const MOST_BYTES: usize = 256 << 10;
@@ -14,19 +15,21 @@ const MOST_ITEMS: usize = 256;
 const LONGEST: usize = 256;
 
 pub struct Expansion {
-    pub text: String,
+    /// An index into `Cycle::texts`.
+    pub text: usize,
     /// k afterwards, modulo the period.
     pub next: u64,
-    pub tally: TallyId,
 }
 
 pub struct Cycle {
     pub period: u64,
     /// `period` entries for each symbol.
     pub expansions: Vec<Option<Expansion>>,
+    /// Each with the symbols that it expands.
+    pub texts: IndexSet<(String, Tally)>,
 }
 
-pub fn tabulate(grammar: &Grammar, tallies: &mut Tallies) -> Option<Cycle> {
+pub fn tabulate(grammar: &Grammar) -> Option<Cycle> {
     let sizes = grammar
         .rules
         .iter()
@@ -38,15 +41,16 @@ pub fn tabulate(grammar: &Grammar, tallies: &mut Tallies) -> Option<Cycle> {
     {
         return None;
     }
-    let mut bytes_left = MOST_BYTES;
+    let (mut bytes_left, mut texts) = (MOST_BYTES, IndexSet::new());
     let mut expansion = |symbol: RuleId, k: u64| {
         let mut run = Run { grammar, k, items_left: MOST_ITEMS, tally: Tally::default() };
         let text = run.expand(symbol)?.text;
         bytes_left = bytes_left.checked_sub(text.len())?;
-        Some(Expansion { text, next: run.k % period, tally: tallies.intern(run.tally)? })
+        Some(Expansion { text: texts.insert_full((text, run.tally)).0, next: run.k % period })
     };
     let entries = grammar.symbol_ids().flat_map(|symbol| (0..period).map(move |k| (symbol, k)));
-    Some(Cycle { period, expansions: entries.map(|(symbol, k)| expansion(symbol, k)).collect() })
+    let expansions = entries.map(|(symbol, k)| expansion(symbol, k)).collect();
+    Some(Cycle { period, expansions, texts })
 }
 
 struct Run<'a> {

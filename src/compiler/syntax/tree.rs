@@ -14,10 +14,25 @@ pub struct File {
 pub struct Settings {
     pub start: Option<Name>,
     pub stop: Option<Name>,
-    pub otherwise: Option<String>,
+    pub framing: Framing,
     pub policy: Option<Policy>,
     pub ignore_case: bool,
     pub capitalized: Vec<Name>,
+}
+
+/// What `translate` reads and prints besides each line and its translation.
+#[derive(Clone, Default)]
+pub struct Framing {
+    pub first_line: Option<FirstLine>,
+    pub header: Option<String>,
+    pub footer: Option<String>,
+    pub prefix: Option<String>,
+    pub otherwise: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum FirstLine {
+    Count,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

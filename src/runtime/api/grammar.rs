@@ -1,35 +1,33 @@
 //! Everything that was compiled from one `.bnf` file.
 
-use crate::runtime::generate::GeneratorTables;
-use crate::runtime::matching::MatcherTables;
-use crate::runtime::suites::Spelling;
-use crate::runtime::tables::error::{Error, ErrorKind};
+use crate::runtime::generate::{FusedGenerator, Root};
+use crate::runtime::tables::{
+    Cause, Error, Framing, GeneratorTables, Machine, MatcherTables, Spelling, SymbolId,
+    SymbolNames, Translation,
+};
 
-/// A symbol's place among its grammar's symbols, in the order of the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SymbolId(pub usize);
+/// A grammar's `Symbol` enum. Only generated code implements this trait.
+pub trait Symbol: Copy + Into<SymbolId> {
+    #[doc(hidden)]
+    fn grammar() -> &'static Grammar;
+}
 
+/// Each slice has an entry for each symbol.
 pub struct Grammar {
-    pub name: &'static str,
-    /// The symbols' names, without angle brackets.
-    pub symbols: &'static [&'static str],
-    pub start: usize,
-    pub generator: &'static GeneratorTables,
-    pub matcher: &'static MatcherTables,
+    pub names: &'static SymbolNames,
+    pub start_symbol: SymbolId,
+    pub roots: &'static [Root],
+    pub fused: &'static [Option<&'static dyn FusedGenerator>],
+    pub machines: &'static [Machine],
+    pub translations: &'static [Translation],
+    pub framing: &'static Framing,
+    pub generating: &'static GeneratorTables,
+    pub matching: &'static MatcherTables,
     pub spelling: &'static Spelling,
 }
 
 impl Grammar {
-    pub fn start(&self) -> SymbolId {
-        SymbolId(self.start)
-    }
-
-    /// The symbol with exactly this name.
-    pub fn symbol(&self, name: &str) -> Option<SymbolId> {
-        self.symbols.iter().position(|symbol| *symbol == name).map(SymbolId)
-    }
-
-    pub(crate) fn error(&self, symbol: SymbolId, kind: ErrorKind) -> Error {
-        Error::new(kind, self.symbols[symbol.0])
+    pub(crate) fn error(&self, symbol: SymbolId, cause: Cause) -> Error {
+        Error::new(cause, self.names.name_of(symbol))
     }
 }

@@ -1,57 +1,36 @@
 //! Choosing among alternatives: in turn, at random within a budget, or to a plan.
 
+use super::plan::Plan;
 use super::random::Rng;
-use super::GeneratorTables;
-use crate::runtime::suites::Plan;
-use crate::runtime::tables::numbers::Numbers;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Policy {
-    Random,
-    PerSymbol,
-    Global,
-    /// `--cover` decides.
-    Planned,
-}
-
-/// A rule with several alternatives.
-pub struct Choice {
-    pub rule: u32,
-    /// Where its turn is kept. The turns of one repeat share a point.
-    pub point: u32,
-    pub alternatives: u32,
-    /// The alternative that finishes soonest.
-    pub shortest: u32,
-    /// The bytes that each alternative needs beyond the shortest.
-    pub extra: Numbers,
-    /// Running totals of the weights, unless they are all equal.
-    pub weights: Option<Numbers>,
-}
-
-/// The characters that a class generates.
-pub struct Class {
-    pub point: u32,
-    pub size: u32,
-    /// Bytes reserved for it: the width of its first character.
-    pub reserve: u32,
-    /// The first character of each range, with how many characters come before it.
-    pub ranges: &'static [(char, u32)],
-}
-
-impl Class {
-    fn nth(&self, index: u32) -> char {
-        let (first, before) = self.ranges[self.ranges.partition_point(|r| r.1 <= index) - 1];
-        char::from_u32(first as u32 + index - before).unwrap_or(first)
-    }
-}
+use crate::format::Policy;
+use crate::runtime::tables::{Choice, Class, GeneratorTables};
 
 /// How often to draw again for an alternative that fits before taking the shortest.
 const REDRAWS: usize = 4;
 /// An explosive symbol keeps at least this much slack, so short texts are not steered.
 const UNSTEERED: usize = 32;
 
-pub(crate) struct Chooser {
-    pub policy: Policy,
+#[derive(Clone, Copy)]
+pub enum Strategy {
+    Random,
+    PerSymbol,
+    Global,
+    /// The chooser's plan decides.
+    Planned,
+}
+
+impl Strategy {
+    pub fn of(policy: Policy) -> Strategy {
+        match policy {
+            Policy::Random => Strategy::Random,
+            Policy::PerSymbol => Strategy::PerSymbol,
+            Policy::Global => Strategy::Global,
+        }
+    }
+}
+
+pub struct Chooser {
+    pub strategy: Strategy,
     pub rng: Rng,
     /// `Global`: k.
     pub choices_made: u64,
@@ -67,9 +46,9 @@ pub(crate) struct Chooser {
 }
 
 impl Chooser {
-    pub fn new(tables: &GeneratorTables, policy: Policy, rng: Rng) -> Self {
+    pub fn new(tables: &GeneratorTables, strategy: Strategy, rng: Rng) -> Self {
         Chooser {
-            policy,
+            strategy,
             rng,
             choices_made: 0,
             turns: vec![0; tables.choice_points],
@@ -103,34 +82,30 @@ impl Chooser {
 
     #[inline(always)]
     pub fn alternative(&mut self, choice: &Choice) -> u32 {
-        match self.in_turn(choice.point, choice.alternatives) {
-            Some(alternative) => alternative,
-            None => self.steered(choice),
+        match self.strategy {
+            Strategy::PerSymbol => self.own_turn(choice.point, choice.alternatives),
+            Strategy::Global => self.global_turn(choice.alternatives),
+            Strategy::Random => self.steered(choice),
+            Strategy::Planned => self.plan.follow(choice),
         }
     }
 
     #[inline(always)]
-    fn in_turn(&mut self, point: u32, options: u32) -> Option<u32> {
-        match self.policy {
-            Policy::PerSymbol => {
-                let turn = &mut self.turns[point as usize];
-                let taken = *turn;
-                *turn = if taken + 1 == options { 0 } else { taken + 1 };
-                Some(taken)
-            }
-            Policy::Global => {
-                self.choices_made += 1;
-                Some((self.choices_made % u64::from(options)) as u32)
-            }
-            Policy::Random | Policy::Planned => None,
-        }
+    fn own_turn(&mut self, point: u32, options: u32) -> u32 {
+        let turn = &mut self.turns[point as usize];
+        let taken = *turn;
+        *turn = if taken + 1 == options { 0 } else { taken + 1 };
+        taken
+    }
+
+    #[inline(always)]
+    fn global_turn(&mut self, options: u32) -> u32 {
+        self.choices_made += 1;
+        (self.choices_made % u64::from(options)) as u32
     }
 
     #[inline(never)]
     fn steered(&mut self, choice: &Choice) -> u32 {
-        if self.policy == Policy::Planned {
-            return self.plan.choose(choice);
-        }
         for _ in 0..if self.hurried { 0 } else { REDRAWS } {
             let alternative = match choice.weights {
                 None => self.rng.below(choice.alternatives as usize) as u32,
@@ -147,14 +122,18 @@ impl Chooser {
     }
 
     pub fn character(&mut self, class: &Class, tables: &GeneratorTables) -> char {
-        if class.size == 1 || self.policy == Policy::Planned {
-            return class.nth(0);
+        match self.strategy {
+            _ if class.size == 1 => class.nth(0),
+            Strategy::PerSymbol => class.nth(self.own_turn(class.point, class.size)),
+            Strategy::Global => class.nth(self.global_turn(class.size)),
+            Strategy::Random => self.steered_character(class, tables),
+            Strategy::Planned => class.nth(0),
         }
-        if let Some(index) = self.in_turn(class.point, class.size) {
-            return class.nth(index);
-        }
+    }
+
+    fn steered_character(&mut self, class: &Class, tables: &GeneratorTables) -> char {
         let drawn = class.nth(self.rng.below(class.size as usize) as u32);
-        let width = drawn.len_utf8().max(tables.capital(drawn).len_utf8());
+        let width = drawn.len_utf8().max(tables.capital_of(drawn).len_utf8());
         if self.spend(width.saturating_sub(class.reserve as usize)) {
             drawn
         } else {

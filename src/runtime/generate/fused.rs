@@ -6,61 +6,13 @@
 //! where the length limit is far away.
 
 use super::random::{multiply, Rng};
-use crate::format::PIECE_BLOCK as BLOCK;
+use crate::format::PIECE_BLOCK;
+use crate::runtime::tables::{AliasSlot, Fused, Move, Piece};
 
 /// A move's offsets fit a `u8`, so a window of this size needs no bounds checks.
-const WINDOW: usize = 256 + BLOCK;
-/// A batch ends at about this many bytes, which leaves the first-level cache to the tables.
-const BATCH: usize = 2 << 10;
-
-/// A text padded to a block, its length and its tally.
-pub struct Piece(pub [u8; BLOCK], pub u8, pub u16);
-
-/// The table for a move with a pick to spare.
-pub const NOTHING: &[&Piece] = &[&Piece([0; BLOCK], 0, 0)];
-
-/// A table that holds each piece in so many slots. This runs at compile time.
-pub const fn slots<const SLOTS: usize>(
-    pieces: &'static [(Piece, usize)],
-) -> [&'static Piece; SLOTS] {
-    let mut slots = [&pieces[0].0; SLOTS];
-    let (mut slot, mut piece, mut end) = (0, 0, pieces[0].1);
-    while slot < SLOTS {
-        if slot == end {
-            piece += 1;
-            end += pieces[piece].1;
-        }
-        slots[slot] = &pieces[piece].0;
-        slot += 1;
-    }
-    slots
-}
-
-/// Walker's alias method: the first move below the threshold, else the second.
-pub struct AliasSlot(pub u32, pub [u16; 2]);
-
-pub struct Move<const PICKS: usize> {
-    /// Each is a table of equally likely slots.
-    pub picks: [&'static [&'static Piece]; PICKS],
-    pub tally: u16,
-    /// The next row. After a pop, it is added to the row that was popped, and says
-    /// whether a gap or capital is pending.
-    pub next: u16,
-    /// What it does to the stack: -1 pops, and 1 pushes `waiting`.
-    pub depth: i8,
-    pub waiting: u16,
-}
-
-pub struct Fused<const PICKS: usize> {
-    /// The least length limit that is far enough away.
-    pub room: usize,
-    /// Whether each text is one move, and no longer than `room`.
-    pub is_flat: bool,
-    /// The row where a text starts.
-    pub start: u16,
-    pub rows: &'static [&'static [AliasSlot]],
-    pub moves: &'static [Move<PICKS>],
-}
+const WINDOW: usize = 256 + PIECE_BLOCK;
+/// A burst ends at about this many bytes, which leaves the first-level cache to the tables.
+const BURST: usize = 2 << 10;
 
 pub struct Job<'a> {
     pub most: u64,
@@ -77,36 +29,37 @@ pub struct Scratch {
     stack: Vec<u16>,
 }
 
-pub trait Run: Sync {
+/// A `Fused` with any number of picks.
+pub trait FusedGenerator: Sync {
     /// Appends up to `job.most` texts and returns how many. It stops before a text
     /// that would pass the limit, leaving the job's `rng` and `hits` as they were then.
-    fn run(&self, job: Job<'_>, scratch: &mut Scratch, out: &mut Vec<u8>) -> u64;
+    fn write_texts(&self, job: Job<'_>, scratch: &mut Scratch, out: &mut Vec<u8>) -> u64;
 }
 
-impl<const PICKS: usize> Run for Fused<PICKS> {
-    fn run(&self, mut job: Job<'_>, scratch: &mut Scratch, out: &mut Vec<u8>) -> u64 {
+impl<const PICKS: usize> FusedGenerator for Fused<PICKS> {
+    fn write_texts(&self, mut job: Job<'_>, scratch: &mut Scratch, out: &mut Vec<u8>) -> u64 {
         if job.max_len < self.room {
             return 0;
         }
-        let run_batch = match (self.is_flat, job.hits.is_empty()) {
-            (true, true) => Self::flat_batch::<false>,
-            (true, false) => Self::flat_batch::<true>,
-            (false, true) => Self::batch::<false>,
-            (false, false) => Self::batch::<true>,
+        let run_burst = match (self.is_flat, job.hits.is_empty()) {
+            (true, true) => Self::flat_burst::<false>,
+            (true, false) => Self::flat_burst::<true>,
+            (false, true) => Self::burst::<false>,
+            (false, false) => Self::burst::<true>,
         };
         loop {
-            let batch = run_batch(self, &mut job, &mut scratch.text, &mut scratch.stack);
-            if batch.texts > 0 || batch.abandoned > job.max_len {
-                out.extend_from_slice(&scratch.text[..batch.len]);
-                return batch.texts;
+            let burst = run_burst(self, &mut job, &mut scratch.text, &mut scratch.stack);
+            if burst.texts > 0 || burst.abandoned > job.max_len {
+                out.extend_from_slice(&scratch.text[..burst.len]);
+                return burst.texts;
             }
-            scratch.text.resize((2 * scratch.text.len()).max(2 * BATCH), 0);
+            scratch.text.resize((2 * scratch.text.len()).max(2 * BURST), 0);
             scratch.stack.resize(scratch.text.len() / 2, 0);
         }
     }
 }
 
-struct Batch {
+struct Burst {
     texts: u64,
     len: usize,
     /// The length of the text that passed the limit or outgrew the scratch space, if one did.
@@ -114,12 +67,12 @@ struct Batch {
 }
 
 impl<const PICKS: usize> Fused<PICKS> {
-    fn flat_batch<const COUNTING: bool>(
+    fn flat_burst<const COUNTING: bool>(
         &self,
         job: &mut Job<'_>,
         text: &mut [u8],
         _: &mut [u16],
-    ) -> Batch {
+    ) -> Burst {
         let (row, mut rng, mut left) = (self.rows[usize::from(self.start)], *job.rng, job.most);
         let (separator, separator_len) =
             (job.separator.unwrap_or(0), usize::from(job.separator.is_some()));
@@ -131,17 +84,17 @@ impl<const PICKS: usize> Fused<PICKS> {
             left -= 1;
         }
         *job.rng = rng;
-        Batch { texts: job.most - left, len, abandoned: 0 }
+        Burst { texts: job.most - left, len, abandoned: 0 }
     }
 
-    fn batch<const COUNTING: bool>(
+    fn burst<const COUNTING: bool>(
         &self,
         job: &mut Job<'_>,
         text: &mut [u8],
         stack: &mut [u16],
-    ) -> Batch {
+    ) -> Burst {
         let (mut rng, mut texts, mut start) = (*job.rng, 0, 0);
-        while texts < job.most && start < BATCH {
+        while texts < job.most && start < BURST {
             let (mut len, mut depth, mut row, mut moves) = (start, 0, self.start, 0);
             while let (Some(window), true) =
                 (text.get_mut(len..len + WINDOW), depth < stack.len().saturating_sub(1))
@@ -153,20 +106,20 @@ impl<const PICKS: usize> Fused<PICKS> {
             }
             if depth != FINISHED || len - start > job.max_len {
                 self.take_back(moves, *job.rng, job.hits, stack);
-                return Batch { texts, len: start, abandoned: len - start };
+                return Burst { texts, len: start, abandoned: len - start };
             }
             text[len] = job.separator.unwrap_or(0);
             start = len + usize::from(job.separator.is_some());
             texts += 1;
             *job.rng = rng;
         }
-        Batch { texts, len: start, abandoned: 0 }
+        Burst { texts, len: start, abandoned: 0 }
     }
 
     #[inline(always)]
     fn choose(&self, row: &[AliasSlot], rng: &mut Rng) -> &Move<PICKS> {
         let (index, rest) = multiply(rng.draw(), row.len() as u64);
-        let AliasSlot(threshold, moves) = &row[index as usize];
+        let (threshold, moves) = &row[index as usize];
         &self.moves[usize::from(moves[usize::from((rest >> 32) as u32 >= *threshold)])]
     }
 
@@ -219,7 +172,7 @@ impl<const PICKS: usize> Move<PICKS> {
     ) -> usize {
         let mut offset = 0u8;
         self.pick(rng, |piece| {
-            window[usize::from(offset)..][..BLOCK].copy_from_slice(&piece.0);
+            window[usize::from(offset)..][..PIECE_BLOCK].copy_from_slice(&piece.0);
             offset += piece.1;
             if COUNTING {
                 hits[usize::from(piece.2)] += 1;

@@ -4,40 +4,19 @@
 //! a text is met once however ambiguous it is. Each state knows its shortest way
 //! to finish, so no prefix is entered that leads to no text within the limit.
 
-use crate::runtime::api::grammar::{Grammar, SymbolId};
-use crate::runtime::generate::GeneratorTables;
-use crate::runtime::matching::seen::Seen;
-use crate::runtime::tables::error::ErrorKind;
-use crate::runtime::tables::network::{Label, Network, NIL};
-use crate::runtime::tables::numbers::Numbers;
-
-/// Automata over characters for exactly the texts that the generator can write.
-pub struct Spelling {
-    pub network: Network,
-    /// For each state, which of `rests` it has.
-    pub rest_of: Numbers,
-    /// Fours: the fewest bytes from a state to its automaton's end, by whether a
-    /// gap is pending at the state and then by whether one is pending at the end.
-    pub rests: Numbers,
-    /// For each symbol, the bytes in its longest text, or `u32::MAX` if there is none.
-    pub longest: Numbers,
-}
-
-impl Spelling {
-    /// Stands in for the network in an exported file, which makes no test data.
-    pub const NONE: Spelling = Spelling {
-        network: Network::NONE,
-        rest_of: Numbers::Plain(&[]),
-        rests: Numbers::Plain(&[]),
-        longest: Numbers::Plain(&[]),
-    };
-}
+use crate::format::Label;
+use crate::runtime::matching::{CallGraph, Mark, Seen};
+use crate::runtime::tables::{Cause, ErrorKind, GeneratorTables, Spelling, SymbolId, NIL};
 
 /// The most waiters, exits and levels held at once: about 1 GB.
-const MOST_RECORDS: usize = 1 << 24;
+const MOST_PREFIX_RECORDS: usize = 1 << 24;
+const PREFIX_TOO_LARGE: Cause = Cause(
+    ErrorKind::MemoryLimit,
+    "needs more than the limit of about 1 GB of memory to list texts this long",
+);
 
 #[derive(Clone, Copy)]
-struct Thread {
+struct Walker {
     state: u32,
     frame: u32,
     gap: bool,
@@ -45,17 +24,10 @@ struct Thread {
 }
 
 struct Frame {
-    first_waiter: u32,
     /// The fewest bytes after this call returns, by whether a gap is then pending.
     rest: [u32; 2],
     /// Whether it has returned without writing, with no gap or with a gap pending.
     returned_empty: [bool; 2],
-}
-
-struct Waiter {
-    caller: Thread,
-    callee: u32,
-    next: u32,
 }
 
 /// Characters that may come next, and where they lead.
@@ -82,12 +54,11 @@ impl Exit {
 /// Where the records of one prefix length start.
 #[derive(Clone, Copy)]
 struct Level {
-    frames: usize,
-    waiters: usize,
+    calls: Mark,
     exits: usize,
 }
 
-pub(crate) struct Prefixes {
+pub struct Prefixes {
     spelling: &'static Spelling,
     generator: &'static GeneratorTables,
     limit: usize,
@@ -95,38 +66,39 @@ pub(crate) struct Prefixes {
     /// Steps taken, for the caller to limit.
     pub work: u64,
     levels: Vec<Level>,
-    frames: Vec<Frame>,
-    waiters: Vec<Waiter>,
+    /// Each caller comes with the frame that it waits for.
+    calls: CallGraph<Frame, (Walker, u32)>,
     exits: Vec<Exit>,
-    pending: Vec<Thread>,
+    pending: Vec<Walker>,
     seen: Seen,
-    calls: Seen,
 }
 
 impl Prefixes {
-    pub fn new(grammar: &'static Grammar, limit: usize) -> Self {
+    pub fn new(
+        spelling: &'static Spelling,
+        generator: &'static GeneratorTables,
+        limit: usize,
+    ) -> Self {
         Prefixes {
-            spelling: grammar.spelling,
-            generator: grammar.generator,
+            spelling,
+            generator,
             limit,
             text: String::new(),
             work: 0,
             levels: Vec::new(),
-            frames: Vec::new(),
-            waiters: Vec::new(),
+            calls: CallGraph::new(),
             exits: Vec::new(),
             pending: Vec::new(),
             seen: Seen::default(),
-            calls: Seen::default(),
         }
     }
 
     /// Enters the empty prefix and returns whether it is a text.
-    pub fn start(&mut self, symbol: SymbolId) -> Result<bool, ErrorKind> {
+    pub fn start(&mut self, symbol: SymbolId) -> Result<bool, Cause> {
         self.open_level();
-        self.frames.push(Frame { first_waiter: NIL, rest: [0, 0], returned_empty: [false; 2] });
+        self.calls.frame_for(NIL, 0, Frame { rest: [0, 0], returned_empty: [false; 2] });
         let state = self.spelling.network.entries.get(symbol.0 as u32);
-        self.add(Thread { state, frame: 0, gap: false, capital: false });
+        self.add(Walker { state, frame: 0, gap: false, capital: false });
         self.close_level()
     }
 
@@ -145,7 +117,7 @@ impl Prefixes {
     }
 
     /// Extends the prefix and returns whether it is now a text.
-    pub fn push(&mut self, character: char) -> Result<bool, ErrorKind> {
+    pub fn push(&mut self, character: char) -> Result<bool, Cause> {
         let before = self.levels.last().map_or(0, |level| level.exits)..self.exits.len();
         self.open_level();
         self.text.push(character);
@@ -158,7 +130,7 @@ impl Prefixes {
             if exit.spaced {
                 self.exits.push(Exit { spaced: false, ..exit });
             } else {
-                self.add(Thread {
+                self.add(Walker {
                     state: exit.state,
                     frame: exit.frame,
                     gap: false,
@@ -172,23 +144,17 @@ impl Prefixes {
     /// Shortens the prefix and returns the character that was its last.
     pub fn pop(&mut self) -> Option<char> {
         let level = self.levels.pop()?;
-        self.frames.truncate(level.frames);
-        self.waiters.truncate(level.waiters);
+        self.calls.rewind(level.calls);
         self.exits.truncate(level.exits);
         self.text.pop()
     }
 
     fn open_level(&mut self) {
         self.seen.clear();
-        self.calls.clear();
-        self.levels.push(Level {
-            frames: self.frames.len(),
-            waiters: self.waiters.len(),
-            exits: self.exits.len(),
-        });
+        self.levels.push(Level { calls: self.calls.next_position(), exits: self.exits.len() });
     }
 
-    fn add(&mut self, thread: Thread) {
+    fn add(&mut self, thread: Walker) {
         self.work += 1;
         let key = thread.state << 2 | u32::from(thread.gap) << 1 | u32::from(thread.capital);
         if self.seen.get_or_insert(key, thread.frame, 0).is_none() {
@@ -196,26 +162,28 @@ impl Prefixes {
         }
     }
 
-    fn close_level(&mut self) -> Result<bool, ErrorKind> {
+    fn close_level(&mut self) -> Result<bool, Cause> {
         let level = self.levels[self.levels.len() - 1];
         let mut complete = false;
         while let Some(thread) = self.pending.pop() {
             for (label, state) in self.spelling.network.edges(thread.state) {
-                let moved = Thread { state, ..thread };
+                let moved = Walker { state, ..thread };
                 match label {
                     Label::Range(low, high) => self.add_exits(low, high, moved),
-                    Label::Gap => self.add(Thread { gap: !self.text.is_empty(), ..moved }),
-                    Label::Capital => self.add(Thread { capital: true, ..moved }),
+                    Label::Gap => self.add(Walker { gap: !self.text.is_empty(), ..moved }),
+                    Label::Capital => self.add(Walker { capital: true, ..moved }),
                     Label::Call(automaton) => self.call(automaton, moved),
                     Label::Return => {
                         complete |= thread.frame == 0;
-                        self.resume_callers(thread, thread.frame as usize >= level.frames);
+                        self.resume_callers(thread, thread.frame >= level.calls.frames);
                     }
                     _ => self.add(moved),
                 }
             }
-            if self.waiters.len() + self.exits.len() + self.levels.len() > MOST_RECORDS {
-                return Err(ErrorKind::MemoryLimit);
+            if self.calls.waiter_count() as usize + self.exits.len() + self.levels.len()
+                > MOST_PREFIX_RECORDS
+            {
+                return Err(PREFIX_TOO_LARGE);
             }
         }
         self.settle_rests(level);
@@ -223,14 +191,14 @@ impl Prefixes {
         Ok(complete)
     }
 
-    fn add_exits(&mut self, low: u32, high: u32, to: Thread) {
+    fn add_exits(&mut self, low: u32, high: u32, to: Walker) {
         let exit = Exit { low, high, state: to.state, frame: to.frame, spaced: to.gap };
         if !to.capital {
             return self.exits.push(exit);
         }
         let first = self.exits.len();
         for letter in (low..=high).filter_map(char::from_u32) {
-            let capital = self.generator.capital(letter) as u32;
+            let capital = self.generator.capital_of(letter) as u32;
             match self.exits[first..].last_mut() {
                 Some(last) if last.high + 1 == capital => last.high = capital,
                 _ => self.exits.push(Exit { low: capital, high: capital, ..exit }),
@@ -238,45 +206,39 @@ impl Prefixes {
         }
     }
 
-    fn call(&mut self, automaton: u32, caller: Thread) {
-        let fresh = self.frames.len() as u32;
+    fn call(&mut self, automaton: u32, caller: Walker) {
         let mode = u32::from(caller.gap) << 1 | u32::from(caller.capital);
-        let callee = self.calls.get_or_insert(automaton, mode, fresh).unwrap_or(fresh);
-        if callee == fresh {
-            let rest = [u32::MAX; 2];
-            self.frames.push(Frame { first_waiter: NIL, rest, returned_empty: [false; 2] });
+        let fresh = Frame { rest: [u32::MAX; 2], returned_empty: [false; 2] };
+        let (callee, is_new) = self.calls.frame_for(automaton, mode, fresh);
+        if is_new {
             let state = self.spelling.network.entries.get(automaton);
-            self.add(Thread { state, frame: callee, ..caller });
+            self.add(Walker { state, frame: callee, ..caller });
         }
-        let frame = &mut self.frames[callee as usize];
-        self.waiters.push(Waiter { caller, callee, next: frame.first_waiter });
-        frame.first_waiter = self.waiters.len() as u32 - 1;
-        let returned_empty = frame.returned_empty;
+        self.calls.wait_for(callee, (caller, callee));
+        let returned_empty = self.calls.note(callee).returned_empty;
         for gap in [false, true] {
             if returned_empty[usize::from(gap)] {
-                self.add(Thread { gap, ..caller });
+                self.add(Walker { gap, ..caller });
             }
         }
     }
 
     /// A call that wrote nothing leaves its caller's capital pending, and no other.
-    fn resume_callers(&mut self, thread: Thread, empty: bool) {
-        let frame = &mut self.frames[thread.frame as usize];
-        frame.returned_empty[usize::from(thread.gap)] |= empty;
-        let mut next = frame.first_waiter;
-        while let Some(waiter) = self.waiters.get(next as usize) {
-            let caller = waiter.caller;
-            next = waiter.next;
-            self.add(Thread { gap: thread.gap, capital: caller.capital && empty, ..caller });
+    fn resume_callers(&mut self, thread: Walker, empty: bool) {
+        self.calls.note(thread.frame).returned_empty[usize::from(thread.gap)] |= empty;
+        let mut waiter = self.calls.newest_waiter(thread.frame);
+        while let Some(((caller, _), before)) = self.calls.waiter(waiter) {
+            waiter = before;
+            self.add(Walker { gap: thread.gap, capital: caller.capital && empty, ..caller });
         }
     }
 
     /// The fewest bytes from `state` in `frame` to the end of the whole text.
-    fn rest(&self, state: u32, frame: u32, gap: bool) -> u32 {
+    fn rest(&mut self, state: u32, frame: u32, gap: bool) -> u32 {
         let first = 4 * self.spelling.rest_of.get(state) + 2 * u32::from(gap);
-        let after = self.frames[frame as usize].rest;
-        let through =
-            |end: u32| self.spelling.rests.get(first + end).saturating_add(after[end as usize]);
+        let after = self.calls.note(frame).rest;
+        let rests = self.spelling.rests;
+        let through = |end: u32| rests.get(first + end).saturating_add(after[end as usize]);
         through(0).min(through(1))
     }
 
@@ -284,11 +246,12 @@ impl Prefixes {
     fn settle_rests(&mut self, level: Level) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for index in level.waiters..self.waiters.len() {
-                let Waiter { caller, callee, .. } = self.waiters[index];
+            let mut waiter = level.calls.waiters;
+            while let Some(((caller, callee), _)) = self.calls.waiter(waiter) {
+                waiter += 1;
                 for gap in [false, true] {
                     let rest = self.rest(caller.state, caller.frame, gap);
-                    let best = &mut self.frames[callee as usize].rest[usize::from(gap)];
+                    let best = &mut self.calls.note(callee).rest[usize::from(gap)];
                     changed |= rest < *best;
                     *best = rest.min(*best);
                 }

@@ -1,21 +1,40 @@
 //! The state that every symbol's generated function works on.
 
-use super::choice::{Choice, Chooser, Class, Policy};
+use super::choice::{Chooser, Strategy};
 use super::random::Rng;
-use super::GeneratorTables;
-use crate::runtime::api::grammar::Grammar;
-use crate::runtime::tables::error::ErrorKind;
-use crate::runtime::tables::words::{append_start, Words};
+use crate::format::WORD_BLOCK;
+use crate::runtime::tables::{
+    append_start, Cause, Choice, Class, ErrorKind, GeneratorTables, Words,
+};
 
 /// A symbol's function, or the rest of one of its alternatives.
 pub type Step = fn(&mut Writer);
 
+/// How to start a text of one symbol.
+pub struct Root {
+    pub write: Step,
+    /// Bytes that are enough to finish, counting one for every gap.
+    pub reserve: u32,
+    /// Whether random choice, left alone, may grow without end.
+    pub explosive: bool,
+}
+
+/// The length limit of a generated text unless the user sets one.
+pub const DEFAULT_MAX_LEN: usize = 4096;
 /// A text fails after this many expansions in a row that neither write nor reserve a byte.
-pub(crate) const ENDLESS: u64 = 1 << 24;
+const ENDLESS: u64 = 1 << 24;
+const NO_OUTPUT: Cause = Cause(
+    ErrorKind::Endless,
+    "does not finish within the limit of 16777216 expansions without output",
+);
 /// Random choice hurries to finish after this many, plus two for each rule of the grammar.
 const IDLE: u64 = 4096;
 /// Random choice hurries when this many steps are waiting. Four times as many fail the text.
 const DEEP: usize = 1 << 20;
+const TOO_MANY_WAITING: Cause = Cause(
+    ErrorKind::Endless,
+    "does not finish within the limit of 4194304 items waiting to be written",
+);
 
 pub struct Writer {
     tables: &'static GeneratorTables,
@@ -33,11 +52,11 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub(crate) fn new(grammar: &'static Grammar, policy: Policy, rng: Rng) -> Self {
+    pub(crate) fn new(tables: &'static GeneratorTables, strategy: Strategy, rng: Rng) -> Self {
         Writer {
-            tables: grammar.generator,
-            chooser: Chooser::new(grammar.generator, policy, rng),
-            expansions: vec![0; grammar.symbols.len()],
+            tables,
+            chooser: Chooser::new(tables, strategy, rng),
+            expansions: vec![0; tables.symbols],
             steps_taken: 0,
             waiting: Vec::new(),
             out: Vec::new(),
@@ -49,12 +68,12 @@ impl Writer {
 
     /// Appends one whole text to `out`, or nothing.
     #[inline]
-    pub(crate) fn run(
+    pub(crate) fn write_text(
         &mut self,
         root: Step,
         limit: usize,
         out: &mut Vec<u8>,
-    ) -> Result<(), ErrorKind> {
+    ) -> Result<(), Cause> {
         std::mem::swap(&mut self.out, out);
         self.start = self.out.len();
         self.gap = false;
@@ -69,7 +88,7 @@ impl Writer {
     }
 
     #[inline]
-    fn run_steps(&mut self, root: Step, limit: usize) -> Result<(), ErrorKind> {
+    fn run_steps(&mut self, root: Step, limit: usize) -> Result<(), Cause> {
         root(self);
         if self.waiting.is_empty() && self.out.len() - self.start <= limit {
             return Ok(());
@@ -78,13 +97,13 @@ impl Writer {
     }
 
     /// One step does a bounded amount of work, so limits are checked only here.
-    fn run_waiting_steps(&mut self, limit: usize) -> Result<(), ErrorKind> {
-        let patience = IDLE + 2 * u64::from(self.tables.uses.rules);
+    fn run_waiting_steps(&mut self, limit: usize) -> Result<(), Cause> {
+        let patience = IDLE + 2 * self.tables.rules as u64;
         let mut progress = (self.out.len(), self.chooser.slack);
         let mut progress_at = self.steps_taken;
         loop {
             if self.out.len() - self.start > limit {
-                return Err(ErrorKind::TooLong(limit));
+                return Err(Cause::too_long(limit));
             }
             let (step, share) = match self.waiting.pop() {
                 Some(waiting) => waiting,
@@ -101,7 +120,7 @@ impl Writer {
             if idle > patience || self.waiting.len() > DEEP {
                 self.chooser.hurried = true;
                 if idle > ENDLESS || self.waiting.len() > 4 * DEEP {
-                    return Err(ErrorKind::Endless);
+                    return Err(if idle > ENDLESS { NO_OUTPUT } else { TOO_MANY_WAITING });
                 }
             }
             step(self);
@@ -165,7 +184,7 @@ impl Writer {
         if len > 0 {
             let skipped = usize::from(!std::mem::take(&mut self.gap));
             let at = self.out.len() + 1 - skipped;
-            append_start::<16>(&padded[skipped..], len - skipped, &mut self.out);
+            append_start::<WORD_BLOCK>(&padded[skipped..], len - skipped, &mut self.out);
             self.close(at);
         }
     }
@@ -214,7 +233,7 @@ impl Writer {
     fn capitalise_non_ascii(&mut self, at: usize) {
         if let Some(first) = String::from_utf8_lossy(&self.out[at..]).chars().next() {
             let mut bytes = [0; 4];
-            let capital = self.tables.capital(first).encode_utf8(&mut bytes);
+            let capital = self.tables.capital_of(first).encode_utf8(&mut bytes);
             self.out.splice(at..at + first.len_utf8(), capital.bytes());
         }
     }

@@ -1,8 +1,8 @@
 //! Says where a text stopped matching and what could have come next.
 
 use super::general::{General, Trace};
-use crate::format::is_blank;
-use crate::runtime::tables::network::{Label, Network};
+use crate::format::{is_blank, Label};
+use crate::runtime::tables::{Cause, MatcherTables, Network, SymbolId};
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -59,7 +59,7 @@ impl fmt::Display for Mismatch {
 }
 
 /// Keeps alive the calls that cannot match, since they say what was expected.
-pub(super) struct Thorough;
+struct Thorough;
 
 impl Trace for Thorough {
     const CALLS_EVERYTHING: bool = true;
@@ -67,8 +67,19 @@ impl Trace for Thorough {
 
 const END: &str = "the end of the text";
 
+/// Why `text` does not match `symbol`, or `None` if it does.
+pub fn explain_text(
+    general: &mut General,
+    tables: &MatcherTables,
+    symbol: SymbolId,
+    text: &[u8],
+) -> Result<Option<Mismatch>, Cause> {
+    let matches = general.traverse(tables.starts.get(symbol.0 as u32), text, &mut Thorough)?;
+    Ok((!matches).then(|| describe(&tables.network, general, text)))
+}
+
 /// Describes the failed run that `general` has just made over `text`.
-pub(super) fn describe(network: &Network, general: &General, text: &[u8]) -> Mismatch {
+fn describe(network: &Network, general: &General, text: &[u8]) -> Mismatch {
     let (furthest, states) = general.furthest();
     let states: BTreeSet<u32> = states.collect();
     // What came before is valid UTF-8, but for a character that was only begun.

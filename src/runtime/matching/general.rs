@@ -1,33 +1,39 @@
 //! The machine for any grammar: the network on a graph-structured stack (GLL).
 //!
-//! All threads advance through the text together. Calls of one automaton at one
-//! position share a frame, which makes left recursion finite and the worst case cubic.
+//! All threads advance through the text together, so the worst case is cubic.
 
-use super::MatcherTables;
-use crate::format::Neighbour;
-use crate::runtime::matching::seen::Seen;
-use crate::runtime::tables::error::ErrorKind;
-use crate::runtime::tables::network::{Label, NIL};
+use super::calls::{CallGraph, Mark};
+use super::seen::Seen;
+use crate::format::{Label, Neighbour};
+use crate::runtime::tables::{Cause, ErrorKind, MatcherTables, NIL};
 
 /// The steps allowed for any text, and in addition for each of its bytes.
 const WORK: u64 = 200_000_000;
 const WORK_PER_BYTE: u64 = 1_000;
+const TOO_AMBIGUOUS: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "is too ambiguous here: it needs more than the limit of 200 million steps, plus 1,000 a byte",
+);
 /// The most waiters, or records of a trace, held at once: about 1 GB.
-const MOST_RECORDS: usize = 1 << 25;
+const MOST_WAITERS: usize = 1 << 25;
+const TOO_MANY_WAITERS: Cause = Cause(
+    ErrorKind::MemoryLimit,
+    "needs more than the limit of about 1 GB of memory for a text this long",
+);
 
 /// Watches threads come into being. A thread's id is whatever `thread` returned.
-pub(crate) trait Trace {
+pub trait Trace {
     /// Whether to call automata that cannot start with the next byte.
     const CALLS_EVERYTHING: bool = false;
 
-    fn thread(&mut self, _state: u32, _at: usize) -> u32 {
+    fn thread(&mut self, _state: u32, _at: u32) -> u32 {
         NIL
     }
 
     /// Thread `to` continues `from`, after a call that ended in thread `callee`, if any.
     fn link(&mut self, _from: u32, _to: u32, _callee: u32) {}
 
-    fn finish(&mut self, _thread: u32) {}
+    fn accept(&mut self, _thread: u32) {}
 
     fn records(&self) -> usize {
         0
@@ -44,106 +50,123 @@ struct Thread {
     id: u32,
 }
 
-struct Frame {
-    first_waiter: u32,
-    /// The last position at which it returned, and the thread that did.
-    returned_at: u32,
-    returned_by: u32,
+/// The last position at which a frame returned, and the thread that did.
+struct Returned {
+    at: u32,
+    by: u32,
 }
 
-impl Frame {
-    const FRESH: Frame = Frame { first_waiter: NIL, returned_at: NIL, returned_by: NIL };
-}
+const NOT_RETURNED: Returned = Returned { at: NIL, by: NIL };
 
-struct Waiter {
-    resume: Thread,
-    next: u32,
-}
-
-pub(crate) struct General {
-    tables: &'static MatcherTables,
-    /// How far the last run got.
-    at: usize,
-    work: u64,
+pub struct General {
+    matching: &'static MatcherTables,
+    /// How far the run has got, and the byte before that.
+    at: u32,
+    behind: Neighbour,
+    work_left: u64,
     threads: Vec<Thread>,
     /// The threads that take the current byte.
     advancing: Vec<Thread>,
-    frames: Vec<Frame>,
-    waiters: Vec<Waiter>,
+    calls: CallGraph<Returned, Thread>,
     seen: Seen,
-    calls: Seen,
 }
 
 impl General {
-    pub fn new(tables: &'static MatcherTables) -> Self {
+    pub fn new(matching: &'static MatcherTables) -> Self {
         General {
-            tables,
+            matching,
             at: 0,
-            work: 0,
+            behind: Neighbour::Blank,
+            work_left: 0,
             threads: Vec::new(),
             advancing: Vec::new(),
-            frames: Vec::new(),
-            waiters: Vec::new(),
+            calls: CallGraph::new(),
             seen: Seen::default(),
-            calls: Seen::default(),
         }
     }
 
     /// The furthest position of the last run, and the states that were alive there.
     pub fn furthest(&self) -> (usize, impl Iterator<Item = u32> + '_) {
-        (self.at, self.threads.iter().map(|thread| thread.state))
+        (self.at as usize, self.threads.iter().map(|thread| thread.state))
     }
 
-    pub fn run<T: Trace>(
+    /// Whether the whole of `text` matches from the state `start`.
+    pub fn traverse<T: Trace>(
         &mut self,
         start: u32,
         text: &[u8],
         trace: &mut T,
-    ) -> Result<bool, ErrorKind> {
-        if text.len() >= NIL as usize {
-            return Err(ErrorKind::MemoryLimit);
-        }
-        let most_work = WORK + WORK_PER_BYTE * text.len() as u64;
+    ) -> Result<bool, Cause> {
+        self.begin(start);
+        self.take_bytes(text, trace)?;
+        self.take_end(trace)
+    }
+
+    pub fn begin(&mut self, start: u32) {
         self.at = 0;
-        self.work = 0;
-        self.waiters.clear();
-        self.frames.clear();
-        self.frames.push(Frame::FRESH);
+        self.behind = Neighbour::Blank;
+        self.work_left = WORK;
+        self.calls.rewind(Mark::default());
+        let (frame, _) = self.calls.frame_for(NIL, 0, NOT_RETURNED);
         self.advancing.clear();
-        self.advancing.push(Thread { state: start, frame: 0, id: NIL });
-        loop {
-            self.threads.clear();
-            self.seen.clear();
-            self.calls.clear();
-            while let Some(thread) = self.advancing.pop() {
-                self.add(thread, NIL, trace);
-            }
-            let mut finished = false;
-            let mut next = 0;
-            while let Some(&thread) = self.threads.get(next) {
-                finished |= self.follow_edges(thread, text, trace);
-                next += 1;
-                if self.work > most_work {
-                    return Err(ErrorKind::WorkLimit);
-                }
-                if self.waiters.len().max(trace.records()) > MOST_RECORDS {
-                    return Err(ErrorKind::MemoryLimit);
-                }
-            }
+        self.advancing.push(Thread { state: start, frame, id: NIL });
+    }
+
+    /// Returns whether any thread is left.
+    pub(super) fn take_bytes<T: Trace>(
+        &mut self,
+        bytes: &[u8],
+        trace: &mut T,
+    ) -> Result<bool, Cause> {
+        if bytes.len() >= (NIL - self.at) as usize {
+            return Err(TOO_MANY_WAITERS);
+        }
+        self.work_left += WORK_PER_BYTE * bytes.len() as u64;
+        for &byte in bytes {
+            self.take_position(Some(byte), trace)?;
             if self.advancing.is_empty() {
-                return Ok(finished);
+                return Ok(false);
             }
             self.at += 1;
+            self.behind = Neighbour::of(byte);
         }
+        Ok(!self.advancing.is_empty())
+    }
+
+    pub(super) fn take_end<T: Trace>(&mut self, trace: &mut T) -> Result<bool, Cause> {
+        self.take_position(None, trace)
+    }
+
+    /// Follows every thread up to `ahead`, and returns whether one accepts the text.
+    fn take_position<T: Trace>(&mut self, ahead: Option<u8>, trace: &mut T) -> Result<bool, Cause> {
+        if self.advancing.is_empty() {
+            return Ok(false);
+        }
+        self.threads.clear();
+        self.seen.clear();
+        self.calls.next_position();
+        while let Some(thread) = self.advancing.pop() {
+            self.add(thread, NIL, trace);
+        }
+        let (mut accepted, mut next) = (false, 0);
+        while let Some(&thread) = self.threads.get(next) {
+            accepted |= self.follow_edges(thread, ahead, trace);
+            next += 1;
+            if self.work_left == 0 {
+                return Err(TOO_AMBIGUOUS);
+            }
+            if trace.records().max(self.calls.waiter_count() as usize) > MOST_WAITERS {
+                return Err(TOO_MANY_WAITERS);
+            }
+        }
+        Ok(accepted)
     }
 
     /// Returns whether the thread accepts the text.
     #[inline]
-    fn follow_edges<T: Trace>(&mut self, thread: Thread, text: &[u8], trace: &mut T) -> bool {
-        let ahead = text.get(self.at).copied();
-        let behind = self.at.checked_sub(1).map_or(b' ', |at| text[at]);
-        let mut finished = false;
-        for (label, state) in self.tables.network.edges(thread.state) {
+    fn follow_edges<T: Trace>(&mut self, thread: Thread, ahead: Option<u8>, trace: &mut T) -> bool {
+        let (tables, mut accepted) = (self.matching, false);
+        for (label, state) in tables.network.edges(thread.state) {
             let moved = Thread { state, ..thread };
             match label {
                 Label::Range(low, high) => {
@@ -151,35 +174,35 @@ impl General {
                         self.advancing.push(moved);
                     }
                 }
-                Label::WordEdge | Label::TokenEdge
-                    if !label.passes(Neighbour::of(behind), ahead.map(Neighbour::of)) => {}
-                Label::Call(automaton) => {
-                    if T::CALLS_EVERYTHING || self.may_open(automaton, ahead) {
-                        self.call(automaton, moved, trace);
-                    }
-                }
+                Label::Call(rule) | Label::Derive(rule)
+                    if !T::CALLS_EVERYTHING && !self.may_open(rule, ahead) => {}
+                Label::Call(rule) => self.call(tables.network.entries.get(rule), moved, trace),
+                Label::Derive(rule) => self.call(tables.deriving.get(rule), moved, trace),
                 Label::Return => self.resume_callers(thread, trace),
                 Label::Finish(_) => {
                     if ahead.is_none() {
-                        trace.finish(thread.id);
-                        finished = true;
+                        trace.accept(thread.id);
+                        accepted = true;
                     }
                 }
-                _ => self.add(moved, NIL, trace),
+                _ if label.passes(self.behind, ahead.map(Neighbour::of)) => {
+                    self.add(moved, NIL, trace)
+                }
+                _ => {}
             }
         }
-        finished
+        accepted
     }
 
     #[inline]
-    fn may_open(&self, automaton: u32, ahead: Option<u8>) -> bool {
-        let set = &self.tables.byte_sets[self.tables.openers.get(automaton) as usize];
+    fn may_open(&self, rule: u32, ahead: Option<u8>) -> bool {
+        let set = &self.matching.byte_sets[self.matching.openers.get(rule) as usize];
         !matches!(ahead, Some(byte) if set[usize::from(byte >> 6)] >> (byte & 63) & 1 == 0)
     }
 
     #[inline]
     fn add<T: Trace>(&mut self, thread: Thread, callee: u32, trace: &mut T) {
-        self.work += 1;
+        self.work_left = self.work_left.saturating_sub(1);
         let fresh = self.threads.len() as u32;
         let id = match self.seen.get_or_insert(thread.state, thread.frame, fresh) {
             Some(index) => self.threads[index as usize].id,
@@ -192,35 +215,29 @@ impl General {
         trace.link(thread.id, id, callee);
     }
 
-    fn call<T: Trace>(&mut self, automaton: u32, resume: Thread, trace: &mut T) {
-        let fresh = self.frames.len() as u32;
-        let callee = self.calls.get_or_insert(automaton, 0, fresh).unwrap_or(fresh);
-        if callee == fresh {
-            self.frames.push(Frame::FRESH);
-            let state = self.tables.network.entries.get(automaton);
-            self.add(Thread { state, frame: callee, id: NIL }, NIL, trace);
+    fn call<T: Trace>(&mut self, entry: u32, resume: Thread, trace: &mut T) {
+        let (frame, is_new) = self.calls.frame_for(entry, 0, NOT_RETURNED);
+        if is_new {
+            self.add(Thread { state: entry, frame, id: NIL }, NIL, trace);
         }
-        let frame = &mut self.frames[callee as usize];
-        self.waiters.push(Waiter { resume, next: frame.first_waiter });
-        frame.first_waiter = self.waiters.len() as u32 - 1;
+        self.calls.wait_for(frame, resume);
         // The callee may have matched the empty text before this caller came.
-        if frame.returned_at == self.at as u32 {
-            let returned_by = frame.returned_by;
-            self.add(resume, returned_by, trace);
+        let Returned { at, by } = *self.calls.note(frame);
+        if at == self.at {
+            self.add(resume, by, trace);
         }
     }
 
     fn resume_callers<T: Trace>(&mut self, thread: Thread, trace: &mut T) {
-        let frame = &mut self.frames[thread.frame as usize];
-        if frame.returned_at == self.at as u32 {
+        let returned = self.calls.note(thread.frame);
+        if returned.at == self.at {
             return;
         }
-        frame.returned_at = self.at as u32;
-        frame.returned_by = thread.id;
-        let mut waiter = frame.first_waiter;
-        while let Some(&Waiter { resume, next }) = self.waiters.get(waiter as usize) {
+        *returned = Returned { at: self.at, by: thread.id };
+        let mut waiter = self.calls.newest_waiter(thread.frame);
+        while let Some((resume, before)) = self.calls.waiter(waiter) {
             self.add(resume, thread.id, trace);
-            waiter = next;
+            waiter = before;
         }
     }
 }

@@ -1,48 +1,23 @@
 //! The machine of a deterministic symbol: a table and a stack on the heap.
 
-use super::table::{Cells, Lookup, Table};
-use crate::runtime::tables::error::ErrorKind;
-use crate::runtime::tables::numbers::Numbers;
+use crate::runtime::tables::{Action, Cause, Cells, ErrorKind, Lookup, Pushdown};
 
 /// The deepest stack: 1 GB.
 const DEEPEST: usize = 1 << 28;
-
-#[derive(Clone, Copy)]
-pub enum Action {
-    /// Takes the byte, pushes these frames and goes to this state.
-    Push(&'static [u32], u32),
-    /// Leaves the byte, pops a frame and goes to the state at this offset plus the
-    /// frame in `resumes`.
-    Pop(u32),
-    Accept,
-}
-
-pub struct Pushdown {
-    pub table: Table,
-    /// A cell from this value on is an index into `actions`; a lower one is a state.
-    pub first_action: u32,
-    pub actions: &'static [Action],
-    pub resumes: Numbers,
-}
+const TOO_DEEP: Cause =
+    Cause(ErrorKind::MemoryLimit, "is nested deeper here than the limit of 268 million levels");
 
 impl Pushdown {
-    pub const NONE: Pushdown = Pushdown {
-        table: Table { classes: [0; 256], end: 0, cells: Cells::Dense(&[]) },
-        first_action: 1,
-        actions: &[],
-        resumes: Numbers::Plain(&[]),
-    };
-
     /// The state after `bytes`.
-    pub(super) fn feed(
+    pub(super) fn advance(
         &self,
         state: u32,
         bytes: &[u8],
         stack: &mut Vec<u32>,
-    ) -> Result<u32, ErrorKind> {
+    ) -> Result<u32, Cause> {
         match self.table.cells {
-            Cells::Dense(cells) => self.feed_on(cells, state, bytes, stack),
-            Cells::Sparse(cells) => self.feed_on(cells, state, bytes, stack),
+            Cells::Dense(cells) => self.advance_on(cells, state, bytes, stack),
+            Cells::Sparse(cells) => self.advance_on(cells, state, bytes, stack),
         }
     }
 
@@ -66,13 +41,13 @@ impl Pushdown {
         stack.pop().map_or(0, |frame| self.resumes.get(offset + frame))
     }
 
-    fn feed_on(
+    fn advance_on(
         &self,
         cells: impl Lookup,
         mut state: u32,
         bytes: &[u8],
         stack: &mut Vec<u32>,
-    ) -> Result<u32, ErrorKind> {
+    ) -> Result<u32, Cause> {
         let mut at = 0;
         loop {
             let (stopped_at, cell) = self.skim(cells, state, bytes, at);
@@ -86,7 +61,7 @@ impl Pushdown {
                     at += 1;
                     next
                 }
-                Some(Action::Push(..)) => return Err(ErrorKind::MemoryLimit),
+                Some(Action::Push(..)) => return Err(TOO_DEEP),
                 Some(Action::Accept) | None => return Ok(cell),
             };
         }

@@ -1,7 +1,7 @@
 //! A hash map from integers that is emptied in constant time, once per input byte.
 
 #[derive(Clone, Copy, Default)]
-struct Slot {
+struct SeenSlot {
     key: u64,
     value: u32,
     /// A slot from an earlier round is free.
@@ -9,7 +9,7 @@ struct Slot {
 }
 
 pub struct Seen {
-    slots: Vec<Slot>,
+    slots: Vec<SeenSlot>,
     len: usize,
     round: u32,
 }
@@ -42,13 +42,13 @@ impl Seen {
         if slot.round == round {
             return Some(slot.value);
         }
-        *slot = Slot { key, value, round };
+        *slot = SeenSlot { key, value, round };
         self.len += 1;
         None
     }
 
     #[inline]
-    fn slot(&mut self, key: u64) -> &mut Slot {
+    fn slot(&mut self, key: u64) -> &mut SeenSlot {
         let mask = self.slots.len() - 1;
         let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut index = (hash >> (mask as u64).leading_zeros()) as usize;
@@ -60,7 +60,7 @@ impl Seen {
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![Slot::default(); (self.slots.len() * 2).max(64)];
+        let larger = vec![SeenSlot::default(); (self.slots.len() * 2).max(64)];
         for slot in std::mem::replace(&mut self.slots, larger) {
             if slot.round == self.round {
                 *self.slot(slot.key) = slot;

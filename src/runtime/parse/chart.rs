@@ -3,9 +3,9 @@
 //! best of them chosen forwards.
 
 use crate::runtime::matching::Trace;
-use crate::runtime::tables::network::NIL;
+use crate::runtime::tables::NIL;
 
-struct Thread {
+struct Record {
     state: u32,
     at: u32,
     first_link: u32,
@@ -32,10 +32,10 @@ pub(super) struct Stop {
 }
 
 #[derive(Default)]
-pub(crate) struct Chart {
+pub struct Chart {
     /// Threads in lower states are inside items that are copied as typed.
     first_state: u32,
-    threads: Vec<Thread>,
+    threads: Vec<Record>,
     links: Vec<Link>,
     search: u32,
     pending: Vec<u32>,
@@ -47,11 +47,11 @@ pub(crate) struct Chart {
 
 impl Trace for Chart {
     #[inline]
-    fn thread(&mut self, state: u32, at: usize) -> u32 {
+    fn thread(&mut self, state: u32, at: u32) -> u32 {
         if state < self.first_state {
             return NIL;
         }
-        self.threads.push(Thread { state, at: at as u32, first_link: NIL, search: 0, best: NIL });
+        self.threads.push(Record { state, at, first_link: NIL, search: 0, best: NIL });
         self.threads.len() as u32 - 1
     }
 
@@ -64,7 +64,7 @@ impl Trace for Chart {
         }
     }
 
-    fn finish(&mut self, thread: u32) {
+    fn accept(&mut self, thread: u32) {
         self.last = thread;
     }
 
@@ -74,7 +74,7 @@ impl Trace for Chart {
 }
 
 impl Chart {
-    pub(super) fn reset(&mut self, first_state: u32) {
+    pub fn reset(&mut self, first_state: u32) {
         self.first_state = first_state;
         self.threads.clear();
         self.links.clear();
@@ -86,8 +86,8 @@ impl Chart {
     pub(super) fn path_to(&mut self, last: u32) -> impl Iterator<Item = Stop> + '_ {
         let first = self.mark_viable(last);
         let (threads, links) = (&self.threads, &self.links);
-        let onwards = move |thread: &Thread| links.get(thread.best as usize);
-        let next = move |thread: &&Thread| onwards(thread).map(|link| &threads[link.to as usize]);
+        let onwards = move |thread: &Record| links.get(thread.best as usize);
+        let next = move |thread: &&Record| onwards(thread).map(|link| &threads[link.to as usize]);
         std::iter::successors(Some(&threads[first as usize]), next).map(move |thread| Stop {
             state: thread.state,
             at: thread.at,

@@ -1,19 +1,22 @@
 //! Writes the outputs of a derivation from left to right, on a heap stack.
 
 use super::chart::{Chart, Stop};
-use super::TranslatorTables;
-use crate::runtime::tables::error::ErrorKind;
-use crate::runtime::tables::network::NIL;
+use crate::format::Part;
+use crate::runtime::tables::{Cause, ErrorKind, TranslatorTables, NIL};
 
 /// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
 const LONGEST_OUTPUT: usize = 1 << 30;
-const MOST_WORK: u64 = 1 << 29;
-
-pub type Part = crate::format::Part<&'static str>;
+const OUTPUT_TOO_LONG: Cause =
+    Cause(ErrorKind::MemoryLimit, "has a translation here that is longer than the limit of 1 GiB");
+const MOST_PARTS: u64 = 1 << 29;
+const TOO_MANY_PARTS: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "has a translation here of more parts than the limit of 536 million",
+);
 
 /// An alternative whose output is being written.
 struct Task {
-    parts: &'static [Part],
+    parts: &'static [Part<&'static str>],
     /// Its first stop. Each item lies between one stop and the next, except that
     /// a tail call's own stops follow directly.
     first: usize,
@@ -22,7 +25,7 @@ struct Task {
 }
 
 #[derive(Default)]
-pub(super) struct Assembler {
+pub struct Assembler {
     stops: Vec<Stop>,
     tasks: Vec<Task>,
     start: usize,
@@ -30,13 +33,13 @@ pub(super) struct Assembler {
 }
 
 impl Assembler {
-    pub fn run(
+    pub fn assemble(
         &mut self,
         tables: &TranslatorTables,
         chart: &mut Chart,
         text: &[u8],
         out: &mut Vec<u8>,
-    ) -> Result<(), ErrorKind> {
+    ) -> Result<(), Cause> {
         self.stops.clear();
         self.tasks.clear();
         self.start = out.len();
@@ -72,9 +75,9 @@ impl Assembler {
             }
             chart.work += 1;
             let too_long = out.len() - self.start > LONGEST_OUTPUT;
-            if too_long || chart.work > MOST_WORK {
+            if too_long || chart.work > MOST_PARTS {
                 out.truncate(self.start);
-                return Err(if too_long { ErrorKind::MemoryLimit } else { ErrorKind::WorkLimit });
+                return Err(if too_long { OUTPUT_TOO_LONG } else { TOO_MANY_PARTS });
             }
         }
         Ok(())
@@ -97,7 +100,10 @@ impl Assembler {
         let output = tables.marks.get(self.stops[first].state - tables.first_state) - 2;
         match tables.templates.get(output as usize) {
             Some(parts) => self.tasks.push(Task { parts, first, stops_in_use: self.stops.len() }),
-            None => self.write(tables.constants.get(output - tables.templates.len() as u32), out),
+            None => self.write(
+                tables.constants.nth(output - tables.templates.len() as u32).as_bytes(),
+                out,
+            ),
         }
     }
 

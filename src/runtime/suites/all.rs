@@ -1,23 +1,27 @@
 //! `--all`: a depth-first walk over the prefixes of a language, so in byte order.
 
-use super::LONGEST_UNASKED;
-use crate::runtime::api::grammar::{Grammar, SymbolId};
-use crate::runtime::generate::prefixes::Prefixes;
-use crate::runtime::generate::Rng;
-use crate::runtime::tables::error::{Error, ErrorKind};
+use crate::runtime::generate::{Prefixes, Rng};
+use crate::runtime::tables::{Cause, ErrorKind, GeneratorTables, Spelling, SymbolId};
 
+/// The length limit of `all` and `cover` unless the user sets one.
+pub(super) const LONGEST_UNASKED: usize = 16 << 20;
+const UNBOUNDED: Cause =
+    Cause(ErrorKind::Infinite, "has an infinite language, so listing it needs a length limit");
 /// The most steps between one text and the next.
-const MOST_WORK: u64 = 1 << 28;
+const MOST_SEARCH_STEPS: u64 = 1 << 28;
+const SEARCH_TOO_LONG: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "needs more than the limit of 268 million steps to find its next text",
+);
 
 enum Stage {
-    Refused(ErrorKind),
+    Refused(Cause),
     Fresh,
     Walking,
     Done,
 }
 
 pub struct All {
-    grammar: &'static Grammar,
     symbol: SymbolId,
     prefixes: Prefixes,
     stage: Stage,
@@ -26,45 +30,39 @@ pub struct All {
 }
 
 impl All {
-    pub fn new(grammar: &'static Grammar, symbol: SymbolId, max_len: Option<usize>) -> Self {
-        let stage = match (max_len, grammar.spelling.longest.get(symbol.0 as u32)) {
-            (None, u32::MAX) => Stage::Refused(ErrorKind::Infinite),
+    pub fn new(
+        spelling: &'static Spelling,
+        generator: &'static GeneratorTables,
+        symbol: SymbolId,
+        max_len: Option<usize>,
+    ) -> Self {
+        let stage = match (max_len, spelling.longest.get(symbol.0 as u32)) {
+            (None, u32::MAX) => Stage::Refused(UNBOUNDED),
             (None, longest) if longest as usize > LONGEST_UNASKED => {
-                Stage::Refused(ErrorKind::TooLong(LONGEST_UNASKED))
+                Stage::Refused(Cause::too_long(LONGEST_UNASKED))
             }
             _ => Stage::Fresh,
         };
-        let prefixes = Prefixes::new(grammar, max_len.unwrap_or(LONGEST_UNASKED));
-        All { grammar, symbol, prefixes, stage, shuffle: None }
+        let prefixes = Prefixes::new(spelling, generator, max_len.unwrap_or(LONGEST_UNASKED));
+        All { symbol, prefixes, stage, shuffle: None }
     }
 
-    /// Some text within `limit`, if there is one.
-    pub(crate) fn any(
-        grammar: &'static Grammar,
-        symbol: SymbolId,
-        limit: usize,
-        rng: &mut Rng,
-    ) -> Option<Result<String, Error>> {
-        if grammar.spelling.longest.count() == 0 {
-            return None;
-        }
-        let in_order = || All::new(grammar, symbol, Some(limit));
-        All { shuffle: Some(Rng::new(rng.draw())), ..in_order() }
-            .next()
-            .or_else(|| in_order().next())
+    /// Starts each new prefix at a random character, so texts are skipped.
+    pub fn shuffled(self, rng: Rng) -> All {
+        All { shuffle: Some(rng), ..self }
     }
 
     /// Walks on to the next text and returns whether there is one.
-    fn advance(&mut self) -> Result<bool, ErrorKind> {
+    fn advance(&mut self) -> Result<bool, Cause> {
         match std::mem::replace(&mut self.stage, Stage::Walking) {
-            Stage::Refused(kind) => return Err(kind),
+            Stage::Refused(cause) => return Err(cause),
             Stage::Done => return Ok(false),
             Stage::Fresh if self.prefixes.start(self.symbol)? => return Ok(true),
             Stage::Fresh | Stage::Walking => {}
         }
         self.prefixes.work = 0;
         let mut least = self.first_to_try();
-        while self.prefixes.work < MOST_WORK {
+        while self.prefixes.work < MOST_SEARCH_STEPS {
             if let Some(character) = self.prefixes.next_character(least) {
                 if self.prefixes.push(character)? {
                     return Ok(true);
@@ -76,7 +74,7 @@ impl All {
                 return Ok(false);
             }
         }
-        Err(ErrorKind::WorkLimit)
+        Err(SEARCH_TOO_LONG)
     }
 
     fn first_to_try(&mut self) -> u32 {
@@ -90,7 +88,7 @@ impl All {
 }
 
 impl Iterator for All {
-    type Item = Result<String, Error>;
+    type Item = Result<String, Cause>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let found = self.advance();
@@ -98,6 +96,6 @@ impl Iterator for All {
             return Some(Ok(self.prefixes.text.clone()));
         }
         self.stage = Stage::Done;
-        found.err().map(|kind| Err(self.grammar.error(self.symbol, kind)))
+        found.err().map(Err)
     }
 }

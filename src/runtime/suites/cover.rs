@@ -3,25 +3,11 @@
 //! Each text has one target, an unused alternative, and a route of choices that
 //! reaches it. Choices off the route pick up whatever else is still unused.
 
-use super::LONGEST_UNASKED;
-use crate::runtime::api::grammar::{Grammar, SymbolId};
-use crate::runtime::generate::{Choice, Policy, Rng, Writer, DEFAULT_MAX_LEN};
-use crate::runtime::tables::error::{Error, ErrorKind};
-use crate::runtime::tables::numbers::Numbers;
+use super::all::LONGEST_UNASKED;
+use crate::runtime::generate::{Detour, Point, Rng, Root, Strategy, Writer, DEFAULT_MAX_LEN};
+use crate::runtime::tables::{Cause, Choice, GeneratorTables, SymbolId, Uses};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
-
-/// Which rules each alternative leads to. Groups and repeats count as rules.
-pub struct Uses {
-    pub rules: u32,
-    pub choices: &'static [&'static Choice],
-    /// Triples: a rule, one of its alternatives, and a rule which that uses.
-    pub edges: Numbers,
-}
-
-impl Uses {
-    pub const NONE: Uses = Uses { rules: 0, choices: &[], edges: Numbers::Plain(&[]) };
-}
 
 #[derive(Clone, Copy)]
 struct Use {
@@ -30,73 +16,8 @@ struct Use {
     used: usize,
 }
 
-/// Which alternatives of one choice point are still to be covered.
-#[derive(Clone, Default)]
-struct Point {
-    covered: Vec<bool>,
-    /// Every alternative before this one is covered.
-    first_open: usize,
-    open: u32,
-}
-
-/// A way from a rule to the nearest choice point with something open.
-#[derive(Clone, Copy)]
-struct Detour {
-    alternative: u32,
-    point: usize,
-    /// How much was open there when this detour was last taken. It is not taken
-    /// again until that changes, or left recursion would take it for ever.
-    taken_at: u32,
-}
-
-/// The choices for the text being written.
-#[derive(Default)]
-pub(crate) struct Plan {
-    points: Vec<Point>,
-    /// The rules on the way to the target and the alternative to take at each, last first.
-    route: Vec<(u32, u32)>,
-    detours: Vec<Option<Detour>>,
-    slack: usize,
-}
-
-impl Plan {
-    pub fn choose(&mut self, choice: &Choice) -> u32 {
-        let alternative = match self.route.last() {
-            Some(&(rule, alternative)) if rule == choice.rule => {
-                self.route.pop();
-                alternative
-            }
-            _ => self.off_route(choice).unwrap_or(choice.shortest),
-        };
-        let point = &mut self.points[choice.point as usize];
-        if !std::mem::replace(&mut point.covered[alternative as usize], true) {
-            point.open -= 1;
-            while point.covered.get(point.first_open) == Some(&true) {
-                point.first_open += 1;
-            }
-        }
-        alternative
-    }
-
-    fn off_route(&mut self, choice: &Choice) -> Option<u32> {
-        let point = &self.points[choice.point as usize];
-        let alternative = if point.open > 0 {
-            point.first_open as u32
-        } else {
-            let detour = self.detours[choice.rule as usize].as_mut()?;
-            let open = self.points[detour.point].open;
-            if open == 0 || std::mem::replace(&mut detour.taken_at, open) == open {
-                return None;
-            }
-            detour.alternative
-        };
-        self.slack = self.slack.checked_sub(choice.extra.get(alternative) as usize)?;
-        Some(alternative)
-    }
-}
-
 pub struct Cover {
-    grammar: &'static Grammar,
+    root: &'static Root,
     symbol: SymbolId,
     max_len: Option<usize>,
     writer: Writer,
@@ -112,14 +33,18 @@ pub struct Cover {
 }
 
 impl Cover {
-    pub fn new(grammar: &'static Grammar, symbol: SymbolId, max_len: Option<usize>) -> Self {
-        let tables = grammar.generator;
-        let rules = tables.uses.rules as usize;
+    pub fn new(
+        tables: &'static GeneratorTables,
+        root: &'static Root,
+        symbol: SymbolId,
+        max_len: Option<usize>,
+    ) -> Self {
+        let rules = tables.rules;
         let mut cover = Cover {
-            grammar,
+            root,
             symbol,
             max_len,
-            writer: Writer::new(grammar, Policy::Planned, Rng::new(0)),
+            writer: Writer::new(tables, Strategy::Planned, Rng::new(0)),
             choices: vec![None; rules],
             users: vec![Vec::new(); rules],
             reached_by: vec![None; rules],
@@ -134,7 +59,7 @@ impl Cover {
             plan.points[choice.point as usize] =
                 Point { covered, first_open: 0, open: choice.alternatives };
         }
-        cover.find_cheapest_ways(&tables.uses);
+        cover.find_cheapest_ways(tables.uses);
         cover
     }
 
@@ -145,8 +70,8 @@ impl Cover {
     /// Dijkstra's algorithm from the start symbol.
     fn find_cheapest_ways(&mut self, uses: &Uses) {
         let mut used_by = vec![Vec::new(); self.choices.len()];
-        for edge in (0..uses.edges.count()).step_by(3) {
-            let field = |offset| uses.edges.get(edge + offset);
+        for edge in (0..uses.triples.count()).step_by(3) {
+            let field = |offset| uses.triples.get(edge + offset);
             let edge =
                 Use { user: field(0) as usize, alternative: field(1), used: field(2) as usize };
             used_by[edge.user].push(edge);
@@ -212,7 +137,7 @@ impl Cover {
     }
 
     fn reserve(&self) -> usize {
-        self.grammar.generator.roots[self.symbol.0].reserve as usize
+        self.root.reserve as usize
     }
 
     /// A breadth-first search backwards from the choices that have something open.
@@ -234,7 +159,7 @@ impl Cover {
 }
 
 impl Iterator for Cover {
-    type Item = Result<String, Error>;
+    type Item = Result<String, Cause>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while matches!(self.targets.last(), Some(choice) if self.point(choice).open == 0) {
@@ -255,11 +180,9 @@ impl Iterator for Cover {
         plan.slack = comfortable.saturating_sub(bytes);
 
         let mut text = Vec::new();
-        let write = self.grammar.generator.roots[self.symbol.0].write;
-        let result: Result<(), ErrorKind> = self.writer.run(write, limit, &mut text);
-        if let Err(kind) = result {
+        if let Err(cause) = self.writer.write_text(self.root.write, limit, &mut text) {
             self.targets.clear();
-            return Some(Err(self.grammar.error(self.symbol, kind)));
+            return Some(Err(cause));
         }
         Some(Ok(String::from_utf8_lossy(&text).into_owned()))
     }

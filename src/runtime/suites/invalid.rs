@@ -1,9 +1,7 @@
 //! `--invalid`: edits random texts and keeps those that the matcher rejects.
 
-use crate::runtime::api::grammar::{Grammar, SymbolId};
-use crate::runtime::generate::{Producer, Rng};
-use crate::runtime::matching::Recogniser;
-use crate::runtime::tables::error::{Error, ErrorKind};
+use crate::runtime::generate::Rng;
+use crate::runtime::tables::{Cause, Error, ErrorKind};
 use std::collections::hash_map::DefaultHasher;
 use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
@@ -17,6 +15,8 @@ const MOST_BYTES: usize = 4 << 20;
 const TRIES_FOR_A_NEW_ONE: usize = 32;
 /// How many near misses are remembered for that.
 const REMEMBERED: usize = 1 << 18;
+const ALL_EDITS_MATCH: Cause =
+    Cause(ErrorKind::NoNearMiss, "has no near miss: every edit tried still matches");
 
 #[derive(Clone, Copy)]
 enum Unit {
@@ -56,54 +56,40 @@ const EDITS: [(Edit, Unit); 16] = [
     (Edit::Insert, Unit::Character),
 ];
 
-pub struct NearMisses {
-    grammar: &'static Grammar,
-    symbol: SymbolId,
-    producer: Producer,
-    recogniser: Recogniser,
+/// The language of one symbol, as far as editing its texts needs it.
+pub trait Language {
+    fn rng(&mut self) -> &mut Rng;
+    /// The most bytes in a text.
+    fn longest(&self) -> usize;
+    fn random_text(&mut self) -> Result<String, Error>;
+    /// A random text of any symbol of the grammar, or an empty one.
+    fn foreign_text(&mut self) -> String;
+    fn rejects(&mut self, text: &str) -> Result<bool, Error>;
+    fn blame(&self, cause: Cause) -> Error;
+}
+
+pub struct NearMisses<L> {
+    language: L,
     given: HashSet<u64>,
     last_given: Option<String>,
     failed: bool,
 }
 
-impl NearMisses {
-    /// `producer` must choose at random.
-    pub fn new(grammar: &'static Grammar, symbol: SymbolId, producer: Producer) -> Self {
-        NearMisses {
-            grammar,
-            symbol,
-            producer,
-            recogniser: Recogniser::new(grammar),
-            given: HashSet::new(),
-            last_given: None,
-            failed: false,
-        }
-    }
-
-    fn sample(&mut self, symbol: SymbolId) -> Result<String, Error> {
-        let mut text = Vec::new();
-        self.producer.generate(symbol, &mut text)?;
-        Ok(String::from_utf8_lossy(&text).into_owned())
+impl<L: Language> NearMisses<L> {
+    pub fn new(language: L) -> Self {
+        NearMisses { language, given: HashSet::new(), last_given: None, failed: false }
     }
 
     /// A text to take a word or character from. Now and then it is of any symbol,
     /// so that a language with few characters of its own can borrow some.
     fn donor(&mut self, edit: Edit) -> Result<String, Error> {
-        let rng = self.producer.rng();
         match edit {
-            Edit::Replace | Edit::Insert if rng.below(4) == 0 => {
-                let any = SymbolId(rng.below(self.grammar.symbols.len()));
-                Ok(self.sample(any).unwrap_or_default())
+            Edit::Replace | Edit::Insert if self.language.rng().below(4) == 0 => {
+                Ok(self.language.foreign_text())
             }
-            Edit::Replace | Edit::Insert | Edit::ReplaceInPlace => self.sample(self.symbol),
+            Edit::Replace | Edit::Insert | Edit::ReplaceInPlace => self.language.random_text(),
             _ => Ok(String::new()),
         }
-    }
-
-    /// A line that matches `%stop` would end a judge's input, so it is no near miss.
-    fn is_rejected(&mut self, text: &str) -> Result<bool, Error> {
-        Ok(!self.recogniser.matches(self.symbol, text.as_bytes())?
-            && !self.recogniser.is_stop(text.as_bytes())?)
     }
 
     fn is_new(&mut self, text: &str) -> bool {
@@ -118,15 +104,15 @@ impl NearMisses {
     fn search(&mut self) -> Result<String, Error> {
         let (mut repeats, mut bytes) = (0, 0);
         for _ in 0..MOST_TRIES {
-            let (edit, unit) = EDITS[self.producer.rng().below(EDITS.len())];
-            let valid = self.sample(self.symbol)?;
+            let (edit, unit) = EDITS[self.language.rng().below(EDITS.len())];
+            let valid = self.language.random_text()?;
             let donor = self.donor(edit)?;
             bytes += valid.len();
-            if let Some(text) = apply(edit, unit, &valid, &donor, self.producer.rng()) {
+            if let Some(text) = apply(edit, unit, &valid, &donor, self.language.rng()) {
                 let breaks_line = |text: &str| text.contains(&['\n', '\r', '\0'][..]);
-                let usable = text.len() <= self.producer.limit()
+                let usable = text.len() <= self.language.longest()
                     && breaks_line(&text) <= breaks_line(&valid);
-                if usable && self.is_rejected(&text)? {
+                if usable && self.language.rejects(&text)? {
                     let is_new = self.is_new(&text);
                     self.last_given = Some(text);
                     repeats += 1;
@@ -139,13 +125,11 @@ impl NearMisses {
                 break;
             }
         }
-        self.last_given
-            .clone()
-            .ok_or_else(|| self.grammar.error(self.symbol, ErrorKind::NoNearMiss))
+        self.last_given.clone().ok_or_else(|| self.language.blame(ALL_EDITS_MATCH))
     }
 }
 
-impl Iterator for NearMisses {
+impl<L: Language> Iterator for NearMisses<L> {
     type Item = Result<String, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

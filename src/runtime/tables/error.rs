@@ -7,7 +7,7 @@ use std::fmt;
 /// A text that is not in the language is an answer, not an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Error {
-    kind: ErrorKind,
+    cause: Cause,
     symbol: &'static str,
 }
 
@@ -29,37 +29,33 @@ pub enum ErrorKind {
     MemoryLimit,
 }
 
+/// What an engine reports: the kind of error, and what its message says of the symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause(pub ErrorKind, pub &'static str);
+
+impl Cause {
+    pub fn too_long(limit: usize) -> Cause {
+        Cause(ErrorKind::TooLong(limit), "does not finish within the limit of")
+    }
+}
+
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, symbol: &'static str) -> Self {
-        Error { kind, symbol }
+    pub(crate) fn new(cause: Cause, symbol: &'static str) -> Self {
+        Error { cause, symbol }
     }
 
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.cause.0
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "<{}> ", self.symbol)?;
-        match self.kind {
-            ErrorKind::TooLong(limit) => {
-                write!(f, "does not finish within the limit of {} bytes", limit)
-            }
-            ErrorKind::Endless => write!(
-                f,
-                "does not finish within the limit of {} expansions without output",
-                crate::runtime::generate::ENDLESS
-            ),
-            ErrorKind::Infinite => f.write_str("has an infinite language, so it needs --max-len"),
-            ErrorKind::NoNearMiss => {
-                f.write_str("has no near miss: every edit tried still matches")
-            }
-            ErrorKind::WorkLimit => {
-                f.write_str("is too ambiguous here: the work limit was reached")
-            }
-            ErrorKind::MemoryLimit => f.write_str("needs more than the memory limit allows"),
+        write!(f, "<{}> {}", self.symbol, self.cause.1)?;
+        match self.cause.0 {
+            ErrorKind::TooLong(limit) => write!(f, " {} bytes", limit),
+            _ => Ok(()),
         }
     }
 }

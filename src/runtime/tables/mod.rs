@@ -1,6 +1,25 @@
 //! The static types that generated code fills in, and errors.
 
-pub mod error;
-pub mod network;
-pub mod numbers;
-pub mod words;
+mod error;
+mod framing;
+mod fused;
+mod generating;
+mod matching;
+mod network;
+mod numbers;
+mod symbols;
+mod transitions;
+mod translating;
+mod words;
+
+pub use error::{Cause, Error, ErrorKind};
+pub use framing::{Extent, Framing, Prefix, Unmatched};
+pub use fused::{piece, slots, step, AliasSlot, Fused, Move, Piece, NOTHING};
+pub use generating::{Choice, Class, Cycle, GeneratorTables, Spelling, Tally, Uses, NO_TEXT};
+pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
+pub use network::{Network, NIL};
+pub use numbers::Numbers;
+pub use symbols::{SymbolId, SymbolNames};
+pub use transitions::{dense, Cells, Lookup, Table};
+pub use translating::{Answers, Translation, TranslatorTables};
+pub use words::{append_start, Words};

@@ -9,8 +9,6 @@ pub struct Words {
 }
 
 impl Words {
-    pub const NONE: Words = Words { text: "", offsets: Numbers::Plain(&[0]) };
-
     /// The text at `index` and everything after it, with that text's length.
     #[inline(always)]
     pub fn padded(&self, index: u32) -> (&'static [u8], usize) {
@@ -18,10 +16,13 @@ impl Words {
         (&self.text.as_bytes()[range.start as usize..], (range.end - range.start) as usize)
     }
 
-    #[inline(always)]
-    pub fn get(&self, index: u32) -> &'static [u8] {
-        let (padded, len) = self.padded(index);
-        &padded[..len]
+    pub fn nth(&self, index: u32) -> &'static str {
+        let range = self.offsets.range(index);
+        &self.text[range.start as usize..range.end as usize]
+    }
+
+    pub fn count(&self) -> u32 {
+        self.offsets.count() - 1
     }
 
     #[inline(always)]

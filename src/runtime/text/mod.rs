@@ -1,4 +1,7 @@
 //! Lines, as bytes in memory.
 
-pub mod bitmask;
-pub mod line_ends;
+mod batch;
+mod line_ends;
+
+pub use batch::Batch;
+pub use line_ends::find_line_feeds;

@@ -5,10 +5,10 @@ use super::piece::{Piece, Rule};
 use super::token::{Modes, Notation};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::{Name, Settings, Spacing};
+use crate::compiler::syntax::tree::{FirstLine, Name, Settings, Spacing};
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 8] = [
+const DIRECTIVES: [&str; 12] = [
     "%notation",
     "%spacing",
     "%start",
@@ -17,12 +17,17 @@ const DIRECTIVES: [&str; 8] = [
     "%choice",
     "%otherwise",
     "%stop",
+    "%first-line",
+    "%header",
+    "%footer",
+    "%prefix",
 ];
 const NOTATIONS: [(&str, Notation); 2] = [("plain", Notation::Plain), ("ebnf", Notation::Ebnf)];
 const SPACINGS: [(&str, Spacing); 3] =
     [("words", Spacing::Words), ("tokens", Spacing::Tokens), ("none", Spacing::None)];
 const POLICIES: [(&str, Policy); 3] =
     [("random", Policy::Random), ("per-symbol", Policy::PerSymbol), ("global", Policy::Global)];
+const FIRST_LINES: [(&str, FirstLine); 1] = [("count", FirstLine::Count)];
 
 #[derive(Default)]
 pub struct Directives {
@@ -45,7 +50,13 @@ impl Directives {
             "%choice" => line.set_once(&mut settings.policy, line.keyword(&POLICIES)?)?,
             "%start" => line.set_once(&mut settings.start, line.name()?)?,
             "%stop" => line.set_once(&mut settings.stop, line.name()?)?,
-            "%otherwise" => line.set_once(&mut settings.otherwise, line.text()?)?,
+            "%otherwise" => line.set_once(&mut settings.framing.otherwise, line.text()?)?,
+            "%header" => line.set_once(&mut settings.framing.header, line.text()?)?,
+            "%footer" => line.set_once(&mut settings.framing.footer, line.text()?)?,
+            "%prefix" => line.set_once(&mut settings.framing.prefix, line.text()?)?,
+            "%first-line" => {
+                line.set_once(&mut settings.framing.first_line, line.keyword(&FIRST_LINES)?)?
+            }
             "%ignore-case" if arguments.is_empty() => settings.ignore_case = true,
             "%ignore-case" => return Err(line.takes("no argument")),
             "%capitalize" => {
@@ -105,7 +116,8 @@ impl<'text> Line<'_, 'text> {
             || {
                 let words: Vec<String> =
                     options.iter().map(|option| format!("`{}`", option.0)).collect();
-                self.takes(&format!("one of {}", words.join(", ")))
+                let one_of = if words.len() > 1 { "one of " } else { "" };
+                self.takes(&format!("{one_of}{}", words.join(", ")))
             },
         )
     }

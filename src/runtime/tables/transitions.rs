@@ -1,7 +1,7 @@
 //! Transition tables over byte classes, in a dense and a sparse form.
 
+use super::numbers::Numbers;
 use crate::format::COLUMN_BITS;
-use crate::runtime::tables::numbers::Numbers;
 
 /// A state is the offset of its row, and state 0 rejects everything.
 pub struct Table {
@@ -19,8 +19,26 @@ pub enum Cells {
     Sparse(Numbers),
 }
 
+/// Lays out a dense table while the program is compiled. `rows` has pairs of a column and a
+/// cell for each state from 1 on. A cell is a state if there is one of that number, except
+/// in the end column.
+pub const fn dense<const CELLS: usize>(width: usize, rows: &[&[u16]]) -> [u16; CELLS] {
+    let (mut cells, mut state, states) = ([0; CELLS], 0, rows.len());
+    while state < states {
+        let mut row = rows[state];
+        state += 1;
+        while let [column, cell, rest @ ..] = row {
+            let is_state = *cell as usize <= states && *column as usize + 1 < width;
+            cells[state * width + *column as usize] =
+                if is_state { *cell * width as u16 } else { *cell };
+            row = rest;
+        }
+    }
+    cells
+}
+
 /// Lets a stepper be compiled once for each form of table.
-pub(super) trait Lookup: Copy {
+pub trait Lookup: Copy {
     fn cell(self, state: u32, column: u32) -> u32;
 }
 
@@ -46,7 +64,7 @@ impl Lookup for Numbers {
 
 impl Table {
     #[inline]
-    pub(super) fn at_end(&self, state: u32) -> u32 {
+    pub fn at_end(&self, state: u32) -> u32 {
         match self.cells {
             Cells::Dense(cells) => cells.cell(state, self.end),
             Cells::Sparse(cells) => cells.cell(state, self.end),
@@ -54,7 +72,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn column(&self, byte: u8) -> u32 {
+    pub fn column(&self, byte: u8) -> u32 {
         u32::from(self.classes[usize::from(byte)])
     }
 }

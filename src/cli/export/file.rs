@@ -1,0 +1,161 @@
+//! Puts an exported file together, and makes it fit.
+
+use super::compact::compact;
+use super::driver::Driver;
+use super::flatten::{flatten, Docs, StandIn};
+use super::shake::shake;
+use crate::cli::arguments::Export;
+use bnfkiln::console::{Failure, Output};
+use std::io::Write;
+
+include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+const HEADING: &str =
+    concat!("// Exported by bnfkiln ", env!("CARGO_PKG_VERSION"), ". Build it with `rustc -O`.\n");
+
+/// The library imports these for their methods, and need not name them.
+const TRAITS: [&str; 6] = ["BuildHasher", "Hasher", "Read", "TryFrom", "TryInto", "Write"];
+
+/// What a file can do without, in the order in which it is given up.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Saving {
+    Nothing,
+    GeneratorTables,
+    Explanations,
+    MatcherTables,
+}
+
+impl Saving {
+    const ALL: [Saving; 4] =
+        [Saving::Nothing, Saving::GeneratorTables, Saving::Explanations, Saving::MatcherTables];
+
+    fn consequence(self) -> Option<&'static str> {
+        match self {
+            Saving::Nothing => None,
+            Saving::GeneratorTables => Some("leaves out tables, and generates more slowly"),
+            Saving::Explanations => Some("does not say why a text is rejected"),
+            Saving::MatcherTables => {
+                Some("leaves out tables, matches many times more slowly, and gives no reasons")
+            }
+        }
+    }
+}
+
+struct Assembled {
+    text: String,
+    can_reject: bool,
+}
+
+pub fn run(options: &Export, output: &mut Output) -> Result<(), Failure> {
+    let (driver, mut least) = (Driver::of(options)?, usize::MAX);
+    let unreadable = |error| Failure::new(format!("cannot read the code to export: {error}"));
+    for saving in Saving::ALL {
+        let Assembled { mut text, can_reject } =
+            assemble(options, &driver, saving).map_err(unreadable)?;
+        if HEADING.len() + text.len() > options.max_size {
+            text = compact(&text).map_err(unreadable)?;
+        }
+        least = least.min(HEADING.len() + text.len());
+        if least <= options.max_size {
+            if let Some(consequence) = saving.consequence() {
+                note(&format!("to fit {} bytes, the file {consequence}", options.max_size));
+            }
+            if can_reject && !options.exit_zero {
+                note("after a rejected line this program ends with status 1, which online judges report as a crash; export it with --exit-zero to get 0");
+            }
+            return output.write(HEADING.to_owned() + &text);
+        }
+    }
+    Err(Failure::new(format!(
+        "the file cannot be made smaller than {least} bytes, and --max-size is {}",
+        options.max_size
+    )))
+}
+
+fn note(message: &str) {
+    // The file is no worse for a note that nobody reads.
+    let _ = writeln!(std::io::stderr(), "bnfkiln: note: {message}");
+}
+
+/// The library's items that are not as they are in the binaries.
+fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, StandIn)> {
+    let value = |text: &str| StandIn::Value(text.to_owned());
+    // Old compilers cannot ask for a terminal, and only `--max-len` needs `squeeze`.
+    let mut items = vec![("is_terminal", value("false")), ("squeeze", value("None"))];
+    // No export makes suites, but a call of `Iterator::all` would keep them.
+    items.push(("all", StandIn::Absent));
+    if options.exit_zero {
+        items.push(("REJECTED", value("0")));
+    }
+    if saving >= Saving::GeneratorTables {
+        items.extend([("write_fused", value("0")), ("write_cyclic", value("false"))]);
+    }
+    if saving >= Saving::Explanations {
+        items.push(("explain_line", value(r#"output.reject(line, "does not match")"#)));
+        items.push((
+            "reject_whole",
+            value(r#"output.reject_with(format_args!("{}: does not match", input.name))"#),
+        ));
+    }
+    items
+}
+
+fn grammar_stand_ins(
+    options: &Export,
+    driver: &Driver,
+    saving: Saving,
+) -> [(&'static str, StandIn); 2] {
+    let asked_for = StandIn::Entries(driver.symbols.iter().map(|symbol| symbol.0).collect());
+    let symbols = options.start.grammar.entry.grammar.machines.len();
+    let machines = match saving {
+        Saving::MatcherTables => StandIn::Value(format!("[Machine::General; {symbols}]")),
+        _ => asked_for.clone(),
+    };
+    [("MACHINES", machines), ("TRANSLATIONS", asked_for)]
+}
+
+fn assemble(options: &Export, driver: &Driver, saving: Saving) -> syn::Result<Assembled> {
+    let entry = options.start.grammar.entry;
+    // Edition 2015 does not have these in its prelude.
+    let mut imports = ["std::convert::TryFrom", "std::convert::TryInto"].map(str::to_owned).into();
+    let code = flatten(
+        entry.code,
+        &grammar_stand_ins(options, driver, saving),
+        Docs::Dropped,
+        &mut imports,
+    )?;
+    let mut flat = Vec::new();
+    for source in &driver.sources {
+        flat.push(flatten(source, &[], Docs::Kept, &mut imports)?);
+    }
+    let stand_ins = library_stand_ins(options, saving);
+    for (_, source) in LIBRARY {
+        flat.push(flatten(source, &stand_ins, Docs::Dropped, &mut imports)?);
+    }
+
+    let tables = entry.tables.iter().map(|table| table.1);
+    let sources: Vec<&str> =
+        [&code[..]].into_iter().chain(tables).chain(flat.iter().map(String::as_str)).collect();
+    let shaken = shake(&sources)?;
+    let (generated, rest) = shaken.sources.split_at(1 + entry.tables.len());
+    let (program, used) = rest.split_at(driver.sources.len());
+
+    let mut text = String::from("#![allow(unused, irrefutable_let_patterns)]\n\n");
+    let is_used = |path: &&String| {
+        path.rsplit("::").next().is_some_and(|name| shaken.names(name) || TRAITS.contains(&name))
+    };
+    text.extend(imports.iter().filter(is_used).map(|path| format!("use {path};\n")));
+    text.push_str("\nfn main() {\n    program::enter()\n}\n\nmod program {\nuse crate::*;\n\npub fn enter() {\n    main()\n}\n");
+    let has_code = |source: &&String| {
+        source.lines().any(|line| !line.is_empty() && !line.trim_start().starts_with("//"))
+    };
+    text.extend(
+        program.iter().chain(generated).filter(has_code).map(|source| format!("\n{source}\n")),
+    );
+    text.push_str("}\n\n");
+    // The library is the same for every grammar, and is best read at its source.
+    for (source, (path, _)) in used.iter().zip(LIBRARY).filter(|(source, _)| has_code(source)) {
+        text.push_str(&format!("// {}\n{}", path.trim_start_matches("src/"), compact(source)?));
+    }
+    Ok(Assembled { text, can_reject: shaken.calls_method("note_rejection") })
+}

@@ -1,0 +1,218 @@
+//! A function for each rule, which writes one expansion.
+
+use super::data::number;
+use super::emitter::Emitter;
+use super::names::{class_name, ident};
+use super::program::Program;
+use crate::compiler::ir::fragment::Fragment;
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind};
+use crate::format::WORD_BLOCK;
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, ToTokens};
+
+/// A rule that can take more steps than this, or that recurses, is deep: it is
+/// called through the heap stack, where limits are checked. The rest are called directly.
+const SHALLOW_STEPS: usize = 256;
+/// rustc's time and memory grow faster than a function does, so functions stay small.
+const MOST_STATEMENTS: usize = 32;
+const MOST_ARMS: usize = 64;
+/// A rule with more alternatives of fixed text than this gets a table of them.
+const MOST_TEXT_ARMS: usize = 8;
+/// With more texts and choices in its code than this, a grammar has them not inlined.
+const MOST_INLINED: usize = 300;
+/// A longer list of words goes among the tables.
+const MOST_WORDS_SHOWN: usize = 64;
+
+fn deep_rules(program: &Program) -> PerRule<bool> {
+    let grammar = &program.grammar;
+    // A callee that has no count yet is one that calls back.
+    let mut steps = PerRule::filled(grammar, usize::MAX);
+    for rule in program.facts.callees_first() {
+        let of_item = |item: &Item| item.callee().map_or(1, |callee| steps[callee]);
+        let of_alternative = |alternative: &Alternative| {
+            alternative.items.iter().map(of_item).fold(1, usize::saturating_add)
+        };
+        steps[rule] = grammar[rule].alternatives.iter().map(of_alternative).max().unwrap_or(0);
+    }
+    PerRule(steps.0.into_iter().map(|steps| steps > SHALLOW_STEPS).collect())
+}
+
+fn is_large(grammar: &Grammar) -> bool {
+    let alternatives = grammar.rules.iter().flat_map(|rule| &rule.alternatives);
+    let with_code = alternatives.filter(|alternative| fixed_text(&alternative.items).is_none());
+    grammar.rules.len() + with_code.map(|alternative| alternative.items.len() / 2).sum::<usize>()
+        > MOST_INLINED
+}
+
+/// The alternative's text, if it is nothing but text.
+fn fixed_text(items: &[Item]) -> Option<String> {
+    let mut whole = Fragment::default();
+    for item in items {
+        whole.append(&match item {
+            Item::Text(text) => Fragment::of(text),
+            Item::Gap(_) => Fragment::gap(),
+            Item::Class(_) | Item::Call(_) => return None,
+        });
+    }
+    (!whole.gap_before && !whole.gap_after).then_some(whole.text)
+}
+
+pub struct Functions<'a> {
+    emitter: &'a Emitter<'a>,
+    deep: PerRule<bool>,
+    is_large: bool,
+    pub long_lists: TokenStream,
+}
+
+impl<'a> Functions<'a> {
+    pub fn new(emitter: &'a Emitter<'a>) -> Self {
+        let (deep, is_large) = (deep_rules(emitter.program), is_large(&emitter.program.grammar));
+        Functions { emitter, deep, is_large, long_lists: TokenStream::new() }
+    }
+
+    fn method(&self, name: &str) -> Ident {
+        ident(&format!("{name}{}", if self.is_large { "_apart" } else { "" }))
+    }
+
+    pub fn function(&mut self, id: RuleId) -> TokenStream {
+        let (program, names) = (self.emitter.program, &self.emitter.names);
+        let rule = &program.grammar[id];
+        let index = number(id.0);
+        let enter = (rule.kind == RuleKind::Symbol).then(|| quote!(w.enter(#index);));
+        let (before, after) = match (rule.capitalized, program.facts.nullable[id], self.deep[id]) {
+            (false, ..) => (quote!(), quote!()),
+            (true, false, _) => (quote!(w.capital();), quote!()),
+            (true, true, false) => (quote!(w.capital();), quote!(w.end_capital();)),
+            (true, true, true) => (quote!(w.capital(); w.then(&[Writer::end_capital]);), quote!()),
+        };
+        let (body, support) = match &rule.alternatives[..] {
+            [only] => (self.statements(id, only), quote!()),
+            _ => self.choosing(id),
+        };
+        let name = names.function(id);
+        let writer = ident(if enter.is_none() && body.is_empty() { "_" } else { "w" });
+        quote! {
+            fn #name(#writer: &mut Writer) { #enter #before #body #after }
+            #support
+        }
+    }
+
+    /// The body of a rule with several alternatives, and the items that it needs.
+    fn choosing(&mut self, id: RuleId) -> (TokenStream, TokenStream) {
+        let (emitter, names) = (self.emitter, &self.emitter.names);
+        let alternatives = &emitter.program.grammar[id].alternatives;
+        let (choice, mut support) = (names.table("CHOICE", id), TokenStream::new());
+        let texts: Vec<Option<String>> =
+            alternatives.iter().map(|alternative| fixed_text(&alternative.items)).collect();
+        let fixed = texts.iter().flatten().count();
+        let has_table = fixed == texts.len() || fixed > MOST_TEXT_ARMS;
+        let otherwise = has_table.then(|| {
+            let name = names.table("WORDS", id);
+            let with_space = |text: &Option<String>| {
+                text.as_ref().filter(|text| !text.is_empty()).map(|text| format!(" {text}"))
+            };
+            let spaced: Vec<String> =
+                texts.iter().map(|text| with_space(text).unwrap_or_default()).collect();
+            let words = emitter.data.words(&spaced, WORD_BLOCK);
+            let place = if fixed > MOST_WORDS_SHOWN { &mut self.long_lists } else { &mut support };
+            place.extend(quote!(static #name: Words = #words;));
+            let word = self.method("word");
+            quote!(w.#word(&#name, alternative);)
+        });
+        let with_code = alternatives
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| !has_table || texts[index].is_none());
+        let arms: Vec<Arm> = with_code
+            .map(|(index, alternative)| (index, self.statements(id, alternative)))
+            .collect();
+        let dispatch = dispatch(&arms, otherwise.as_ref());
+        let choose = self.method("choose");
+        (quote!(let alternative = w.#choose(&#choice); #dispatch), support)
+    }
+
+    /// Everything up to the first deep call happens at once, and the rest is queued.
+    fn statements(&self, rule: RuleId, alternative: &Alternative) -> TokenStream {
+        let deep_callee = |item: &Item| item.callee().filter(|&callee| self.deep[callee]);
+        let most = if self.deep[rule] { MOST_STATEMENTS } else { SHALLOW_STEPS };
+        let (mut now, mut later) = (TokenStream::new(), Vec::new());
+        let runs = alternative.items.chunk_by(|a, b| deep_callee(a).or(deep_callee(b)).is_none());
+        for (index, items) in runs.flat_map(|run| run.chunks(most)).enumerate() {
+            if let Some(callee) = deep_callee(&items[0]) {
+                later.push(self.emitter.names.function(callee).into_token_stream());
+            } else if index == 0 {
+                now = self.direct(items);
+            } else {
+                let statements = self.direct(items);
+                later.push(quote!(|w| { #statements }));
+            }
+        }
+        let later = (!later.is_empty()).then(|| quote!(w.then(&[#(#later),*]);));
+        quote!(#now #later)
+    }
+
+    fn direct(&self, mut items: &[Item]) -> TokenStream {
+        let mut statements = TokenStream::new();
+        while let Some(item) = items.first() {
+            let mut taken = 1;
+            statements.extend(match item {
+                Item::Text(_) => {
+                    // A gap between two texts is always a space.
+                    while let Some([Item::Gap(_), Item::Text(_)]) = items.get(taken..taken + 2) {
+                        taken += 2;
+                    }
+                    let (method, text) = (self.method("text"), fixed_text(&items[..taken]));
+                    quote!(w.#method(#text);)
+                }
+                Item::Gap(_) => quote!(w.gap();),
+                Item::Class(class) => {
+                    let name = class_name(*class);
+                    quote!(w.class(&#name);)
+                }
+                Item::Call(callee) => {
+                    let name = self.emitter.names.function(*callee);
+                    quote!(#name(w);)
+                }
+            });
+            items = &items[taken..];
+        }
+        statements
+    }
+}
+
+/// An alternative's number and its statements.
+type Arm = (usize, TokenStream);
+
+/// Runs the arm for `alternative`, or `otherwise` if it has none. Many arms are
+/// shared out among nested functions.
+fn dispatch(arms: &[Arm], otherwise: Option<&TokenStream>) -> TokenStream {
+    if arms.len() > MOST_ARMS {
+        let groups: Vec<&[Arm]> =
+            arms.chunks(MOST_ARMS.max(arms.len().div_ceil(MOST_ARMS))).collect();
+        let parts = groups.iter().enumerate().map(|(index, group)| {
+            let (last, inner) = (number(group[group.len() - 1].0), dispatch(group, otherwise));
+            let pattern = if index + 1 == groups.len() {
+                quote!(_)
+            } else {
+                quote!(_ if alternative <= #last)
+            };
+            quote! {
+                #pattern => {
+                    #[inline(never)]
+                    fn part(w: &mut Writer, alternative: u32) { #inner }
+                    part(w, alternative);
+                }
+            }
+        });
+        return quote!(match alternative { #(#parts)* });
+    }
+    let (listed, last) = match (otherwise, arms) {
+        (Some(otherwise), []) => return otherwise.clone(),
+        (None, [listed @ .., (_, last)]) => (listed, last),
+        (Some(otherwise), _) => (arms, otherwise),
+        (None, []) => return TokenStream::new(),
+    };
+    let (numbers, bodies): (Vec<_>, Vec<_>) =
+        listed.iter().map(|(index, body)| (number(*index), body)).unzip();
+    quote!(match alternative { #(#numbers => { #bodies })* _ => { #last } })
+}

@@ -1,0 +1,71 @@
+//! `match`: a `yes` or a `no` for each line.
+
+use super::failure::Failure;
+use super::input::Input;
+use super::line::Line;
+use super::output::Output;
+use crate::runtime::api::Matcher;
+use crate::runtime::tables::SymbolId;
+
+/// Prints whether each line matches `symbol`.
+pub fn match_each_line<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let mut verdicts = Vec::new();
+    while let Some(lines) = input.next_lines(output)? {
+        let result = matcher.match_batch(symbol.into(), lines.batch, &mut verdicts);
+        write_verdicts(&verdicts, output);
+        result.map_err(|error| lines.line_at(verdicts.len()).failure(error))?;
+    }
+    Ok(())
+}
+
+/// As `match_each_line`, and says why after each `no`.
+pub fn explain_each_line<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    while let Some(line) = input.next_line(output)? {
+        let matches = matcher.matches(symbol, line.text()).map_err(|error| line.failure(error))?;
+        write_verdicts(&[u32::from(matches)], output);
+        if !matches {
+            explain_line(matcher, symbol, line, output)?;
+        }
+    }
+    Ok(())
+}
+
+/// Rejects a line that does not match. An export may leave the reason out.
+pub(super) fn explain_line<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    line: Line<'_>,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let mismatch = matcher.explain(symbol, line.text()).map_err(|error| line.failure(error))?;
+    mismatch.map_or(Ok(()), |why| {
+        output.reject_with(format_args!("{}:{}: {}", line.place(), why.column(), why))
+    })
+}
+
+/// Writes four bytes for every verdict and steps back one after a `no`, with no branch.
+pub(super) fn write_verdicts(verdicts: &[u32], output: &mut Output) {
+    const WORDS: [&[u8; 4]; 2] = [b"no\n ", b"yes\n"];
+    let start = output.pending.len();
+    output.pending.resize(start + 4 * verdicts.len(), 0);
+    let (out, mut len) = (&mut output.pending[start..], 0);
+    for &verdict in verdicts {
+        let yes = usize::from(verdict != 0);
+        out[len..len + 4].copy_from_slice(WORDS[yes]);
+        len += 3 + yes;
+    }
+    output.pending.truncate(start + len);
+    if len < 4 * verdicts.len() {
+        output.note_rejection();
+    }
+}

@@ -1,0 +1,109 @@
+//! `match` and `translate` with a whole input as one text. None of them reads on once the
+//! text cannot match, so an endless input ends too.
+
+use super::failure::Failure;
+use super::input::Input;
+use super::matching::write_verdicts;
+use super::output::Output;
+use super::translate::{answer_text, Outcome};
+use crate::format::is_blank;
+use crate::runtime::api::Matcher;
+use crate::runtime::tables::SymbolId;
+use std::fmt;
+
+/// The most bytes that are kept of one text.
+const LARGEST_WHOLE: u64 = 1 << 30;
+
+/// Prints whether the input matches, and keeps none of it.
+pub fn match_whole<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let matches = stream(matcher, symbol.into(), None, input)?;
+    write_verdicts(&[u32::from(matches)], output);
+    Ok(())
+}
+
+/// As `match_whole`, and says why after a `no`.
+pub fn explain_whole<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let mut text = Vec::new();
+    let matches = stream(matcher, symbol.into(), Some(&mut text), input)?;
+    write_verdicts(&[u32::from(matches)], output);
+    if !matches {
+        reject_whole(matcher, symbol, text, input, output)?;
+    }
+    Ok(())
+}
+
+/// Prints the translation of the input.
+pub fn translate_whole<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let mut text = Vec::new();
+    for wanted in matcher.grammar().framing.stop.into_iter().chain(Some(symbol.into())) {
+        stream(matcher, wanted, Some(&mut text), input)?;
+    }
+    let outcome = answer_text(matcher, symbol, &text, output.buffer());
+    match outcome.map_err(|error| limit_in(&input.name, error))? {
+        Outcome::Answered => {}
+        Outcome::Rejected => reject_whole(matcher, symbol, text, input, output)?,
+        Outcome::Stopped => input.stopped = true,
+    }
+    Ok(())
+}
+
+/// Whether what was `kept` and the rest of the input match together. What it reads is kept too.
+fn stream<S>(
+    matcher: &mut Matcher<S>,
+    symbol: SymbolId,
+    mut kept: Option<&mut Vec<u8>>,
+    input: &mut Input,
+) -> Result<bool, Failure> {
+    let (grammar, name, size) = (matcher.grammar(), input.name.clone(), input.size);
+    let failure = |cause| limit_in(&name, grammar.error(symbol, cause));
+    let mut run = matcher.start_run(symbol);
+    let mut is_alive = run.feed(kept.as_ref().map_or(&[], |text| text)).map_err(failure)?;
+    while is_alive {
+        let bytes = input.next_bytes()?;
+        if let Some(text) = &mut kept {
+            if size.max((text.len() + bytes.len()) as u64) > LARGEST_WHOLE {
+                return Err(limit_in(&name, "the text is longer than the limit of 1 GiB"));
+            }
+            text.extend_from_slice(bytes);
+        }
+        is_alive = !bytes.is_empty() && run.feed(bytes).map_err(failure)?;
+    }
+    run.finish().map_err(failure)
+}
+
+/// `text` is the input as far as it was read. An export may leave the reason out.
+fn reject_whole<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    mut text: Vec<u8>,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    if !matches!(text.last(), Some(&byte) if is_blank(byte)) {
+        // The word that was found may go on.
+        text.extend_from_slice(input.next_bytes()?);
+    }
+    let mismatch = matcher.explain(symbol, text).map_err(|error| limit_in(&input.name, error))?;
+    mismatch.map_or(Ok(()), |why| {
+        output.reject_with(format_args!("{}:{}:{}: {}", input.name, why.line(), why.column(), why))
+    })
+}
+
+fn limit_in(name: &str, cause: impl fmt::Display) -> Failure {
+    Failure::new(format_args!("{}: {}", name, cause))
+}

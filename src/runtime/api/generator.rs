@@ -1,0 +1,324 @@
+//! Generating: runs a symbol's functions, or a table that stands in for them.
+
+use super::grammar::{Grammar, Symbol};
+use super::matcher::Matcher;
+use crate::runtime::generate::{Job, Rng, Scratch, Strategy, Writer, DEFAULT_MAX_LEN};
+use crate::runtime::suites::{All, Cover, Language, NearMisses};
+use crate::runtime::tables::{Cause, Error, SymbolId, Tally};
+use std::fmt;
+use std::marker::PhantomData;
+
+/// The highest length limit; a higher one counts as this.
+const LONGEST_TEXT: usize = 1 << 30;
+
+/// Writes texts of a grammar.
+///
+/// ```
+/// use bnfkiln::grammars::taunt_bot::{Generator, Symbol};
+///
+/// let mut generator = Generator::new();
+/// let mut out = Vec::new();
+/// generator.generate(Symbol::Taunt, &mut out)?;
+/// assert_eq!(out, b"Your mother was a hamster");
+/// assert_eq!(generator.expansions(Symbol::Noun), 1);
+/// # Ok::<(), bnfkiln::Error>(())
+/// ```
+pub struct Generator<S> {
+    grammar: &'static Grammar,
+    max_len: Option<usize>,
+    writer: Writer,
+    /// How often each precomputed text was written, by its tally.
+    hits: Vec<u64>,
+    is_counting: bool,
+    scratch: Scratch,
+    symbols: PhantomData<S>,
+}
+
+impl<S: Symbol> Generator<S> {
+    /// Chooses as the grammar's `%choice` says. Random choice gets a fresh seed.
+    pub fn new() -> Self {
+        Generator::of(S::grammar())
+    }
+
+    /// Chooses at random, whatever `%choice` says. One seed, grammar and release
+    /// of bnfkiln give the same texts on every platform.
+    pub fn seeded(seed: u64) -> Self {
+        Generator::seeded_of(S::grammar(), seed)
+    }
+}
+
+impl<S: Copy + Into<SymbolId>> Generator<S> {
+    /// Limits each text to `bytes`. Without this, [`generate`](Self::generate) and
+    /// [`invalid`](Self::invalid) keep to 4,096 bytes.
+    #[must_use]
+    pub fn max_len(mut self, bytes: usize) -> Self {
+        self.max_len = Some(bytes.min(LONGEST_TEXT));
+        self
+    }
+
+    /// Appends one text of `symbol` to `out`, as UTF-8.
+    ///
+    /// # Errors
+    ///
+    /// If no text fits the length limit or cyclic choice does not end. `out` is
+    /// then as it was.
+    #[inline]
+    pub fn generate(&mut self, symbol: S, out: &mut Vec<u8>) -> Result<(), Error> {
+        self.generate_id(symbol.into(), out)
+    }
+
+    /// Appends `count` texts of `symbol`, each followed by a line feed. They are the
+    /// texts that so many calls of [`generate`](Self::generate) would give, only faster.
+    ///
+    /// # Errors
+    ///
+    /// As `generate`. The texts before the one that failed stay in `out`.
+    pub fn generate_lines(
+        &mut self,
+        symbol: S,
+        mut count: u64,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        while count > 0 {
+            count -= self.generate_some(symbol, count, b'\n', out)?;
+        }
+        Ok(())
+    }
+
+    /// How often `symbol` has been expanded so far, on its own or inside others.
+    #[inline]
+    pub fn expansions(&self, symbol: S) -> u64 {
+        let symbol = symbol.into();
+        self.writer.expansions[symbol.0]
+            + match self.writer.chooser.strategy {
+                Strategy::Random => self.tallied(self.grammar.generating.fused_tallies, symbol),
+                Strategy::Global => self
+                    .grammar
+                    .generating
+                    .cycle
+                    .map_or(0, |cycle| self.tallied(cycle.tallies, symbol)),
+                Strategy::PerSymbol | Strategy::Planned => 0,
+            }
+    }
+
+    /// Every text of `symbol` once, in byte order.
+    ///
+    /// An error is the last item. It comes first if the language is infinite and
+    /// [`max_len`](Self::max_len) was not set.
+    ///
+    /// ```
+    /// use bnfkiln::grammars::phrase_generator::{Generator, Symbol};
+    ///
+    /// let texts: Result<Vec<_>, _> = Generator::new().all(Symbol::Article).collect();
+    /// assert_eq!(texts?, ["a", "the"]);
+    /// # Ok::<(), bnfkiln::Error>(())
+    /// ```
+    pub fn all(&self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
+        let (grammar, symbol) = (self.grammar, symbol.into());
+        let texts = All::new(grammar.spelling, grammar.generating, symbol, self.max_len);
+        texts.map(move |text| text.map_err(|cause| grammar.error(symbol, cause)))
+    }
+
+    /// A small set of texts, always the same, that together use every alternative
+    /// reachable from `symbol`. An error is the last item.
+    pub fn cover(&self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
+        let (grammar, symbol) = (self.grammar, symbol.into());
+        let texts = Cover::new(grammar.generating, &grammar.roots[symbol.0], symbol, self.max_len);
+        texts.map(move |text| text.map_err(|cause| grammar.error(symbol, cause)))
+    }
+
+    /// An endless run of texts that are one small edit from a text of `symbol` and
+    /// do not match it. It ends with an error if none can be found.
+    pub fn invalid(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
+        let seeded = Generator::seeded_of(self.grammar, self.writer.chooser.rng.draw());
+        NearMisses::new(SymbolLanguage {
+            symbol: symbol.into(),
+            generator: Generator { max_len: self.max_len, ..seeded },
+            matcher: Matcher::of(self.grammar),
+        })
+    }
+
+    /// Appends between one and `most` texts, each ended by `separator`, and returns
+    /// how many. They are the texts that so many calls of `generate` would give.
+    #[doc(hidden)]
+    pub fn generate_some(
+        &mut self,
+        symbol: S,
+        most: u64,
+        separator: u8,
+        out: &mut Vec<u8>,
+    ) -> Result<u64, Error> {
+        if let Strategy::Random = self.writer.chooser.strategy {
+            let written = self.write_fused(symbol.into(), most, Some(separator), out);
+            if written > 0 {
+                return Ok(written);
+            }
+        }
+        self.generate(symbol, out)?;
+        out.push(separator);
+        Ok(1)
+    }
+}
+
+impl<S> Generator<S> {
+    /// As `new`, for a grammar that is chosen at run time.
+    #[doc(hidden)]
+    pub fn of(grammar: &'static Grammar) -> Self {
+        Generator::choosing(grammar, Strategy::of(grammar.generating.policy), Rng::unseeded())
+    }
+
+    /// As `seeded`, for a grammar that is chosen at run time.
+    #[doc(hidden)]
+    pub fn seeded_of(grammar: &'static Grammar, seed: u64) -> Self {
+        Generator::choosing(grammar, Strategy::Random, Rng::new(seed))
+    }
+
+    /// For a caller that will not ask for `expansions`. The texts stay the same.
+    #[doc(hidden)]
+    pub fn without_counting(self) -> Self {
+        Generator { is_counting: false, ..self }
+    }
+
+    fn choosing(grammar: &'static Grammar, strategy: Strategy, rng: Rng) -> Self {
+        let tables = grammar.generating;
+        Generator {
+            grammar,
+            max_len: None,
+            writer: Writer::new(tables, strategy, rng),
+            hits: vec![0; tables.most_tallies],
+            is_counting: true,
+            scratch: Scratch::default(),
+            symbols: PhantomData,
+        }
+    }
+
+    pub(crate) fn grammar(&self) -> &'static Grammar {
+        self.grammar
+    }
+
+    fn limit(&self) -> usize {
+        self.max_len.unwrap_or(DEFAULT_MAX_LEN)
+    }
+
+    #[inline]
+    pub(crate) fn generate_id(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
+        let strategy = self.writer.chooser.strategy;
+        let result = match strategy {
+            Strategy::Global if self.write_cyclic(symbol, out) => Ok(()),
+            Strategy::Random if self.write_fused(symbol, 1, None, out) == 1 => Ok(()),
+            Strategy::Random => self.write_steered(symbol, out),
+            _ => self.writer.write_text(self.grammar.roots[symbol.0].write, self.limit(), out),
+        };
+        result.map_err(|cause| self.grammar.error(symbol, cause))
+    }
+
+    /// Returns whether the table had the text. An export may leave the table out.
+    #[inline(always)]
+    fn write_cyclic(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> bool {
+        let (limit, k) = (self.limit(), &mut self.writer.chooser.choices_made);
+        let text =
+            self.grammar.generating.cycle.and_then(|cycle| cycle.expand_at(symbol, k, limit, out));
+        text.map(|text| self.hits[text] += 1).is_some()
+    }
+
+    /// Returns how many texts the tables gave. An export may leave them out.
+    fn write_fused(
+        &mut self,
+        symbol: SymbolId,
+        most: u64,
+        separator: Option<u8>,
+        out: &mut Vec<u8>,
+    ) -> u64 {
+        let (max_len, rng, scratch) =
+            (self.limit(), &mut self.writer.chooser.rng, &mut self.scratch);
+        let hits = if self.is_counting { &mut self.hits[..] } else { &mut [] };
+        let job = Job { most, separator, max_len, rng, hits };
+        self.grammar.fused[symbol.0].map_or(0, |fused| fused.write_texts(job, scratch, out))
+    }
+
+    #[inline]
+    fn write_steered(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Cause> {
+        let (root, limit) = (&self.grammar.roots[symbol.0], self.limit());
+        if let Some(slack) = limit.checked_sub(root.reserve as usize) {
+            self.writer.chooser.steer(slack, root.explosive);
+            return self.writer.write_text(root.write, limit, out);
+        }
+        let text = self.squeeze(symbol).unwrap_or(Err(Cause::too_long(limit)))?;
+        out.extend_from_slice(text.as_bytes());
+        Ok(())
+    }
+
+    /// Gaps that vanish can let a text fit a limit below the symbol's reserve. Only the
+    /// spelling network knows such lengths exactly, and exports leave it out.
+    #[cold]
+    fn squeeze(&mut self, symbol: SymbolId) -> Option<Result<String, Cause>> {
+        let (grammar, limit) = (self.grammar, self.limit());
+        let in_order = || All::new(grammar.spelling, grammar.generating, symbol, Some(limit));
+        let rng = Rng::new(self.writer.chooser.rng.draw());
+        in_order().shuffled(rng).next().or_else(|| in_order().next())
+    }
+
+    fn tallied(&self, tallies: &[Tally], symbol: SymbolId) -> u64 {
+        let in_tally = |tally: Tally| {
+            tally
+                .binary_search_by_key(&(symbol.0 as u32), |pair| pair.0)
+                .map_or(0, |index| tally[index].1)
+        };
+        tallies.iter().zip(&self.hits).map(|(tally, hits)| hits * u64::from(in_tally(tally))).sum()
+    }
+}
+
+impl<S: Symbol> Default for Generator<S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S> fmt::Debug for Generator<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Generator").finish_non_exhaustive()
+    }
+}
+
+struct SymbolLanguage {
+    symbol: SymbolId,
+    generator: Generator<SymbolId>,
+    matcher: Matcher<SymbolId>,
+}
+
+impl SymbolLanguage {
+    fn text_of(&mut self, symbol: SymbolId) -> Result<String, Error> {
+        let mut text = Vec::new();
+        self.generator.generate(symbol, &mut text)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+}
+
+impl Language for SymbolLanguage {
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.generator.writer.chooser.rng
+    }
+
+    fn longest(&self) -> usize {
+        self.generator.limit()
+    }
+
+    fn random_text(&mut self) -> Result<String, Error> {
+        self.text_of(self.symbol)
+    }
+
+    fn foreign_text(&mut self) -> String {
+        let symbols = self.generator.grammar.roots.len();
+        let any = SymbolId(self.rng().below(symbols));
+        self.text_of(any).unwrap_or_default()
+    }
+
+    /// A line that matches `%stop` would end a judge's input, so it is no near miss.
+    fn rejects(&mut self, text: &str) -> Result<bool, Error> {
+        Ok(!self.matcher.matches(self.symbol, text)? && !self.matcher.is_stop(text.as_bytes())?)
+    }
+
+    fn blame(&self, cause: Cause) -> Error {
+        self.generator.grammar.error(self.symbol, cause)
+    }
+}

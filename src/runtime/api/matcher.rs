@@ -1,0 +1,244 @@
+//! Matching and translating: runs the kind of machine that the compiler gave each symbol.
+
+use super::grammar::{Grammar, Symbol};
+use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
+use crate::runtime::matching::{explain_text, General, Lanes, Mismatch, Run};
+use crate::runtime::parse::{Assembler, Chart};
+use crate::runtime::tables::{Cause, Error, Machine, SymbolId, Translation, TranslatorTables};
+use crate::runtime::text::{find_line_feeds, Batch};
+use std::fmt;
+use std::marker::PhantomData;
+
+/// `match_lines` takes a text in batches of about this many bytes.
+const BATCH_SIZE: usize = 64 << 10;
+
+/// Matches and translates texts. It keeps its scratch space between calls.
+///
+/// ```
+/// use bnfkiln::grammars::incitatus::{Matcher, Symbol};
+///
+/// let mut matcher = Matcher::new();
+/// assert!(matcher.matches(Symbol::Number, "Seven")?);
+///
+/// let mut out = Vec::new();
+/// assert!(matcher.translate(Symbol::START, "what is one plus two", &mut out)?);
+/// assert_eq!(out, b"clop clop clop.");
+/// # Ok::<(), bnfkiln::Error>(())
+/// ```
+pub struct Matcher<S> {
+    grammar: &'static Grammar,
+    pub(crate) lanes: Lanes,
+    stack: Vec<u32>,
+    general: General,
+    chart: Chart,
+    assembler: Assembler,
+    symbols: PhantomData<S>,
+}
+
+impl<S: Symbol> Matcher<S> {
+    /// A matcher for every symbol of the grammar.
+    pub fn new() -> Self {
+        Matcher::of(S::grammar())
+    }
+}
+
+impl<S: Copy + Into<SymbolId>> Matcher<S> {
+    /// Whether the whole of `text` is in the language of `symbol`.
+    ///
+    /// # Errors
+    ///
+    /// If the general machine reaches its work or memory limit.
+    #[inline]
+    pub fn matches(&mut self, symbol: S, text: impl AsRef<[u8]>) -> Result<bool, Error> {
+        self.matches_id(symbol.into(), text.as_ref())
+    }
+
+    /// Appends to `verdicts` whether each line of `text` matches `symbol`. Lines end in
+    /// LF or CRLF. This is faster than [`matches`](Self::matches) on each line.
+    ///
+    /// ```
+    /// use bnfkiln::grammars::incitatus::{Matcher, Symbol};
+    ///
+    /// let mut verdicts = Vec::new();
+    /// Matcher::new().match_lines(Symbol::Number, "one\r\nzero\nnine", &mut verdicts)?;
+    /// assert_eq!(verdicts, [true, false, true]);
+    /// # Ok::<(), bnfkiln::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As `matches`. The verdicts before the line that failed stay in `verdicts`.
+    pub fn match_lines(
+        &mut self,
+        symbol: S,
+        text: impl AsRef<[u8]>,
+        verdicts: &mut Vec<bool>,
+    ) -> Result<(), Error> {
+        let (mut rest, mut feeds, mut found) = (text.as_ref(), Vec::new(), Vec::new());
+        while !rest.is_empty() {
+            let count = find_line_feeds(&rest[..rest.len().min(BATCH_SIZE)], &mut feeds);
+            let taken = if count > 0 {
+                let batch = Batch { buffer: rest, start: 0, feeds: &feeds[..count] };
+                let result = self.match_batch(symbol.into(), batch, &mut found);
+                verdicts.extend(found.iter().map(|&verdict| verdict != 0));
+                result.map(|()| batch.bytes().len())?
+            } else {
+                let line = rest.split(|&byte| byte == b'\n').next().unwrap_or(rest);
+                verdicts.push(self.matches(symbol, line.strip_suffix(b"\r").unwrap_or(line))?);
+                rest.len().min(line.len() + 1)
+            };
+            rest = &rest[taken..];
+        }
+        Ok(())
+    }
+
+    /// Where and why `text` does not match `symbol`, or `None` if it does.
+    ///
+    /// # Errors
+    ///
+    /// If the general machine reaches its work or memory limit.
+    pub fn explain(
+        &mut self,
+        symbol: S,
+        text: impl AsRef<[u8]>,
+    ) -> Result<Option<Mismatch>, Error> {
+        let (grammar, symbol) = (self.grammar, symbol.into());
+        explain_text(&mut self.general, grammar.matching, symbol, text.as_ref())
+            .map_err(|cause| grammar.error(symbol, cause))
+    }
+
+    /// Appends the translation of `text` to `out` and returns `true`, or returns
+    /// `false` if `text` does not match. `%otherwise` and `%stop` play no part here.
+    ///
+    /// # Errors
+    ///
+    /// If a work or memory limit is reached. `out` is then as it was.
+    #[inline]
+    pub fn translate(
+        &mut self,
+        symbol: S,
+        text: impl AsRef<[u8]>,
+        out: &mut Vec<u8>,
+    ) -> Result<bool, Error> {
+        let (symbol, text) = (symbol.into(), text.as_ref());
+        match self.grammar.translations[symbol.0] {
+            Translation::AsTyped(trim) => {
+                let matches = self.matches_id(symbol, text)?;
+                if matches {
+                    out.extend_from_slice(trim.apply(text));
+                }
+                Ok(matches)
+            }
+            Translation::Answers(answers) => {
+                let index = answers.dfa.verdict(text) >> ANSWER_SHIFT;
+                if index != 0 {
+                    answers.texts.append::<ANSWER_BLOCK>(index, out);
+                    out.pop();
+                }
+                Ok(index != 0)
+            }
+            Translation::Derived(tables, start) => {
+                let has_quick_no = !matches!(self.grammar.machines[symbol.0], Machine::General);
+                if has_quick_no && !self.matches_id(symbol, text)? {
+                    return Ok(false);
+                }
+                self.derive(tables, start, text, out)
+                    .map_err(|cause| self.grammar.error(symbol, cause))
+            }
+        }
+    }
+}
+
+impl<S> Matcher<S> {
+    /// As `new`, for a grammar that is chosen at run time.
+    #[doc(hidden)]
+    pub fn of(grammar: &'static Grammar) -> Self {
+        Matcher {
+            grammar,
+            lanes: Lanes::default(),
+            stack: Vec::new(),
+            general: General::new(grammar.matching),
+            chart: Chart::default(),
+            assembler: Assembler::default(),
+            symbols: PhantomData,
+        }
+    }
+
+    pub(crate) fn grammar(&self) -> &'static Grammar {
+        self.grammar
+    }
+
+    /// Starts a text that comes a stretch at a time.
+    #[inline(always)]
+    pub(crate) fn start_run(&mut self, symbol: SymbolId) -> Run<'_> {
+        match self.grammar.machines[symbol.0] {
+            Machine::Dfa(dfa) => Run::Dfa(dfa, dfa.start),
+            Machine::Deterministic(pushdown, start) => {
+                self.stack.clear();
+                Run::Deterministic(pushdown, start, &mut self.stack)
+            }
+            Machine::General => {
+                self.general.begin(self.grammar.matching.starts.get(symbol.0 as u32));
+                Run::General(&mut self.general)
+            }
+        }
+    }
+
+    #[inline]
+    fn matches_id(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
+        let (grammar, mut run) = (self.grammar, self.start_run(symbol));
+        run.feed(text).and_then(|_| run.finish()).map_err(|cause| grammar.error(symbol, cause))
+    }
+
+    /// Whether `line` matches the grammar's `%stop` symbol.
+    pub(crate) fn is_stop(&mut self, line: &[u8]) -> Result<bool, Error> {
+        self.grammar.framing.stop.map_or(Ok(false), |stop| self.matches_id(stop, line))
+    }
+
+    /// Sets `verdicts` to a number for each line: 1 if it matches, else 0. After an error
+    /// it holds those of the lines before.
+    pub(crate) fn match_batch(
+        &mut self,
+        symbol: SymbolId,
+        batch: Batch<'_>,
+        verdicts: &mut Vec<u32>,
+    ) -> Result<(), Error> {
+        match self.grammar.machines[symbol.0] {
+            Machine::Dfa(dfa) => self.lanes.judge_lines(dfa, batch, verdicts),
+            Machine::Deterministic(..) | Machine::General => {
+                verdicts.clear();
+                for line in batch.texts() {
+                    verdicts.push(u32::from(self.matches_id(symbol, line)?));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn derive(
+        &mut self,
+        tables: &TranslatorTables,
+        start: u32,
+        text: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<bool, Cause> {
+        self.chart.reset(tables.first_state);
+        let matches = self.general.traverse(start, text, &mut self.chart)?;
+        if matches {
+            self.assembler.assemble(tables, &mut self.chart, text, out)?;
+        }
+        Ok(matches)
+    }
+}
+
+impl<S: Symbol> Default for Matcher<S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S> fmt::Debug for Matcher<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Matcher").finish_non_exhaustive()
+    }
+}

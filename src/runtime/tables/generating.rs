@@ -1,0 +1,109 @@
+//! What the generator's functions and the suites need to know.
+
+use super::network::Network;
+use super::numbers::Numbers;
+use super::words::Words;
+use crate::format::Policy;
+
+pub struct GeneratorTables {
+    pub policy: Policy,
+    pub symbols: usize,
+    /// Groups and repeats count as rules too.
+    pub rules: usize,
+    /// How many places keep a turn of their own under `%choice per-symbol`.
+    pub choice_points: usize,
+    /// Non-ASCII characters and their capitals, in order.
+    pub capital_pairs: &'static [(char, char)],
+    pub uses: &'static Uses,
+    pub cycle: Option<&'static Cycle>,
+    /// The most tallies that the cycle or the fused generators have.
+    pub most_tallies: usize,
+    /// Each piece and move of a fused generator names one of these.
+    pub fused_tallies: &'static [Tally],
+}
+
+impl GeneratorTables {
+    pub fn capital_of(&self, letter: char) -> char {
+        if letter.is_ascii() {
+            return letter.to_ascii_uppercase();
+        }
+        match self.capital_pairs.binary_search_by_key(&letter, |pair| pair.0) {
+            Ok(index) => self.capital_pairs[index].1,
+            Err(_) => letter,
+        }
+    }
+}
+
+/// The symbols that a precomputed text expands, in order, each with how often.
+pub type Tally = &'static [(u32, u32)];
+
+/// A rule with several alternatives.
+pub struct Choice {
+    pub rule: u32,
+    /// Where its turn is kept. The turns of one repeat share a point.
+    pub point: u32,
+    pub alternatives: u32,
+    /// The alternative that finishes soonest.
+    pub shortest: u32,
+    /// The bytes that each alternative needs beyond the shortest.
+    pub extra: Numbers,
+    /// Running totals of the weights, unless they are all equal.
+    pub weights: Option<Numbers>,
+}
+
+impl Choice {
+    /// A choice without weights, in a form that keeps a table's rows short.
+    pub const fn even(rule: u32, point: u32, shortest: u32, extra: &'static [u32]) -> Choice {
+        let alternatives = extra.len() as u32;
+        Choice { rule, point, alternatives, shortest, extra: Numbers::Plain(extra), weights: None }
+    }
+}
+
+/// The characters that a class generates.
+pub struct Class {
+    pub point: u32,
+    pub size: u32,
+    /// Bytes reserved for it: the width of its first character.
+    pub reserve: u32,
+    /// The first character of each range, with how many characters come before it.
+    pub ranges: &'static [(char, u32)],
+}
+
+impl Class {
+    pub fn nth(&self, index: u32) -> char {
+        let (first, before) = self.ranges[self.ranges.partition_point(|r| r.1 <= index) - 1];
+        char::from_u32(first as u32 + index - before).unwrap_or(first)
+    }
+}
+
+/// Which rules each alternative leads to.
+pub struct Uses {
+    pub choices: &'static [&'static Choice],
+    /// A rule, one of its alternatives, and a rule which that uses.
+    pub triples: Numbers,
+}
+
+/// Whole expansions under `%choice global`, which repeats after `period` choices.
+pub struct Cycle {
+    pub period: u32,
+    /// For each symbol and each k below the period: one of `texts`, and k afterwards.
+    pub turns: &'static [u16],
+    pub texts: Words,
+    /// One for each of `texts`.
+    pub tallies: &'static [Tally],
+}
+
+/// In a `Cycle`, an expansion that is too long for the table, or endless.
+pub const NO_TEXT: u16 = u16::MAX;
+
+/// Automata over characters for exactly the texts that the generator can write.
+pub struct Spelling {
+    pub network: Network,
+    /// For each state, which of `rests` it has.
+    pub rest_of: Numbers,
+    /// Fours: the fewest bytes from a state to its automaton's end, by whether a
+    /// gap is pending at the state and then by whether one is pending at the end.
+    pub rests: Numbers,
+    /// For each symbol, the bytes in its longest text, or `u32::MAX` if there is none.
+    pub longest: Numbers,
+}

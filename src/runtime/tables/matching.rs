@@ -1,0 +1,51 @@
+//! The machines that match.
+
+use super::network::Network;
+use super::numbers::Numbers;
+use super::transitions::Table;
+
+/// How a symbol is matched.
+#[derive(Clone, Copy)]
+pub enum Machine {
+    Dfa(&'static Dfa),
+    /// The grammar's pushdown automaton, from this state.
+    Deterministic(&'static Pushdown, u32),
+    /// The network on a graph-structured stack.
+    General,
+}
+
+/// A minimal DFA. The end column holds a verdict, which is 0 for "no".
+pub struct Dfa {
+    pub start: u32,
+    pub table: Table,
+}
+
+pub struct Pushdown {
+    pub table: Table,
+    /// A cell from this value on is an index into `actions`; a lower one is a state.
+    pub first_action: u32,
+    pub actions: &'static [Action],
+    pub resumes: Numbers,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    /// Takes the byte, pushes these frames and goes to this state.
+    Push(&'static [u32], u32),
+    /// Leaves the byte, pops a frame and goes to the state at this offset plus the
+    /// frame in `resumes`.
+    Pop(u32),
+    Accept,
+}
+
+/// What the general machine runs.
+pub struct MatcherTables {
+    pub network: Network,
+    /// For each symbol, the state where a whole text starts.
+    pub starts: Numbers,
+    /// For each rule, which of `byte_sets` its texts start with.
+    pub openers: Numbers,
+    pub byte_sets: &'static [[u64; 4]],
+    /// For each rule that translates, the first state of the automaton that `Derive` calls.
+    pub deriving: Numbers,
+}
