@@ -10,6 +10,11 @@ use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::reading::Reading;
 use crate::compiler::network::Network;
 
+/// A DFA holds a copy of each rule for each place that uses it. Inner symbols are seldom
+/// matched on their own, so their DFAs share this many such states, past a few for each.
+const COPIED_FOR_INNER_SYMBOLS: usize = 256;
+const FEW_STATES: usize = 8;
+
 /// How a symbol is matched.
 pub enum Machine {
     Dfa(Box<Dfa>),
@@ -45,12 +50,21 @@ impl Matchers {
         let mut machines: Vec<Machine> = grammar.symbol_ids().map(|_| Machine::General).collect();
 
         let needs_stack = network.needs_stack();
+        let (is_inner, mut allowance) = (inner_symbols(grammar), COPIED_FOR_INNER_SYMBOLS);
         let mut dfas = dfa::Builder::new(&network);
         let mut budget = Budget::for_network(&network);
         for_each_hopeful(grammar, facts, |symbol| {
             let dfa =
                 (!needs_stack[symbol]).then(|| dfas.build(starts[symbol.0], &mut budget)).flatten();
-            dfa.map(|dfa| machines[symbol.0] = Machine::Dfa(Box::new(dfa))).is_some()
+            let Some(dfa) = dfa else { return false };
+            let copied =
+                dfa.table.rows.len().saturating_sub(network.states_of(symbol).count() + FEW_STATES);
+            let cost = if is_inner[symbol] { copied } else { 0 };
+            if let Some(left) = allowance.checked_sub(cost) {
+                allowance = left;
+                machines[symbol.0] = Machine::Dfa(Box::new(dfa));
+            }
+            true
         });
 
         let build = |pushing: Pushing| {
@@ -78,6 +92,16 @@ impl Matchers {
         }
         Matchers { network, starts, lookahead, machines, pushdown }
     }
+}
+
+/// Whether each symbol is there only to be used by others.
+fn inner_symbols(grammar: &Grammar) -> PerRule<bool> {
+    let mut is_inner = PerRule::filled(grammar, false);
+    for rule in &grammar.rules {
+        rule.callees().for_each(|callee| is_inner[callee] |= callee != rule.owner);
+    }
+    grammar.stop.into_iter().chain([grammar.start]).for_each(|symbol| is_inner[symbol] = false);
+    is_inner
 }
 
 /// Tries the start symbol, so that it is served first, and then the others from the
