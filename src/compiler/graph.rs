@@ -74,3 +74,44 @@ impl Graph {
         visited
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// 3 → 0 ⇄ 2 → 1
+    fn chain_with_a_circle() -> Graph {
+        Graph::new(4, [(3, 0), (0, 2), (2, 0), (2, 1)])
+    }
+
+    #[test]
+    fn a_component_comes_after_those_that_it_leads_to() {
+        let graph = chain_with_a_circle();
+        assert_eq!(graph.components(), [vec![1], vec![0, 2], vec![3]]);
+        assert_eq!(graph.component_numbers(), [1, 0, 1, 2]);
+    }
+
+    #[test]
+    fn searches_go_with_or_against_the_edges_and_include_their_starts() {
+        let graph = chain_with_a_circle();
+        assert_eq!(graph.reached_from([2]), [true, true, true, false]);
+        assert_eq!(graph.reaching([2]), [true, false, true, true]);
+        assert_eq!(graph.reached_from([1]), [false, true, false, false]);
+    }
+
+    #[test]
+    fn a_path_is_a_shortest_one_and_has_both_ends() {
+        let graph = Graph::new(5, [(0, 1), (1, 2), (2, 4), (0, 3), (3, 4)]);
+        assert_eq!(graph.path(0, 4), Some(vec![0, 3, 4]));
+        assert_eq!(graph.path(1, 1), Some(vec![1]));
+        assert_eq!(graph.path(4, 0), None);
+    }
+
+    #[test]
+    fn a_long_circle_does_not_overflow_the_stack() {
+        let len = 100_000;
+        let graph = Graph::new(len, (0..len).map(|node| (node, (node + 1) % len)));
+        assert_eq!(graph.components().len(), 1);
+        assert!(graph.reaching([0])[1]);
+    }
+}

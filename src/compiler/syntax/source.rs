@@ -106,3 +106,56 @@ fn decode_text(bytes: &[u8]) -> (String, Option<&'static str>) {
     let whole = odd_byte.is_empty() && text.encode_utf16().count() == pairs.len();
     (text, (!whole).then_some("the file starts as UTF-16 but is damaged here; save it as UTF-8"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decode(bytes: &[u8]) -> (Source, Option<(Span, &'static str)>) {
+        Source::decode(Path::new("project/grammars/pets.bnf"), bytes)
+    }
+
+    #[test]
+    fn every_encoding_and_line_end_gives_the_same_text() {
+        for text in ["a\né\n🦀", "a\r\né\r🦀", "\u{feff}a\ré\r\n🦀"] {
+            let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [text.as_bytes().to_vec(), little, big] {
+                let (source, fault) = decode(&bytes);
+                assert_eq!((source.text.as_str(), fault), ("a\né\n🦀", None), "{bytes:x?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_fault_is_placed_after_the_text_that_could_be_read() {
+        let cases: [(&[u8], &str, &str); 4] = [
+            (b"a\r\ncaf\xe9 b", "a\ncaf", "not UTF-8"),
+            (b"a\0b\0c", "ab", "UTF-16"),
+            (b"a\0\x00\xd8b\0", "a", "UTF-16"),
+            (b"\xff\xfe\0\0a\0\0\0", "", "UTF-32"),
+        ];
+        for (bytes, before, cause) in cases {
+            let (source, fault) = decode(bytes);
+            let (span, message) = fault.unwrap();
+            assert_eq!((&source.text[..span.start], source.slice(span)), (before, "\u{fffd}"));
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_line_end_belongs_to_the_line_before_it() {
+        let (source, _) = decode(b"ab\n\ncd");
+        let line = |at| (source.line_number(at), source.slice(source.line_around(at)));
+        assert_eq!(
+            [0, 2, 3, 4, 6].map(line),
+            [(1, "ab"), (1, "ab"), (2, ""), (3, "cd"), (3, "cd")]
+        );
+    }
+
+    #[test]
+    fn the_short_path_keeps_one_folder() {
+        let (source, _) = decode(b"");
+        assert_eq!([source.name, source.short_path], ["pets", "grammars/pets.bnf"]);
+    }
+}

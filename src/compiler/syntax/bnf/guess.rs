@@ -133,3 +133,53 @@ pub fn start(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
     );
     diagnostics.push(Diagnostic::error(first.head.span, message).help(help));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::syntax::bnf::lexer::lex;
+    use crate::compiler::syntax::{diagnostic::render, source::Source};
+    use std::path::Path;
+
+    /// What `guess` says of `text`, if anything.
+    fn question<T>(guess: fn(&Lexed, &mut Vec<Diagnostic>) -> T, text: &str) -> Option<String> {
+        let (source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
+        let mut diagnostics = Vec::new();
+        guess(&lex(&source), &mut diagnostics);
+        render(diagnostics, &source).pop().map(|(_, error)| error)
+    }
+
+    #[test]
+    fn each_sign_of_ebnf_needs_a_notation() {
+        for body in ["[a]", "{a}", "(a | b)", "a;", "a\n;", "<s>*", "'a'+", "(a)?"] {
+            assert!(question(notation, &format!("<s> ::= {body}")).is_some(), "{body}");
+            assert_eq!(question(notation, &format!("%notation plain\n<s> ::= {body}")), None);
+        }
+    }
+
+    #[test]
+    fn ordinary_punctuation_is_no_sign_of_ebnf() {
+        for body in ["'[' a", "(a) | (b)", "( | a", "a; b", "<s> * <s>", "why?", "a => [a];"] {
+            assert_eq!(question(notation, &format!("<s> ::= {body}")), None, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_spacing_is_needed_if_more_text_is_quoted_than_bare() {
+        let asks = |text| question(spacing, text).is_some();
+        assert!(asks("<s> ::= 'a' 'b' c"));
+        assert!(asks("<s> ::= 'a' 'b' c+d <s> => e f"), "`c+d` is one text");
+        assert!(asks("%notation ebnf\ns = [a-z]"));
+        assert!(!asks("<s> ::= 'a' b | ''"));
+        assert!(!asks("%spacing words\n<s> ::= 'a' 'b'"));
+    }
+
+    #[test]
+    fn a_first_rule_that_is_used_from_above_is_offered_with_the_topmost() {
+        let rules = "<digit> ::= 1\n<number> ::= <digit>\n<sum> ::= <number> + <number>";
+        let error = question(start, rules).unwrap();
+        assert!(error.contains("%start <sum>") && error.contains("%start <digit>"), "{error}");
+        assert_eq!(question(start, &format!("%start <digit>\n{rules}")), None);
+        assert_eq!(question(start, "<a> ::= <b> | x\n<b> ::= y <a>"), None);
+    }
+}

@@ -375,3 +375,78 @@ impl RawRule {
         self.tokens.push(Token { kind, span: piece.span(), after_blank: true, in_output: false });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::path::Path;
+
+    fn lexed(text: &str) -> Lexed {
+        lex(&Source::decode(Path::new("test.bnf"), text.as_bytes()).0)
+    }
+
+    fn show(token: &Token) -> String {
+        match &token.kind {
+            Kind::Name(name) => format!("<{name}>"),
+            Kind::Word(word) => word.clone(),
+            Kind::Mark(mark) => format!("{mark:?}"),
+            Kind::Quoted(text) => format!("{text:?}"),
+            Kind::Class(_) => "CLASS".to_owned(),
+            Kind::Count(_) => "COUNT".to_owned(),
+            Kind::Placeholder(number) => format!("ITEM{number}"),
+            Kind::Weight(weight) => format!("WEIGHT{weight}"),
+            Kind::Bar => "|".to_owned(),
+            Kind::Arrow => "=>".to_owned(),
+        }
+    }
+
+    /// Each rule of a faultless file as `head: tokens`.
+    fn rules(text: &str) -> Vec<String> {
+        let lexed = lexed(text);
+        assert!(lexed.diagnostics.is_empty(), "{:?}", lexed.diagnostics);
+        let tokens = |rule: &RawRule| Vec::from_iter(rule.tokens.iter().map(show)).join(" ");
+        lexed.rules.iter().map(|rule| format!("{}: {}", rule.head.text, tokens(rule))).collect()
+    }
+
+    #[test]
+    fn a_plain_rule_goes_on_only_next_to_a_bar_or_its_separator() {
+        assert_eq!(rules("<a> ::=\n x |\n y\n | z\n<b> ::= w"), ["a: x | y | z", "b: w"]);
+        assert_eq!(lexed("<a> ::= x\n y").diagnostics.len(), 1);
+    }
+
+    #[test]
+    fn a_rule_may_repeat_its_own_head_after_a_bar() {
+        assert_eq!(rules("<a> ::= x | <a> ::= y |\n<a> ::= z"), ["a: x | y | z"]);
+        assert_eq!(lexed("<a> ::= x | <b> ::= y").diagnostics.len(), 1);
+    }
+
+    #[test]
+    fn only_a_free_standing_hash_starts_a_comment_inside_a_plain_rule() {
+        let text = "# 1\n; 2\n// 3\n/* 4\n5 */\n(* 6 *)\n<a> ::= C# #1 don't // # 7";
+        assert_eq!(rules(text), ["a: C '#' '#' 1 don't '/' '/'"]);
+    }
+
+    #[test]
+    fn a_bracket_opens_an_optional_before_quoted_text_or_a_name_defined_anywhere() {
+        let text = r#"%notation ebnf
+                  optionals = [digit] [ "-" ];
+                  classes = [abc] [ \t] ["'];
+                  digit = "0";"#;
+        let expected = [r#"optionals: '[' digit ']' '[' "-" ']'"#, "classes: CLASS CLASS CLASS"];
+        assert_eq!(rules(text)[..2], expected);
+    }
+
+    #[test]
+    fn an_output_is_plain_has_placeholders_and_ends_at_a_bar() {
+        let text = "%notation ebnf\na = [x] => [x] $1 | [x]";
+        assert_eq!(rules(text), ["a: CLASS => '[' x ']' ITEM1 | CLASS"]);
+        assert_eq!(rules("<a> ::= $1 => $1"), ["a: $1 => ITEM1"]);
+    }
+
+    #[test]
+    fn each_rule_reports_only_its_first_fault() {
+        let lexed = lexed("<a> ::= “x”\n<b> ::= y\n<c> ::= z\u{200b}");
+        assert_eq!(Vec::from_iter(lexed.rules.iter().map(|rule| rule.faulty)), [true, false, true]);
+        assert_eq!(lexed.diagnostics.len(), 2);
+    }
+}

@@ -112,3 +112,56 @@ pub fn weight(piece: &Piece<'_>) -> Result<u32, Diagnostic> {
         )
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::syntax::source::Source;
+    use std::path::Path;
+
+    /// What `value` makes of `text`, or `None` if it finds fault.
+    fn read<T>(
+        rule: Rule,
+        value: fn(&Piece<'_>) -> Result<T, Diagnostic>,
+        text: &str,
+    ) -> Option<T> {
+        let (source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
+        value(&Piece::at(&source, (0..text.len()).into(), rule).unwrap()).ok()
+    }
+
+    #[test]
+    fn escapes_name_code_points_and_not_bytes() {
+        let text = read(Rule::quoted, quoted, r#""\n\r\t \xe9\u00e9\u{1F980} \"\\'""#);
+        assert_eq!(text.unwrap(), "\n\r\t éé🦀 \"\\'");
+        for faulty in [r"'\q'", r"'\x4'", r"'\ud800'", r"'\u{110000}'", r"'open\'"] {
+            assert_eq!(read(Rule::quoted, quoted, faulty), None, "{faulty}");
+        }
+    }
+
+    #[test]
+    fn a_class_is_a_sorted_set_in_which_a_last_hyphen_is_a_member() {
+        let Class { members, negated } = read(Rule::class, class, r"[^b-d\]\x61-c-]").unwrap();
+        let ranges = Vec::from_iter(members.iter().map(|range| (range.start(), range.end())));
+        assert_eq!((negated, ranges), (true, vec![('-', '-'), (']', ']'), ('a', 'd')]));
+        for faulty in ["[]", "[^]", "[z-a]", "[ab"] {
+            assert!(read(Rule::class, class, faulty).is_none(), "{faulty}");
+        }
+    }
+
+    #[test]
+    fn a_count_is_exact_open_or_a_range_that_runs_forwards() {
+        let bounds = |text| read(Rule::count, count, text).map(|count| (count.min, count.max));
+        assert_eq!(bounds("{3}"), Some((3, Some(3))));
+        assert_eq!(bounds("{3,}"), Some((3, None)));
+        assert_eq!(bounds("{ 0 , 4 }"), Some((0, Some(4))));
+        assert_eq!(bounds("{4,3}"), None);
+    }
+
+    #[test]
+    fn a_weight_is_a_positive_whole_number_that_does_not_wrap() {
+        assert_eq!(read(Rule::weight, weight, "%weight 7"), Some(7));
+        for faulty in ["%weight", "%weight 0", "%weight 1.5", "%weight 4294967297"] {
+            assert_eq!(read(Rule::weight, weight, faulty), None, "{faulty}");
+        }
+    }
+}

@@ -265,3 +265,80 @@ fn unexpected(token: &Token) -> Diagnostic {
     };
     Diagnostic::error(token.span, message)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::syntax::bnf::lexer::lex;
+    use crate::compiler::syntax::{diagnostic::render, source::Source};
+    use std::path::Path;
+
+    const EBNF: &str = "%notation ebnf\n%spacing none\n";
+
+    /// The first rule's alternatives, or its error.
+    fn parsed(text: &str) -> Result<Vec<Alternative>, String> {
+        let (source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
+        let (lexed, mut diagnostics) = (lex(&source), Vec::new());
+        let rule = parse_rule(&lexed.rules[0], &lexed.heads, &mut diagnostics);
+        render(diagnostics, &source).pop().map_or(Ok(rule.alternatives), |(_, error)| Err(error))
+    }
+
+    fn show(alternatives: &[Alternative]) -> String {
+        let items = |one: &Alternative| Vec::from_iter(one.items.iter().map(show_item)).join(" ");
+        Vec::from_iter(alternatives.iter().map(items)).join(" | ")
+    }
+
+    fn show_item(item: &Item) -> String {
+        match &item.kind {
+            ItemKind::Text(text) => format!("'{text}'"),
+            ItemKind::Reference(name) => format!("<{name}>"),
+            ItemKind::Class(_) => "CLASS".to_owned(),
+            ItemKind::Group(alternatives) => format!("({})", show(alternatives)),
+            ItemKind::Repeat(item, Count { min, max }) => {
+                let max = max.map(|max| max.to_string()).unwrap_or_default();
+                format!("{}{{{min},{max}}}", show_item(item))
+            }
+        }
+    }
+
+    #[test]
+    fn operators_bind_to_one_item_and_brackets_are_counted_groups() {
+        let rule = parsed(&format!("{EBNF}s = 'a' 'b'+? | ('c' | .)* [s] {{s 'd'}}")).unwrap();
+        assert_eq!(show(&rule), "'a' 'b'{1,}{0,1} | ('c' | CLASS){0,} (<s>){0,1} (<s> 'd'){0,}");
+    }
+
+    #[test]
+    fn in_plain_notation_all_is_text_but_names_and_bare_heads() {
+        let rule = parsed("s ::= ( s | t )* <t> ε\n<t> ::= x").unwrap();
+        assert_eq!(show(&rule), "'(' <s> | 't' ')' '*' <t> ''");
+    }
+
+    #[test]
+    fn a_weight_may_stand_before_or_after_the_output() {
+        let rule = parsed("<s> ::= a %weight 2 => x | b => y %weight 3 | c").unwrap();
+        let summary = Vec::from_iter(rule.iter().map(|one| (one.weight, one.output.is_some())));
+        assert_eq!(summary, [(2, true), (3, true), (1, false)]);
+    }
+
+    #[test]
+    fn a_bar_before_the_first_alternative_is_decoration_only_if_it_opens_a_line() {
+        assert_eq!(show(&parsed("<s> ::=\n | a\n | b").unwrap()), "'a' | 'b'");
+        assert!(parsed("<s> ::= | a").err().unwrap().contains("a blank alternative"));
+    }
+
+    #[test]
+    fn a_fault_is_named_and_placed() {
+        let cases = [
+            ("s = 'a' s => $2", "no item has this number", ":3:14"),
+            ("s = ('a' => b | 'c')", "`=>` inside brackets", ":3:10"),
+            ("s = 'a' ('b'", "no closing `)`", ":3:9"),
+            ("s = 'a')", "closes nothing", ":3:8"),
+            ("s = *", "no item before it", ":3:5"),
+            ("%spacing words\ns = [0-9]+", "a gap between its characters", ":4:5"),
+        ];
+        for (rule, message, place) in cases {
+            let error = parsed(&format!("{EBNF}{rule}")).err().expect(rule);
+            assert!(error.contains(message) && error.contains(&format!("{place}\n")), "{error}");
+        }
+    }
+}
