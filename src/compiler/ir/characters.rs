@@ -71,3 +71,44 @@ pub fn generated_by_negation(matched: &ClassUnicode) -> Option<ClassUnicode> {
         (!class.ranges().is_empty()).then_some(class)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capital_is_one_character_that_folds_back() {
+        assert_eq!(['a', 'é', 'ſ', 'ɐ'].map(capital), ['A', 'É', 'S', 'Ɐ']);
+        // The capital of `ß` is `SS`, and that of the dotless `ı` folds to `i`.
+        assert_eq!(['ß', 'ı', '1', 'É'].map(capital), ['ß', 'ı', '1', 'É']);
+    }
+
+    #[test]
+    fn cases_reach_beyond_ascii() {
+        assert_eq!(cases('k'), set([('K', 'K'), ('k', 'k'), ('\u{212a}', '\u{212a}')]));
+    }
+
+    #[test]
+    fn a_range_holds_both_its_ends() {
+        let class = set([('b', 'd'), ('f', 'f')]);
+        assert_eq!(String::from_iter(('a'..='g').filter(|&c| contains(&class, c))), "bcdf");
+    }
+
+    #[test]
+    fn ranges_leave_out_the_surrogates() {
+        let split = Vec::from_iter(ranges(&set([('a', char::MAX)])));
+        assert_eq!(split, [('a', '\u{d7ff}'), ('\u{e000}', char::MAX)]);
+    }
+
+    #[test]
+    fn a_negation_prefers_printable_ascii_and_never_generates_a_line_end_or_nul() {
+        let generated = |members: &str| {
+            let class = generated_by_negation(&set(members.chars().map(|c| (c, c))))?;
+            Some(String::from_iter(ranges(&class).flat_map(|(low, high)| low..=high)))
+        };
+        assert_eq!(generated("\0\n\r\té ~").unwrap(), " ~");
+        assert_eq!(generated("\0\n\r\té").unwrap(), "é");
+        assert_eq!(generated("\0\n\r\t").unwrap(), "\t");
+        assert_eq!(generated("\0\n\r"), None);
+    }
+}

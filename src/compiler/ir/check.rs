@@ -81,3 +81,53 @@ fn no_translation_is_circular(grammar: &Grammar, facts: &Facts, diagnostics: &mu
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::syntax::{diagnostic::render, source::Source};
+    use std::path::Path;
+
+    /// Checks that there is one error for each of `parts`, which holds that part.
+    #[track_caller]
+    fn assert_errors(text: &str, parts: &[&str]) {
+        let (grammar, facts) = lowered(text);
+        let mut diagnostics = Vec::new();
+        check(&grammar, &facts, &mut diagnostics);
+        let errors = render(diagnostics, &Source::decode(Path::new("test.bnf"), text.as_bytes()).0);
+        assert_eq!(errors.len(), parts.len(), "{errors:?}");
+        for ((_, error), part) in errors.iter().zip(parts) {
+            assert!(error.contains(part), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_symbols_that_never_finish_are_blamed_and_not_their_callers() {
+        assert_errors(
+            "<top> ::= <a>\n<a> ::= x <b>\n<b> ::= y <a>",
+            &["`<a>` can never finish", "`<b>` can never finish"],
+        );
+        assert_errors("<top> ::= <a>\n<a> ::= x <b>\n<b> ::= y <a> | z", &[]);
+    }
+
+    #[test]
+    fn a_circular_translation_is_reported_once_even_past_empty_items() {
+        let rules = "<a> ::= <maybe> <b> | x => y\n<b> ::= <a>\n<maybe> ::= z";
+        assert_errors(&format!("{rules} | ε"), &["the cycle is <a> → <b> → <a>"]);
+        assert_errors(rules, &[]);
+    }
+
+    #[test]
+    fn a_circle_without_outputs_and_a_repeat_of_empty_turns_are_allowed() {
+        assert_errors("<top> ::= <a> => $1\n<a> ::= <a> | x", &[]);
+        assert_errors("%notation ebnf\n%spacing none\ns = t*\nt = 'x' => y | ''", &[]);
+    }
+
+    #[test]
+    fn the_weights_of_a_choice_must_add_up_to_32_bits() {
+        let rule = |count| format!("<s> ::= x{}", "\n| x %weight 1000000".repeat(count));
+        assert_errors(&rule(4294), &[]);
+        assert_errors(&rule(4295), &["add up to more than the limit"]);
+    }
+}

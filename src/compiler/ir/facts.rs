@@ -208,3 +208,61 @@ fn blank_at_edge(grammar: &Grammar, nullable: &PerRule<bool>, edge: Edge) -> Per
     });
     PerRule(graph.reaching(grammar.rule_ids().filter(has_blank).map(|rule| rule.0)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    #[test]
+    fn the_shortest_way_has_fewest_bytes_and_then_fewest_expansions() {
+        let (_, facts) = lowered(
+            "<pair> ::= abcdef | <pair> x | <word> <word>
+         <word> ::= xyz | é
+         <tie> ::= <word> | ab
+         <stuck> ::= x <stuck>",
+        );
+        let way = |way: Shortest| (way.bytes, way.expansions, way.alternative);
+        let ways = Vec::from_iter(facts.shortest.0.iter().map(|shortest| shortest.map(way)));
+        assert_eq!(ways, [Some((5, 3, 2)), Some((2, 1, 1)), Some((2, 1, 1)), None]);
+    }
+
+    #[test]
+    fn a_first_letter_reserves_room_for_a_wider_capital() {
+        let reserve = |directives: &str| {
+            let (grammar, facts) = lowered(&format!("%ignore-case\n{directives}\n<s> ::= ɐɐ"));
+            facts.reserve(&grammar, &Item::Call(grammar.start))
+        };
+        assert_eq!(reserve(""), "ɐɐ".len() as u64);
+        assert_eq!(reserve("%capitalize <s>"), "Ɐɐ".len() as u64);
+    }
+
+    #[test]
+    fn gaps_alone_leave_a_rule_nullable() {
+        let (_, facts) = lowered("<a> ::= <b> x\n<b> ::= <c> <c>\n<c> ::= y | ε\n<d> ::= <d>");
+        assert_eq!(facts.nullable.0, [false, true, true, false]);
+    }
+
+    #[test]
+    fn callers_translate_and_come_after_their_callees() {
+        let (grammar, facts) =
+            lowered("<a> ::= <b>\n<b> ::= x <c> => y | <d>\n<c> ::= <b>\n<d> ::= z");
+        assert_eq!(facts.translates.0, [true, true, true, false]);
+        assert_eq!(Vec::from_iter(facts.callees_first()), [3, 1, 2, 0].map(RuleId));
+        let recursive = grammar.rule_ids().map(|rule| facts.is_recursive(&grammar, rule));
+        assert_eq!(Vec::from_iter(recursive), [false, true, true, false]);
+    }
+
+    #[test]
+    fn an_end_is_trimmed_unless_the_rules_own_text_can_put_a_blank_there() {
+        let trim = |body: &str| {
+            let rules =
+                format!("%spacing words\n<s> ::= {body}\n<maybe> ::= x | ε\n<pad> ::= ' y'");
+            let Trim { start, end } = lowered(&rules).1.trim(RuleId(0));
+            (start, end)
+        };
+        assert_eq!(trim("<maybe> <pad>"), (false, true));
+        assert_eq!(trim("x <pad>"), (true, true));
+        assert_eq!(trim("'x ' <maybe>"), (true, false));
+    }
+}

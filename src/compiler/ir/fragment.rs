@@ -40,3 +40,49 @@ impl Fragment {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Appends the characters of `pattern` one by one, where `_` is a gap.
+    fn joined(pattern: &str) -> Fragment {
+        let mut whole = Fragment::default();
+        for part in pattern.chars() {
+            whole.append(&if part == '_' { Fragment::gap() } else { Fragment::of(part) });
+        }
+        whole
+    }
+
+    fn parts(fragment: &Fragment) -> (bool, &str, bool) {
+        (fragment.gap_before, &fragment.text, fragment.gap_after)
+    }
+
+    #[test]
+    fn gaps_between_texts_become_one_space_and_those_at_the_ends_stay_pending() {
+        assert_eq!(parts(&joined("ab__c")), (false, "ab c", false));
+        assert_eq!(parts(&joined("__a_b_")), (true, "a b", true));
+        assert_eq!(parts(&joined("__")), (true, "", false));
+    }
+
+    #[test]
+    fn a_text_is_the_same_wherever_it_was_cut() {
+        let pattern = "__a__bc_d__";
+        for start in 0..=pattern.len() {
+            for cut in start..=pattern.len() {
+                let mut whole = joined(&pattern[start..cut]);
+                whole.append(&joined(&pattern[cut..]));
+                assert_eq!(parts(&whole), parts(&joined(&pattern[start..])), "{start}, {cut}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_the_first_letter_is_capitalized_whatever_its_width() {
+        for (pattern, expected) in [("_ɐb_c", "Ɐb c"), ("ſa", "Sa"), ("1a", "1a"), ("_", "")] {
+            let mut fragment = joined(pattern);
+            fragment.capitalize();
+            assert_eq!(fragment.text, expected);
+        }
+    }
+}

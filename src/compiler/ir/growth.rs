@@ -118,3 +118,43 @@ fn settle_means(
     }
     !settled && (totals[ROUNDS].is_infinite() || increase(ROUNDS) > 1.5 * increase(ROUNDS / 2))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    fn growth(rules: &str) -> Growth {
+        let (grammar, facts) = lowered(&format!("%notation plain\n{rules}"));
+        Growth::of(&grammar, &facts)
+    }
+
+    #[test]
+    fn a_language_is_infinite_only_if_a_rule_recurs_beside_text() {
+        let longest = |rules| growth(rules).longest[RuleId(0)];
+        assert_eq!(longest("<s> ::= <t> <t> | a\n<t> ::= b | éé"), Some(9));
+        assert_eq!(longest("<s> ::= <s> | abc"), Some(3));
+        assert_eq!(longest("<s> ::= <s> <s> | ε"), Some(0));
+        assert_eq!(longest("<s> ::= <s><s> | a"), None);
+        assert_eq!(longest("<s> ::= <t>\n<t> ::= a<t> | ε"), None);
+    }
+
+    #[test]
+    fn means_follow_the_weights() {
+        // Three turns are expected before the way out: 3 × 2 + 1 bytes.
+        let mean = growth("<s> ::= ab<s> %weight 3 | c").mean[RuleId(0)];
+        assert!((mean.bytes - 7.0).abs() < 1e-9, "{}", mean.bytes);
+        assert!((mean.expansions - 4.0).abs() < 1e-9, "{}", mean.expansions);
+    }
+
+    #[test]
+    fn a_rule_explodes_if_it_expects_more_than_one_call_of_itself() {
+        let fate = |body: &str| {
+            let growth = growth(&format!("<top> ::= <e>\n<e> ::= {body}"));
+            (growth.mean[RuleId(0)].bytes.is_finite(), growth.explosive[RuleId(0)])
+        };
+        assert_eq!(fate("<e> + <e> | 1 | 2"), (true, false));
+        assert_eq!(fate("<e> + <e> | 1"), (false, false));
+        assert_eq!(fate("<e> + <e> | <e> * <e> | 1"), (false, true));
+    }
+}

@@ -301,3 +301,81 @@ fn lower_output(output: &[syntax::OutputItem], numbered: &[usize]) -> Vec<Output
     }
     parts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    /// A rule with its groups and repeats in place. `_` is a gap of words and `~` of tokens.
+    fn show(grammar: &Grammar, rule: RuleId) -> String {
+        let item = |item: &Item| match *item {
+            Item::Text(ref text) => text.clone(),
+            Item::Gap(Gap::Words) => "_".to_owned(),
+            Item::Gap(Gap::Tokens) => "~".to_owned(),
+            Item::Class(_) => "CLASS".to_owned(),
+            Item::Call(callee) if callee == rule => "AGAIN".to_owned(),
+            Item::Call(callee) if grammar[callee].kind == RuleKind::Symbol => {
+                format!("<{}>", grammar.name(callee))
+            }
+            Item::Call(callee) => format!("({})", show(grammar, callee)),
+        };
+        let alternative = |alternative: &Alternative| match &alternative.items[..] {
+            [] => "ε".to_owned(),
+            items => Vec::from_iter(items.iter().map(item)).join(" "),
+        };
+        Vec::from_iter(grammar[rule].alternatives.iter().map(alternative)).join(" | ")
+    }
+
+    fn ebnf(spacing: &str, body: &str) -> String {
+        let (grammar, _) = lowered(&format!("%notation ebnf\n%spacing {spacing}\ns = {body}"));
+        show(&grammar, grammar.start)
+    }
+
+    #[test]
+    fn touching_texts_are_glued_and_gaps_in_a_row_are_one() {
+        let body = "'a''b' '' 'c' | ''";
+        assert_eq!(ebnf("words", body), "ab _ c | ε");
+        assert_eq!(ebnf("tokens", body), "ab ~ c | ε");
+        assert_eq!(ebnf("none", body), "abc | ε");
+    }
+
+    #[test]
+    fn a_repeat_stops_before_it_goes_on_and_has_gaps_only_between_turns() {
+        assert_eq!(ebnf("none", "'x'*"), "(ε | x AGAIN)");
+        assert_eq!(ebnf("words", "'x'*"), "(ε | x (ε | _ x AGAIN))");
+        assert_eq!(ebnf("words", "'x'+"), "(x (ε | _ x AGAIN))");
+        assert_eq!(ebnf("words", "'x'?"), "(ε | x)");
+        assert_eq!(ebnf("words", "'x'{2,4}"), "(x _ x (ε | _ x (ε | _ x)))");
+    }
+
+    #[test]
+    fn a_second_rule_adds_its_alternatives_in_order_under_its_own_spacing() {
+        let (grammar, _) =
+            lowered("<s> ::= a <t> | b\n<t> ::= c\n%spacing none\n<s> ::= a <t> | b");
+        assert_eq!(show(&grammar, grammar.start), "a _ <t> | b | a <t> | b");
+        assert!(grammar.symbols[0].spacing == Spacing::Words);
+    }
+
+    #[test]
+    fn a_placeholder_counts_only_items_that_are_not_fixed_text() {
+        let (grammar, _) = lowered("<s> ::= a <t> b<t> => $2 x y$1\n<t> ::= c");
+        assert_eq!(show(&grammar, grammar.start), "a _ <t> _ b <t>");
+        assert!(matches!(
+            grammar.rules[0].alternatives[0].output.as_deref().unwrap(),
+            [Output::Item(5), Output::Gap, Output::Text(text), Output::Item(2)] if text == "x y"
+        ));
+    }
+
+    #[test]
+    fn a_class_is_folded_before_it_is_negated_and_generated_as_written() {
+        let (grammar, _) = lowered("%notation ebnf\n%spacing none\n%ignore-case\ns = [a] [^a]");
+        let [plain, negated] = [&grammar.classes[0], &grammar.classes[1]];
+        let matches =
+            |class: &Class| ['a', 'A', 'b'].map(|c| characters::contains(&class.matched, c));
+        assert_eq!(matches(plain), [true, true, false]);
+        assert_eq!(matches(negated), [false, false, true]);
+        assert_eq!(String::from_iter(plain.characters()), "a");
+        assert_eq!(negated.size(), 95 - 2);
+    }
+}

@@ -3,6 +3,8 @@
 pub mod characters;
 mod check;
 pub mod facts;
+#[cfg(test)]
+pub mod fixture;
 pub mod fragment;
 mod grammar;
 pub mod growth;
