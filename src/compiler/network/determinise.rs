@@ -123,3 +123,83 @@ fn join_ranges(edges: impl Iterator<Item = Edge>) -> Vec<Edge> {
     }
     joined
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{rngs::StdRng, Rng, SeedableRng};
+
+    /// The last state is the one that returns.
+    fn automaton(len: u32, edges: impl IntoIterator<Item = (u32, Label, u32)>) -> Automaton {
+        let mut automaton = Automaton { states: vec![State::default(); len as usize] };
+        automaton.states[len as usize - 1].returns = true;
+        for (from, label, to) in edges {
+            automaton.add_edge(StateId(from), label, StateId(to));
+        }
+        automaton
+    }
+
+    /// Tries every path, so skips must not form a circle.
+    fn accepts(automaton: &Automaton, state: StateId, text: &[u32]) -> bool {
+        let leads_on = |edge: &Edge| match (edge.label, text) {
+            (Label::Skip, _) => accepts(automaton, edge.to, text),
+            (Label::Range(low, high), [first, rest @ ..]) => {
+                (low..=high).contains(first) && accepts(automaton, edge.to, rest)
+            }
+            _ => false,
+        };
+        text.is_empty() && automaton[state].returns || automaton[state].edges.iter().any(leads_on)
+    }
+
+    #[test]
+    fn ranges_that_lead_to_equal_states_are_joined_and_tests_stay_letters() {
+        let (skip, test) = (Label::Skip, Label::WordEdge);
+        let ranges = [(0, Label::Range(1, 5), 1), (0, Label::Range(4, 9), 2)];
+        let rest = [(1, test, 4), (2, skip, 3), (3, skip, 2), (3, test, 4)];
+        let result = minimal(&automaton(5, ranges.into_iter().chain(rest))).unwrap();
+        let mut labels = Vec::from_iter(result.edges().map(|edge| edge.label));
+        labels.sort();
+        assert_eq!((result.states.len(), labels), (3, vec![Label::Range(1, 9), test]));
+    }
+
+    #[test]
+    fn a_random_automaton_keeps_its_language_and_has_one_way_for_each_letter() {
+        for seed in 0..100 {
+            let rng = &mut StdRng::seed_from_u64(seed);
+            let mut edges = vec![(rng.random_range(0..2), Label::Skip, rng.random_range(2..5))];
+            for from in 0..5 {
+                // The first target keeps the last state within reach.
+                for to in [4.min(from + 1), rng.random_range(0..5)] {
+                    let low = rng.random_range(0..3);
+                    edges.push((from, Label::Range(low, rng.random_range(low..3)), to));
+                }
+            }
+            let loose = automaton(5, edges);
+            let result = minimal(&loose).unwrap();
+            for len in 0..=5 {
+                for number in 0..3u32.pow(len) {
+                    let text = Vec::from_iter((0..len).map(|place| number / 3u32.pow(place) % 3));
+                    let [before, after] =
+                        [&loose, &result].map(|a| accepts(a, StateId::START, &text));
+                    assert_eq!(before, after, "seed {seed}: {text:?}");
+                }
+            }
+            let apart = |a: &Edge, b: &Edge| matches!((a.label, b.label), (Label::Range(_, high), Label::Range(low, _)) if high < low);
+            assert!(
+                result.states.iter().all(|state| state.edges.is_sorted_by(apart)),
+                "seed {seed}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_exponential_result_is_declined() {
+        // The letter that is `distance` from the end is a 0, which takes 2^distance states.
+        let states = |distance: u32| {
+            let first = [(0, Label::Range(0, 1), 0), (0, Label::Range(0, 0), 1)];
+            let rest = (1..distance).map(|from| (from, Label::Range(0, 1), from + 1));
+            minimal(&automaton(distance + 1, first.into_iter().chain(rest))).map(|a| a.states.len())
+        };
+        assert_eq!([states(3), states(40)], [Some(8), None]);
+    }
+}

@@ -146,3 +146,55 @@ fn follow(network: &Network, prospects: &[Prospects]) -> PerRule<Positions> {
     }
     follow
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::network::reading::Reading;
+
+    fn lookahead(spacing: &str, rules: &str) -> Lookahead {
+        let (grammar, facts) = lowered(&format!("%notation plain\n%spacing {spacing}\n{rules}"));
+        let mut network = Network::build(&grammar, &facts, Reading::Bytes);
+        network.add_starts(&grammar);
+        Lookahead::of(&network)
+    }
+
+    /// The bytes that may be ahead, and then `$` if the end of the text may.
+    fn ahead(positions: Positions, behind: Neighbour) -> String {
+        let all = (0..=u8::MAX).map(Some).chain([None]);
+        let allowed = all.filter(|&ahead| positions.contains(behind, ahead));
+        allowed.map(|ahead| ahead.map_or('$', char::from)).collect()
+    }
+
+    #[test]
+    fn openers_are_seen_through_a_call_that_can_be_empty() {
+        let lookahead = lookahead("none", "<s> ::= <t>x | é\n<t> ::= (<t>) | ε");
+        let openers = |rule: usize| {
+            let set = lookahead.openers[RuleId(rule)];
+            Vec::from_iter(
+                (0..=u8::MAX).filter(|byte| set[usize::from(byte / 64)] >> (byte % 64) & 1 == 1),
+            )
+        };
+        assert_eq!(openers(0), b"(x\xc3");
+        assert_eq!(openers(1).len(), 256, "an empty text can come before anything");
+    }
+
+    #[test]
+    fn a_last_callee_inherits_what_follows_its_caller() {
+        let follow = lookahead("none", "<s> ::= (<s>) | a<t>\n<t> ::= [<t>] | b").follow;
+        assert_eq!(ahead(follow[RuleId(0)], Neighbour::Other), ")$");
+        assert_eq!(ahead(follow[RuleId(1)], Neighbour::Other), ")]$");
+    }
+
+    #[test]
+    fn what_follows_across_a_gap_depends_on_the_byte_behind() {
+        let past_blanks = |spacing| {
+            let follow = lookahead(spacing, "<s> ::= ( <s> ) | if <s> z | x").follow[RuleId(0)];
+            [Neighbour::Blank, Neighbour::Word, Neighbour::Other]
+                .map(|behind| ahead(follow, behind).strip_prefix("\t\n\r ").unwrap().to_owned())
+        };
+        assert_eq!(past_blanks("words"), [")z$", "$", "$"]);
+        assert_eq!(past_blanks("tokens"), [")z$", ")$", ")z$"]);
+    }
+}

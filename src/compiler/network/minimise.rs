@@ -127,3 +127,60 @@ impl Partition {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{rngs::StdRng, Rng, SeedableRng};
+
+    /// Moore's refinement of a complete DFA: for each state, the first that is equal to it.
+    fn naive_classes(next: &[[usize; 2]], verdicts: &[u32]) -> Vec<usize> {
+        let mut classes = vec![0; next.len()];
+        for _ in 0..next.len() {
+            let key = |state: usize| (verdicts[state], next[state].map(|to| classes[to]));
+            let first_equal =
+                |state| (0..state).find(|&other| key(other) == key(state)).unwrap_or(state);
+            classes = (0..next.len()).map(first_equal).collect();
+        }
+        classes
+    }
+
+    #[test]
+    fn equal_states_merge_different_verdicts_do_not_and_dead_states_go() {
+        let edges = vec![(0, 'a', 1), (0, 'b', 2), (0, 'c', 3), (1, 'a', 4), (4, 'a', 4)];
+        let Merged { new_ids, representatives } = merge(edges, &[0, 1, 1, 2, 0]);
+        assert_eq!(representatives.len(), 3);
+        assert_eq!(new_ids[1], new_ids[2]);
+        assert_ne!(new_ids[1], new_ids[3]);
+        assert_eq!(new_ids[4], None);
+    }
+
+    #[test]
+    fn random_partial_dfas_merge_as_by_naive_refinement() {
+        for seed in 0..500 {
+            let rng = &mut StdRng::seed_from_u64(seed);
+            // An edge to the extra state `sink` is one that the partial DFA lacks.
+            let sink = rng.random_range(1..12);
+            let mut target = || rng.random_range(0..sink + 3).min(sink);
+            let mut next = Vec::from_iter((0..sink).map(|_| [target(), target()]));
+            let mut verdicts =
+                Vec::from_iter((0..sink).map(|_| [0, 0, 1, 1, 2][rng.random_range(0..5)]));
+            let edges =
+                (0..sink).flat_map(|from| [0, 1].map(|letter| (from, letter, next[from][letter])));
+            let merged = merge(edges.filter(|edge| edge.2 != sink).collect(), &verdicts);
+
+            next.push([sink, sink]);
+            verdicts.push(0);
+            let classes = naive_classes(&next, &verdicts);
+            let ids = [merged.new_ids, vec![None]].concat();
+            for a in 0..=sink {
+                for b in 0..a {
+                    assert_eq!(ids[a] == ids[b], classes[a] == classes[b], "seed {seed}: {a}, {b}");
+                }
+            }
+            for (new, &old) in merged.representatives.iter().enumerate() {
+                assert_eq!(ids[old], Some(new), "seed {seed}");
+            }
+        }
+    }
+}

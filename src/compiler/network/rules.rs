@@ -141,3 +141,66 @@ fn turn_tail_calls_into_jumps(automaton: &mut Automaton) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    /// The first rule's automaton.
+    fn automaton(rules: &str) -> Automaton {
+        let (grammar, facts) = lowered(&format!("%spacing none\n{rules}"));
+        build(&grammar, &facts, Reading::Bytes).0.swap_remove(0)
+    }
+
+    fn calls(automaton: &Automaton) -> Vec<Label> {
+        automaton.edges().map(|edge| edge.label).filter(|label| label.callee().is_some()).collect()
+    }
+
+    /// The texts of up to four bytes, in order, of an automaton that may only take bytes.
+    fn short_texts(automaton: &Automaton) -> Vec<String> {
+        let (mut texts, mut pending) = (Vec::new(), vec![(StateId::START, String::new())]);
+        while let Some((state, text)) = pending.pop() {
+            for edge in automaton[state].edges.iter().filter(|_| text.len() < 4) {
+                let Label::Range(low, high) = edge.label else {
+                    panic!("{:?} is left", edge.label)
+                };
+                pending.extend(
+                    (low..=high).map(|byte| (edge.to, format!("{text}{}", byte as u8 as char))),
+                );
+            }
+            texts.extend(automaton[state].returns.then_some(text));
+        }
+        texts.sort();
+        texts
+    }
+
+    #[test]
+    fn left_and_right_recursion_become_loops() {
+        assert_eq!(short_texts(&automaton("<s> ::= <s>a | b")), ["b", "ba", "baa", "baaa"]);
+        assert_eq!(short_texts(&automaton("<s> ::= a<s> | b")), ["aaab", "aab", "ab", "b"]);
+        let both = automaton("<s> ::= a<s> | <s>b | cc");
+        assert_eq!(short_texts(&both), ["aacc", "acc", "accb", "cc", "ccb", "ccbb"]);
+    }
+
+    #[test]
+    fn left_recursion_through_another_rule_becomes_a_loop() {
+        let automaton = automaton("<s> ::= <t>x | a\n<t> ::= <s>y | b");
+        assert_eq!(short_texts(&automaton), ["a", "ayx", "bx", "bxyx"]);
+    }
+
+    #[test]
+    fn a_small_callee_is_copied_in_afresh_for_each_call() {
+        let automaton = automaton("<s> ::= <t>x | y<t>\n<t> ::= a | b");
+        assert_eq!(short_texts(&automaton), ["ax", "bx", "ya", "yb"]);
+    }
+
+    #[test]
+    fn a_call_stays_where_text_follows_and_is_a_jump_where_none_can() {
+        let last_calls =
+            |body: &str| calls(&automaton(&format!("<s> ::= {body}\n<t> ::= (<t>) | x")));
+        assert_eq!(last_calls("<t>a"), [Label::Call(RuleId(1))]);
+        assert_eq!(last_calls("a<t>"), [Label::Jump(RuleId(1))]);
+        assert_eq!(last_calls("a<t> | a<t>b"), [Label::Call(RuleId(1))]);
+    }
+}

@@ -76,3 +76,40 @@ fn capitals(grammar: &Grammar) -> Vec<(char, char)> {
     let members = grammar.classes.iter().flat_map(|class| characters::ranges(&class.generated));
     characters::capitals(&characters::set(first_letters.chain(members)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::{fixture::lowered, RuleId};
+
+    fn spelling(text: &str) -> Spelling {
+        let (grammar, facts) = lowered(text);
+        Spelling::build(&grammar, &facts)
+    }
+
+    fn shortest(text: &str) -> Lengths {
+        let spelling = spelling(text);
+        spelling.rests[spelling.network.entry(RuleId(0)).index()]
+    }
+
+    #[test]
+    fn a_pending_gap_costs_a_byte_only_once_text_follows() {
+        assert_eq!(shortest("<s> ::= ab c | vwxyz"), [[4, NEVER], [5, NEVER]]);
+        assert_eq!(shortest("<s> ::= x | ε"), [[0, NEVER], [2, 0]]);
+        assert_eq!(shortest("<s> ::= é <t>\n<t> ::= x | ε"), [[4, 2], [5, 3]]);
+    }
+
+    #[test]
+    fn a_call_costs_its_callees_shortest_text() {
+        assert_eq!(shortest("<s> ::= <t> <t>\n<t> ::= (<t>) | abc")[0][0], "abc abc".len() as u32);
+    }
+
+    #[test]
+    fn a_letter_counts_as_its_capital_where_that_is_narrower() {
+        let rule = "%ignore-case\n<s> ::= ſa | ébc | ßcd";
+        let capitalized = format!("{rule}\n%capitalize <s>");
+        assert_eq!(shortest(rule)[0][0], "ſa".len() as u32);
+        assert_eq!(shortest(&capitalized)[0][0], "Sa".len() as u32);
+        assert_eq!(spelling(&capitalized).capitals, [('é', 'É'), ('ſ', 'S')]);
+    }
+}

@@ -244,3 +244,76 @@ fn constant(template: &[Part]) -> Option<String> {
     }
     (!output.gap_before && !output.gap_after).then_some(output.text)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    const TRIMMED: Trim = Trim { start: true, end: true };
+
+    /// The template of the last alternative of the first rule of this kind.
+    fn last_template(kind: RuleKind, text: &str) -> Vec<Part> {
+        let (grammar, facts) = lowered(text);
+        let rule = grammar.rule_ids().find(|&rule| grammar[rule].kind == kind).unwrap();
+        template(&grammar, &facts, rule, grammar[rule].alternatives.last().unwrap())
+    }
+
+    fn translator(text: &str) -> (Translator, Network) {
+        let (grammar, facts) = lowered(text);
+        let mut network = Network::build(&grammar, &facts, Reading::Bytes);
+        (Translator::build(&grammar, &facts, &mut network), network)
+    }
+
+    #[test]
+    fn an_item_is_translated_if_it_reaches_an_output_and_otherwise_copied() {
+        let rules = "<copied> ::= x\n<changed> ::= y => z";
+        let of = |first: &str| last_template(RuleKind::Symbol, &format!("{first}\n{rules}"));
+        assert_eq!(
+            of("<s> ::= a<copied> <changed>"),
+            [Part::Text("a".into()), Part::Typed(1, TRIMMED), Part::Gap, Part::Translated(3)]
+        );
+        assert_eq!(
+            of("<s> ::= a<copied> <changed> => $2-$1"),
+            [Part::Translated(3), Part::Text("-".into()), Part::Typed(1, TRIMMED)]
+        );
+        assert_eq!(
+            of("%ignore-case\n<s> ::= a<changed>"),
+            [Part::Typed(0, Trim { start: false, end: false }), Part::Translated(1)]
+        );
+    }
+
+    #[test]
+    fn a_turn_that_could_be_empty_is_marked_as_a_turn() {
+        let of = |body: &str| {
+            last_template(
+                RuleKind::Turns,
+                &format!("%notation ebnf\n%spacing none\ns = t*\nt = {body}"),
+            )
+        };
+        assert_eq!(of("'x'? => y"), [Part::Turn(0), Part::Translated(1)]);
+        assert_eq!(of("'x' => y"), [Part::Translated(0), Part::Translated(1)]);
+    }
+
+    #[test]
+    fn only_symbols_that_reach_an_output_get_a_start() {
+        let (translator, _) = translator("<a> ::= <b>\n<b> ::= <c> => x\n<c> ::= y");
+        assert_eq!(
+            Vec::from_iter(translator.starts.iter().map(Option::is_some)),
+            [true, true, false]
+        );
+    }
+
+    #[test]
+    fn fixed_words_share_their_prefixes_and_the_earlier_of_two_equals_wins() {
+        let (translator, network) =
+            translator("%ignore-case\n<s> ::= a b => 1 | a c => 2 | A B => 3 | a => 4");
+        assert_eq!(translator.constants, ["1", "2", "4"]);
+        let added = &network.automaton.states[translator.first_state.index()..];
+        let edges = added.iter().flat_map(|state| &state.edges);
+        assert_eq!(
+            edges.filter(|edge| edge.label == Label::Range('a'.into(), 'a'.into())).count(),
+            1
+        );
+    }
+}
