@@ -160,3 +160,65 @@ impl Lister<'_> {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::machines::table::Cell;
+    use crate::format::MATCH;
+
+    /// Those of the first symbol.
+    fn answers(text: &str) -> Option<Answers> {
+        let (grammar, facts) = lowered(text);
+        tabulate(&grammar, &facts, &Matchers::build(&grammar, &facts)).swap_remove(0)
+    }
+
+    /// The verdict of `text`, which is 0 if it is rejected.
+    fn verdict(Dfa { table, .. }: &Dfa, text: &str) -> u32 {
+        let columns = text.bytes().map(|byte| usize::from(table.columns[usize::from(byte)]));
+        let last = columns.chain([table.end]).try_fold(Cell::State(0), |cell, column| {
+            let Cell::State(state) = cell else { return None };
+            table.rows[state].iter().find(|cell| cell.0 == column).map(|cell| cell.1)
+        });
+        match last {
+            Some(Cell::Verdict(verdict)) => verdict,
+            _ => 0,
+        }
+    }
+
+    #[test]
+    fn a_verdict_names_the_output_and_says_whether_to_stop() {
+        let answers = answers(
+            "%otherwise \"what?\"
+         %stop <stop>
+         <s> ::= <n> and <n> => $2 $1.
+         <n> ::= one => I | two => II
+         <stop> ::= bye | two and two",
+        )
+        .unwrap();
+        let answer = |text| {
+            let verdict = verdict(&answers.dfa, text);
+            (answers.texts[(verdict >> ANSWER_SHIFT) as usize].as_str(), verdict & MATCH != 0)
+        };
+        assert_eq!(answer(" one  and two "), ("II I.", false));
+        assert_eq!(answer("two and one"), ("I II.", false));
+        assert_eq!(answer("two and two"), ("II II.", true));
+        assert_eq!(answer("one and"), ("what?", false));
+        assert_eq!(answer("bye"), ("what?", true));
+    }
+
+    #[test]
+    fn an_endless_item_is_tabled_only_if_it_is_regular_and_left_out_of_the_output() {
+        assert!(answers("<s> ::= <t> => yes\n<t> ::= a<t> | b").is_some());
+        assert!(answers("<s> ::= <t> => $1\n<t> ::= a<t> | b").is_none());
+        assert!(answers("<s> ::= <t> => yes\n<t> ::= (<t>) | b").is_none());
+        assert!(answers("<s> ::= a<s> => x$1 | b => y").is_none());
+    }
+
+    #[test]
+    fn a_text_with_two_derivations_is_tabled_only_if_their_outputs_agree() {
+        assert!(answers("<s> ::= a => x | <t> => x\n<t> ::= a | b").is_some());
+        assert!(answers("<s> ::= a => x | <t> => y\n<t> ::= a | b").is_none());
+    }
+}

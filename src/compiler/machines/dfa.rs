@@ -70,3 +70,66 @@ fn combine(verdicts: &[u32]) -> Option<u32> {
     let all = verdicts.iter().fold(0, |all, verdict| all | verdict);
     verdicts.iter().all(|&verdict| verdict == MATCH || verdict == all & !MATCH).then_some(all)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::network::reading::Reading;
+
+    fn dfa(spacing: &str, rules: &str) -> Option<Dfa> {
+        let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
+        let mut network = Network::build(&grammar, &facts, Reading::Bytes);
+        let start = network.add_starts(&grammar)[0];
+        Builder::new(&network).build(start, &mut Budget::for_network(&network))
+    }
+
+    /// The verdict of `text`, which is 0 if it is rejected.
+    fn verdict(Dfa { table, .. }: &Dfa, text: &str) -> u32 {
+        let columns = text.bytes().map(|byte| usize::from(table.columns[usize::from(byte)]));
+        let last = columns.chain([table.end]).try_fold(Cell::State(0), |cell, column| {
+            let Cell::State(state) = cell else { return None };
+            table.rows[state].iter().find(|cell| cell.0 == column).map(|cell| cell.1)
+        });
+        match last {
+            Some(Cell::Verdict(verdict)) => verdict,
+            _ => 0,
+        }
+    }
+
+    #[test]
+    fn a_gap_takes_the_blanks_that_its_spacing_allows() {
+        let texts = ["a b +", " a\t\r\nb  + ", "a b+", "ab +", "ab+", "a b"];
+        let verdicts = |spacing| {
+            let dfa = dfa(spacing, "s = 'a' 'b' '+'").unwrap();
+            texts.map(|text| verdict(&dfa, text) == MATCH)
+        };
+        assert_eq!(verdicts("words"), [true, true, false, false, false, false]);
+        assert_eq!(verdicts("tokens"), [true, true, true, false, false, false]);
+        assert_eq!(verdicts("none"), [false, false, false, false, true, false]);
+    }
+
+    #[test]
+    fn rules_that_say_the_same_share_their_states() {
+        // Four rules, which jump to each other, for an even number of `a`s.
+        let rules = "s = 'a' t | ''\nt = 'a' u\nu = 'a' v | ''\nv = 'a' s";
+        let dfa = dfa("none", rules).unwrap();
+        assert_eq!(dfa.table.rows.len(), 2);
+        for len in 0..9 {
+            assert_eq!(verdict(&dfa, &"a".repeat(len)) == MATCH, len % 2 == 0, "{len}");
+        }
+    }
+
+    #[test]
+    fn nesting_without_bound_is_declined() {
+        assert!(dfa("none", "s = '(' s ')' | 'x'").is_none());
+    }
+
+    #[test]
+    fn a_text_may_match_and_have_one_answer_but_not_two() {
+        assert_eq!(combine(&[]), Some(0));
+        assert_eq!(combine(&[4, MATCH, 4]), Some(4 | MATCH));
+        assert_eq!(combine(&[2, 4]), None);
+        assert_eq!(combine(&[2, 6]), None);
+    }
+}

@@ -121,3 +121,69 @@ fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
     };
     rows.iter().map(&mut place).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::machines::subsets::Subsets;
+    use crate::compiler::network::{reading::Reading, Network};
+    use rand::{rngs::StdRng, Rng, SeedableRng};
+
+    /// A class for each small letter.
+    fn classes() -> ByteClasses {
+        let (grammar, facts) = lowered("<s> ::= abcdefghijklmnopqrstuvwxyz");
+        Subsets::new(&Network::build(&grammar, &facts, Reading::Bytes)).classes
+    }
+
+    #[test]
+    fn equal_columns_merge_but_for_the_line_feed_and_the_end() {
+        let classes = classes();
+        let cell =
+            |byte: u8, to| (usize::from(classes.of_byte[usize::from(byte)]), Cell::State(to));
+        let rows = vec![
+            vec![cell(b'a', 1), cell(b'b', 1), cell(b'c', 1)],
+            vec![cell(b'a', 0), cell(b'b', 1), cell(b'c', 0)],
+        ];
+        let table = Table::pack(rows, 0, &classes).unwrap();
+        let column = |byte: u8| usize::from(table.columns[usize::from(byte)]);
+        assert_eq!(column(b'a'), column(b'c'));
+        assert_eq!(column(b'z'), column(0));
+        let mut distinct = [column(b'a'), column(b'b'), column(b'z'), column(b'\n')];
+        distinct.sort_unstable();
+        assert_eq!((distinct, table.end), ([0, 1, 2, 3], 4));
+    }
+
+    #[test]
+    fn a_sparse_table_gives_each_row_its_own_cells_and_no_others() {
+        let (classes, rng, len) = (classes(), &mut StdRng::seed_from_u64(1), 5000);
+        let mut rows = vec![Row::new(); len];
+        for row in &mut rows {
+            for column in 0..=classes.end() {
+                let number = rng.random_range(1..len);
+                let cell =
+                    [Cell::State(number), Cell::Action(number), Cell::Verdict(number as u32)];
+                row.extend(cell.get(rng.random_range(0..30)).map(|&cell| (column, cell)));
+            }
+        }
+        let table = Table::pack(rows.clone(), len, &classes).unwrap();
+        let cells = table.cells();
+        assert!(!table.is_dense && cells.len() < len * table.end / 2, "{} cells", cells.len());
+
+        let letters = (b'a'..=b'z').map(usize::from);
+        let columns =
+            letters.map(|byte| (classes.of_byte[byte].into(), table.columns[byte].into()));
+        for (class, column) in columns.chain([(classes.end(), table.end)]) {
+            for (row, &offset) in rows.iter().zip(&table.offsets) {
+                let expected = row.iter().find(|cell| cell.0 == class).map(|cell| match cell.1 {
+                    Cell::State(state) => table.offsets[state],
+                    Cell::Action(action) => table.len + action as u32,
+                    Cell::Verdict(verdict) => verdict,
+                });
+                let cell = cells[offset as usize + column];
+                let is_own = cell % (1 << COLUMN_BITS) == column as u32 + 1;
+                assert_eq!(is_own.then_some(cell >> COLUMN_BITS), expected);
+            }
+        }
+    }
+}
