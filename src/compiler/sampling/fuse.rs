@@ -198,3 +198,103 @@ impl<'a> Fuser<'a> {
         Some((states.len(), rows, size))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    /// The first symbol's machine, with the tables that it picks from.
+    fn fused(text: &str) -> Option<(Fused, Picks)> {
+        let (grammar, facts) = lowered(text);
+        let growth = Growth::of(&grammar, &facts);
+        let all = fuse(&grammar, &facts, &growth, &mut Tallies::default());
+        let (_, machine) = all.machines.into_iter().find(|machine| machine.0 == RuleId(0))?;
+        Some((machine, all.picks))
+    }
+
+    /// The chance that the machine goes on to write exactly `text`.
+    fn chance(rows: &[Row], picks: &Picks, stack: &[usize], mode: Mode, text: &str) -> f64 {
+        let Some((&top, below)) = stack.split_last() else { return f64::from(text.is_empty()) };
+        let row = rows.iter().find(|row| row.state == top && row.mode == mode).unwrap();
+        let mut total = 0.0;
+        for step in &row.moves {
+            let mut ways = vec![(text, step.probability)];
+            for pick in &step.picks {
+                let pieces = &picks.tables[pick.0].pieces;
+                let slots = pieces.iter().map(|piece| piece.slots).sum::<usize>() as f64;
+                for (text, odds) in std::mem::take(&mut ways) {
+                    ways.extend(pieces.iter().filter_map(|piece| {
+                        Some((text.strip_prefix(&piece.text)?, odds * piece.slots as f64 / slots))
+                    }));
+                }
+            }
+            for (rest, odds) in ways {
+                total +=
+                    odds * chance(rows, picks, &[below, &step.pushes].concat(), step.mode, rest);
+            }
+        }
+        total
+    }
+
+    #[track_caller]
+    fn assert_odds(grammar: &str, odds: &[(&str, f64)]) {
+        let (Fused { rows, .. }, picks) = fused(grammar).unwrap();
+        for row in &rows {
+            let total: f64 = row.moves.iter().map(|step| step.probability).sum();
+            assert!((total - 1.0).abs() < 1e-12, "a row adds up to {total}");
+        }
+        for &(text, expected) in odds {
+            let found = chance(&rows, &picks, &[rows[0].state], rows[0].mode, text);
+            assert!((found - expected).abs() <= 1e-9 * expected, "{text}: {found}, not {expected}");
+        }
+    }
+
+    #[test]
+    fn nested_texts_keep_the_odds_of_the_rules() {
+        let (nest, leaf): (f64, f64) = (0.25, 0.75);
+        assert_odds(
+            "<s> ::= (<s>)<s> | x %weight 3",
+            &[
+                ("x", leaf),
+                ("(x)x", nest * leaf * leaf),
+                ("((((x)x)x)(x)x)x", nest.powi(5) * leaf.powi(6)),
+                ("(x)", 0.0),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_loop_keeps_its_odds_past_the_turns_that_were_unrolled() {
+        assert_odds(
+            "%notation ebnf\n%spacing none\ns = [01]* '.'",
+            &[(".", 0.5), ("10.", 0.5 / 16.0), ("01101001100101101001.", 0.5 * 0.25f64.powi(20))],
+        );
+    }
+
+    #[test]
+    fn gaps_and_capitals_are_carried_from_move_to_move() {
+        assert_odds(
+            "%ignore-case
+         %capitalize <pet>
+         <pet> ::= <size> <animal>
+         <size> ::= ε | big | very <size>
+         <animal> ::= cat | dog",
+            &[
+                ("Cat", 1.0 / 6.0),
+                ("Very cat", 1.0 / 18.0),
+                ("Very very big dog", 1.0 / 54.0),
+                ("cat", 0.0),
+                (" Cat", 0.0),
+            ],
+        );
+    }
+
+    #[test]
+    fn explosive_rules_and_capitals_that_may_find_no_text_are_declined() {
+        assert!(fused("<e> ::= <e> + <e> | <e> * <e> | 1").is_none());
+        let rules = "%ignore-case\n%capitalize <t>\n<s> ::= <t> b\n<t> ::= a";
+        assert!(fused(rules).is_some());
+        assert!(fused(&format!("{rules} | ε")).is_none());
+    }
+}

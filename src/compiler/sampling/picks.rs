@@ -121,3 +121,61 @@ impl Picks {
             .sum()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Position::{AfterGap, AfterText, Start};
+
+    /// `_` at either end of `pattern` is a pending gap.
+    fn fragment(pattern: &str) -> Fragment {
+        let text = pattern.trim_matches('_').to_owned();
+        let gap_after = pattern.ends_with('_') && !text.is_empty();
+        Fragment { gap_before: pattern.starts_with('_'), text, gap_after }
+    }
+
+    #[test]
+    fn a_gap_is_a_space_only_between_texts() {
+        let cases = [
+            (Start, "_a", "a", AfterText),
+            (Start, "_", "", Start),
+            (AfterText, "a_", "a", AfterGap),
+            (AfterText, "_a", " a", AfterText),
+            (AfterText, "_", "", AfterGap),
+            (AfterGap, "_a", " a", AfterText),
+            (AfterGap, "a", " a", AfterText),
+            (AfterGap, "", "", AfterGap),
+        ];
+        for (number, (position, pattern, text, after)) in cases.into_iter().enumerate() {
+            let (written, mode) = Mode { position, capital: false }.write(&fragment(pattern));
+            assert!(written.text == text && mode.position == after, "case {number}");
+        }
+    }
+
+    #[test]
+    fn a_capital_waits_for_the_next_text() {
+        let (_, waiting) = Mode { position: AfterText, capital: true }.write(&fragment("_"));
+        let (written, after) = waiting.write(&fragment("été"));
+        assert_eq!((written.text.as_str(), after.capital), (" Été", false));
+    }
+
+    #[test]
+    fn a_sample_has_a_table_only_in_a_mode_that_all_its_outcomes_leave_alike() {
+        let optional = Sample::evenly(["a", ""].map(fragment));
+        let has_table = |position| Mode { position, capital: false }.apply(&optional).is_some();
+        assert_eq!([Start, AfterText, AfterGap].map(has_table), [false, true, false]);
+    }
+
+    #[test]
+    fn equal_samples_share_a_table() {
+        let (mut picks, mut tallies) = (Picks::default(), Tallies::default());
+        let [first, other, again] = [["a", "b"], ["a", "c"], ["a", "b"]].map(|texts| {
+            picks
+                .intern(&Rc::new(Sample::evenly(texts.map(fragment))), &[], &mut tallies)
+                .unwrap()
+                .0
+        });
+        assert_eq!((first, picks.tables.len()), (again, 2));
+        assert_eq!(picks.tables[other].pieces[1].text, "c");
+    }
+}

@@ -163,3 +163,55 @@ impl<'a> Samples<'a> {
         Some(whole)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    /// That of the first symbol.
+    fn sample(text: &str) -> Option<Rc<Sample>> {
+        let (grammar, facts) = lowered(text);
+        Samples::of(&grammar, &facts).of_rule[RuleId(0)].clone()
+    }
+
+    /// Each outcome's text, and how many of `parts` equal parts it gets.
+    fn odds(sample: &Sample, parts: u64) -> Vec<(&str, f64)> {
+        let share = |outcome: &Outcome| (outcome.slots * parts) as f64 / sample.slots() as f64;
+        sample
+            .outcomes
+            .iter()
+            .map(|outcome| (outcome.fragment.text.as_str(), share(outcome)))
+            .collect()
+    }
+
+    #[test]
+    fn an_alternatives_weight_is_shared_among_its_texts() {
+        let sample = sample("<s> ::= <t> x %weight 3 | y\n<t> ::= a | b %weight 2 | c").unwrap();
+        assert_eq!(odds(&sample, 16), [("a x", 3.0), ("b x", 6.0), ("c x", 3.0), ("y", 4.0)]);
+    }
+
+    #[test]
+    fn an_optional_and_a_class_are_each_a_choice_of_their_own() {
+        let sample = sample("%notation ebnf\n%spacing none\ns = [a-c]?").unwrap();
+        assert_eq!(odds(&sample, 6), [("", 3.0), ("a", 1.0), ("b", 1.0), ("c", 1.0)]);
+    }
+
+    #[test]
+    fn an_outcome_has_its_capitals_and_counts_the_symbols_that_it_expands() {
+        let text = "%notation ebnf\n%spacing words\n%ignore-case\n%capitalize <t>\n\
+                s = 'a' (t t | 'b')\nt = 'éé'";
+        let sample = sample(text).unwrap();
+        assert_eq!(odds(&sample, 2), [("a Éé Éé", 1.0), ("a b", 1.0)]);
+        assert_eq!(sample.outcomes[0].tally.0, [(RuleId(0), 1), (RuleId(1), 2)]);
+        assert_eq!(sample.outcomes[1].tally.0, [(RuleId(0), 1)]);
+    }
+
+    #[test]
+    fn recursion_and_texts_that_overflow_a_block_are_declined() {
+        let spaced = |len: usize| format!("<s> ::= a {}", "b".repeat(len - 2));
+        assert!(sample(&spaced(LONGEST)).is_some());
+        assert!(sample(&spaced(LONGEST + 1)).is_none());
+        assert!(sample("<s> ::= a<s> | b").is_none());
+    }
+}

@@ -53,3 +53,56 @@ pub fn unroll(grammar: &Grammar, samples: &mut Samples<'_>, rule: RuleId) -> Opt
     });
     Some(Unrolled { ending, going_on, chance_to_go_on })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    fn unrolled(text: &str) -> Option<Unrolled> {
+        let (grammar, facts) = lowered(text);
+        unroll(&grammar, &mut Samples::of(&grammar, &facts), RuleId(0))
+    }
+
+    #[test]
+    fn every_unrolled_text_keeps_the_odds_and_expansions_of_its_turns() {
+        let Unrolled { ending, going_on, chance_to_go_on } =
+            unrolled("<s> ::= a<s> | b<s> %weight 2 | z %weight 3").unwrap();
+        let turns = going_on.longest();
+        assert!(turns > 1);
+        assert_eq!(
+            [ending.outcomes.len(), going_on.outcomes.len()],
+            [(1 << turns) - 1, 1 << turns]
+        );
+        let chance_of = |letter| match letter {
+            'a' => 1.0 / 6.0,
+            'b' => 2.0 / 6.0,
+            _ => 3.0 / 6.0,
+        };
+        for (sample, chance, ends) in
+            [(ending, 1.0 - chance_to_go_on, true), (going_on, chance_to_go_on, false)]
+        {
+            for outcome in &sample.outcomes {
+                let text = &outcome.fragment.text;
+                let found = chance * outcome.slots as f64 / sample.slots() as f64;
+                let expected: f64 = text.chars().map(chance_of).product();
+                assert!((found - expected).abs() < 1e-12, "{text}: {found}, not {expected}");
+                assert_eq!((text.ends_with('z'), outcome.tally.total()), (ends, text.len() as u64));
+            }
+        }
+    }
+
+    #[test]
+    fn long_turns_are_unrolled_only_as_far_as_a_block_holds_them() {
+        let turn = "a".repeat(LONGEST / 2);
+        let unrolled = unrolled(&format!("<s> ::= {turn}<s> | z")).unwrap();
+        assert_eq!((unrolled.going_on.longest(), unrolled.chance_to_go_on), (2 * turn.len(), 0.25));
+    }
+
+    #[test]
+    fn only_a_rule_that_calls_itself_last_is_a_loop() {
+        for body in ["a | b", "<s>a | b", "(<s>) | b", "a<s><s> | b"] {
+            assert!(unrolled(&format!("<s> ::= {body}")).is_none(), "{body}");
+        }
+    }
+}
