@@ -10,6 +10,7 @@ mod generating;
 mod hard_cases;
 mod input;
 mod judges;
+mod matching;
 mod notation;
 mod public_files;
 #[path = "../support/mod.rs"]
