@@ -3,6 +3,7 @@
 use crate::support::{run, Binaries};
 use crate::BUNDLED;
 use bnfkiln::compiler::Compiled;
+use bnfkiln::grammars::json;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,15 +21,22 @@ fn json_test_suite() {
         let chosen = files
             .iter()
             .filter(|file| file.file_name().unwrap().to_string_lossy().starts_with(prefix));
-        // An explanation comes from the general machine, so both machines are tried.
         let ran = run(
             Command::new(BUNDLED.path("bnfkiln"))
                 .args(["match", "json", "--whole", "--explain"])
-                .args(chosen),
+                .args(chosen.clone()),
             "",
         );
         assert_eq!(ran.stdout, verdict.repeat(count));
         assert_eq!(ran.stderr.lines().count(), if prefix == "n_" { count } else { 0 });
+
+        // The command explains only what it has rejected. The library runs the general
+        // machine on any text, so both machines are tried on every file.
+        let mut matcher = json::Matcher::new();
+        for file in chosen {
+            let mismatch = matcher.explain(json::Symbol::START, fs::read(file).unwrap()).unwrap();
+            assert_eq!(mismatch.is_none(), prefix == "y_", "{}: {mismatch:?}", file.display());
+        }
     }
 }
 
