@@ -45,6 +45,9 @@ pub struct Chart<'a> {
     pub text: Vec<char>,
     /// By start and then by symbol.
     ends: Vec<Vec<Places>>,
+    /// Whether the text goes on with whatever is wanted. Its last place then stands
+    /// for all the later ones too.
+    is_open: bool,
 }
 
 impl<'a> Chart<'a> {
@@ -52,10 +55,19 @@ impl<'a> Chart<'a> {
     pub const LONGEST: usize = 120;
 
     pub fn new(grammar: &'a Grammar, text: &str) -> Self {
-        let text: Vec<char> = text.chars().collect();
+        Chart::fill(grammar, text.chars().collect(), false)
+    }
+
+    /// A chart that matches if some matching text starts with `prefix`. What follows is
+    /// free to have any character that is wanted, and a blank for any gap not yet ended.
+    pub fn of_prefix(grammar: &'a Grammar, prefix: &[char]) -> Self {
+        Chart::fill(grammar, prefix.to_vec(), true)
+    }
+
+    fn fill(grammar: &'a Grammar, text: Vec<char>, is_open: bool) -> Self {
         assert!(text.len() <= Self::LONGEST);
         let ends = vec![vec![Places::default(); grammar.symbols.len()]; text.len() + 1];
-        let mut chart = Chart { grammar, text, ends };
+        let mut chart = Chart { grammar, text, ends, is_open };
         for start in (0..=chart.text.len()).rev() {
             while chart.learn(start) {}
         }
@@ -113,7 +125,10 @@ impl<'a> Chart<'a> {
     }
 
     fn character(&self, from: Places, fits: impl Fn(char) -> bool) -> Places {
-        from.flat_map(|at| Places::at(at + 1).only_if(self.text.get(at).is_some_and(|&c| fits(c))))
+        from.flat_map(|at| match self.text.get(at) {
+            Some(&typed) => Places::at(at + 1).only_if(fits(typed)),
+            None => Places::at(at).only_if(self.is_open),
+        })
     }
 
     pub fn blank(&self, spacing: Spacing, from: Places) -> Places {

@@ -6,6 +6,7 @@ mod coverage;
 mod cyclic;
 mod fragment;
 mod language;
+mod prefixes;
 mod properties;
 mod translation;
 
@@ -13,6 +14,7 @@ pub use chart::Chart;
 pub use coverage::unused_alternatives;
 pub use cyclic::Cyclic;
 pub use language::ShortTexts;
+pub use prefixes::viable_lengths;
 pub use properties::Properties;
 pub use translation::translate;
 
