@@ -9,7 +9,7 @@ use std::io;
 #[derive(Debug)]
 pub struct Failure {
     pub(super) reach: Reach,
-    message: String,
+    pub(super) message: String,
 }
 
 /// What a failure puts an end to.

@@ -33,7 +33,10 @@ pub fn judge(
 /// As `judge`, for a program that has options and inputs of its own.
 pub fn run_program(name: &'static str, job: impl FnOnce(&mut Output) -> Result<(), Failure>) -> ! {
     let mut output = Output::new(name);
-    for failure in job(&mut output).err().iter().chain(&output.flush().err()) {
+    let of_job = job(&mut output).err();
+    // Output that could not be written once is not reported again.
+    let is_new = |failure: &Failure| of_job.iter().all(|known| known.message != failure.message);
+    for failure in of_job.iter().chain(&output.flush().err().filter(is_new)) {
         // There is nothing left to end if standard error is closed too.
         let _ = output.report(failure);
     }
