@@ -52,6 +52,7 @@ fn a_deleted_grammar_leaves_no_code_behind() {
     assert!(Path::new(code.trim_end()).exists());
     fs::remove_file(folder.join("brief.bnf")).unwrap();
     assert!(!build_and_run(&["list"]).contains("brief") && !Path::new(code.trim_end()).exists());
+    assert!(!Path::new(code.trim_end()).with_extension("tables").exists());
 }
 
 #[test]
@@ -105,7 +106,15 @@ fn another_crate_compiles_its_own_grammar() {
     let in_crate = |arguments: &[&str]| run(cargo(arguments).current_dir(&folder), "");
 
     let _turn = cargo_turn();
-    assert_eq!(in_crate(&["run", "--quiet"]).ok(), "hello, world\nbonjour le monde\n");
+    assert_eq!(
+        in_crate(&["run", "--quiet", "--bin", "greeter"]).ok(),
+        "hello, world\nbonjour le monde\n"
+    );
+    let mut judge = cargo(["run", "--quiet", "--bin", "polite"]);
+    let ran =
+        run(judge.current_dir(&folder), "hello, friend\nhowdy\nhello, world\nbye\nhello, world");
+    assert_eq!((ran.status, ran.stderr.as_str()), (1, "<stdin>:2: that is no greeting\n"));
+    assert_eq!(ran.stdout, "bonjour mon ami\nbonjour le monde\n2 greeted\n");
     let linked = in_crate(&["tree", "--edges", "normal", "--prefix", "none"]).stdout;
     assert_eq!(
         linked.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),

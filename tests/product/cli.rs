@@ -66,6 +66,34 @@ fn several_files_are_read_past_one_that_is_missing() {
 }
 
 #[test]
+fn a_folder_or_utf16_file_is_reported_and_the_rest_are_read() {
+    let folder = fresh_folder("unreadable");
+    std::fs::write(folder.join("good"), "1\n").unwrap();
+    std::fs::write(folder.join("wide"), b"\xff\xfe1\0").unwrap();
+    let cases = [
+        ("match . wide", "yes\n"),
+        ("match . --whole", "yes\n"),
+        ("translate . --whole", "1\n"),
+        ("translate . wide", "1\n"),
+    ];
+    for (arguments, answer) in cases {
+        let (command, middle) = arguments.split_once(' ').unwrap();
+        let mut bnfkiln = Command::new(BUNDLED.path("bnfkiln"));
+        let ran = run(
+            bnfkiln
+                .args([command, "postfix", "good"])
+                .args(middle.split(' '))
+                .arg("good")
+                .current_dir(&folder),
+            "",
+        );
+        assert_eq!((ran.status, ran.stdout), (2, answer.repeat(2)), "{arguments}");
+        assert!(ran.stderr.starts_with("bnfkiln: .: "), "{}", ran.stderr);
+        assert_eq!(ran.stderr.contains("wide: the input is UTF-16"), middle.ends_with("wide"));
+    }
+}
+
+#[test]
 fn a_line_that_cannot_be_translated_is_explained() {
     let ran = BUNDLED.cli("translate postfix", b"1+2\n(1\n1+\xff\n3\n");
     assert_eq!((ran.status, ran.stdout.as_str()), (1, "1 2 +\n3\n"));

@@ -73,6 +73,9 @@ snapshots! {
         "%ignore-case yes\n<s> ::= a",
         "%capitalize\n<s> ::= a",
         "%capitalize <s>\n<s> ::= a",
+        "%first-line number\n<s> ::= a",
+        "%prefix Case\n<s> ::= a",
+        "%header \"a\"\n%header \"b\"\n<s> ::= a",
     ]
     never_guess: [
         "<s> ::= \"a\" \"b\"",

@@ -5,24 +5,57 @@ use crate::support::{fresh_folder, run, Binaries};
 use crate::{BUNDLED, EXTENDED};
 use std::process::Command;
 
-/// `BNFKILN_OLD_RUSTC` can name an older compiler to try.
+const STATUS_NOTE: &str = "--exit-zero";
+
+pub struct Exported {
+    source: String,
+    notes: String,
+    pub program: Command,
+}
+
+/// The file must draw no warning in either edition, from the compiler at hand and from an old
+/// one if `BNFKILN_OLD_RUSTC` names it. The program is built as DOMjudge builds it.
 #[track_caller]
-pub fn exported(binaries: &Binaries, arguments: &str) -> Command {
-    let source = binaries.cli(&format!("export {arguments}"), "").ok();
-    assert!(source.len() <= 512_000);
+pub fn exported(binaries: &Binaries, arguments: &str) -> Exported {
+    let ran = binaries.cli(&format!("export {arguments}"), "");
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
     let folder = fresh_folder(&format!("export/{}", arguments.replace(' ', "")));
-    std::fs::write(folder.join("main.rs"), source).unwrap();
-    let mut rustc = Command::new(std::env::var_os("BNFKILN_OLD_RUSTC").unwrap_or("rustc".into()));
-    run(rustc.args(["--edition", "2021", "-O", "main.rs"]).current_dir(&folder), "").ok();
-    Command::new(folder.join("main"))
+    std::fs::write(folder.join("main.rs"), &ran.stdout).unwrap();
+    for rustc in ["rustc".into()].into_iter().chain(std::env::var_os("BNFKILN_OLD_RUSTC")) {
+        for options in [&["--edition", "2021", "--emit", "metadata"][..], &[]] {
+            run(Command::new(&rustc).args(options).arg("main.rs").current_dir(&folder), "").ok();
+        }
+    }
+    Exported { source: ran.stdout, notes: ran.stderr, program: Command::new(folder.join("main")) }
+}
+
+/// Exports `command` for `grammar`, and wants the same of both on each input.
+#[track_caller]
+fn assert_like_the_command(command: &str, grammar: &str, inputs: &[&str]) -> Exported {
+    let mut export = exported(&EXTENDED, &format!("{grammar} --as {command}"));
+    for input in inputs {
+        let (ours, theirs) =
+            (EXTENDED.cli(&format!("{command} {grammar}"), input), run(&mut export.program, input));
+        let name = grammar.split(' ').next().unwrap();
+        assert_eq!(
+            (ours.status, ours.stdout, ours.stderr.replace("bnfkiln", name)),
+            (theirs.status, theirs.stdout, theirs.stderr)
+        );
+    }
+    export
 }
 
 #[test]
-fn exported_judges_answer_like_the_binaries() {
+fn exported_judges_fit_the_smallest_limit_and_answer_like_the_binaries() {
     for judge in JUDGES {
-        let mut program = exported(&BUNDLED, judge);
-        let [_, (long, _)] = samples(judge);
-        for input in [long.as_bytes(), b"\xef\xbb\xbfnuon\r\nthe holy \xff grail", b"\xff\xfe"] {
+        let Exported { source, notes, mut program } =
+            exported(&BUNDLED, &format!("{judge} --max-size 50000"));
+        assert!(source.len() <= 50_000 && !notes.contains("slowly"), "{notes}");
+        assert_eq!(notes.contains(STATUS_NOTE), judge == "phrase-generator");
+        for (input, output) in samples(judge) {
+            assert_eq!(run(&mut program, input).ok(), output);
+        }
+        for input in [&b"\xef\xbb\xbfnuon\r\nthe holy \xff grail"[..], b"\xff\xfe"] {
             let (ours, theirs) = (BUNDLED.judge(judge, input), run(&mut program, input));
             assert_eq!(
                 (ours.status, ours.bytes, ours.stderr),
@@ -33,27 +66,99 @@ fn exported_judges_answer_like_the_binaries() {
 }
 
 #[test]
-fn any_grammar_exports_as_a_command() {
-    assert_eq!(run(&mut exported(&BUNDLED, "postfix --as translate"), "1+2*3").ok(), "1 2 3 * +\n");
-    assert_eq!(
-        run(&mut exported(&BUNDLED, "json --as match --symbol number"), "1e3\n[]").stdout,
-        "yes\nno\n"
-    );
+fn an_export_holds_only_what_its_command_uses() {
+    let source = assert_like_the_command("match", "hi", &["hi\nho"]).source;
+    assert!(source.len() < 20_000, "{}", source.len());
+    let translating = BUNDLED.cli("export postfix --as translate", "").stdout;
+    let expanding = BUNDLED.cli("export story --as expand", "").stdout;
+    for (file, user) in [
+        ("matching/general.rs", &translating),
+        ("matching/pushdown.rs", &translating),
+        ("generate/writer.rs", &expanding),
+    ] {
+        assert!(user.contains(file) && !source.contains(file), "{file}");
+    }
+    assert!(!translating.contains("generate/") && !expanding.contains("matching/"));
+    assert!(exported(&BUNDLED, "taunt-bot").source.contains("// <noun> ::= hamster"));
 }
 
 #[test]
-fn a_large_grammar_is_compacted_and_a_larger_one_refused() {
-    assert_eq!(
-        run(&mut exported(&EXTENDED, "short-chain --as match"), "( b a3 )\n( b a2 )").stdout,
-        "yes\nno\n"
-    );
-    assert!(!EXTENDED.cli("export short-chain --as match", "").ok().contains("\n "));
+fn every_command_exports_with_every_kind_of_machine() {
+    assert_like_the_command("translate", "postfix", &["1+2*3\n1+\n4"]);
+    assert_like_the_command("translate --whole", "postfix", &["1+\n2", "1\n2"]);
+    assert_like_the_command("translate --whole", "incitatus", &["what is\none and two", "stop"]);
+    assert_like_the_command("translate", "incitatus --symbol stop", &["a\nstop"]);
+    assert_like_the_command("match", "json --symbol number", &["1e3\n[]"]);
+    assert_like_the_command("match --whole", "json", &["[1,\n2]", "[1,\n]"]);
+    assert_like_the_command("match", "cubic", &["aaa\nab"]);
+    assert_like_the_command("expand", "global-ebnf", &["s\ns\nt"]);
+    assert_like_the_command("translate", "framed", &["2\none\nsix\n", "3\none", "x"]);
+    assert_like_the_command("translate", "framed --symbol list", &["2\none two\nsix\n"]);
+    let stories =
+        run(&mut exported(&BUNDLED, "story --as expand").program, "story\n".repeat(50)).ok();
+    assert_eq!(BUNDLED.cli("match story", stories).ok(), "yes\n".repeat(50));
+}
+
+#[test]
+fn long_counts_fit() {
+    let row = |name: usize| format!("{},Zürich\n", "é".repeat(name));
+    let mut program = exported(&EXTENDED, "row --as match").program;
+    assert_eq!(run(&mut program, row(255) + &row(256) + &row(0)).stdout, "yes\nno\nno\n");
+}
+
+/// The size that `export ARGUMENTS` says is its least.
+fn least_size(arguments: &str) -> usize {
+    let ran = EXTENDED.cli(&format!("export {arguments} --max-size 1000"), "");
+    assert_eq!((ran.status, ran.stdout.as_str()), (2, ""));
+    ran.stderr.split(' ').find_map(|word| word.parse().ok()).unwrap()
+}
+
+#[test]
+fn the_least_size_is_exact_and_its_file_still_answers() {
+    let cases = [
+        ("phrase-generator", "noun\nnoun", "generates more slowly", "dog\nfish\n"),
+        (
+            "framed --as translate",
+            "2\nsix\none",
+            "does not say why",
+            "Begin\nCase #2 (2): 1\nEnd\n",
+        ),
+        (
+            "tenth-last --as match",
+            "abbbbbbbbb\nbbbbbbbbbb",
+            "matches many times more slowly",
+            "yes\nno\n",
+        ),
+    ];
+    for (arguments, input, note, answer) in cases {
+        let least = least_size(arguments);
+        let mut export = exported(&EXTENDED, &format!("{arguments} --max-size {least}"));
+        assert_eq!(export.source.len(), least);
+        assert!(export.notes.contains(note), "{}", export.notes);
+        assert_eq!(run(&mut export.program, input).stdout, answer);
+    }
+}
+
+#[test]
+fn without_a_size_the_limit_is_512000_bytes() {
     let ran = EXTENDED.cli("export words --as match", "");
-    assert!(ran.status == 2 && ran.stderr.contains("the limit is 512 KB"), "{}", ran.stderr);
+    assert!(ran.status == 2 && ran.stderr.contains("--max-size is 512000"), "{}", ran.stderr);
 }
 
 #[test]
-fn a_grammar_without_a_judge_needs_a_command() {
-    let ran = BUNDLED.cli("export json", "");
-    assert!(ran.status == 2 && ran.stderr.contains("--as match"));
+fn exit_zero_keeps_a_rejection_from_looking_like_a_crash() {
+    assert!(EXTENDED.cli("export hi --as match", "").stderr.contains(STATUS_NOTE));
+    let Exported { notes, mut program, .. } = exported(&EXTENDED, "hi --as match --exit-zero");
+    assert_eq!((notes.as_str(), run(&mut program, "ho").ok().as_str()), ("", "no\n"));
+    assert_eq!(run(&mut program, b"\xff\xfe").status, 2);
+}
+
+#[test]
+fn options_that_say_too_little_are_refused() {
+    for arguments in
+        ["json", "incitatus --whole", "json --as expand --whole", "incitatus --symbol number"]
+    {
+        let ran = BUNDLED.cli(&format!("export {arguments}"), "");
+        assert!(ran.status == 2 && ran.stderr.contains("--as match"), "{arguments}");
+    }
 }

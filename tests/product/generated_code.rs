@@ -1,15 +1,34 @@
 //! The generated file is something that people read.
 
-use crate::{files_in, BUNDLED};
+use crate::judges::JUDGES;
+use crate::{all_code, files_in, BUNDLED};
 use bnfkiln::compiler::Compiled;
-use std::path::Path;
+use std::fs::read_to_string;
+use std::path::{Path, PathBuf};
 
 #[test]
 fn a_small_grammar() {
     let grammar = "%spacing none\n<s> ::= <bit> | (<s>) => [$1]\n<bit> ::= 0 %weight 3 | 1\n";
-    insta::assert_snapshot!(Compiled::new(Path::new("grammars/bits.bnf"), grammar.as_bytes())
-        .code()
-        .unwrap());
+    let compiled = Compiled::new(Path::new("grammars/bits.bnf"), grammar.as_bytes());
+    insta::assert_snapshot!(all_code(&compiled));
+}
+
+#[test]
+fn a_judge_is_a_short_file_that_names_its_tables() {
+    for judge in JUDGES {
+        let path = PathBuf::from(BUNDLED.cli(&format!("code {judge} --path"), "").ok().trim_end());
+        let (code, copy) = (
+            read_to_string(&path).unwrap(),
+            BUNDLED.cli(&format!("code {judge} --tables"), "").ok(),
+        );
+        assert!(code.lines().count() <= 800, "{judge}");
+        let included: Vec<&str> =
+            code.split("include!(\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+        assert_eq!(included.len(), 5);
+        for file in included {
+            assert!(copy.contains(&read_to_string(path.with_file_name(file)).unwrap()), "{file}");
+        }
+    }
 }
 
 /// The binary's copy came from another process, another build of the compiler and another path.
@@ -22,6 +41,11 @@ fn builds_are_reproducible() {
             compiled.code().unwrap() == BUNDLED.cli(&format!("code {name}"), "").ok(),
             "{name}"
         );
+        let tables = BUNDLED.cli(&format!("code {name} --tables"), "").ok();
+        assert!(
+            compiled.rust().unwrap().tables.iter().all(|(_, text)| tables.contains(text)),
+            "{name}"
+        );
         assert!(
             compiled.diagram().unwrap() == BUNDLED.cli(&format!("diagram {name}"), "").ok(),
             "{name}"
@@ -31,7 +55,7 @@ fn builds_are_reproducible() {
 
 #[test]
 fn a_grammar_file_means_the_same_however_it_was_saved() {
-    let code = |bytes: &[u8]| Compiled::new(Path::new("g.bnf"), bytes).code().unwrap();
+    let code = |bytes: &[u8]| all_code(&Compiled::new(Path::new("g.bnf"), bytes));
     let clean = "%ignore-case\n<s> ::= é <a b> => $1!\n  | \"x y\"\n<a b> ::= a | b\n";
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()

@@ -28,7 +28,6 @@ pub fn computed_grammars() -> Vec<(String, Vec<u8>)> {
     let files = [
         ("words", words(20_000)),
         ("chain", chain(1000)),
-        ("short-chain", chain(300)),
         ("doubling", doubling("x")),
         ("doubling-empty", doubling("\"\"")),
         (
@@ -260,7 +259,7 @@ fn deep_nesting_and_long_lists() {
 fn cubic_ambiguity() {
     assert_verdicts(&EXTENDED, "cubic", &[&"a".repeat(200)], &[&("a".repeat(200) + "b")]);
     assert_eq!(ok("generate cubic --all --max-len 30", "").lines().count(), 30);
-    assert_limit("generate cubic --all", "", "", "infinite language");
+    assert_limit("generate cubic --all", "", "", "needs a length limit; give one with --max-len");
     assert_limit("generate anything --invalid", "", "", "no near miss");
 }
 
@@ -276,11 +275,22 @@ fn the_work_limit_is_never_a_no() {
 }
 
 #[test]
+fn a_translation_past_the_limit_names_it() {
+    let input = format!("ab\n{}{}", "a".repeat(15), "b".repeat(40_000));
+    assert_limit(
+        "translate doubled-output",
+        &input,
+        "bb\n",
+        "<stdin>:2: <s> has a translation here that is longer than the limit of 1 GiB",
+    );
+}
+
+#[test]
 fn odd_names_and_text_stay_text() {
     assert_verdicts(&EXTENDED, "names", &["a b c d e f g h i j k */ /*"], &[]);
     assert_eq!(ok("expand names", "a-b\na_b\na b\nA-B"), "d\ne\nf\ng\n");
     assert_eq!(
-        run(&mut crate::export::exported(&EXTENDED, "names --as expand"), "<+>").ok(),
+        run(&mut crate::export::exported(&EXTENDED, "names --as expand").program, "<+>").ok(),
         "i\n"
     );
     let (page, code) = (ok("diagram names", ""), ok("code names", ""));

@@ -124,3 +124,11 @@ fn taunt_bot_counts_words_at_every_line_length() {
         assert_eq!(output.matches("Taunter:").count(), lines, "{line:?}");
     }
 }
+
+#[test]
+fn a_no_break_space_joins_words() {
+    assert_eq!(
+        answer("taunt-bot", "a\u{a0}b\u{a0}c\u{a0}d"),
+        "Knight: a\u{a0}b\u{a0}c\u{a0}d \nTaunter: Your mother was a hamster.\n"
+    );
+}

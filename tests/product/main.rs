@@ -5,11 +5,13 @@ mod cli;
 mod diagnostics;
 mod docs;
 mod export;
+mod framing;
 mod generated_code;
 mod generating;
 mod hard_cases;
 mod input;
 mod judges;
+mod layout;
 mod matching;
 mod notation;
 mod public_files;
@@ -52,4 +54,10 @@ fn assert_verdicts(binaries: &Binaries, arguments: &str, yes: &[&str], no: &[&st
     let ran = binaries.cli(&format!("match {arguments}"), input);
     assert_eq!(ran.stdout, "yes\n".repeat(yes.len()) + &"no\n".repeat(no.len()), "{}", ran.stderr);
     assert_eq!(ran.status, i32::from(!no.is_empty()));
+}
+
+/// The main file of a grammar that compiled, and then its tables.
+fn all_code(compiled: &bnfkiln::compiler::Compiled) -> String {
+    let rust = compiled.rust().unwrap();
+    rust.tables.into_iter().fold(rust.main, |code, (_, table)| code + &table)
 }

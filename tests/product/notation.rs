@@ -8,7 +8,7 @@ use std::path::Path;
 fn meaning(grammar: &str) -> String {
     let compiled = Compiled::new(Path::new("g.bnf"), grammar.as_bytes());
     assert_eq!(compiled.diagnostics().collect::<Vec<_>>(), [""; 0], "{grammar}");
-    compiled.code().unwrap().lines().filter(|line| !line.trim().starts_with("//")).collect()
+    crate::all_code(&compiled).lines().filter(|line| !line.trim().starts_with("//")).collect()
 }
 
 #[track_caller]

@@ -30,7 +30,12 @@ fn all_intransitive_sentences() {
 #[test]
 fn all_of_an_infinite_language_needs_a_limit() {
     let mut texts = json::Generator::new().all(json::Symbol::START);
-    assert_eq!(texts.next().unwrap().unwrap_err().kind(), ErrorKind::Infinite);
+    let error = texts.next().unwrap().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Infinite);
+    assert_eq!(
+        error.to_string(),
+        "<json> has an infinite language, so listing it needs a length limit"
+    );
     assert_eq!(texts.next(), None);
     assert_eq!(BUNDLED.cli("generate json --all --max-len 1 -n 3", "").ok(), "0\n1\n2\n");
 }
