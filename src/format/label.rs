@@ -13,6 +13,8 @@ pub enum Label<Rule> {
     WordEdge,
     /// A position that is not between two word bytes.
     TokenEdge,
+    /// A text of a `%skip` symbol. The position after it counts as following a blank.
+    Comment,
     /// Spelling: a space, if text comes both before and after.
     Gap,
     /// Spelling: the next character is a capital.

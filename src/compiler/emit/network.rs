@@ -182,6 +182,7 @@ fn label_code(label: Label) -> String {
         Label::Skip => "Skip".to_owned(),
         Label::WordEdge => "WordEdge".to_owned(),
         Label::TokenEdge => "TokenEdge".to_owned(),
+        Label::Comment => "Comment".to_owned(),
         Label::Gap => "Gap".to_owned(),
         Label::Capital => "Capital".to_owned(),
         Label::Call(rule) => format!("Call({})", rule.0),

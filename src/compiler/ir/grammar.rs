@@ -26,6 +26,8 @@ pub struct Grammar {
     pub choice_points: usize,
     pub start: RuleId,
     pub stop: Option<RuleId>,
+    /// `%skip`: regular symbols without gaps, whose texts a gap takes as it takes a blank.
+    pub skips: Vec<RuleId>,
     pub framing: Framing,
     pub policy: Policy,
     pub ignore_case: bool,

@@ -25,6 +25,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         choice_points: 0,
         start: RuleId(0),
         stop: None,
+        skips: Vec::new(),
         framing: settings.framing.clone(),
         policy: settings.policy.unwrap_or(Policy::Random),
         ignore_case: settings.ignore_case,

@@ -6,7 +6,7 @@ use super::matchers::Matchers;
 use super::subsets::Budget;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
-use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, Spacing};
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::reading::Reading;
 use crate::compiler::network::translation::{template, Part};
@@ -59,18 +59,19 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         {
             continue;
         }
-        let spaced = grammar.symbols[symbol.0].spacing != Spacing::None;
-        let (start, margin) = (network.automaton.add_state(), network.add_margin(spaced));
+        let spacing = grammar.symbols[symbol.0].spacing;
+        let start = network.automaton.add_state();
+        let (margin, inside) = network.add_margin(grammar, Reading::Bytes, spacing);
         for first in grammar.stop.map(|stop| matchers.starts[stop.0]).into_iter().chain([margin]) {
             network.automaton.add_edge(start, Label::Skip, first);
         }
         let mut texts = IndexSet::new();
         for Derivation { input, output } in derivations {
             let verdict = (texts.insert_full(output.text).0 as u32 + 1) << ANSWER_SHIFT;
-            let last = input.iter().fold(margin, |at, item| {
+            let last = input.iter().fold(inside, |at, item| {
                 Reading::Bytes.add_item(grammar, &mut network.automaton, at, item)
             });
-            let end = network.add_end(spaced, verdict);
+            let end = network.add_end(grammar, Reading::Bytes, spacing, verdict);
             network.automaton.add_edge(last, Label::Skip, end);
         }
         let otherwise = grammar.framing.otherwise.clone().unwrap_or_default();

@@ -80,7 +80,7 @@ mod tests {
     fn dfa(spacing: &str, rules: &str) -> Option<Dfa> {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
         let mut network = Network::build(&grammar, &facts, Reading::Bytes);
-        let start = network.add_starts(&grammar)[0];
+        let start = network.add_starts(&grammar, Reading::Bytes)[0];
         Builder::new(&network).build(start, &mut Budget::for_network(&network))
     }
 

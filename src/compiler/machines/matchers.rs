@@ -45,7 +45,7 @@ pub struct Matchers {
 impl Matchers {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Matchers {
         let mut network = Network::build(grammar, facts, Reading::Bytes);
-        let starts = network.add_starts(grammar);
+        let starts = network.add_starts(grammar, Reading::Bytes);
         let lookahead = Lookahead::of(&network);
         let mut machines: Vec<Machine> = grammar.symbol_ids().map(|_| Machine::General).collect();
 

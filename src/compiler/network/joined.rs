@@ -1,7 +1,7 @@
 //! All the rules' automata in one table of states.
 
 use super::automaton::{Automaton, Label, StateId};
-use super::reading::{add_blank_loop, Reading};
+use super::reading::{add_skipping, Reading};
 use super::rules;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;
@@ -62,30 +62,49 @@ impl Network {
     }
 
     /// Adds for each symbol a state that matches it as a whole text.
-    pub fn add_starts(&mut self, grammar: &Grammar) -> Vec<StateId> {
-        let ends = [false, true].map(|spaced| self.add_end(spaced, MATCH));
+    pub fn add_starts(&mut self, grammar: &Grammar, reading: Reading<'_>) -> Vec<StateId> {
+        let spacings = [Spacing::Words, Spacing::Tokens, Spacing::None];
+        let ends = spacings.map(|spacing| self.add_end(grammar, reading, spacing, MATCH));
         let add_start = |symbol: RuleId| {
-            let spaced = grammar.symbols[symbol.0].spacing != Spacing::None;
-            let start = self.add_margin(spaced);
-            self.automaton.add_edge(start, Label::Call(symbol), ends[usize::from(spaced)]);
+            let spacing = grammar.symbols[symbol.0].spacing;
+            let (start, inside) = self.add_margin(grammar, reading, spacing);
+            self.automaton.add_edge(inside, Label::Call(symbol), ends[spacing as usize]);
             start
         };
         grammar.symbol_ids().map(add_start).collect()
     }
 
-    /// A state at an end of the text. A gap there always passes, so only its blanks are left.
-    pub fn add_margin(&mut self, spaced: bool) -> StateId {
+    /// The states before and after the gap at an end of the text, whose test always passes.
+    pub fn add_margin(
+        &mut self,
+        grammar: &Grammar,
+        reading: Reading<'_>,
+        spacing: Spacing,
+    ) -> (StateId, StateId) {
         let state = self.automaton.add_state();
-        if spaced {
-            add_blank_loop(&mut self.automaton, state);
+        match (spacing, reading) {
+            (Spacing::None, _) => {}
+            (Spacing::Words, Reading::Tables) => {
+                return (state, self.automaton.extend(state, Label::WordEdge))
+            }
+            (Spacing::Tokens, Reading::Tables) => {
+                return (state, self.automaton.extend(state, Label::TokenEdge))
+            }
+            _ => add_skipping(grammar, &mut self.automaton, state),
         }
-        state
+        (state, state)
     }
 
-    pub fn add_end(&mut self, spaced: bool, verdict: u32) -> StateId {
-        let end = self.add_margin(spaced);
+    pub fn add_end(
+        &mut self,
+        grammar: &Grammar,
+        reading: Reading<'_>,
+        spacing: Spacing,
+        verdict: u32,
+    ) -> StateId {
+        let (first, end) = self.add_margin(grammar, reading, spacing);
         self.automaton.add_edge(end, Label::Finish(verdict), end);
-        end
+        first
     }
 
     /// Each call or jump: the rule that makes it, if any, its label and its target.

@@ -156,7 +156,7 @@ mod tests {
     fn lookahead(spacing: &str, rules: &str) -> Lookahead {
         let (grammar, facts) = lowered(&format!("%notation plain\n%spacing {spacing}\n{rules}"));
         let mut network = Network::build(&grammar, &facts, Reading::Bytes);
-        network.add_starts(&grammar);
+        network.add_starts(&grammar, Reading::Bytes);
         Lookahead::of(&network)
     }
 

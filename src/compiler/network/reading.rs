@@ -11,6 +11,8 @@ use regex_syntax::utf8::Utf8Sequences;
 pub enum Reading<'a> {
     /// Whatever matches, as UTF-8: any case, and any blanks in a gap.
     Bytes,
+    /// As `Bytes`, but a gap is only its test. The tables see to what it skips.
+    Tables,
     /// Exactly what is generated.
     Characters,
     /// Whole items, for people to read. The range of an item is twice its place in this set.
@@ -35,7 +37,7 @@ impl Reading<'_> {
             (_, Item::Text(text)) => text
                 .chars()
                 .fold(from, |at, character| self.add_character(grammar, automaton, at, character)),
-            (Reading::Bytes, Item::Class(class)) => {
+            (Reading::Bytes | Reading::Tables, Item::Class(class)) => {
                 add_utf8(automaton, from, &grammar[*class].matched)
             }
             (Reading::Characters, Item::Class(class)) => {
@@ -47,12 +49,10 @@ impl Reading<'_> {
             }
             (Reading::Bytes, Item::Gap(gap)) => {
                 let blanks = automaton.extend(from, Label::Skip);
-                add_blank_loop(automaton, blanks);
-                automaton.extend(
-                    blanks,
-                    if *gap == Gap::Words { Label::WordEdge } else { Label::TokenEdge },
-                )
+                add_skipping(grammar, automaton, blanks);
+                automaton.extend(blanks, test_of(*gap))
             }
+            (Reading::Tables, Item::Gap(gap)) => automaton.extend(from, test_of(*gap)),
             (Reading::Characters, Item::Gap(_)) => automaton.extend(from, Label::Gap),
         }
     }
@@ -69,10 +69,10 @@ impl Reading<'_> {
             Reading::Characters | Reading::Items(_) => {
                 automaton.extend(from, only(character.into()))
             }
-            Reading::Bytes if grammar.ignore_case => {
+            Reading::Bytes | Reading::Tables if grammar.ignore_case => {
                 add_utf8(automaton, from, &characters::cases(character))
             }
-            Reading::Bytes => character
+            Reading::Bytes | Reading::Tables => character
                 .encode_utf8(&mut [0; 4])
                 .bytes()
                 .fold(from, |at, byte| automaton.extend(at, only(byte.into()))),
@@ -80,7 +80,18 @@ impl Reading<'_> {
     }
 }
 
-pub fn add_blank_loop(automaton: &mut Automaton, state: StateId) {
+pub fn test_of(gap: Gap) -> Label {
+    match gap {
+        Gap::Words => Label::WordEdge,
+        Gap::Tokens => Label::TokenEdge,
+    }
+}
+
+/// Lets `state` take whatever a gap may skip.
+pub fn add_skipping(grammar: &Grammar, automaton: &mut Automaton, state: StateId) {
+    if !grammar.skips.is_empty() {
+        automaton.add_edge(state, Label::Comment, state);
+    }
     for (low, high) in characters::ranges(&characters::set(BLANKS.map(|blank| (blank, blank)))) {
         automaton.add_edge(state, Label::Range(low.into(), high.into()), state);
     }

@@ -28,7 +28,7 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
         .iter()
         .map(|circle| {
             // Only the tables that are made from bytes need all left recursion gone.
-            reading == Reading::Bytes
+            matches!(reading, Reading::Bytes | Reading::Tables)
                 && circle.len()
                     * circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum::<usize>()
                     <= MOST_SHARED_ITEMS

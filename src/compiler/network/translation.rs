@@ -7,7 +7,7 @@ use super::reading::Reading;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{
-    characters, Alternative, Gap, Grammar, Item, Output, PerRule, RuleId, RuleKind, Spacing,
+    characters, Alternative, Gap, Grammar, Item, Output, PerRule, RuleId, RuleKind,
 };
 use crate::format::{Trim, BLANKS, MATCH};
 use indexmap::IndexMap;
@@ -117,10 +117,10 @@ struct Dictionary {
 impl Builder<'_> {
     fn add_start(&mut self, symbol: RuleId) -> Option<StateId> {
         self.translator.entries[symbol]?;
-        let spaced = self.grammar.symbols[symbol.0].spacing != Spacing::None;
-        let start = self.network.add_margin(spaced);
+        let spacing = self.grammar.symbols[symbol.0].spacing;
+        let (start, _) = self.network.add_margin(self.grammar, Reading::Bytes, spacing);
         let before = self.open_alternative(start, vec![Part::Translated(0)], symbol);
-        let end = self.network.add_end(spaced, MATCH);
+        let end = self.network.add_end(self.grammar, Reading::Bytes, spacing, MATCH);
         self.network.automaton.add_edge(before, Label::Derive(symbol), end);
         Some(start)
     }
