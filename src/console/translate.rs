@@ -93,6 +93,7 @@ impl<S: Copy + Into<SymbolId>> Cases<'_, S> {
         Ok(())
     }
 
+    #[inline(never)]
     fn look_up(
         &mut self,
         answers: &'static Answers,

@@ -17,18 +17,20 @@ const KEY_MASKS: [u8; 2 * NAME_KEY] = {
 /// are more than a key, or `padded` is less.
 #[inline(always)]
 pub fn name_key(padded: &[u8], len: usize) -> Option<[u64; 3]> {
-    let (bytes, mask) = (padded.get(..NAME_KEY)?, &KEY_MASKS[NAME_KEY.checked_sub(len)?..]);
+    let (bytes, mask) =
+        (padded.get(..NAME_KEY)?, &KEY_MASKS[NAME_KEY.checked_sub(len)?..][..NAME_KEY]);
     let word = |bytes: &[u8], at: usize| {
         let mut word = [0; 8];
         word.copy_from_slice(&bytes[at..at + 8]);
         u64::from_le_bytes(word)
     };
-    Some([0, 8, 16].map(|at| word(bytes, at) & word(mask, at)))
+    let masked = |at: usize| word(bytes, at) & word(mask, at);
+    Some([masked(0), masked(8), masked(16)])
 }
 
 /// `slots` is a power of two, and at most 2^16.
 #[inline(always)]
-pub fn name_slot(key: [u64; 3], multiplier: u64, slots: u32) -> u32 {
+pub fn name_slot(key: [u64; 3], multiplier: u64, slots: usize) -> usize {
     let mixed = key[0] ^ key[1].rotate_left(21) ^ key[2].rotate_left(42);
-    (mixed.wrapping_mul(multiplier) >> 48) as u32 & (slots - 1)
+    (mixed.wrapping_mul(multiplier) >> 48) as usize & (slots - 1)
 }

@@ -1,28 +1,58 @@
 //! A token is a run of bytes between spaces or tabs, and a word is a token with a letter.
 
+const CHUNK: usize = 64;
+
 pub fn has_tokens(line: &[u8]) -> bool {
     !line.iter().all(|&byte| is_separator(byte))
 }
 
 /// Appends the tokens of `line`, one space apart, and returns how many are words.
 ///
-/// A branch for each byte would often be mispredicted. So every byte is written, and the
-/// end of the output moves past it only if it belongs there.
+/// It works on a bit for each byte, as a branch for each byte is often mispredicted.
 pub fn echo_tokens(line: &[u8], out: &mut Vec<u8>) -> u64 {
-    let start = out.len();
-    out.extend_from_slice(line);
-    let (echo, mut len, mut words) = (&mut out[start..], 0, 0);
-    let (mut in_token, mut in_word) = (false, false);
-    for &byte in line {
-        let (is_token, is_letter) = (!is_separator(byte), byte.is_ascii_alphabetic());
-        echo[len] = if byte == b'\t' { b' ' } else { byte };
-        len += usize::from(is_token | in_token);
-        words += u64::from(is_letter & !in_word);
-        in_word = is_letter | (in_word & is_token);
-        in_token = is_token;
+    let (start, mut words) = (out.len(), 0);
+    let (mut ended_in_token, mut ended_in_word) = (false, false);
+    for chunk in line.chunks(CHUNK) {
+        let mut bytes = [b' '; 2 * CHUNK];
+        bytes[..chunk.len()].copy_from_slice(chunk);
+        for byte in &mut bytes[..CHUNK] {
+            *byte = if is_separator(*byte) { b' ' } else { *byte };
+        }
+        let tokens = bits_where(&bytes, |byte| byte != b' ');
+        let letters = bits_where(&bytes, |byte| byte.is_ascii_alphabetic());
+
+        // Adding its letters to a token's bits carries a one past the end of the token.
+        let sum = u128::from(tokens) + u128::from(letters) + u128::from(ended_in_word);
+        words += u64::from((sum as u64 & !tokens).count_ones());
+        ended_in_word = sum >> CHUNK != 0;
+
+        // Each token and the space after it. A run of them is copied as a block and cut back.
+        let mut kept = tokens | tokens << 1 | u64::from(ended_in_token);
+        ended_in_token = tokens >> (CHUNK - 1) != 0;
+        while kept != 0 {
+            let first = kept.trailing_zeros() as usize;
+            let end = out.len() + (kept >> first).trailing_ones() as usize;
+            out.extend_from_slice(&bytes[first..first + CHUNK]);
+            out.truncate(end);
+            kept &= kept.wrapping_add(1 << first);
+        }
     }
-    out.truncate(start + len.saturating_sub(usize::from(!in_token)));
-    words
+    out.truncate(out.len() - usize::from(out[start..].ends_with(b" ")));
+    words + u64::from(ended_in_word)
+}
+
+/// A bit for each of the first `CHUNK` bytes. The multiplication gathers eight at a time.
+#[inline(always)]
+fn bits_where(bytes: &[u8], test: impl Fn(u8) -> bool) -> u64 {
+    let (mut flags, mut bits) = ([[0; 8]; CHUNK / 8], 0);
+    for at in 0..CHUNK {
+        flags[at / 8][at % 8] = u8::from(test(bytes[at]));
+    }
+    for (index, &eight) in flags.iter().enumerate() {
+        bits |=
+            (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index);
+    }
+    bits
 }
 
 fn is_separator(byte: u8) -> bool {

@@ -86,13 +86,12 @@ impl Emitter<'_> {
     fn symbol_names(&self) -> TokenStream {
         let (symbols, table) = (&self.program.grammar.symbols, &self.program.name_table);
         let names: Vec<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
-        let (texts, slots) =
-            (self.data.words(&names, NAME_KEY), self.data.numbers(table.slots.iter().copied()));
+        let (texts, slots) = (self.data.words(&names, NAME_KEY), self.data.array(&table.slots));
         let multiplier = Literal::u64_unsuffixed(table.multiplier);
         let about = comment("The symbols' names, and the symbol in each slot of their hash table.");
         quote! {
             #about
-            static NAMES: SymbolNames = SymbolNames { texts: #texts, multiplier: #multiplier, by_hash: #slots };
+            static NAMES: SymbolNames = SymbolNames { texts: #texts, multiplier: #multiplier, by_hash: &#slots };
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct NameTable {
 
 impl NameTable {
     pub fn build(grammar: &Grammar) -> NameTable {
-        let keys: Vec<(u32, [u64; 3])> = (0..)
+        let keys: Vec<(u32, [u64; 3])> = (0..=u32::from(u16::MAX))
             .zip(&grammar.symbols)
             .filter_map(|(index, symbol)| {
                 let padded = [symbol.name.as_bytes(), &[0; NAME_KEY]].concat();
@@ -48,7 +48,7 @@ impl NameTable {
     fn fill(keys: &[(u32, [u64; 3])], multiplier: u64, len: usize) -> NameTable {
         let mut slots = vec![None; len];
         let taken = keys.iter().filter(|&&(symbol, key)| {
-            slots[name_slot(key, multiplier, len as u32) as usize].replace(symbol).is_some()
+            slots[name_slot(key, multiplier, len)].replace(symbol).is_some()
         });
         let clashes = taken.count();
         NameTable {

@@ -1,7 +1,7 @@
 //! Whole expansions under `%choice global`, looked up by k modulo the grammar's period.
 
 use crate::format::EXPANSION_BLOCK;
-use crate::runtime::tables::{Cycle, SymbolId, NO_TEXT};
+use crate::runtime::tables::{append_start, Cycle, SymbolId, NO_TEXT};
 
 impl Cycle {
     /// Appends the expansion of `symbol` if the table has it and it fits `limit`, and
@@ -19,10 +19,10 @@ impl Cycle {
         }
         let turn = &self.turns[2 * (symbol.0 * self.period as usize + *k as usize)..][..2];
         let (text, next) = (turn[0], turn[1]);
-        if text == NO_TEXT || self.texts.padded(text.into()).1 > limit {
-            return None;
-        }
-        self.texts.append::<EXPANSION_BLOCK>(text.into(), out);
+        let (padded, len) = (text != NO_TEXT)
+            .then(|| self.texts.padded(text.into()))
+            .filter(|text| text.1 <= limit)?;
+        append_start::<EXPANSION_BLOCK>(padded, len, out);
         *k = next.into();
         Some(text.into())
     }

@@ -25,7 +25,13 @@ impl Numbers {
     /// For a table of offsets: the range from entry `index` to the next entry.
     #[inline(always)]
     pub fn range(&self, index: u32) -> std::ops::Range<u32> {
-        self.get(index)..self.get(index + 1)
+        match *self {
+            Numbers::Plain(numbers) => {
+                let pair = &numbers[index as usize..index as usize + 2];
+                pair[0]..pair[1]
+            }
+            Numbers::Packed(..) => self.get(index)..self.get(index + 1),
+        }
     }
 
     pub fn count(&self) -> u32 {

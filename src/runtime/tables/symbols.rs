@@ -1,6 +1,5 @@
 //! A grammar's symbols and their names.
 
-use super::numbers::Numbers;
 use super::words::Words;
 use crate::format::{name_key, name_slot};
 
@@ -13,7 +12,7 @@ pub struct SymbolNames {
     pub texts: Words,
     /// A hash table of symbols with no probing. The compiler searched for this multiplier.
     pub multiplier: u64,
-    pub by_hash: Numbers,
+    pub by_hash: &'static [u16],
 }
 
 impl SymbolNames {
@@ -35,10 +34,10 @@ impl SymbolNames {
     #[inline(always)]
     pub fn find_quickly(&self, padded: &[u8], len: usize) -> Option<SymbolId> {
         let key = name_key(padded, len)?;
-        let symbol = self.by_hash.get(name_slot(key, self.multiplier, self.by_hash.count()));
-        let (name, name_len) = self.texts.padded(symbol);
+        let symbol = self.by_hash[name_slot(key, self.multiplier, self.by_hash.len())];
+        let (name, name_len) = self.texts.padded(symbol.into());
         let known = name_key(name, len)?;
         let difference = (known[0] ^ key[0]) | (known[1] ^ key[1]) | (known[2] ^ key[2]);
-        (difference == 0 && name_len == len).then(|| SymbolId(symbol as usize))
+        (difference == 0 && name_len == len).then(|| SymbolId(symbol.into()))
     }
 }
