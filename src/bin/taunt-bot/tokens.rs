@@ -44,15 +44,14 @@ pub fn echo_tokens(line: &[u8], out: &mut Vec<u8>) -> u64 {
 /// A bit for each of the first `CHUNK` bytes. The multiplication gathers eight at a time.
 #[inline(always)]
 fn bits_where(bytes: &[u8], test: impl Fn(u8) -> bool) -> u64 {
-    let (mut flags, mut bits) = ([[0; 8]; CHUNK / 8], 0);
-    for at in 0..CHUNK {
-        flags[at / 8][at % 8] = u8::from(test(bytes[at]));
+    let mut flags = [0; CHUNK];
+    for (flag, &byte) in flags.iter_mut().zip(&bytes[..CHUNK]) {
+        *flag = u8::from(test(byte));
     }
-    for (index, &eight) in flags.iter().enumerate() {
-        bits |=
-            (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index);
-    }
-    bits
+    flags.chunks_exact(8).enumerate().fold(0, |bits, (index, f)| {
+        let eight = u64::from_le_bytes([f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]]);
+        bits | (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index)
+    })
 }
 
 fn is_separator(byte: u8) -> bool {
