@@ -1,7 +1,7 @@
 //! The questions that stages ask of directed graphs. None of them recurses.
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Dfs, IntoNeighbors, Reversed, Visitable};
+use petgraph::visit::{Dfs, DfsPostOrder, IntoNeighbors, Reversed, Visitable};
 
 /// A graph over the nodes `0..len`.
 pub struct Graph(DiGraph<(), ()>);
@@ -47,6 +47,16 @@ impl Graph {
     /// For each node, whether it is one of `targets` or leads to one.
     pub fn reaching(&self, targets: impl IntoIterator<Item = usize>) -> Vec<bool> {
         self.visit(Reversed(&self.0), targets)
+    }
+
+    /// The nodes that `roots` reach, each after those that it leads to unless they lead back.
+    pub fn postorder(&self, roots: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let (mut search, mut order) = (DfsPostOrder::empty(&self.0), Vec::new());
+        for root in roots {
+            search.move_to(NodeIndex::new(root));
+            order.extend(std::iter::from_fn(|| search.next(&self.0)).map(NodeIndex::index));
+        }
+        order
     }
 
     /// A shortest path from `from` to `to`, with both ends.

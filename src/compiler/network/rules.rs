@@ -9,6 +9,8 @@ use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind}
 
 /// The largest automaton that is copied into its callers, in states and in edges.
 const SMALL: (usize, usize) = (64, 512);
+/// The most states of an automaton with calls that is merged into its one user.
+const MOST_MERGED: usize = 100;
 /// Nothing more is copied into an automaton that has grown to this many states.
 const CROWDED: usize = 10_000;
 /// Each of a set of rules that are left-recursive through each other holds the
@@ -24,24 +26,29 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
     };
     let left_corners = grammar.graph(|rule, alternative| builder.left_corner(rule, alternative));
     let (circles, circle_of) = (left_corners.components(), left_corners.component_numbers());
-    let is_shared: Vec<bool> = circles
-        .iter()
-        .map(|circle| {
-            // Only the tables that are made from bytes need all left recursion gone.
-            matches!(reading, Reading::Bytes | Reading::Tables)
-                && circle.len()
-                    * circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum::<usize>()
-                    <= MOST_SHARED_ITEMS
-        })
-        .collect();
-    for rule in facts.callees_first() {
+    // Copying a circle's rules into each other pays only if that leaves no recursion at all.
+    let is_shared = |circle: &Vec<usize>| {
+        let items: usize = circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum();
+        matches!(reading, Reading::Bytes | Reading::Tables)
+            && circle.len() == facts.components[facts.component[RuleId(circle[0])]].len()
+            && circle.len() * items <= MOST_SHARED_ITEMS
+    };
+    let is_shared: Vec<bool> = circles.iter().map(is_shared).collect();
+    let has_one_user = rules_with_one_user(grammar);
+    let roots = grammar.start_first().chain(grammar.rule_ids()).map(|rule| rule.0);
+    for rule in grammar
+        .graph(|_, alternative| alternative.callees())
+        .postorder(roots)
+        .into_iter()
+        .map(RuleId)
+    {
         let circle = circle_of[rule.0];
-        let loose = builder.loose(
-            rule,
-            if is_shared[circle] { &circles[circle] } else { std::slice::from_ref(&rule.0) },
-        );
-        let mut automaton = minimal(&loose).unwrap_or(loose);
-        turn_tail_calls_into_jumps(&mut automaton);
+        let circle =
+            if is_shared[circle] { &circles[circle] } else { std::slice::from_ref(&rule.0) };
+        let mut automaton = builder.automaton(rule, circle, &[]);
+        if reading == Reading::Tables {
+            automaton = builder.with_callees_merged(rule, circle, automaton, &has_one_user);
+        }
         let stays_named =
             matches!(reading, Reading::Items(_)) && grammar[rule].kind == RuleKind::Symbol;
         // A capital that stays pending is taken back on return, so that return must stay.
@@ -51,6 +58,17 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
         builder.built[rule] = automaton;
     }
     builder.built
+}
+
+/// Whether each rule is used by the rules of at most one symbol, besides by itself.
+fn rules_with_one_user(grammar: &Grammar) -> PerRule<bool> {
+    let (mut user, mut has_one) = (PerRule::filled(grammar, None), PerRule::filled(grammar, true));
+    for rule in &grammar.rules {
+        for callee in rule.callees().filter(|&callee| callee != rule.owner) {
+            has_one[callee] &= *user[callee].get_or_insert(rule.owner) == rule.owner;
+        }
+    }
+    has_one
 }
 
 struct Builder<'a> {
@@ -69,10 +87,47 @@ impl Builder<'_> {
         alternative.items.first()?.callee().filter(|_| !self.starts_with_capital(rule))
     }
 
+    /// The automaton of `rule`, with the small rules and those of `merged` copied in.
+    fn automaton(&self, rule: RuleId, circle: &[usize], merged: &[RuleId]) -> Automaton {
+        let loose = self.loose(rule, circle, merged);
+        let mut automaton = minimal(&loose).unwrap_or(loose);
+        turn_tail_calls_into_jumps(&mut automaton);
+        automaton
+    }
+
+    /// Copies in the callees that nobody else uses, if that makes no second copy of them. The
+    /// levels of an operator grammar then become one loop, and need one frame instead of many.
+    fn with_callees_merged(
+        &self,
+        rule: RuleId,
+        circle: &[usize],
+        plain: Automaton,
+        has_one_user: &PerRule<bool>,
+    ) -> Automaton {
+        let size = |rule: RuleId| self.built[rule].states.len();
+        let mut merged: Vec<RuleId> = plain
+            .edges()
+            .filter_map(|edge| match edge.label {
+                Label::Call(callee) => Some(callee),
+                // A jump is free, and the name is worth keeping for reports of conflicts.
+                Label::Jump(callee) if self.grammar[callee].kind != RuleKind::Symbol => {
+                    Some(callee)
+                }
+                _ => None,
+            })
+            .filter(|&callee| has_one_user[callee] && (1..=MOST_MERGED).contains(&size(callee)))
+            .collect();
+        merged.sort_unstable();
+        merged.dedup();
+        let most = plain.states.len() + merged.iter().map(|&callee| size(callee)).sum::<usize>();
+        let whole = (!merged.is_empty()).then(|| self.automaton(rule, circle, &merged));
+        whole.filter(|whole| whole.states.len() <= most).unwrap_or(plain)
+    }
+
     /// A nondeterministic automaton for `rule`, by the left-corner construction: each
     /// rule of `circle` has a state for "just finished", and an alternative that starts
     /// with one of them carries on from that state.
-    fn loose(&self, rule: RuleId, circle: &[usize]) -> Automaton {
+    fn loose(&self, rule: RuleId, circle: &[usize], merged: &[RuleId]) -> Automaton {
         let mut automaton = Automaton::default();
         let mut start = automaton.add_state();
         if self.starts_with_capital(rule) {
@@ -95,25 +150,35 @@ impl Builder<'_> {
                     }
                     _ => (items, end),
                 };
-                let last =
-                    items.iter().fold(from, |at, item| self.add_item(&mut automaton, at, item));
+                let last = items
+                    .iter()
+                    .fold(from, |at, item| self.add_item(&mut automaton, at, item, merged));
                 automaton.add_edge(last, Label::Skip, to);
             }
         }
         automaton
     }
 
-    fn add_item(&self, automaton: &mut Automaton, from: StateId, item: &Item) -> StateId {
-        let Some(callee) = item
-            .callee()
-            .filter(|&callee| self.copyable[callee] && automaton.states.len() < CROWDED)
-        else {
+    fn add_item(
+        &self,
+        automaton: &mut Automaton,
+        from: StateId,
+        item: &Item,
+        merged: &[RuleId],
+    ) -> StateId {
+        let Some(callee) = item.callee().filter(|callee| {
+            (self.copyable[*callee] || merged.binary_search(callee).is_ok())
+                && automaton.states.len() < CROWDED
+        }) else {
             return self.reading.add_item(self.grammar, automaton, from, item);
         };
         let to = automaton.add_state();
         let copy = automaton.append(&self.built[callee]);
         automaton.add_edge(from, Label::Skip, copy);
         for state in self.built[callee].ids().map(|state| state.after(copy)) {
+            for edge in &mut automaton.states[state.index()].edges {
+                edge.label = edge.label.callee().map_or(edge.label, Label::Call);
+            }
             if std::mem::take(&mut automaton.states[state.index()].returns) {
                 automaton.add_edge(state, Label::Skip, to);
             }
