@@ -20,6 +20,15 @@ or build with BNFKILN_GRAMMARS set to a folder of your own.
 
 Exit status: 0 all well, 1 some input was rejected, 2 bad usage, I/O failure or a limit.";
 
+const MACHINES: &str = "\
+Machines, the fastest first:
+  DFA            a table, for a regular symbol
+  deterministic  a table and a stack. This does not mean unambiguous: the table follows
+                 several readings at once where they stay in step.
+  forking        the same table, which forks at a conflict until one reading is left.
+                 The line shows the rules in conflict and a shortest text that leads there.
+  general        no table, and far slower. The line names the budget that ran out.";
+
 const GENERATE_EXAMPLES: &str = "\
 Examples:
   bnfkiln generate story -n 5 --seed 1
@@ -39,6 +48,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// List the grammars, or one grammar's symbols and the kind of machine each got
+    #[command(after_help = MACHINES)]
     List {
         /// The grammar: a file NAME.bnf that was compiled in
         #[arg(value_name = "NAME", value_parser = catalogue::Parser)]

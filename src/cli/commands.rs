@@ -97,10 +97,13 @@ fn list_symbols(grammar: &Grammar) -> String {
         let kind = match grammar.machines[symbol.0] {
             Machine::Dfa(_) => "DFA",
             Machine::Deterministic(..) => "deterministic",
+            Machine::Forking(..) => "forking",
             Machine::General => "general",
         };
         let start = if symbol == grammar.start_symbol { "  (start)" } else { "" };
-        format!("{:width$}  {kind}{start}\n", format!("<{name}>"))
+        let reason = grammar.reasons[symbol.0];
+        let parting = if reason.is_empty() { "" } else { "  " };
+        format!("{:width$}  {kind}{start}{parting}{reason}\n", format!("<{name}>"))
     });
     lines.collect()
 }

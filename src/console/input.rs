@@ -4,6 +4,7 @@ use super::failure::Failure;
 use super::line::{Line, Lines};
 use super::output::Output;
 use crate::format::NAME_KEY;
+use crate::runtime::tables::could_grow;
 use crate::runtime::text::{find_line_feeds, Batch};
 use std::fmt;
 use std::fs::File;
@@ -14,6 +15,7 @@ use std::path::Path;
 const READ_SIZE: usize = 64 << 10;
 const LONGEST_LINE: usize = 64 << 20;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+pub(super) const NO_MEMORY: &str = "the system has no more memory for the input";
 const BARE_CR: &str = "lines end in a bare CR; save the input with LF or CRLF line ends";
 
 /// A program's input.
@@ -156,7 +158,11 @@ impl Input {
     fn read_more(&mut self) -> Result<&[u8], Failure> {
         let filled = self.unread.end;
         // With room to spare, a name's key can be read at any line.
-        self.buffer.resize(self.buffer.len().max(filled + READ_SIZE + NAME_KEY), 0);
+        let lacking = (filled + READ_SIZE + NAME_KEY).saturating_sub(self.buffer.len());
+        if !could_grow(&mut self.buffer, lacking) {
+            return Err(self.fault(NO_MEMORY));
+        }
+        self.buffer.resize(self.buffer.len() + lacking, 0);
         let read = loop {
             match self.reader.read(&mut self.buffer[filled..filled + READ_SIZE]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

@@ -2,13 +2,13 @@
 //! text cannot match, so an endless input ends too.
 
 use super::failure::Failure;
-use super::input::Input;
+use super::input::{Input, NO_MEMORY};
 use super::matching::write_verdicts;
 use super::output::Output;
 use super::translate::{answer_text, Outcome};
 use crate::format::is_blank;
 use crate::runtime::api::Matcher;
-use crate::runtime::tables::SymbolId;
+use crate::runtime::tables::{could_grow, SymbolId};
 use std::fmt;
 
 /// The most bytes that are kept of one text.
@@ -78,6 +78,9 @@ fn stream<S>(
         if let Some(text) = &mut kept {
             if size.max((text.len() + bytes.len()) as u64) > LARGEST_WHOLE {
                 return Err(limit_in(&name, "the text is longer than the limit of 1 GiB"));
+            }
+            if !could_grow(text, bytes.len()) {
+                return Err(limit_in(&name, NO_MEMORY));
             }
             text.extend_from_slice(bytes);
         }

@@ -8,7 +8,7 @@ pub fn is_blank(byte: u8) -> bool {
 }
 
 /// The kind of the byte before or after a position. The start of a text counts as a blank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Neighbour {
     Blank,
     /// An ASCII letter or digit, `_`, or anything that is not ASCII.

@@ -80,8 +80,12 @@ fn note(message: &str) {
 /// The library's items that are not as they are in the binaries.
 fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, StandIn)> {
     let value = |text: &str| StandIn::Value(text.to_owned());
-    // Old compilers cannot ask for a terminal, and only `--max-len` needs `squeeze`.
-    let mut items = vec![("is_terminal", value("false")), ("squeeze", value("None"))];
+    // Old compilers cannot ask for a terminal or for memory, and only `--max-len` needs `squeeze`.
+    let mut items = vec![
+        ("is_terminal", value("false")),
+        ("could_grow", value("true")),
+        ("squeeze", value("None")),
+    ];
     // No export makes suites, but a call of `Iterator::all` would keep them.
     items.push(("all", StandIn::Absent));
     if options.exit_zero {

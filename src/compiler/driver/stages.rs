@@ -70,7 +70,7 @@ fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
     let growth = Growth::of(&grammar, &facts);
     let mut matchers = Matchers::build(&grammar, &facts);
     let answers = answers::tabulate(&grammar, &facts, &matchers);
-    let translator = Translator::build(&grammar, &facts, &mut matchers.network);
+    let translator = Translator::build(&grammar, &facts, &mut matchers.general.network);
     let spelling = Spelling::build(&grammar, &facts);
     let mut tallies = Tallies::default();
     let fused = fuse::fuse(&grammar, &facts, &growth, &mut tallies);

@@ -96,8 +96,12 @@ impl Data {
         let mut bytes: Vec<u8> =
             numbers.iter().flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();
         bytes.resize(bytes.len() + 4 - width, 0);
-        let (width, string) = (number(width), self.lines([byte_string(&bytes)]));
+        let (width, string) = (number(width), self.bytes(&bytes));
         Some(quote!(Numbers::Packed(#width, #string)))
+    }
+
+    pub fn bytes(&self, bytes: &[u8]) -> TokenStream {
+        self.lines([byte_string(bytes)])
     }
 
     /// The runtime's `Words`, of which it may read `block` bytes at any word.

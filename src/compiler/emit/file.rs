@@ -105,6 +105,7 @@ impl Emitter<'_> {
                 roots: &ROOTS,
                 fused: &FUSED,
                 machines: &MACHINES,
+                reasons: &REASONS,
                 translations: &TRANSLATIONS,
                 framing: &FRAMING,
                 generating: &GENERATING,

@@ -4,10 +4,11 @@ use super::comment::{comment, describe, describe_all};
 use super::data::number;
 use super::emitter::Emitter;
 use super::names::ident;
+use super::reasons::reason;
 use super::transitions::Legend;
-use crate::compiler::machines::pushdown::{Action, Pushdown};
+use crate::compiler::machines::pushdown::Pushdown;
 use crate::compiler::machines::table::Cell;
-use crate::compiler::machines::Machine;
+use crate::compiler::machines::{Action, Machine};
 use crate::format::NAME_KEY;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -20,6 +21,9 @@ impl Emitter<'_> {
                 (Machine::Dfa(_), _) => format!("Dfa(&{})", self.names.table("DFA", symbol)),
                 (&Machine::Deterministic(state), Some(pushdown)) => {
                     format!("Deterministic(&PUSHDOWN, {})", pushdown.table.offsets[state])
+                }
+                (&Machine::Forking(state, _), Some(pushdown)) => {
+                    format!("Forking(&PUSHDOWN, {})", pushdown.table.offsets[state])
                 }
                 _ => "General".to_owned(),
             };
@@ -38,26 +42,37 @@ impl Emitter<'_> {
             let Machine::Dfa(dfa) = machine else { return None };
             let (about, name) =
                 (comment(&describe(grammar, symbol)), self.names.table("DFA", symbol));
-            let (dfa, cells) = self.dfa(&name, dfa, |_| "yes".to_owned());
+            let (dfa, cells) = self.dfa(&name, &dfa.table, |_| "yes".to_owned());
             Some(quote!(#about static #name: Dfa = #dfa; #cells))
         });
         let pushdown = matchers.pushdown.as_ref().map(|pushdown| self.pushdown(pushdown));
         let names = self.symbol_names();
-        quote!(#(#dfas)* #pushdown #names)
+        let reasons = self.data.lines(
+            matchers
+                .machines
+                .iter()
+                .map(|machine| format!("{},", Literal::string(&reason(self.program, machine)))),
+        );
+        let (about, count) = (
+            comment("Why each symbol is not on a plain table, if it is not."),
+            number(grammar.symbols.len()),
+        );
+        quote!(#(#dfas)* #pushdown #names #about static REASONS: [&str; #count] = [#reasons];)
     }
 
     fn pushdown(&self, pushdown: &Pushdown) -> TokenStream {
         let offsets = &pushdown.table.offsets;
-        let frames = pushdown.resumes.first().map_or(0, Vec::len);
+        let (rows, resumes) = pushdown.table.overlap_resumes(&pushdown.resumes);
         let legend = Legend {
             state: &|state| match &pushdown.places[state][..] {
-                [] => "at an end".to_owned(),
+                [] => "between rules".to_owned(),
                 rules => format!("in {}", describe_all(&self.program.grammar, rules)),
             },
             cell: &|cell| match cell {
                 Cell::Action(action) => match pushdown.actions[action] {
                     Action::Push(_, next) => format!("push and {}", next + 1),
                     Action::Pop(_) => "pop".to_owned(),
+                    Action::Fork(..) => "fork".to_owned(),
                     Action::Accept => "yes".to_owned(),
                 },
                 _ => String::new(),
@@ -68,14 +83,17 @@ impl Emitter<'_> {
             self.data.lines(pushdown.actions.iter().enumerate().map(|(index, action)| {
                 let action = match action {
                     Action::Push(pushed, next) => format!("Push(&{pushed:?}, {})", offsets[*next]),
-                    Action::Pop(pop) => format!("Pop({})", pop * frames),
+                    Action::Pop(pop) => format!("Pop({})", rows[*pop]),
+                    Action::Fork(taking, returning) => format!(
+                        "Fork({}, {})",
+                        pushdown.table.value(*taking),
+                        pushdown.table.value(*returning)
+                    ),
                     Action::Accept => "Accept".to_owned(),
                 };
                 format!("Action::{action}, // {}", pushdown.table.value(Cell::Action(index)))
             }));
-        let resumes = self.data.numbers(
-            pushdown.resumes.iter().flatten().map(|state| state.map_or(0, |state| offsets[state])),
-        );
+        let resumes = self.data.numbers(resumes);
         let first_action = number(pushdown.table.len);
         quote! {
             static PUSHDOWN: Pushdown = Pushdown { table: #table, first_action: #first_action, actions: &[#actions], resumes: #resumes };

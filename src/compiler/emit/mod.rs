@@ -14,6 +14,7 @@ mod network;
 mod outline;
 mod precomputed;
 mod program;
+mod reasons;
 mod symbols;
 mod transitions;
 mod translator;

@@ -3,6 +3,7 @@
 use super::comment::{comment, describe};
 use super::data::{row, saturated};
 use super::emitter::Emitter;
+use super::names::ident;
 use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Edge, Label, StateId};
 use crate::compiler::network::Network;
@@ -28,25 +29,34 @@ impl Emitter<'_> {
         let translating =
             grammar.rule_ids().filter_map(|rule| Some((deriving[rule]?, rule))).collect();
         let (network, pairs) =
-            self.network(quote!(BYTE_PAIRS), &matchers.network, &translating, &|unit| {
+            self.network(quote!(BYTE_PAIRS), &matchers.general.network, &translating, &|unit| {
                 (unit as u8).escape_ascii().to_string()
             });
-        let starts = self.data.numbers(matchers.starts.iter().map(|start| start.0));
+        let starts = self.data.numbers(matchers.general.starts.iter().map(|start| start.0));
         let deriving = deriving.0.iter().filter(|_| !translating.is_empty());
         let deriving = self.data.numbers(deriving.map(|entry| entry.map_or(0, |entry| entry.0)));
         let mut byte_sets = IndexSet::new();
-        let openers = self.data.numbers(
-            matchers.lookahead.openers.0.iter().map(|set| saturated(byte_sets.insert_full(set).0)),
-        );
+        let openers = self
+            .data
+            .numbers(matchers.openers.0.iter().map(|set| saturated(byte_sets.insert_full(set).0)));
         let byte_sets = self.data.lines(
             byte_sets.iter().map(|[a, b, c, d]| format!("[{a:#x}, {b:#x}, {c:#x}, {d:#x}],")),
         );
+        let (comments, cells): (Vec<_>, Vec<_>) = matchers
+            .comments
+            .iter()
+            .enumerate()
+            .map(|(index, table)| {
+                self.dfa(&ident(&format!("SKIP_{index}")), table, |_| "skipped".to_owned())
+            })
+            .unzip();
         let about = comment(ABOUT_PAIRS);
         quote! {
+            #(#cells)*
             #about
             const BYTE_PAIRS: Numbers = #pairs;
             static MATCHING: MatcherTables = MatcherTables {
-                network: #network, starts: #starts, openers: #openers, byte_sets: &[#byte_sets], deriving: #deriving,
+                network: #network, starts: #starts, openers: #openers, byte_sets: &[#byte_sets], deriving: #deriving, comments: &[#(#comments),*],
             };
         }
     }

@@ -3,8 +3,7 @@
 use super::data::{number, row};
 use super::emitter::Emitter;
 use super::names::ident;
-use crate::compiler::machines::dfa::Dfa;
-use crate::compiler::machines::table::{Cell, Row, Table};
+use crate::compiler::machines::table::{Cell, Layout, Row, Table};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -23,16 +22,16 @@ impl Emitter<'_> {
     pub(super) fn dfa(
         &self,
         name: &Ident,
-        dfa: &Dfa,
+        table: &Table,
         verdict: impl Fn(u32) -> String,
     ) -> (TokenStream, TokenStream) {
-        let start = number(dfa.table.offsets[0]);
-        let examples = if dfa.table.is_dense { examples(&dfa.table) } else { Vec::new() };
+        let start = number(table.offsets[0]);
+        let examples = if table.layout == Layout::Dense { examples(table) } else { Vec::new() };
         let legend = Legend {
             state: &|state| examples[state].clone(),
-            cell: &|cell| verdict(dfa.table.value(cell)),
+            cell: &|cell| verdict(table.value(cell)),
         };
-        let (table, cells) = self.table(name, &dfa.table, &legend);
+        let (table, cells) = self.table(name, table, &legend);
         (quote!(Dfa { start: #start, table: #table }), cells)
     }
 
@@ -50,8 +49,8 @@ impl Emitter<'_> {
                 .map(|(first, columns)| format!("{} // from byte {first}", row(columns))),
         );
         let (name, end) = (ident(&format!("CELLS_{name}")), number(table.end));
-        let (cells, item) = if table.is_dense {
-            let typical = typical_bytes(table);
+        let (cells, item) = if table.layout == Layout::Dense {
+            let typical = table.typical_bytes();
             let heading: String = typical
                 .iter()
                 .enumerate()
@@ -79,6 +78,11 @@ impl Emitter<'_> {
                 quote!(Cells::Dense(&#name)),
                 quote!(static #name: [u16; #len] = dense(#width, &[#rows]);),
             )
+        } else if table.layout == Layout::Wide {
+            let bytes: Vec<u8> =
+                table.wide_cells().into_iter().flat_map(u16::to_le_bytes).collect();
+            let (bytes, height) = (self.data.bytes(&bytes), number(table.len));
+            (quote!(Cells::Wide(Columns { height: #height, bytes: #bytes })), quote!())
         } else {
             let cells = self.data.numbers(table.cells());
             (quote!(Cells::Sparse(#cells)), quote!())
@@ -111,22 +115,9 @@ fn in_words(row: &Row, typical: &[u8], legend: &Legend<'_>) -> String {
     ways.collect::<Vec<_>>().join(", ")
 }
 
-/// For each column, the byte in it that reads best.
-fn typical_bytes(table: &Table) -> Vec<u8> {
-    let mut typical = vec![0; table.end];
-    let mut bytes: Vec<u8> = (0..=u8::MAX).rev().collect();
-    bytes.sort_by_key(|byte| {
-        (matches!(byte, b' '..=b'~'), byte.is_ascii_alphanumeric(), byte.is_ascii_lowercase())
-    });
-    for byte in bytes {
-        typical[usize::from(table.columns[usize::from(byte)])] = byte;
-    }
-    typical
-}
-
 /// For each state of a DFA, a shortest input that leads to it.
 fn examples(table: &Table) -> Vec<String> {
-    let typical = typical_bytes(table);
+    let typical = table.typical_bytes();
     let mut inputs: Vec<Option<Vec<u8>>> = vec![None; table.rows.len()];
     inputs[0] = Some(Vec::new());
     let mut queue = std::collections::VecDeque::from([0]);

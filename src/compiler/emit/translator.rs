@@ -17,6 +17,9 @@ impl Emitter<'_> {
                 match (&program.answers[symbol.0], program.translator.starts[symbol.0]) {
                     (Some(_), _) => format!("Answers(&{})", self.names.table("ANSWERS", symbol)),
                     (None, Some(start)) => format!("Derived(&OUTPUTS, {})", start.0),
+                    (None, None) if !grammar.skips.is_empty() => {
+                        format!("WithoutComments({})", trim(program.facts.trim(symbol)))
+                    }
                     (None, None) => format!("AsTyped({})", trim(program.facts.trim(symbol))),
                 };
             format!("Translation::{translation}, // {}", describe(grammar, symbol))
@@ -68,10 +71,11 @@ impl Emitter<'_> {
             let (answers, name) = (answers.as_ref()?, self.names.table("ANSWERS", symbol));
             let lines: Vec<String> = answers.texts.iter().map(|text| format!("{text}\n")).collect();
             let texts = self.data.words(&lines, ANSWER_BLOCK);
-            let (dfa, cells) = self.dfa(&name, &answers.dfa, |verdict| match verdict & MATCH {
-                0 => format!("text {}", verdict >> ANSWER_SHIFT),
-                _ => "stop".to_owned(),
-            });
+            let (dfa, cells) =
+                self.dfa(&name, &answers.dfa.table, |verdict| match verdict & MATCH {
+                    0 => format!("text {}", verdict >> ANSWER_SHIFT),
+                    _ => "stop".to_owned(),
+                });
             let about = comment(&format!(
                 "Every translation of {}. Text 0 is `%otherwise`.",
                 describe(&self.program.grammar, symbol)
@@ -88,7 +92,8 @@ impl Emitter<'_> {
     fn outputs(&self) -> TokenStream {
         let program = self.program;
         let (grammar, translator) = (&program.grammar, &program.translator);
-        let states = program.matchers.network.automaton.ids().skip(translator.first_state.index());
+        let states =
+            program.matchers.general.network.automaton.ids().skip(translator.first_state.index());
         let marks = self.data.numbers(states.map(|state| match translator.marks.get(&state) {
             None => 0,
             Some(Mark::BetweenItems) => 1,

@@ -1,9 +1,10 @@
 //! If a symbol has few derivations and none copies its input to the output, the
 //! outputs can be the verdicts of a DFA, and translating is no more than matching.
 
+use super::budget::Budget;
 use super::dfa::{self, Dfa};
 use super::matchers::Matchers;
-use super::subsets::Budget;
+use super::subsets::Setting;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
@@ -42,13 +43,13 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         .start_first()
         .filter_map(|symbol| Some((symbol, lister.known[symbol].take()?)))
         .collect();
-    let needs_stack = matchers.network.needs_stack();
+    let needs_stack = matchers.source.network.needs_stack();
     if listed.is_empty() || grammar.stop.is_some_and(|stop| needs_stack[stop]) {
         return answers;
     }
 
-    let mut budget = Budget::for_network(&matchers.network);
-    let mut network = matchers.network.clone();
+    let mut budget = Budget::for_dfas(&matchers.source.network);
+    let mut network = matchers.source.network.clone();
     let mut candidates = Vec::new();
     for (symbol, derivations) in listed {
         if derivations
@@ -61,26 +62,29 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         }
         let spacing = grammar.symbols[symbol.0].spacing;
         let start = network.automaton.add_state();
-        let (margin, inside) = network.add_margin(grammar, Reading::Bytes, spacing);
-        for first in grammar.stop.map(|stop| matchers.starts[stop.0]).into_iter().chain([margin]) {
+        let (margin, inside) = network.add_margin(grammar, Reading::Tables, spacing);
+        for first in
+            grammar.stop.map(|stop| matchers.source.starts[stop.0]).into_iter().chain([margin])
+        {
             network.automaton.add_edge(start, Label::Skip, first);
         }
         let mut texts = IndexSet::new();
         for Derivation { input, output } in derivations {
             let verdict = (texts.insert_full(output.text).0 as u32 + 1) << ANSWER_SHIFT;
             let last = input.iter().fold(inside, |at, item| {
-                Reading::Bytes.add_item(grammar, &mut network.automaton, at, item)
+                Reading::Tables.add_item(grammar, &mut network.automaton, at, item)
             });
-            let end = network.add_end(grammar, Reading::Bytes, spacing, verdict);
+            let end = network.add_end(grammar, Reading::Tables, spacing, verdict);
             network.automaton.add_edge(last, Label::Skip, end);
         }
         let otherwise = grammar.framing.otherwise.clone().unwrap_or_default();
         candidates.push((symbol, start, std::iter::once(otherwise).chain(texts).collect()));
     }
     // A text with two different outputs fails the DFA, and its symbol is derived instead.
-    let mut dfas = dfa::Builder::new(&network);
+    let setting = Setting::new(&network, &matchers.comments);
+    let mut dfas = dfa::Builder::new(&setting);
     for (symbol, start, texts) in candidates {
-        answers[symbol.0] = dfas.build(start, &mut budget).map(|dfa| Answers { dfa, texts });
+        answers[symbol.0] = dfas.build(start, &mut budget).ok().map(|dfa| Answers { dfa, texts });
     }
     answers
 }

@@ -1,13 +1,16 @@
 //! A minimal DFA for a symbol that needs no stack.
 
-use super::subsets::{Budget, Subset, Subsets, Work};
+use super::budget::{Budget, Built, GaveUp, Work};
+use super::subsets::{Setting, Subset, Subsets};
 use super::table::{Cell, Table};
 use crate::compiler::network::automaton::StateId;
 use crate::compiler::network::minimise;
-use crate::compiler::network::Network;
 use crate::format::MATCH;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+
+/// Calls may nest this deep.
+const DEEPEST: usize = 256;
 
 /// Its start is its first state.
 pub struct Dfa {
@@ -22,15 +25,15 @@ pub struct Builder<'a> {
 type Explored = (Vec<(usize, usize, usize)>, Vec<u32>);
 
 impl<'a> Builder<'a> {
-    pub fn new(network: &'a Network) -> Self {
-        Builder { subsets: Subsets::new(network) }
+    pub fn new(setting: &'a Setting<'a>) -> Self {
+        Builder { subsets: Subsets::new(setting) }
     }
 
-    pub fn build(&mut self, start: StateId, budget: &mut Budget) -> Option<Dfa> {
+    pub fn build(&mut self, start: StateId, budget: &mut Budget) -> Built<Dfa> {
         let (edges, verdicts) =
             budget.try_with(|work, most_states| self.explore(start, work, most_states))?;
         let merged = minimise::merge(edges.clone(), &verdicts);
-        let end = self.subsets.classes.end();
+        let end = self.subsets.setting.classes.end();
         // A symbol that matches nothing still gets a start state.
         let mut rows = vec![Vec::new(); merged.representatives.len().max(1)];
         for (from, column, to) in edges {
@@ -44,24 +47,29 @@ impl<'a> Builder<'a> {
             row.extend((verdicts[old] != 0).then_some((end, Cell::Verdict(verdicts[old]))));
         }
         budget.states -= rows.len();
-        Some(Dfa { table: Table::pack(rows, 0, &self.subsets.classes)? })
+        Ok(Dfa {
+            table: Table::pack(rows, 0, &self.subsets.setting.classes).ok_or(GaveUp::States)?,
+        })
     }
 
-    fn explore(&mut self, start: StateId, work: &mut Work, most_states: usize) -> Option<Explored> {
+    fn explore(&mut self, start: StateId, work: &mut Work, most_states: usize) -> Built<Explored> {
         let mut states: IndexSet<Subset, FxBuildHasher> = IndexSet::default();
         states.insert(self.subsets.start(start));
         let (mut edges, mut verdicts) = (Vec::new(), Vec::new());
         while let Some(subset) = states.get_index(verdicts.len()) {
-            let outlook = self.subsets.outlook(subset, work)?;
-            for (column, next) in outlook.moves {
-                edges.push((verdicts.len(), column, states.insert_full(next).0));
+            if self.subsets.shape(subset).height > DEEPEST {
+                return Err(GaveUp::Nesting);
             }
-            verdicts.push(combine(&outlook.verdicts)?);
+            let outlook = self.subsets.outlook(subset, work)?;
+            for (column, step) in outlook.steps {
+                edges.push((verdicts.len(), column, states.insert_full(step.advanced).0));
+            }
+            verdicts.push(combine(&outlook.verdicts).ok_or(GaveUp::TwoAnswers)?);
             if states.len() > most_states {
-                return None;
+                return Err(GaveUp::States);
             }
         }
-        Some((edges, verdicts))
+        Ok((edges, verdicts))
     }
 }
 
@@ -75,13 +83,15 @@ fn combine(verdicts: &[u32]) -> Option<u32> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::network::reading::Reading;
+    use crate::compiler::network::{reading::Reading, Network};
 
     fn dfa(spacing: &str, rules: &str) -> Option<Dfa> {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
-        let mut network = Network::build(&grammar, &facts, Reading::Bytes);
-        let start = network.add_starts(&grammar, Reading::Bytes)[0];
-        Builder::new(&network).build(start, &mut Budget::for_network(&network))
+        let mut network = Network::build(&grammar, &facts, Reading::Tables);
+        let start = network.add_starts(&grammar, Reading::Tables)[0];
+        Builder::new(&Setting::new(&network, &[]))
+            .build(start, &mut Budget::for_dfas(&network))
+            .ok()
     }
 
     /// The verdict of `text`, which is 0 if it is rejected.

@@ -1,14 +1,19 @@
 //! Gives each symbol the fastest machine that it can have.
 
+use super::budget::{Budget, Built, GaveUp};
+use super::conflicts::{Conflict, Finder};
 use super::dfa::{self, Dfa};
-use super::pushdown::{self, Pushdown, Pushing};
-use super::subsets::Budget;
+use super::moves::{Patience, Pushing};
+use super::pushdown::{self, Pushdown};
+use super::subsets::Setting;
+use super::table::Table;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{Grammar, PerRule, RuleId};
-use crate::compiler::network::automaton::StateId;
+use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
+use crate::compiler::network::automaton::{Label, StateId};
 use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::reading::Reading;
 use crate::compiler::network::Network;
+use crate::format::MATCH;
 
 /// A DFA holds a copy of each rule for each place that uses it. Inner symbols are seldom
 /// matched on their own, so their DFAs share this many such states, past a few for each.
@@ -20,7 +25,8 @@ pub enum Machine {
     Dfa(Box<Dfa>),
     /// The pushdown automaton, from this state.
     Deterministic(usize),
-    General,
+    Forking(usize, Conflict),
+    General(GaveUp),
 }
 
 impl Machine {
@@ -28,70 +34,136 @@ impl Machine {
         match self {
             Machine::Dfa(_) => "DFA",
             Machine::Deterministic(_) => "deterministic",
-            Machine::General => "general",
+            Machine::Forking(..) => "forking",
+            Machine::General(_) => "general",
         }
     }
 }
 
-pub struct Matchers {
+/// A network, and for each symbol the state where a whole text starts.
+pub struct Source {
     pub network: Network,
-    /// For each symbol, the state of the network where a whole text starts.
     pub starts: Vec<StateId>,
-    pub lookahead: Lookahead,
+}
+
+impl Source {
+    fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> Source {
+        let mut network = Network::build(grammar, facts, reading);
+        Source { starts: network.add_starts(grammar, reading), network }
+    }
+}
+
+pub struct Matchers {
+    /// What the general machine runs, and the bytes that can start each of its rules.
+    pub general: Source,
+    pub openers: PerRule<[u64; 4]>,
+    /// What the tables are made from.
+    pub source: Source,
+    /// The DFAs of the `%skip` symbols.
+    pub comments: Vec<Table>,
     pub machines: Vec<Machine>,
     pub pushdown: Option<Pushdown>,
 }
 
 impl Matchers {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Matchers {
-        let mut network = Network::build(grammar, facts, Reading::Bytes);
-        let starts = network.add_starts(grammar, Reading::Bytes);
-        let lookahead = Lookahead::of(&network);
-        let mut machines: Vec<Machine> = grammar.symbol_ids().map(|_| Machine::General).collect();
-
-        let needs_stack = network.needs_stack();
-        let (is_inner, mut allowance) = (inner_symbols(grammar), COPIED_FOR_INNER_SYMBOLS);
-        let mut dfas = dfa::Builder::new(&network);
-        let mut budget = Budget::for_network(&network);
-        for_each_hopeful(grammar, facts, |symbol| {
-            let dfa =
-                (!needs_stack[symbol]).then(|| dfas.build(starts[symbol.0], &mut budget)).flatten();
-            let Some(dfa) = dfa else { return false };
-            let copied =
-                dfa.table.rows.len().saturating_sub(network.states_of(symbol).count() + FEW_STATES);
-            let cost = if is_inner[symbol] { copied } else { 0 };
-            if let Some(left) = allowance.checked_sub(cost) {
-                allowance = left;
-                machines[symbol.0] = Machine::Dfa(Box::new(dfa));
-            }
-            true
-        });
-
-        let build = |pushing: Pushing| {
-            let mut builder = pushdown::Builder::new(&network, &lookahead, pushing);
-            let mut budget = Budget::for_network(&network);
-            let mut added = Vec::new();
-            for_each_hopeful(grammar, facts, |symbol| {
-                matches!(machines[symbol.0], Machine::Dfa(_))
-                    || builder
-                        .add(starts[symbol.0], &mut budget)
-                        .map(|state| added.push((symbol, state)))
-                        .is_some()
-            });
-            builder.finish().map(|pushdown| (pushdown, added))
-        };
-        // Pushing late is faster, and is taken if it loses no symbol and its table stays dense.
-        let built = build(Pushing::AtOnce).map(|at_once| {
-            let late = at_once.0.table.is_dense.then(|| build(Pushing::Late)).flatten();
-            late.filter(|late| late.0.table.is_dense && late.1.len() == at_once.1.len())
-                .unwrap_or(at_once)
-        });
-        let (pushdown, added) = built.unzip();
-        for (symbol, state) in added.unwrap_or_default() {
-            machines[symbol.0] = Machine::Deterministic(state);
+        let [general, source] =
+            [Reading::Bytes, Reading::Tables].map(|reading| Source::build(grammar, facts, reading));
+        let comments = comments(grammar, &source.network);
+        let setting = Setting::new(&source.network, &comments);
+        let mut machines: Vec<Machine> =
+            grammar.symbol_ids().map(|_| Machine::General(GaveUp::States)).collect();
+        give_dfas(grammar, facts, &setting, &source.starts, &mut machines);
+        let pushdown = give_pushdown(grammar, facts, &setting, &source.starts, &mut machines);
+        Matchers {
+            openers: Lookahead::of(&general.network).openers,
+            general,
+            source,
+            comments,
+            machines,
+            pushdown,
         }
-        Matchers { network, starts, lookahead, machines, pushdown }
     }
+}
+
+/// The checks have made sure that each has a DFA of a modest size.
+fn comments(grammar: &Grammar, network: &Network) -> Vec<Table> {
+    if grammar.skips.is_empty() {
+        return Vec::new();
+    }
+    let mut network = network.clone();
+    let end = network.add_end(grammar, Reading::Tables, Spacing::None, MATCH);
+    let starts = grammar.skips.iter().map(|&symbol| {
+        let start = network.automaton.add_state();
+        network.automaton.add_edge(start, Label::Call(symbol), end);
+        start
+    });
+    let (starts, setting): (Vec<StateId>, _) = (starts.collect(), Setting::new(&network, &[]));
+    let mut dfas = dfa::Builder::new(&setting);
+    starts
+        .into_iter()
+        .flat_map(|start| dfas.build(start, &mut Budget::unbounded()))
+        .map(|dfa| dfa.table)
+        .collect()
+}
+
+fn give_dfas(
+    grammar: &Grammar,
+    facts: &Facts,
+    setting: &Setting<'_>,
+    starts: &[StateId],
+    machines: &mut [Machine],
+) {
+    let (network, needs_stack) = (setting.network, setting.network.needs_stack());
+    let (is_inner, mut allowance) = (inner_symbols(grammar), COPIED_FOR_INNER_SYMBOLS);
+    let (mut dfas, mut budget) = (dfa::Builder::new(setting), Budget::for_dfas(network));
+    for_each_symbol(grammar, facts, Ok(()), |symbol, of_callees: Built<()>| {
+        of_callees?;
+        let dfa = if needs_stack[symbol] {
+            Err(GaveUp::Nesting)
+        } else {
+            dfas.build(starts[symbol.0], &mut budget)
+        }?;
+        let copied =
+            dfa.table.rows.len().saturating_sub(network.states_of(symbol).count() + FEW_STATES);
+        if let Some(left) = allowance.checked_sub(if is_inner[symbol] { copied } else { 0 }) {
+            allowance = left;
+            machines[symbol.0] = Machine::Dfa(Box::new(dfa));
+        }
+        Ok(())
+    });
+}
+
+fn give_pushdown(
+    grammar: &Grammar,
+    facts: &Facts,
+    setting: &Setting<'_>,
+    starts: &[StateId],
+    machines: &mut [Machine],
+) -> Option<Pushdown> {
+    let (mut builder, mut budget) =
+        (pushdown::Builder::new(setting, Pushing::AtOnce), Budget::for_pushdown(setting.network));
+    let mut added = Vec::new();
+    for_each_symbol(grammar, facts, Ok(Patience::Full), |symbol, of_callees| {
+        if let Machine::Dfa(_) = machines[symbol.0] {
+            return Ok(Patience::Full);
+        }
+        let result =
+            of_callees.and_then(|patience| builder.add(starts[symbol.0], patience, &mut budget));
+        match result {
+            Ok(_) => added.push(symbol),
+            Err(reason) => machines[symbol.0] = Machine::General(reason),
+        }
+        result
+    });
+    let pushdown = builder.finish()?;
+    let mut finder = Finder::new(&pushdown);
+    for (symbol, &state) in added.into_iter().zip(&pushdown.starts) {
+        machines[symbol.0] = finder
+            .conflict(state)
+            .map_or(Machine::Deterministic(state), |conflict| Machine::Forking(state, conflict));
+    }
+    Some(pushdown)
 }
 
 /// Whether each symbol is there only to be used by others.
@@ -104,21 +176,86 @@ fn inner_symbols(grammar: &Grammar) -> PerRule<bool> {
     is_inner
 }
 
-/// Tries the start symbol, so that it is served first, and then the others from the
-/// bottom up. A symbol that calls one that failed would fail too, and is spared the try.
-fn for_each_hopeful(grammar: &Grammar, facts: &Facts, mut succeeds: impl FnMut(RuleId) -> bool) {
-    let start_failed = !succeeds(grammar.start);
-    let mut failed = PerRule::filled(grammar, false);
+/// Tries the start symbol, so that it is served first, and then the others from the bottom
+/// up. A symbol will fare no better than those that it calls, so `attempt` is told the worst
+/// of their outcomes, which is the greatest, and can spare itself a try.
+fn for_each_symbol<T: Copy + Ord>(
+    grammar: &Grammar,
+    facts: &Facts,
+    best: T,
+    mut attempt: impl FnMut(RuleId, T) -> T,
+) {
+    let of_start = attempt(grammar.start, best);
+    let mut outcomes = PerRule::filled(grammar, best);
     for members in &facts.components {
-        let mut hopeless = (start_failed && members.contains(&grammar.start))
-            || members.iter().any(|&rule| grammar[rule].callees().any(|callee| failed[callee]));
+        let callees =
+            members.iter().flat_map(|&rule| grammar[rule].callees()).map(|callee| outcomes[callee]);
+        let mut worst =
+            callees.chain(members.contains(&grammar.start).then_some(of_start)).fold(best, T::max);
         for &symbol in
             members.iter().filter(|&&rule| rule.0 < grammar.symbols.len() && rule != grammar.start)
         {
-            hopeless = hopeless || !succeeds(symbol);
+            worst = worst.max(attempt(symbol, worst));
         }
-        for &rule in members {
-            failed[rule] = hopeless;
+        members.iter().for_each(|&rule| outcomes[rule] = worst);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    fn first_machine(spacing: &str, rules: &str) -> Machine {
+        let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
+        Matchers::build(&grammar, &facts).machines.swap_remove(0)
+    }
+
+    #[test]
+    fn lr_grammars_are_deterministic_however_they_are_spelt() {
+        let grammars = [
+            "e = t | sum\nsum = t '+' e\nt = 'x' | '(' e ')'",
+            "test = compare | null\ncompare = value '=' value\nnull = value 'is' 'null'\nvalue = 'x' | '(' test ')'",
+            // One reading nests while the other loops, or they nest at different rates.
+            "s = a | b\na = '(' a ')' | '-'\nb = '(' b | '+'",
+            "s = a | b\na = '(' a ')' | '-'\nb = '(' '(' b ']' | '+'",
+            // LR(1) but not LALR(1), and LALR(1) but not SLR(1).
+            "s = '<' e ',' | '<' f '.' | '>' f ',' | '>' e '.'\ne = '(' e ')' | '!'\nf = '(' f ')' | '!'",
+            "s = l '=' r | r\nl = '*' r | '(' s ')' | 'x'\nr = l",
+            // The words that follow a nested rule part only in their last byte.
+            "s = a 'end' | b 'ens'\na = '(' a ')' | '!'\nb = '(' b ')' | '!'",
+            "b = '{' s* '}'\ns = 'if' b ('else' b)? | 'elsewhere' ';' | b",
+        ];
+        for (rules, spacing) in grammars
+            .iter()
+            .flat_map(|rules| ["none", "words", "tokens"].map(|spacing| (rules, spacing)))
+        {
+            assert_eq!(first_machine(spacing, rules).kind(), "deterministic", "{spacing}: {rules}");
         }
+    }
+
+    #[test]
+    fn a_real_conflict_forks_and_has_a_shortest_example() {
+        let cases = [
+            ("tokens", "s = 'if' 'c' 'then' s ('else' s)? | 'x'", "if c then if c then x e"),
+            ("none", "e = e '+' e | 'n'", "n+n+"),
+            ("none", "p = 'a' p 'a' | 'b' p 'b' | ''", "aa"),
+        ];
+        for (spacing, rules, longest) in cases {
+            let Machine::Forking(_, conflict) = first_machine(spacing, rules) else {
+                panic!("{rules}")
+            };
+            assert_eq!(String::from_utf8(conflict.example.unwrap()).unwrap(), longest);
+        }
+    }
+
+    #[test]
+    fn a_symbol_beside_a_conflict_keeps_its_plain_table() {
+        let rules = "s = '(' s ')' | 'x'\nt = t t | s";
+        let (grammar, facts) =
+            lowered(&format!("%start s\n%notation ebnf\n%spacing none\n{rules}"));
+        let kinds: Vec<_> =
+            Matchers::build(&grammar, &facts).machines.iter().map(Machine::kind).collect();
+        assert_eq!(kinds, ["deterministic", "forking"]);
     }
 }

@@ -2,11 +2,20 @@
 //! a DFA if it needs no stack, or else a place in the grammar's pushdown automaton.
 
 pub mod answers;
+mod budget;
+mod classes;
+mod conflicts;
 pub mod dfa;
 mod matchers;
+mod moves;
 pub mod names;
+mod places;
 pub mod pushdown;
+mod reach;
 mod subsets;
 pub mod table;
 
+pub use budget::GaveUp;
+pub use conflicts::Conflict;
 pub use matchers::{Machine, Matchers};
+pub use moves::Action;

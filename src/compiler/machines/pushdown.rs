@@ -1,281 +1,192 @@
-//! One deterministic pushdown automaton for all the symbols that can have one.
-//!
-//! A call is not pushed when it is made. It stays in the threads of a subset until
-//! they all agree on it. Likewise a frame that some thread needs back is popped into
-//! the subset while the others go on. So an ambiguity that a few bytes settle, such
-//! as which of two rules takes a blank, costs nothing at run time.
+//! One pushdown automaton for all the symbols that need a stack. `moves.rs` says how it works.
 
-use super::subsets::{Budget, Outlook, Stack, Subset, Subsets, Thread, Work};
-use super::table::{Cell, Row, Table};
-use crate::compiler::ir::{PerRule, RuleId};
-use crate::compiler::network::automaton::{Label, StateId};
-use crate::compiler::network::lookahead::Lookahead;
-use crate::compiler::network::Network;
-use crate::format::Neighbour;
+use super::budget::{Budget, Built, GaveUp, Work};
+use super::moves::{Action, Moves, Patience, Pushing};
+use super::reach::Reach;
+use super::subsets::{Setting, Subset};
+use super::table::{Cell, Layout, Table};
+use crate::compiler::ir::RuleId;
+use crate::compiler::network::automaton::StateId;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// When to push a frame that all threads agree on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pushing {
-    AtOnce,
-    /// Only when another call is made above it. Innermost calls then cost nothing at
-    /// run time, but each callee's states are copied for each caller.
-    Late,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Action {
-    /// Frames from the bottom up, and the next state.
-    Push(Vec<usize>, usize),
-    /// An index into `resumes`.
-    Pop(usize),
-    Accept,
-}
+/// Brief patience is worth this many new states, and as many again as the network has.
+const STATES_FOR_BRIEF: usize = 500;
 
 pub struct Pushdown {
     pub table: Table,
     pub actions: Vec<Action>,
-    /// For each kind of pop, the state that each frame leads to.
-    pub resumes: Vec<Vec<Option<usize>>>,
+    /// For each pop, the frames that it can find, in order, and what each leads to.
+    pub resumes: Vec<Vec<(usize, Option<Cell>)>>,
+    /// The state where the texts of each symbol start, in the order in which they were added.
+    pub starts: Vec<usize>,
     /// For each state, the rules that its threads are in.
     pub places: Vec<Vec<RuleId>>,
+    /// For each action that forks: the rules that may take the byte, and those that may end.
+    pub conflicts: FxHashMap<usize, [Vec<RuleId>; 2]>,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Pop {
-    /// Every thread has returned: go on from the frame alone.
-    Plain(Neighbour),
-    /// Some threads go on: put the frame under all those of this state. The rule is
-    /// one that has returned, which tells the frames that can be there.
-    Into(usize, RuleId),
-}
-
-type Set<T> = IndexSet<T, FxBuildHasher>;
 
 pub struct Builder<'a> {
-    network: &'a Network,
-    lookahead: &'a Lookahead,
-    subsets: Subsets<'a>,
-    pushing: Pushing,
-    /// For each rule, its calls (with where they return to) and jumps (with who jumps).
-    callers: PerRule<Vec<Caller>>,
-    return_addresses: FxHashMap<RuleId, FxHashSet<StateId>>,
-    states: Set<Subset>,
-    rows: Vec<Row>,
-    frames: Set<StateId>,
-    actions: Set<Action>,
-    pops: Set<Pop>,
-    resumes: Vec<Vec<Option<usize>>>,
-}
-
-#[derive(Clone, Copy)]
-enum Caller {
-    Call(StateId),
-    Jump(RuleId),
+    moves: Moves<'a>,
+    reach: Reach,
+    added: Vec<(StateId, Patience)>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(network: &'a Network, lookahead: &'a Lookahead, pushing: Pushing) -> Self {
-        let mut callers = PerRule(vec![Vec::new(); network.rule_count()]);
-        for (caller, label, after) in network.calls() {
-            match (label, caller) {
-                (Label::Call(callee), _) => callers[callee].push(Caller::Call(after)),
-                (Label::Jump(callee), Some(caller)) => callers[callee].push(Caller::Jump(caller)),
-                _ => {}
-            }
-        }
-        Builder {
-            network,
-            lookahead,
-            subsets: Subsets::new(network),
-            pushing,
-            callers,
-            return_addresses: FxHashMap::default(),
-            states: Set::default(),
-            rows: Vec::new(),
-            frames: Set::default(),
-            actions: Set::default(),
-            pops: Set::default(),
-            resumes: Vec::new(),
-        }
+    pub fn new(setting: &'a Setting<'a>, pushing: Pushing) -> Self {
+        Builder { moves: Moves::new(setting, pushing), reach: Reach::default(), added: Vec::new() }
     }
 
-    /// Adds the symbol whose texts begin at `start` and returns its state, or leaves
-    /// everything as it was.
-    pub fn add(&mut self, start: StateId, budget: &mut Budget) -> Option<usize> {
-        let (states, frames, actions, pops) =
-            (self.states.len(), self.frames.len(), self.actions.len(), self.pops.len());
-        let result = budget.try_with(|work, most_states| {
-            let state = self.states.insert_full(self.subsets.start(start)).0;
-            self.explore(work, most_states).map(|()| state)
-        });
-        if result.is_none() {
-            self.states.truncate(states);
-            self.rows.truncate(states);
-            self.frames.truncate(frames);
-            self.actions.truncate(actions);
-            self.pops.truncate(pops);
-            self.resumes.truncate(pops);
-            self.resumes.iter_mut().for_each(|resumes| resumes.truncate(frames));
+    /// Adds the symbol whose texts begin at `start`, with the most patience up to `most` that
+    /// the budget allows, and returns which that was.
+    pub fn add(&mut self, start: StateId, most: Patience, budget: &mut Budget) -> Built<Patience> {
+        let mut result = Err(GaveUp::Work);
+        for patience in [Patience::Full, Patience::Brief, Patience::None] {
+            if patience >= most && result.is_err() {
+                result = self.try_adding(start, patience, budget).map(|()| patience);
+            }
         }
         result
     }
 
-    pub fn finish(self) -> Option<Pushdown> {
-        let place = |subset: &Subset| {
-            let mut rules: Vec<RuleId> = subset
-                .threads
-                .iter()
-                .filter_map(|thread| self.network.owner(thread.state))
-                .collect();
-            rules.dedup();
-            rules
-        };
-        let places = self.states.iter().map(place).collect();
-        let table = (!self.rows.is_empty())
-            .then(|| Table::pack(self.rows, self.actions.len(), &self.subsets.classes))??;
-        Some(Pushdown {
-            table,
-            actions: self.actions.into_iter().collect(),
-            resumes: self.resumes,
-            places,
+    fn try_adding(&mut self, start: StateId, patience: Patience, budget: &mut Budget) -> Built<()> {
+        let state = self.moves.start(start, patience);
+        let few = self.reach.states
+            + STATES_FOR_BRIEF
+            + self.moves.subsets.setting.network.automaton.states.len() * 4;
+        budget.try_with(|work, most_states| {
+            work.spend(1)?;
+            let most_states =
+                if patience == Patience::Brief { most_states.min(few) } else { most_states };
+            let result = self.reach.add(state, &mut self.moves, most_states, work);
+            match result {
+                Ok(()) => self.added.push((start, patience)),
+                Err(_) => work.0 = work.0.saturating_sub(self.start_afresh()),
+            }
+            result
         })
     }
 
-    fn explore(&mut self, work: &mut Work, most_states: usize) -> Option<()> {
-        while self.rows.len() < self.states.len() {
-            let known = (self.frames.len(), self.pops.len());
-            while self.rows.len() < self.states.len() {
-                let row =
-                    self.row(self.rows.len(), work).filter(|_| self.states.len() <= most_states)?;
-                self.rows.push(row);
-            }
-            if known != (self.frames.len(), self.pops.len()) {
-                self.complete_pops(work)?;
-            }
+    /// Forgets a symbol that failed, and returns the work of that. The others' moves are all known.
+    fn start_afresh(&mut self) -> usize {
+        let mut work = Work(usize::MAX);
+        self.reach = Reach::default();
+        for &(start, patience) in &self.added {
+            let state = self.moves.start(start, patience);
+            let replayed = self.reach.add(state, &mut self.moves, usize::MAX, &mut work);
+            debug_assert!(replayed.is_ok());
         }
-        Some(())
+        usize::MAX - work.0
     }
 
-    fn row(&mut self, state: usize, work: &mut Work) -> Option<Row> {
-        let Outlook { moves, returns, verdicts } =
-            self.subsets.outlook(&self.states[state], work)?;
-        let behind = self.states[state].behind;
-        work.spend(returns.len() * self.subsets.classes.end() / 8)?;
+    /// Pushing late is faster. It is taken if its table stays dense and has no more conflicts.
+    pub fn finish(self) -> Option<Pushdown> {
+        let (setting, added) = (self.moves.subsets.setting, self.added.clone());
+        let at_once = self.into_table()?;
+        let late = || {
+            let mut budget = Budget::for_pushdown(setting.network);
+            budget.states = usize::from(u16::MAX) / (at_once.table.end + 1);
+            let mut late = Builder::new(setting, Pushing::Late);
+            added
+                .iter()
+                .try_for_each(|&(start, patience)| late.try_adding(start, patience, &mut budget))
+                .ok()?;
+            late.into_table().filter(|late| {
+                late.table.layout == Layout::Dense
+                    && late.conflicts.is_empty() == at_once.conflicts.is_empty()
+            })
+        };
+        let is_worth_a_try = at_once.table.layout == Layout::Dense
+            && added.iter().all(|symbol| symbol.1 == Patience::Full);
+        Some(is_worth_a_try.then(late).flatten().unwrap_or(at_once))
+    }
 
-        let mut moves = moves.into_iter().peekable();
-        let mut row = Vec::new();
-        for column in 0..=self.subsets.classes.end() {
-            let classes = &self.subsets.classes;
-            let byte = classes.first_bytes.get(column).copied();
-            let may_return = returns.iter().any(|&(rule, ahead)| {
-                ahead == classes.neighbour(column)
-                    && self.lookahead.follow[rule].contains(behind, byte)
-            });
-            let cell = match (moves.next_if(|step| step.0 == column), may_return) {
-                _ if byte.is_none() && !verdicts.is_empty() => self.action(Action::Accept),
-                (None, false) => continue,
-                (Some((_, next)), false) => self.take_byte(next, work)?,
-                (None, true) => self.pop(Pop::Plain(behind)),
-                (Some(_), true) => self.pop(Pop::Into(state, returns[0].0)),
-            };
-            row.push((column, cell));
+    /// Numbers what can be reached, and lays it out.
+    fn into_table(mut self) -> Option<Pushdown> {
+        let mut numbers = Numbering::default();
+        for &cell in self.reach.sites.keys() {
+            numbers.cell(cell);
         }
-        Some(row)
-    }
-
-    fn action(&mut self, action: Action) -> Cell {
-        Cell::Action(self.actions.insert_full(action).0)
-    }
-
-    fn pop(&mut self, pop: Pop) -> Cell {
-        let (index, _) = self.pops.insert_full(pop);
-        self.resumes.resize(self.pops.len(), Vec::new());
-        self.action(Action::Pop(index))
-    }
-
-    /// Goes to `next`, after pushing the frames that all its threads have at the bottom.
-    fn take_byte(&mut self, next: Subset, work: &mut Work) -> Option<Cell> {
-        let stacks: Vec<Vec<StateId>> =
-            next.threads.iter().map(|thread| self.subsets.frames(thread.stack)).collect();
-        work.spend(stacks.iter().map(Vec::len).sum())?;
-        let agreeing =
-            |stack: &Vec<StateId>| stack.iter().zip(&stacks[0]).take_while(|(a, b)| a == b).count();
-        let mut shared = stacks.iter().map(agreeing).min().unwrap_or(0);
-
-        if self.pushing == Pushing::Late && stacks.iter().any(|stack| stack.len() == shared) {
-            shared = shared.saturating_sub(1);
-        }
-        if shared == 0 {
-            return Some(Cell::State(self.states.insert_full(next).0));
-        }
-        let pushed =
-            stacks[0][..shared].iter().map(|&frame| self.frames.insert_full(frame).0).collect();
-        let state = self.restack(&next, work, |frames| drop(frames.drain(..shared)))?;
-        Some(self.action(Action::Push(pushed, state)))
-    }
-
-    /// The state that is `subset` with `change` made to the frames of each thread.
-    fn restack(
-        &mut self,
-        subset: &Subset,
-        work: &mut Work,
-        change: impl Fn(&mut Vec<StateId>),
-    ) -> Option<usize> {
-        let mut threads = Vec::new();
-        for thread in &subset.threads {
-            let mut frames = self.subsets.frames(thread.stack);
-            change(&mut frames);
-            threads.push(Thread { stack: self.subsets.stack_of(frames, work)?, ..*thread });
-        }
-        threads.sort_unstable();
-        Some(self.states.insert_full(Subset { threads, behind: subset.behind }).0)
-    }
-
-    /// Gives every pop a state for every frame that it may find.
-    fn complete_pops(&mut self, work: &mut Work) -> Option<()> {
-        work.spend(self.pops.len())?;
-        for index in 0..self.pops.len() {
-            let pop = self.pops[index];
-            while let Some(&frame) = self.frames.get_index(self.resumes[index].len()) {
-                // Dearer than it is here, since each of these is a number in the generated file.
-                work.spend(4)?;
-                let resume = match pop {
-                    Pop::Plain(behind) => {
-                        let threads = vec![Thread { state: frame, stack: Stack::EMPTY }];
-                        Some(self.states.insert_full(Subset { threads, behind }).0)
-                    }
-                    Pop::Into(state, rule) if self.can_return_to(rule, frame, work)? => {
-                        Some(self.restack(&self.states[state].clone(), work, |frames| {
-                            frames.insert(0, frame)
-                        })?)
-                    }
-                    Pop::Into(..) => None,
-                };
-                self.resumes[index].push(resume);
-            }
-        }
-        Some(())
-    }
-
-    fn can_return_to(&mut self, rule: RuleId, frame: StateId, work: &mut Work) -> Option<bool> {
-        if !self.return_addresses.contains_key(&rule) {
-            let mut addresses = FxHashSet::default();
-            let mut jumpers = Set::from_iter([rule]);
-            let mut next = 0;
-            while let Some(&jumper) = jumpers.get_index(next) {
-                work.spend(self.callers[jumper].len())?;
-                for &caller in &self.callers[jumper] {
-                    match caller {
-                        Caller::Call(address) => addresses.insert(address),
-                        Caller::Jump(rule) => jumpers.insert(rule),
-                    };
+        let starts = self
+            .added
+            .iter()
+            .map(|&(start, patience)| numbers.state(self.moves.start(start, patience)))
+            .collect();
+        let (moves, states) = (&self.moves, numbers.states.clone());
+        let row = |state: &usize| {
+            moves.rows[state].iter().map(|&(column, cell)| (column, numbers.cell(cell))).collect()
+        };
+        let rows: Vec<_> = states.iter().map(row).collect();
+        let (mut actions, mut resumes, mut conflicts) =
+            (Vec::new(), Vec::new(), FxHashMap::default());
+        for old in numbers.actions.clone() {
+            let action = match moves.actions[old] {
+                Action::Push(ref frames, next) => Action::Push(
+                    frames.iter().map(|&frame| numbers.frame(frame)).collect(),
+                    numbers.state(next),
+                ),
+                Action::Pop(pop) => {
+                    let found = self.reach.sites[&Cell::Action(old)].tops.iter();
+                    let mut row: Vec<_> = found
+                        .map(|frame| {
+                            (
+                                numbers.frame(frame),
+                                moves.resumes[&(pop, frame)].map(|cell| numbers.cell(cell)),
+                            )
+                        })
+                        .collect();
+                    row.sort_unstable();
+                    resumes.push(row);
+                    Action::Pop(resumes.len() - 1)
                 }
-                next += 1;
-            }
-            self.return_addresses.insert(rule, addresses);
+                Action::Fork(taking, returning) => {
+                    let step = &moves.forks[&Cell::Action(old)];
+                    conflicts
+                        .insert(actions.len(), [self.rules_in(&step.advanced), step.ended.clone()]);
+                    Action::Fork(numbers.cell(taking), numbers.cell(returning))
+                }
+                Action::Accept => Action::Accept,
+            };
+            actions.push(action);
         }
-        Some(self.return_addresses[&rule].contains(&frame))
+        let places = states.iter().map(|&state| self.rules_in(&moves.states[state].0)).collect();
+        let table = (!rows.is_empty())
+            .then(|| Table::pack(rows, actions.len(), &moves.subsets.setting.classes))??;
+        Some(Pushdown { table, actions, resumes, starts, places, conflicts })
+    }
+
+    fn rules_in(&self, subset: &Subset) -> Vec<RuleId> {
+        let mut rules: Vec<RuleId> = subset
+            .iter()
+            .filter_map(|thread| self.moves.subsets.setting.network.owner(thread.state))
+            .collect();
+        rules.dedup();
+        rules
+    }
+}
+
+/// The old number of each thing that is kept.
+#[derive(Default)]
+struct Numbering {
+    states: IndexSet<usize, FxBuildHasher>,
+    actions: IndexSet<usize, FxBuildHasher>,
+    frames: IndexSet<usize, FxBuildHasher>,
+}
+
+impl Numbering {
+    fn state(&mut self, old: usize) -> usize {
+        self.states.insert_full(old).0
+    }
+
+    fn frame(&mut self, old: usize) -> usize {
+        self.frames.insert_full(old).0
+    }
+
+    fn cell(&mut self, old: Cell) -> Cell {
+        match old {
+            Cell::State(state) => Cell::State(self.state(state)),
+            Cell::Action(action) => Cell::Action(self.actions.insert_full(action).0),
+            Cell::Verdict(_) => old,
+        }
     }
 }

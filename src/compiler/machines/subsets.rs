@@ -1,296 +1,394 @@
 //! The subset construction over the network, which both the DFAs and the pushdown
-//! automaton come from. It follows calls: each thread carries its own short stack.
+//! automaton come from. It follows calls: each thread has a place to return to.
+//!
+//! A blank or comment is skipped by the thread that took the text before it, which then
+//! *owes* a gap: it must cross one before it takes text again. So no rule is left or
+//! entered until the next token is in sight, and blanks never cause a conflict.
 
+use super::budget::{Built, Work};
+use super::classes::ByteClasses;
+use super::places::{Call, Change, Link, Place, Places, Shape};
+use super::table::{Cell, Table};
 use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Label, StateId};
+use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::Network;
-use crate::format::Neighbour;
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use crate::format::{is_blank, Neighbour};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A thread's stack holds at most this many frames, and one frame at most twice.
-/// More means that no bounded delay will decide between the threads.
-const DEEPEST: usize = 256;
-const MOST_REPEATS: usize = 2;
+/// The state of a thread whose rule has ended, and which waits for its slot to be unfolded.
+const RETURNING: StateId = StateId(u32::MAX);
 
-/// What the machines of one kind may cost in one grammar. It grows with the
-/// network, so that build time grows in step with the grammar.
-pub struct Budget {
-    work: usize,
-    work_per_try: usize,
-    /// How many states may still be kept.
-    pub states: usize,
-}
-
-impl Budget {
-    pub fn for_network(network: &Network) -> Budget {
-        let states = network.automaton.states.len();
-        let work_per_try = 500_000 + 32 * (states + network.automaton.edges().count());
-        Budget { work: 4 * work_per_try, work_per_try, states: 20_000 + 4 * states }
-    }
-
-    /// Runs `attempt` with the work that one try may take, and charges what it used.
-    pub fn try_with<T>(
-        &mut self,
-        attempt: impl FnOnce(&mut Work, usize) -> Option<T>,
-    ) -> Option<T> {
-        let granted = self.work.min(self.work_per_try);
-        let mut work = Work(granted);
-        let result = attempt(&mut work, self.states);
-        self.work -= granted - work.0;
-        result
-    }
-}
-
-/// The work that is left for one try.
-pub struct Work(usize);
-
-impl Work {
-    pub fn spend(&mut self, amount: usize) -> Option<()> {
-        self.0 = self.0.checked_sub(amount)?;
-        Some(())
-    }
-}
-
-/// Runs of bytes that no edge or test of the network tells apart.
-pub struct ByteClasses {
-    pub of_byte: [u8; 256],
-    pub first_bytes: Vec<u8>,
-    /// What each class is to the tests that the network has.
-    neighbours: Vec<Neighbour>,
-    /// What the start of the text is to them.
-    at_start: Neighbour,
-}
-
-impl ByteClasses {
-    fn of(network: &Network) -> ByteClasses {
-        let has = |test: Label| network.automaton.edges().any(|edge| edge.label == test);
-        let (has_word_edge, has_token_edge) = (has(Label::WordEdge), has(Label::TokenEdge));
-        let neighbour = |byte: u8| match Neighbour::of(byte) {
-            Neighbour::Blank if has_word_edge => Neighbour::Blank,
-            Neighbour::Word if has_token_edge => Neighbour::Word,
-            _ => Neighbour::Other,
-        };
-        let mut starts_class = [false; 257];
-        let ranges = network.automaton.edges().map(|edge| edge.label).chain([Label::Range(10, 10)]);
-        for label in ranges {
-            if let Label::Range(low, high) = label {
-                starts_class[low as usize] = true;
-                starts_class[high as usize + 1] = true;
-            }
-        }
-        let is_first = |&byte: &u8| {
-            byte == 0 || starts_class[usize::from(byte)] || neighbour(byte) != neighbour(byte - 1)
-        };
-        let first_bytes: Vec<u8> = (0..=u8::MAX).filter(is_first).collect();
-        ByteClasses {
-            of_byte: std::array::from_fn(|byte| {
-                (first_bytes.partition_point(|&first| usize::from(first) <= byte) - 1) as u8
-            }),
-            neighbours: first_bytes.iter().map(|&byte| neighbour(byte)).collect(),
-            first_bytes,
-            at_start: neighbour(b' '),
-        }
-    }
-
-    /// The number of classes, which is also the column for the end of the text.
-    pub fn end(&self) -> usize {
-        self.first_bytes.len()
-    }
-
-    /// `None` for the end column.
-    pub fn neighbour(&self, column: usize) -> Option<Neighbour> {
-        self.neighbours.get(column).copied()
-    }
-}
-
-/// An interned stack of states to return to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Stack(u32);
-
-impl Stack {
-    pub const EMPTY: Stack = Stack(u32::MAX);
+enum Phase {
+    /// It may take text. This is the kind of byte behind it.
+    Free(Neighbour),
+    Owing,
+    /// In this state of the DFA of this `%skip` symbol.
+    InComment(u32, u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Thread {
     pub state: StateId,
-    pub stack: Stack,
+    phase: Phase,
+    pub place: Place,
 }
 
-/// A state of the machine being built.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Subset {
-    pub threads: Vec<Thread>,
-    pub behind: Neighbour,
+/// Threads in order, each once.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Subset(Vec<Thread>);
+
+impl Subset {
+    pub fn of(mut threads: Vec<Thread>) -> Subset {
+        threads.sort_unstable();
+        threads.dedup();
+        Subset(threads)
+    }
+
+    pub fn with_place(&self, place: Place) -> Subset {
+        Subset::of(self.iter().map(|&thread| Thread { place, ..thread }).collect())
+    }
 }
 
-/// What a subset can do next.
+impl std::ops::Deref for Subset {
+    type Target = [Thread];
+
+    fn deref(&self) -> &[Thread] {
+        &self.0
+    }
+}
+
+/// What a subset does before the bytes of one column.
+#[derive(Default)]
+pub struct Step {
+    /// The threads that take the byte, after it.
+    pub advanced: Subset,
+    /// Those that return into the real stack, and may take it there.
+    pub returning: Subset,
+    /// The rules that have ended for that.
+    pub ended: Vec<RuleId>,
+}
+
 #[derive(Default)]
 pub struct Outlook {
-    /// By column, in order.
-    pub moves: Vec<(usize, Subset)>,
-    /// The rules that return past the bottom of a thread's stack, and before what.
-    pub returns: Vec<(RuleId, Option<Neighbour>)>,
+    /// By column, in order. A column in which every thread dies has none.
+    pub steps: Vec<(usize, Step)>,
     /// The verdicts that the end of the text would give.
     pub verdicts: Vec<u32>,
 }
 
-pub struct Subsets<'a> {
-    network: &'a Network,
+/// All that some threads reach without taking a byte.
+#[derive(Default)]
+struct Closure {
+    /// Ranges of columns, each with the state and place that taking one leads to.
+    taking: Vec<(usize, usize, StateId, Place)>,
+    /// Each with the rule that has ended, unless that was already allowed to.
+    returning: Vec<(Option<RuleId>, Thread)>,
+    verdicts: Vec<u32>,
+    depends_on_ahead: bool,
+}
+
+/// What every subset of one network is made with.
+pub struct Setting<'a> {
+    pub network: &'a Network,
+    pub lookahead: Lookahead,
     pub classes: ByteClasses,
-    /// Each stack's top and the stack below it.
-    stacks: IndexSet<(StateId, Stack), FxBuildHasher>,
-    visited: FxHashSet<Thread>,
+    /// The DFAs of the `%skip` symbols.
+    pub comments: &'a [Table],
+    /// For each state, the first that does the same once it can take no more text.
+    resting: Vec<StateId>,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(network: &'a Network, comments: &'a [Table]) -> Self {
+        let (lookahead, mut first) = (Lookahead::of(network), FxHashMap::default());
+        let resting = network.automaton.ids().map(|id| {
+            let state = &network.automaton[id];
+            let silent: Vec<_> = state
+                .edges
+                .iter()
+                .filter(|edge| !matches!(edge.label, Label::Range(..)))
+                .map(|edge| (edge.label, edge.to))
+                .collect();
+            let follow =
+                network.owner(id).filter(|_| state.returns).map(|rule| &lookahead.follow[rule]);
+            if lookahead.before_gap[id.index()] {
+                *first.entry((silent, follow)).or_insert(id)
+            } else {
+                id
+            }
+        });
+        let resting = resting.collect();
+        Setting { network, classes: ByteClasses::of(network), comments, resting, lookahead }
+    }
+
+    /// Whether a thread is at the end of a comment that `ahead` cannot continue.
+    fn ends_comment(&self, thread: Thread, ahead: Option<u8>) -> bool {
+        let Phase::InComment(comment, state) = thread.phase else { return false };
+        let cell = |byte| self.comments[comment as usize].cell(state as usize, byte);
+        cell(None).is_some() && (ahead.is_none() || cell(ahead).is_none())
+    }
+
+    /// Adds the ways in which `thread` can skip `byte`.
+    fn skip(&self, thread: Thread, byte: u8, advanced: &mut Vec<Thread>) {
+        let go_on =
+            |comment: usize, state: usize| match self.comments[comment].cell(state, Some(byte)) {
+                Some(Cell::State(next)) => Some(Phase::InComment(comment as u32, next as u32)),
+                _ => None,
+            };
+        if let (Phase::InComment(comment, state), false) =
+            (thread.phase, self.ends_comment(thread, Some(byte)))
+        {
+            advanced.extend(
+                go_on(comment as usize, state as usize).map(|phase| Thread { phase, ..thread }),
+            );
+        } else if self.lookahead.before_gap.get(thread.state.index()) == Some(&true) {
+            let comments = (0..self.comments.len()).filter_map(|comment| go_on(comment, 0));
+            let phases = is_blank(byte).then_some(Phase::Owing).into_iter().chain(comments);
+            advanced.extend(phases.map(|phase| Thread {
+                state: self.resting[thread.state.index()],
+                phase,
+                ..thread
+            }));
+        }
+    }
+
+    /// Whether anything can take `ahead` after `rule` has returned with this thread.
+    fn may_follow(&self, rule: RuleId, thread: Thread, ahead: Option<u8>) -> bool {
+        let behind = if let Phase::Free(behind) = thread.phase { behind } else { Neighbour::Blank };
+        self.lookahead.follow[rule].contains(behind, ahead)
+    }
+}
+
+pub struct Subsets<'a> {
+    pub setting: &'a Setting<'a>,
+    pub places: Places,
 }
 
 impl<'a> Subsets<'a> {
-    pub fn new(network: &'a Network) -> Self {
-        Subsets {
-            network,
-            classes: ByteClasses::of(network),
-            stacks: IndexSet::default(),
-            visited: FxHashSet::default(),
-        }
+    pub fn new(setting: &'a Setting<'a>) -> Self {
+        Subsets { setting, places: Places::new() }
     }
 
     pub fn start(&self, state: StateId) -> Subset {
-        Subset {
-            threads: vec![Thread { state, stack: Stack::EMPTY }],
-            behind: self.classes.at_start,
-        }
+        Subset(vec![Thread {
+            state,
+            phase: Phase::Free(self.setting.classes.at_start),
+            place: Place::NOWHERE,
+        }])
     }
 
-    fn pop(&self, stack: Stack) -> Option<(StateId, Stack)> {
-        self.stacks.get_index(stack.0 as usize).copied()
+    pub fn shape(&self, subset: &Subset) -> Shape {
+        self.places.shape(subset.iter().map(|thread| thread.place))
     }
 
-    fn top_down(&self, stack: Stack) -> impl Iterator<Item = StateId> + '_ {
-        std::iter::successors(self.pop(stack), |&(_, below)| self.pop(below))
-            .map(|(frame, _)| frame)
-    }
-
-    /// The frames of `stack` from the bottom up.
-    pub fn frames(&self, stack: Stack) -> Vec<StateId> {
-        let mut frames: Vec<StateId> = self.top_down(stack).collect();
-        frames.reverse();
-        frames
-    }
-
-    pub fn stack_of(
+    pub fn change(
         &mut self,
-        bottom_up: impl IntoIterator<Item = StateId>,
+        subset: &Subset,
+        change: &mut impl Change,
         work: &mut Work,
-    ) -> Option<Stack> {
-        bottom_up.into_iter().try_fold(Stack::EMPTY, |stack, frame| self.push(stack, frame, work))
-    }
-
-    fn push(&mut self, stack: Stack, frame: StateId, work: &mut Work) -> Option<Stack> {
-        work.spend(1)?;
-        if let Some(index) = self.stacks.get_index_of(&(frame, stack)) {
-            return Some(Stack(index as u32));
+    ) -> Built<Subset> {
+        let mut threads = Vec::new();
+        for same in subset.chunk_by(|a, b| (a.state, a.phase) == (b.state, b.phase)) {
+            let places: Vec<Place> = same.iter().map(|thread| thread.place).collect();
+            let changed = change.apply(&mut self.places, &places, work)?;
+            threads.extend(changed.into_iter().map(|place| Thread { place, ..same[0] }));
         }
-        let (depth, repeats) = self.top_down(stack).fold((0, 0), |(depth, repeats), below| {
-            (depth + 1, repeats + usize::from(below == frame))
-        });
-        work.spend(depth / 8)?;
-        (depth < DEEPEST && repeats < MOST_REPEATS)
-            .then(|| Stack(self.stacks.insert_full((frame, stack)).0 as u32))
+        Ok(Subset::of(threads))
     }
 
-    pub fn outlook(&mut self, subset: &Subset, work: &mut Work) -> Option<Outlook> {
-        const AHEADS: [Option<Neighbour>; 4] =
-            [None, Some(Neighbour::Blank), Some(Neighbour::Word), Some(Neighbour::Other)];
-        let mut outlook = Outlook::default();
-        let mut steps = Vec::new();
-        let mut closure = Closure { depends_on_ahead: true, ..Closure::default() };
-        for ahead in AHEADS {
-            if closure.depends_on_ahead {
-                closure = self.closure(subset, ahead, work)?;
+    pub fn outlook(&mut self, subset: &Subset, work: &mut Work) -> Built<Outlook> {
+        let (setting, mut outlook) = (self.setting, Outlook::default());
+        // A closure depends on the kind of byte ahead, if at all, and on the comments that it ends.
+        let mut closures: Vec<(Option<Neighbour>, Vec<Thread>, Closure)> = Vec::new();
+        for column in 0..=setting.classes.end() {
+            let (byte, ahead) = (setting.classes.byte(column), setting.classes.neighbour(column));
+            let ended: Vec<Thread> = subset
+                .iter()
+                .copied()
+                .filter(|&thread| setting.ends_comment(thread, byte))
+                .collect();
+            let fits = |(kind, threads, closure): &(_, Vec<Thread>, Closure)| {
+                *threads == ended && (*kind == ahead || !closure.depends_on_ahead)
+            };
+            let index = closures.iter().position(fits).unwrap_or(closures.len());
+            if index == closures.len() {
+                let closure = self.closure(subset, &ended, ahead, work)?;
+                closures.push((ahead, ended, closure));
             }
-            outlook.returns.extend(closure.returning.iter().map(|&rule| (rule, ahead)));
-            if ahead.is_none() {
+            let closure = &closures[index].2;
+            let step = self.step(subset, closure, column);
+            work.spend(
+                step.advanced.len()
+                    + step.returning.len()
+                    + (subset.len() + closure.taking.len()) / 8,
+            )?;
+            if byte.is_none() {
                 outlook.verdicts.clone_from(&closure.verdicts);
             }
-            for &(low, high, thread) in &closure.taking {
-                let columns = usize::from(self.classes.of_byte[low as usize])
-                    ..=usize::from(self.classes.of_byte[high as usize]);
-                steps.extend(
-                    columns
-                        .filter(|&column| self.classes.neighbour(column) == ahead)
-                        .map(|column| (column, thread)),
-                );
+            if !step.advanced.is_empty() || !step.returning.is_empty() {
+                outlook.steps.push((column, step));
             }
         }
-        work.spend(steps.len())?;
-        steps.sort_unstable();
-        steps.dedup();
-        for same in steps.chunk_by(|a, b| a.0 == b.0) {
-            let threads = same.iter().map(|step| step.1).collect();
-            outlook
-                .moves
-                .push((same[0].0, Subset { threads, behind: self.classes.neighbours[same[0].0] }));
-        }
-        Some(outlook)
+        Ok(outlook)
     }
 
-    /// Follows every edge that takes no byte.
+    fn step(&self, subset: &Subset, closure: &Closure, column: usize) -> Step {
+        let (setting, mut advanced) = (self.setting, Vec::new());
+        let byte = setting.classes.byte(column);
+        if let Some((byte, kind)) = byte.zip(setting.classes.neighbour(column)) {
+            let taking = closure.taking.iter().filter(|edge| (edge.0..=edge.1).contains(&column));
+            advanced.extend(taking.map(|&(_, _, state, place)| Thread {
+                state,
+                phase: Phase::Free(kind),
+                place,
+            }));
+            subset.iter().for_each(|&thread| setting.skip(thread, byte, &mut advanced));
+        }
+        let returning = closure.returning.iter().filter(|&&(rule, thread)| {
+            rule.is_none_or(|rule| setting.may_follow(rule, thread, byte))
+        });
+        let (ended, returning): (Vec<_>, _) = returning.copied().unzip();
+        Step {
+            advanced: Subset::of(advanced),
+            returning: Subset::of(returning),
+            ended: ended.into_iter().flatten().collect(),
+        }
+    }
+
+    /// `ended` are the threads of `subset` whose comments end here.
     fn closure(
         &mut self,
         subset: &Subset,
+        ended: &[Thread],
         ahead: Option<Neighbour>,
         work: &mut Work,
-    ) -> Option<Closure> {
-        let network = self.network;
-        let mut closure = Closure::default();
-        let mut pending = subset.threads.clone();
-        // Clearing costs as much as the set's capacity, which one wide subset may have raised.
-        self.visited.clear();
-        self.visited.shrink_to(64);
-        while let Some(thread) = pending.pop() {
-            if !self.visited.insert(thread) {
-                continue;
-            }
-            let state = &network.automaton[thread.state];
-            work.spend(1 + state.edges.len())?;
-            if state.returns {
-                match self.pop(thread.stack) {
-                    Some((state, stack)) => pending.push(Thread { state, stack }),
-                    None => closure.returning.extend(network.owner(thread.state)),
-                }
-            }
-            for edge in &state.edges {
-                let moved = Thread { state: edge.to, ..thread };
-                match edge.label {
-                    Label::Range(low, high) => closure.taking.push((low, high, moved)),
-                    Label::Finish(verdict) => closure.verdicts.push(verdict),
-                    Label::Jump(rule) => {
-                        pending.push(Thread { state: network.entry(rule), ..thread })
-                    }
-                    Label::Call(rule) => {
-                        pending.push(Thread {
-                            state: network.entry(rule),
-                            stack: self.push(thread.stack, edge.to, work)?,
-                        });
-                    }
-                    test => {
-                        closure.depends_on_ahead |= test != Label::Skip;
-                        if test.passes(subset.behind, ahead) {
-                            pending.push(moved);
-                        }
-                    }
-                }
+    ) -> Built<Closure> {
+        let outside =
+            subset.iter().copied().filter(|thread| !matches!(thread.phase, Phase::InComment(..)));
+        let threads =
+            outside.chain(ended.iter().map(|&thread| Thread { phase: Phase::Owing, ..thread }));
+        let mut walk = Walk {
+            setting: self.setting,
+            pending: threads
+                .map(|thread| (thread.state, thread.phase, Link::Below(thread.place)))
+                .collect(),
+            calls: Vec::new(),
+            call_of: FxHashMap::default(),
+            returned: Vec::new(),
+            taking: Vec::new(),
+            closure: Closure::default(),
+        };
+        let mut visited = FxHashSet::default();
+        while let Some((state, phase, link)) = walk.pending.pop() {
+            if visited.insert((state, phase, link)) {
+                walk.visit(state, phase, link, ahead, &mut self.places, work)?;
             }
         }
-        Some(closure)
+        let mut place_of = vec![None; walk.calls.len()];
+        for (low, high, state, link) in walk.taking {
+            let place = match link {
+                Link::Below(place) => place,
+                Link::Within(call) => match place_of[call] {
+                    Some(place) => place,
+                    None => *place_of[call].insert(self.places.of_call(&walk.calls, call, work)?),
+                },
+            };
+            walk.closure.taking.push((low, high, state, place));
+        }
+        Ok(walk.closure)
     }
 }
 
-#[derive(Default)]
-struct Closure {
-    /// Ranges of bytes, each with the thread that taking one leads to.
-    taking: Vec<(u32, u32, Thread)>,
-    returning: Vec<RuleId>,
-    verdicts: Vec<u32>,
-    depends_on_ahead: bool,
+/// A closure in the making, with the layer of the calls that it makes.
+struct Walk<'a> {
+    setting: &'a Setting<'a>,
+    pending: Vec<(StateId, Phase, Link)>,
+    calls: Vec<Call>,
+    call_of: FxHashMap<(RuleId, Phase), usize>,
+    /// For each call, the phases in which it has returned without text.
+    returned: Vec<Vec<Phase>>,
+    taking: Vec<(usize, usize, StateId, Link)>,
+    closure: Closure,
+}
+
+impl Walk<'_> {
+    fn visit(
+        &mut self,
+        id: StateId,
+        phase: Phase,
+        link: Link,
+        ahead: Option<Neighbour>,
+        places: &mut Places,
+        work: &mut Work,
+    ) -> Built<()> {
+        let Setting { network, classes, .. } = self.setting;
+        let state = network.automaton.states.get(id.index());
+        if state.is_none_or(|state| state.returns) {
+            self.give_back(network.owner(id), phase, link, places, work)?;
+        }
+        let edges = state.map_or(&[][..], |state| &state.edges);
+        work.spend(2 + edges.len())?;
+        for edge in edges {
+            let column = |byte: u32| usize::from(classes.of_byte[byte as usize]);
+            match (edge.label, phase) {
+                (Label::Range(low, high), Phase::Free(_)) => {
+                    self.taking.push((column(low), column(high), edge.to, link))
+                }
+                (Label::Finish(verdict), Phase::Free(_)) => self.closure.verdicts.push(verdict),
+                (Label::Range(..) | Label::Finish(_), _) => {}
+                (Label::Skip, _) => self.pending.push((edge.to, phase, link)),
+                (Label::Jump(rule), _) => self.pending.push((network.entry(rule), phase, link)),
+                (Label::Call(rule), _) => self.call(rule, phase, (edge.to, link)),
+                (gap, Phase::Free(behind)) => {
+                    self.closure.depends_on_ahead = true;
+                    self.pending
+                        .extend(gap.passes(behind, ahead).then_some((edge.to, phase, link)));
+                }
+                _ => self.pending.push((edge.to, Phase::Free(classes.at_start), link)),
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, rule: RuleId, phase: Phase, caller: (StateId, Link)) {
+        let call = *self.call_of.entry((rule, phase)).or_insert(self.calls.len());
+        if call == self.calls.len() {
+            self.calls.push(Call { rule, callers: Vec::new() });
+            self.returned.push(Vec::new());
+            self.pending.push((self.setting.network.entry(rule), phase, Link::Within(call)));
+        }
+        self.calls[call].callers.push(caller);
+        self.pending.extend(self.returned[call].iter().map(|&phase| (caller.0, phase, caller.1)));
+    }
+
+    fn give_back(
+        &mut self,
+        rule: Option<RuleId>,
+        phase: Phase,
+        link: Link,
+        places: &mut Places,
+        work: &mut Work,
+    ) -> Built<()> {
+        match link {
+            Link::Within(call) if self.returned[call].contains(&phase) => {}
+            Link::Within(call) => {
+                self.returned[call].push(phase);
+                self.pending.extend(
+                    self.calls[call].callers.iter().map(|&(state, link)| (state, phase, link)),
+                );
+            }
+            Link::Below(place) if places.slot(place).is_some() => {
+                self.closure.returning.push((rule, Thread { state: RETURNING, phase, place }));
+            }
+            Link::Below(place) => {
+                let callers = places.callers(place, work)?;
+                self.pending.extend(
+                    callers.iter().map(|&(state, place)| (state, phase, Link::Below(place))),
+                );
+            }
+        }
+        Ok(())
+    }
 }

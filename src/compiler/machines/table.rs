@@ -1,14 +1,17 @@
-//! Lays a machine's rows out as the runtime's `Table`: dense while 16 bits are
-//! enough, and with overlapping rows after that.
+//! Lays a machine's rows out as the runtime's `Table`: in the fastest form that
+//! suits their number and how full they are.
 
-use super::subsets::ByteClasses;
+use super::classes::ByteClasses;
 use crate::format::COLUMN_BITS;
 use indexmap::IndexSet;
 
 /// How many places are tried for a sparse row before it goes at the end.
 const MOST_TRIES: usize = 256;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// A wide table has at most this many cells for each one that leads somewhere.
+const MOST_WASTE: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cell {
     State(usize),
     Action(usize),
@@ -23,11 +26,19 @@ pub struct Table {
     /// The column for the end of the text, which is the last.
     pub end: usize,
     pub rows: Vec<Row>,
-    /// Where each row starts among the cells, which is that state's value at run time.
+    /// Each state's value at run time.
     pub offsets: Vec<u32>,
-    /// The number of cells, which is also the value of the first action.
+    /// The value of the first action. Unless the table is wide, that is the number of cells.
     pub len: u32,
-    pub is_dense: bool,
+    pub layout: Layout,
+}
+
+/// The runtime's `Cells` says what each of these is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Dense,
+    Wide,
+    Sparse,
 }
 
 impl Table {
@@ -35,13 +46,17 @@ impl Table {
     pub fn pack(rows: Vec<Row>, actions: usize, classes: &ByteClasses) -> Option<Table> {
         let (columns, end, rows) = merge_equal_columns(rows, classes);
         let width = end + 1;
-        let is_dense = (rows.len() + 1) * width + actions <= usize::from(u16::MAX);
-        let offsets = if is_dense {
-            (1..=rows.len()).map(|row| row * width).collect()
+        let (cells, used) = ((rows.len() + 1) * width, rows.iter().map(Vec::len).sum::<usize>());
+        let fits = |states: usize| states + actions <= usize::from(u16::MAX);
+        let (layout, offsets): (_, Vec<usize>) = if fits(cells) {
+            (Layout::Dense, (1..=rows.len()).map(|row| row * width).collect())
+        } else if fits(rows.len() + 1) && cells <= MOST_WASTE * used {
+            (Layout::Wide, (1..=rows.len()).collect())
         } else {
-            overlap(&rows, width)
+            (Layout::Sparse, overlap(&rows, width))
         };
-        let len = offsets.iter().max().unwrap_or(&0) + width;
+        let len =
+            offsets.iter().max().unwrap_or(&0) + if layout == Layout::Wide { 1 } else { width };
         let offsets = offsets.into_iter().map(|offset| offset as u32).collect();
         (len + actions < 1 << (32 - COLUMN_BITS)).then_some(Table {
             columns,
@@ -49,8 +64,28 @@ impl Table {
             rows,
             offsets,
             len: len as u32,
-            is_dense,
+            layout,
         })
+    }
+
+    /// What `state` does on a byte, or at the end of the text.
+    pub fn cell(&self, state: usize, byte: Option<u8>) -> Option<Cell> {
+        let (row, column) = (
+            &self.rows[state],
+            byte.map_or(self.end, |byte| self.columns[usize::from(byte)].into()),
+        );
+        row.binary_search_by_key(&column, |cell| cell.0).ok().map(|index| row[index].1)
+    }
+
+    /// For each column, the byte in it that reads best.
+    pub fn typical_bytes(&self) -> Vec<u8> {
+        let mut typical = vec![0; self.end];
+        let mut bytes: Vec<u8> = (0..=u8::MAX).rev().collect();
+        bytes.sort_by_key(|&byte| legibility(byte));
+        for byte in bytes {
+            typical[usize::from(self.columns[usize::from(byte)])] = byte;
+        }
+        typical
     }
 
     /// What a cell holds at run time.
@@ -60,6 +95,48 @@ impl Table {
             Cell::Action(action) => self.len + action as u32,
             Cell::Verdict(verdict) => verdict,
         }
+    }
+
+    /// Lays the rows of the pops over each other, and returns where each starts and all their
+    /// cells. A pop never meets a frame that is not in its row, so no cell says whose it is.
+    pub fn overlap_resumes(&self, rows: &[Vec<(usize, Option<Cell>)>]) -> (Vec<usize>, Vec<u32>) {
+        let (mut offsets, mut cells) = (vec![0; rows.len()], Vec::<Option<u32>>::new());
+        let mut order: Vec<usize> = (0..rows.len()).collect();
+        order.sort_by_key(|&row| std::cmp::Reverse(rows[row].len()));
+        let (mut size, mut from) = (0, 0);
+        for index in order {
+            let row: Vec<(usize, u32)> = rows[index]
+                .iter()
+                .map(|&(frame, cell)| (frame, cell.map_or(0, |cell| self.value(cell))))
+                .collect();
+            // The places that a row had to pass are unlikely to suit the next of its size.
+            if std::mem::replace(&mut size, row.len().max(1).ilog2()) != size {
+                from = 0;
+            }
+            let fits = |&offset: &usize| {
+                row.iter().all(|&(frame, value)| {
+                    cells.get(offset + frame).copied().flatten().is_none_or(|other| other == value)
+                })
+            };
+            offsets[index] = (from..).find(fits).unwrap_or_default();
+            from = from.max(offsets[index].saturating_sub(8 * MOST_TRIES));
+            for (frame, value) in row {
+                cells.resize(cells.len().max(offsets[index] + frame + 1), None);
+                cells[offsets[index] + frame] = Some(value);
+            }
+        }
+        (offsets, cells.into_iter().map(Option::unwrap_or_default).collect())
+    }
+
+    /// All the cells of a wide table.
+    pub fn wide_cells(&self) -> Vec<u16> {
+        let mut cells = vec![0; self.len as usize * (self.end + 1)];
+        for (row, &offset) in self.rows.iter().zip(&self.offsets) {
+            for &(column, cell) in row {
+                cells[column * self.len as usize + offset as usize] = self.value(cell) as u16;
+            }
+        }
+        cells
     }
 
     /// All the cells of a sparse table.
@@ -73,6 +150,11 @@ impl Table {
         }
         cells
     }
+}
+
+/// Higher for the bytes that make better examples.
+pub fn legibility(byte: u8) -> impl Ord {
+    (matches!(byte, b' '..=b'~'), byte.is_ascii_alphanumeric(), byte.is_ascii_lowercase())
 }
 
 /// The line feed keeps a column of its own, which the runtime rewrites to run over many lines.
@@ -126,14 +208,13 @@ fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::machines::subsets::Subsets;
     use crate::compiler::network::{reading::Reading, Network};
     use rand::{rngs::StdRng, Rng, SeedableRng};
 
     /// A class for each small letter.
     fn classes() -> ByteClasses {
         let (grammar, facts) = lowered("<s> ::= abcdefghijklmnopqrstuvwxyz");
-        Subsets::new(&Network::build(&grammar, &facts, Reading::Bytes)).classes
+        ByteClasses::of(&Network::build(&grammar, &facts, Reading::Bytes))
     }
 
     #[test]
@@ -168,7 +249,11 @@ mod tests {
         }
         let table = Table::pack(rows.clone(), len, &classes).unwrap();
         let cells = table.cells();
-        assert!(!table.is_dense && cells.len() < len * table.end / 2, "{} cells", cells.len());
+        assert!(
+            table.layout == Layout::Sparse && cells.len() < len * table.end / 2,
+            "{} cells",
+            cells.len()
+        );
 
         let letters = (b'a'..=b'z').map(usize::from);
         let columns =

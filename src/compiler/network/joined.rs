@@ -24,8 +24,9 @@ impl Network {
         let calls = grammar.rule_ids().flat_map(|rule| {
             automata[rule].edges().filter_map(move |edge| Some((rule.0, edge.label.callee()?.0)))
         });
-        let translating =
-            grammar.rule_ids().filter(|&rule| reading == Reading::Bytes && facts.translates[rule]);
+        let translating = grammar.rule_ids().filter(|&rule| {
+            matches!(reading, Reading::Bytes | Reading::Tables) && facts.translates[rule]
+        });
         let roots =
             grammar.symbol_ids().chain(translating.flat_map(|rule| grammar[rule].callees()));
         let needed = Graph::new(grammar.rules.len(), calls).reached_from(roots.map(|rule| rule.0));
@@ -63,15 +64,17 @@ impl Network {
 
     /// Adds for each symbol a state that matches it as a whole text.
     pub fn add_starts(&mut self, grammar: &Grammar, reading: Reading<'_>) -> Vec<StateId> {
-        let spacings = [Spacing::Words, Spacing::Tokens, Spacing::None];
-        let ends = spacings.map(|spacing| self.add_end(grammar, reading, spacing, MATCH));
+        let spacing = |symbol: RuleId| grammar.symbols[symbol.0].spacing;
+        let ends = [Spacing::Words, Spacing::Tokens, Spacing::None].map(|wanted| {
+            let is_used = grammar.symbol_ids().any(|symbol| spacing(symbol) == wanted);
+            is_used.then(|| self.add_end(grammar, reading, wanted, MATCH))
+        });
         let add_start = |symbol: RuleId| {
-            let spacing = grammar.symbols[symbol.0].spacing;
-            let (start, inside) = self.add_margin(grammar, reading, spacing);
-            self.automaton.add_edge(inside, Label::Call(symbol), ends[spacing as usize]);
-            start
+            let (start, inside) = self.add_margin(grammar, reading, spacing(symbol));
+            self.automaton.add_edge(inside, Label::Call(symbol), ends[spacing(symbol) as usize]?);
+            Some(start)
         };
-        grammar.symbol_ids().map(add_start).collect()
+        grammar.symbol_ids().filter_map(add_start).collect()
     }
 
     /// The states before and after the gap at an end of the text, whose test always passes.
@@ -118,17 +121,30 @@ impl Network {
 
     /// Whether each rule can nest calls without bound.
     pub fn needs_stack(&self) -> PerRule<bool> {
-        let pairs = || {
-            self.calls()
-                .filter_map(|(caller, label, _)| Some((caller?.0, label, label.callee()?.0)))
+        let pairs =
+            self.calls().filter_map(|(caller, label, _)| Some((caller?.0, label.callee()?.0)));
+        let nests = self.on_a_cycle_of_calls(|_| true);
+        PerRule(
+            Graph::new(self.rule_count(), pairs)
+                .reaching((0..nests.0.len()).filter(|&rule| nests.0[rule])),
+        )
+    }
+
+    /// Whether each rule can call itself other than by jumps alone, using only the calls
+    /// whose target `counts`.
+    pub fn on_a_cycle_of_calls(&self, counts: impl Fn(StateId) -> bool) -> PerRule<bool> {
+        let edges = || {
+            let counted = self.calls().filter(|&(_, _, after)| counts(after));
+            counted.filter_map(|(caller, label, _)| Some((caller?.0, label, label.callee()?.0)))
         };
-        let graph =
-            Graph::new(self.rule_count(), pairs().map(|(caller, _, callee)| (caller, callee)));
-        let component = graph.component_numbers();
-        let nesting = pairs().filter(|&(caller, label, callee)| {
-            matches!(label, Label::Call(_)) && component[caller] == component[callee]
-        });
-        PerRule(graph.reaching(nesting.map(|(caller, ..)| caller)))
+        let component =
+            Graph::new(self.rule_count(), edges().map(|edge| (edge.0, edge.2))).component_numbers();
+        let mut nests = vec![false; self.rule_count()];
+        for (caller, label, callee) in edges() {
+            nests[component[caller]] |=
+                matches!(label, Label::Call(_)) && component[caller] == component[callee];
+        }
+        PerRule(component.iter().map(|&component| nests[component]).collect())
     }
 
     /// Finds a value for each state that depends on the values of its successors and

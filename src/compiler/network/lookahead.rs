@@ -8,10 +8,12 @@ use crate::format::Neighbour;
 use std::ops::{BitAnd, BitOr};
 
 /// A set of positions, told apart by what is behind and by the next byte or the end.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Positions([[u64; 5]; 3]);
 
 const END: usize = 256;
+/// Stands for a gap, where a gap is an edge of its own.
+const GAP: usize = 257;
 
 impl Positions {
     const NONE: Positions = Positions([[0; 5]; 3]);
@@ -39,6 +41,10 @@ impl Positions {
     pub fn contains(&self, behind: Neighbour, ahead: Option<u8>) -> bool {
         let ahead = ahead.map_or(END, usize::from);
         self.0[behind as usize][ahead / 64] >> (ahead % 64) & 1 == 1
+    }
+
+    pub fn has_gap(&self) -> bool {
+        *self & Positions::before(GAP, GAP) != Positions::NONE
     }
 
     fn combine(mut self, other: Positions, operation: impl Fn(u64, u64) -> u64) -> Positions {
@@ -77,6 +83,11 @@ pub struct Lookahead {
     pub openers: PerRule<[u64; 4]>,
     /// The positions at which each rule's return can come to anything.
     pub follow: PerRule<Positions>,
+    /// For each state, whether a gap can come next, in its own rule or after that.
+    pub before_gap: Vec<bool>,
+    /// Whether each rule's return can lead to its own return again, with no text between,
+    /// as in `if … <statement> [else …]`.
+    pub unwinds: PerRule<bool>,
 }
 
 impl Lookahead {
@@ -88,7 +99,18 @@ impl Lookahead {
                 (takes | returns).0.iter().fold(0, |all, set| all | set[word])
             })
         });
-        Lookahead { openers: PerRule(openers.collect()), follow: follow(network, &prospects) }
+        let follow = follow(network, &prospects);
+        let before_gap = network.automaton.ids().zip(&prospects).map(|(state, next)| {
+            let is_followed = network.owner(state).is_some_and(|rule| follow[rule].has_gap());
+            next.takes.has_gap() || next.returns != Positions::NONE && is_followed
+        });
+        Lookahead {
+            openers: PerRule(openers.collect()),
+            before_gap: before_gap.collect(),
+            unwinds: network
+                .on_a_cycle_of_calls(|after| prospects[after.index()].returns != Positions::NONE),
+            follow,
+        }
     }
 }
 
@@ -105,12 +127,15 @@ fn prospects(network: &Network) -> Vec<Prospects> {
         for edge in &state.edges {
             let taking = |takes| Prospects { takes, ..nothing };
             let passing = |returns| Prospects { returns, ..nothing };
+            let gap = |returns| Prospects { takes: Positions::before(GAP, GAP), returns };
             let step = match edge.label {
                 Label::Range(low, high) => taking(Positions::before(low as usize, high as usize)),
                 Label::Finish(_) => taking(Positions::before(END, END)),
                 Label::Call(rule) | Label::Jump(rule) => known[network.entry(rule).index()],
-                Label::WordEdge => passing(word_edges),
-                Label::TokenEdge => passing(token_edges),
+                Label::WordEdge => gap(word_edges),
+                Label::TokenEdge => gap(token_edges),
+                // Any byte may start a comment, for all that is known here.
+                Label::Comment => taking(Positions::before(0, 255)),
                 _ => passing(Positions::ALL),
             };
             all.takes = all.takes | step.takes;

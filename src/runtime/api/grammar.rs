@@ -19,6 +19,8 @@ pub struct Grammar {
     pub roots: &'static [Root],
     pub fused: &'static [Option<&'static dyn FusedGenerator>],
     pub machines: &'static [Machine],
+    /// Why a symbol is not on a plain table, or nothing if it is.
+    pub reasons: &'static [&'static str],
     pub translations: &'static [Translation],
     pub framing: &'static Framing,
     pub generating: &'static GeneratorTables,

@@ -2,9 +2,11 @@
 
 use super::grammar::{Grammar, Symbol};
 use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
-use crate::runtime::matching::{explain_text, General, Lanes, Mismatch, Run};
+use crate::runtime::matching::{explain_text, Forks, General, Lanes, Mismatch, Run};
 use crate::runtime::parse::{Assembler, Chart};
-use crate::runtime::tables::{Cause, Error, Machine, SymbolId, Translation, TranslatorTables};
+use crate::runtime::tables::{
+    make_room, Cause, Error, Machine, SymbolId, Translation, TranslatorTables,
+};
 use crate::runtime::text::{find_line_feeds, Batch};
 use std::fmt;
 use std::marker::PhantomData;
@@ -29,6 +31,7 @@ pub struct Matcher<S> {
     grammar: &'static Grammar,
     pub(crate) lanes: Lanes,
     stack: Vec<u32>,
+    forks: Forks,
     general: General,
     chart: Chart,
     assembler: Assembler,
@@ -47,7 +50,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
     ///
     /// # Errors
     ///
-    /// If the general machine reaches its work or memory limit.
+    /// If a work or memory limit is reached.
     #[inline]
     pub fn matches(&mut self, symbol: S, text: impl AsRef<[u8]>) -> Result<bool, Error> {
         self.matches_id(symbol.into(), text.as_ref())
@@ -125,7 +128,16 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             Translation::AsTyped(trim) => {
                 let matches = self.matches_id(symbol, text)?;
                 if matches {
-                    out.extend_from_slice(trim.apply(text));
+                    self.append(symbol, trim.apply(text), out)?;
+                }
+                Ok(matches)
+            }
+            Translation::WithoutComments(trim) => {
+                let start = self.grammar.matching.starts.get(symbol.0 as u32);
+                let result = self.general.traverse(start, text, &mut ());
+                let matches = result.map_err(|cause| self.grammar.error(symbol, cause))?;
+                if matches {
+                    self.append(symbol, &text[self.general.ink.trim(0..text.len(), trim)], out)?;
                 }
                 Ok(matches)
             }
@@ -157,6 +169,7 @@ impl<S> Matcher<S> {
             grammar,
             lanes: Lanes::default(),
             stack: Vec::new(),
+            forks: Forks::new(),
             general: General::new(grammar.matching),
             chart: Chart::default(),
             assembler: Assembler::default(),
@@ -176,6 +189,11 @@ impl<S> Matcher<S> {
             Machine::Deterministic(pushdown, start) => {
                 self.stack.clear();
                 Run::Deterministic(pushdown, start, &mut self.stack)
+            }
+            Machine::Forking(pushdown, start) => {
+                self.stack.clear();
+                self.forks.begin_at(start);
+                Run::Forking(pushdown, &mut self.forks, &mut self.stack)
             }
             Machine::General => {
                 self.general.begin(self.grammar.matching.starts.get(symbol.0 as u32));
@@ -205,13 +223,20 @@ impl<S> Matcher<S> {
     ) -> Result<(), Error> {
         match self.grammar.machines[symbol.0] {
             Machine::Dfa(dfa) => self.lanes.judge_lines(dfa, batch, verdicts),
-            Machine::Deterministic(..) | Machine::General => {
+            Machine::Deterministic(..) | Machine::Forking(..) | Machine::General => {
                 verdicts.clear();
                 for line in batch.texts() {
                     verdicts.push(u32::from(self.matches_id(symbol, line)?));
                 }
             }
         }
+        Ok(())
+    }
+
+    fn append(&self, symbol: SymbolId, text: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
+        // One more, for the line feed that callers add.
+        make_room(out, text.len() + 1).map_err(|cause| self.grammar.error(symbol, cause))?;
+        out.extend_from_slice(text);
         Ok(())
     }
 

@@ -3,7 +3,40 @@
 //! recursion finite.
 
 use super::seen::Seen;
-use crate::runtime::tables::NIL;
+use crate::runtime::tables::{keep_room, Cause, ErrorKind, NIL};
+
+/// The steps allowed for any text, and in addition for each of its bytes.
+const WORK: u64 = 200_000_000;
+const WORK_PER_BYTE: u64 = 1_000;
+const TOO_AMBIGUOUS: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "is too ambiguous here: it needs more than the limit of 200 million steps, plus 1,000 a byte",
+);
+/// The most waiters, or records of a trace, held at once: about 1 GB.
+pub const MOST_WAITERS: usize = 1 << 25;
+pub const TOO_MANY_WAITERS: Cause = Cause(
+    ErrorKind::MemoryLimit,
+    "needs more than the limit of about 1 GB of memory for a text this long",
+);
+
+/// The steps that are left for a text. An ambiguous one can take a cubic number.
+pub struct Steps(u64);
+
+impl Steps {
+    pub fn new() -> Steps {
+        Steps(WORK)
+    }
+
+    pub fn earn(&mut self, bytes: usize) {
+        self.0 += WORK_PER_BYTE * bytes as u64;
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), Cause> {
+        self.0 = self.0.checked_sub(steps).ok_or(TOO_AMBIGUOUS)?;
+        Ok(())
+    }
+}
 
 /// Frames, each with a `Note` and a list of the `Caller`s that wait for it to return.
 pub struct CallGraph<Note, Caller> {
@@ -46,11 +79,30 @@ impl<Note, Caller: Copy> CallGraph<Note, Caller> {
         let fresh = self.frames.len() as u32;
         match self.opened.get_or_insert(automaton, mode, fresh) {
             Some(frame) => (frame, false),
-            None => {
-                self.frames.push((note, NIL));
-                (fresh, true)
-            }
+            None => (self.add_frame(note), true),
         }
+    }
+
+    /// A frame that nobody else will find.
+    #[inline]
+    pub fn add_frame(&mut self, note: Note) -> u32 {
+        self.frames.push((note, NIL));
+        self.frames.len() as u32 - 1
+    }
+
+    /// Whether there is room for some more frames and waiters.
+    #[inline]
+    pub fn check_room(&mut self) -> Result<(), Cause> {
+        if self.waiters.len() > MOST_WAITERS {
+            return Err(TOO_MANY_WAITERS);
+        }
+        keep_room(&mut self.frames).and_then(|()| keep_room(&mut self.waiters))
+    }
+
+    #[inline]
+    pub fn callers_of(&self, frame: u32) -> impl Iterator<Item = Caller> + '_ {
+        let newest = self.waiter(self.newest_waiter(frame));
+        std::iter::successors(newest, move |waiter| self.waiter(waiter.1)).map(|waiter| waiter.0)
     }
 
     #[inline]

@@ -13,6 +13,7 @@ impl Dfa {
     pub(super) fn walk(&self, state: u32, bytes: &[u8]) -> u32 {
         match self.table.cells {
             Cells::Dense(cells) => self.walk_on(cells, state, bytes),
+            Cells::Wide(cells) => self.walk_on(cells, state, bytes),
             Cells::Sparse(cells) => self.walk_on(cells, state, bytes),
         }
     }

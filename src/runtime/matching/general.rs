@@ -1,25 +1,13 @@
-//! The machine for any grammar: the network on a graph-structured stack (GLL).
+//! The machine that runs the network itself, on a graph-structured stack (GLL). It derives
+//! and explains, and matches the symbols whose tables would be too large.
 //!
 //! All threads advance through the text together, so the worst case is cubic.
 
-use super::calls::{CallGraph, Mark};
+use super::calls::{CallGraph, Mark, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
 use super::seen::Seen;
-use crate::format::{Label, Neighbour};
-use crate::runtime::tables::{Cause, ErrorKind, MatcherTables, NIL};
-
-/// The steps allowed for any text, and in addition for each of its bytes.
-const WORK: u64 = 200_000_000;
-const WORK_PER_BYTE: u64 = 1_000;
-const TOO_AMBIGUOUS: Cause = Cause(
-    ErrorKind::WorkLimit,
-    "is too ambiguous here: it needs more than the limit of 200 million steps, plus 1,000 a byte",
-);
-/// The most waiters, or records of a trace, held at once: about 1 GB.
-const MOST_WAITERS: usize = 1 << 25;
-const TOO_MANY_WAITERS: Cause = Cause(
-    ErrorKind::MemoryLimit,
-    "needs more than the limit of about 1 GB of memory for a text this long",
-);
+use crate::format::{is_blank, Label, Neighbour, Trim};
+use crate::runtime::tables::{Cause, Dfa, MatcherTables, NIL};
+use std::ops::Range;
 
 /// Watches threads come into being. A thread's id is whatever `thread` returned.
 pub trait Trace {
@@ -30,17 +18,48 @@ pub trait Trace {
         NIL
     }
 
-    /// Thread `to` continues `from`, after a call that ended in thread `callee`, if any.
-    fn link(&mut self, _from: u32, _to: u32, _callee: u32) {}
+    /// Thread `to` continues `from`, perhaps after a call.
+    fn link(&mut self, _from: u32, _to: u32, _callee: Callee) {}
 
     fn accept(&mut self, _thread: u32) {}
 
-    fn records(&self) -> usize {
-        0
+    /// How many records it holds, if it has room for more.
+    fn records(&mut self) -> Result<usize, Cause> {
+        Ok(0)
     }
 }
 
 impl Trace for () {}
+
+/// The stretch of a call from its first to its last byte that is neither a blank nor in a comment.
+#[derive(Clone, Copy)]
+pub struct Ink {
+    from: u32,
+    to: u32,
+}
+
+impl Ink {
+    const NONE: Ink = Ink { from: NIL, to: 0 };
+
+    fn and(self, other: Ink) -> Ink {
+        Ink { from: self.from.min(other.from), to: self.to.max(other.to) }
+    }
+
+    /// The call's `span` without what gaps took at the ends that `trim` names.
+    pub fn trim(self, span: Range<usize>, trim: Trim) -> Range<usize> {
+        let end = if trim.end { self.to as usize } else { span.end };
+        (if trim.start { self.from as usize } else { span.start }).min(end)..end
+    }
+}
+
+/// A call that has ended: its last thread, and its own text.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub thread: u32,
+    pub ink: Ink,
+}
+
+pub const NO_CALLEE: Callee = Callee { thread: NIL, ink: Ink::NONE };
 
 #[derive(Clone, Copy)]
 struct Thread {
@@ -48,27 +67,39 @@ struct Thread {
     frame: u32,
     /// Its id in the trace or, until it is added, the id of the thread it continues.
     id: u32,
+    /// Whether it has just skipped a comment, which counts as a blank.
+    skipped: bool,
+    ink: Ink,
 }
 
-/// The last position at which a frame returned, and the thread that did.
-struct Returned {
-    at: u32,
-    by: u32,
-}
+/// The last position at which a frame returned and how, without and with a comment behind.
+type Returned = [(u32, Callee); 2];
 
-const NOT_RETURNED: Returned = Returned { at: NIL, by: NIL };
+const NOT_RETURNED: Returned = [(NIL, NO_CALLEE); 2];
+
+/// A comment that is being skipped, and the frame of the threads that wait for its end.
+struct Comment {
+    dfa: &'static Dfa,
+    state: u32,
+    frame: u32,
+}
 
 pub struct General {
     matching: &'static MatcherTables,
     /// How far the run has got, and the byte before that.
     at: u32,
     behind: Neighbour,
-    work_left: u64,
+    steps: Steps,
+    /// The steps that have not been charged yet.
+    added: u64,
     threads: Vec<Thread>,
     /// The threads that take the current byte.
     advancing: Vec<Thread>,
+    skipping: Vec<Comment>,
     calls: CallGraph<Returned, Thread>,
     seen: Seen,
+    /// That of the last text that matched.
+    pub ink: Ink,
 }
 
 impl General {
@@ -77,11 +108,14 @@ impl General {
             matching,
             at: 0,
             behind: Neighbour::Blank,
-            work_left: 0,
+            steps: Steps::new(),
+            added: 0,
             threads: Vec::new(),
             advancing: Vec::new(),
+            skipping: Vec::new(),
             calls: CallGraph::new(),
             seen: Seen::default(),
+            ink: Ink::NONE,
         }
     }
 
@@ -105,14 +139,21 @@ impl General {
     pub fn begin(&mut self, start: u32) {
         self.at = 0;
         self.behind = Neighbour::Blank;
-        self.work_left = WORK;
+        self.steps = Steps::new();
         self.calls.rewind(Mark::default());
-        let (frame, _) = self.calls.frame_for(NIL, 0, NOT_RETURNED);
+        let frame = self.calls.add_frame(NOT_RETURNED);
+        self.skipping.clear();
         self.advancing.clear();
-        self.advancing.push(Thread { state: start, frame, id: NIL });
+        self.advancing.push(Thread {
+            state: start,
+            frame,
+            id: NIL,
+            skipped: false,
+            ink: Ink::NONE,
+        });
     }
 
-    /// Returns whether any thread is left.
+    /// Returns whether the text can still match.
     pub(super) fn take_bytes<T: Trace>(
         &mut self,
         bytes: &[u8],
@@ -121,41 +162,55 @@ impl General {
         if bytes.len() >= (NIL - self.at) as usize {
             return Err(TOO_MANY_WAITERS);
         }
-        self.work_left += WORK_PER_BYTE * bytes.len() as u64;
+        self.steps.earn(bytes.len());
         for &byte in bytes {
             self.take_position(Some(byte), trace)?;
-            if self.advancing.is_empty() {
-                return Ok(false);
+            for comment in &mut self.skipping {
+                comment.state = comment.dfa.walk(comment.state, &[byte]);
+            }
+            self.skipping.retain(|comment| comment.state != 0);
+            if !self.is_alive() {
+                break;
             }
             self.at += 1;
             self.behind = Neighbour::of(byte);
         }
-        Ok(!self.advancing.is_empty())
+        Ok(self.is_alive())
     }
 
     pub(super) fn take_end<T: Trace>(&mut self, trace: &mut T) -> Result<bool, Cause> {
         self.take_position(None, trace)
     }
 
+    fn is_alive(&self) -> bool {
+        !self.advancing.is_empty() || !self.skipping.is_empty()
+    }
+
     /// Follows every thread up to `ahead`, and returns whether one accepts the text.
     fn take_position<T: Trace>(&mut self, ahead: Option<u8>, trace: &mut T) -> Result<bool, Cause> {
-        if self.advancing.is_empty() {
+        if !self.is_alive() {
             return Ok(false);
         }
         self.threads.clear();
         self.seen.clear();
         self.calls.next_position();
         while let Some(thread) = self.advancing.pop() {
-            self.add(thread, NIL, trace);
+            self.add(thread, NO_CALLEE, trace);
+        }
+        for index in 0..self.skipping.len() {
+            let Comment { dfa, state, frame } = self.skipping[index];
+            if dfa.table.at_end(state) != 0 && ahead.map_or(0, |byte| dfa.walk(state, &[byte])) == 0
+            {
+                self.resume(frame, true, NO_CALLEE, trace);
+            }
         }
         let (mut accepted, mut next) = (false, 0);
         while let Some(&thread) = self.threads.get(next) {
             accepted |= self.follow_edges(thread, ahead, trace);
             next += 1;
-            if self.work_left == 0 {
-                return Err(TOO_AMBIGUOUS);
-            }
-            if trace.records().max(self.calls.waiter_count() as usize) > MOST_WAITERS {
+            self.steps.spend(std::mem::take(&mut self.added))?;
+            self.calls.check_room()?;
+            if trace.records()? > MOST_WAITERS {
                 return Err(TOO_MANY_WAITERS);
             }
         }
@@ -166,27 +221,41 @@ impl General {
     #[inline]
     fn follow_edges<T: Trace>(&mut self, thread: Thread, ahead: Option<u8>, trace: &mut T) -> bool {
         let (tables, mut accepted) = (self.matching, false);
+        let behind = if thread.skipped { Neighbour::Blank } else { self.behind };
         for (label, state) in tables.network.edges(thread.state) {
             let moved = Thread { state, ..thread };
             match label {
                 Label::Range(low, high) => {
-                    if matches!(ahead, Some(byte) if (low..=high).contains(&u32::from(byte))) {
-                        self.advancing.push(moved);
+                    if let Some(byte) =
+                        ahead.filter(|&byte| (low..=high).contains(&u32::from(byte)))
+                    {
+                        let own = if is_blank(byte) {
+                            Ink::NONE
+                        } else {
+                            Ink { from: self.at, to: self.at + 1 }
+                        };
+                        self.advancing.push(Thread {
+                            skipped: false,
+                            ink: thread.ink.and(own),
+                            ..moved
+                        });
                     }
                 }
                 Label::Call(rule) | Label::Derive(rule)
                     if !T::CALLS_EVERYTHING && !self.may_open(rule, ahead) => {}
                 Label::Call(rule) => self.call(tables.network.entries.get(rule), moved, trace),
                 Label::Derive(rule) => self.call(tables.deriving.get(rule), moved, trace),
-                Label::Return => self.resume_callers(thread, trace),
+                Label::Comment => self.open_comments(moved, ahead),
+                Label::Return => self.give_back(thread, trace),
                 Label::Finish(_) => {
                     if ahead.is_none() {
                         trace.accept(thread.id);
+                        self.ink = thread.ink;
                         accepted = true;
                     }
                 }
-                _ if label.passes(self.behind, ahead.map(Neighbour::of)) => {
-                    self.add(moved, NIL, trace)
+                _ if label.passes(behind, ahead.map(Neighbour::of)) => {
+                    self.add(moved, NO_CALLEE, trace)
                 }
                 _ => {}
             }
@@ -201,42 +270,63 @@ impl General {
     }
 
     #[inline]
-    fn add<T: Trace>(&mut self, thread: Thread, callee: u32, trace: &mut T) {
-        self.work_left = self.work_left.saturating_sub(1);
-        let fresh = self.threads.len() as u32;
-        let id = match self.seen.get_or_insert(thread.state, thread.frame, fresh) {
+    fn add<T: Trace>(&mut self, thread: Thread, callee: Callee, trace: &mut T) {
+        self.added += 1;
+        let (key, fresh) =
+            (2 * thread.state + u32::from(thread.skipped), self.threads.len() as u32);
+        let id = match self.seen.get_or_insert(key, thread.frame, fresh) {
             Some(index) => self.threads[index as usize].id,
             None => {
                 let id = trace.thread(thread.state, self.at);
-                self.threads.push(Thread { id, ..thread });
+                self.threads.push(Thread { id, ink: thread.ink.and(callee.ink), ..thread });
                 id
             }
         };
         trace.link(thread.id, id, callee);
     }
 
-    fn call<T: Trace>(&mut self, entry: u32, resume: Thread, trace: &mut T) {
-        let (frame, is_new) = self.calls.frame_for(entry, 0, NOT_RETURNED);
+    fn call<T: Trace>(&mut self, entry: u32, caller: Thread, trace: &mut T) {
+        let (frame, is_new) = self.calls.frame_for(entry, caller.skipped.into(), NOT_RETURNED);
         if is_new {
-            self.add(Thread { state: entry, frame, id: NIL }, NIL, trace);
+            self.add(
+                Thread { state: entry, frame, id: NIL, ink: Ink::NONE, ..caller },
+                NO_CALLEE,
+                trace,
+            );
         }
-        self.calls.wait_for(frame, resume);
+        self.calls.wait_for(frame, caller);
         // The callee may have matched the empty text before this caller came.
-        let Returned { at, by } = *self.calls.note(frame);
+        let (at, callee) = self.calls.note(frame)[usize::from(caller.skipped)];
         if at == self.at {
-            self.add(resume, by, trace);
+            self.add(caller, callee, trace);
         }
     }
 
-    fn resume_callers<T: Trace>(&mut self, thread: Thread, trace: &mut T) {
-        let returned = self.calls.note(thread.frame);
-        if returned.at == self.at {
-            return;
+    fn open_comments(&mut self, thread: Thread, ahead: Option<u8>) {
+        let opens = |dfa: &&Dfa| ahead.map_or(0, |byte| dfa.walk(dfa.start, &[byte])) != 0;
+        for (index, dfa) in self.matching.comments.iter().enumerate().filter(|pair| opens(&pair.1))
+        {
+            let (frame, is_new) = self.calls.frame_for(NIL, index as u32, NOT_RETURNED);
+            if is_new {
+                self.skipping.push(Comment { dfa, state: dfa.start, frame });
+            }
+            self.calls.wait_for(frame, thread);
         }
-        *returned = Returned { at: self.at, by: thread.id };
-        let mut waiter = self.calls.newest_waiter(thread.frame);
-        while let Some((resume, before)) = self.calls.waiter(waiter) {
-            self.add(resume, thread.id, trace);
+    }
+
+    fn give_back<T: Trace>(&mut self, thread: Thread, trace: &mut T) {
+        let callee = Callee { thread: thread.id, ink: thread.ink };
+        let returned = &mut self.calls.note(thread.frame)[usize::from(thread.skipped)];
+        if returned.0 != self.at {
+            *returned = (self.at, callee);
+            self.resume(thread.frame, thread.skipped, callee, trace);
+        }
+    }
+
+    fn resume<T: Trace>(&mut self, frame: u32, skipped: bool, callee: Callee, trace: &mut T) {
+        let mut waiter = self.calls.newest_waiter(frame);
+        while let Some((caller, before)) = self.calls.waiter(waiter) {
+            self.add(Thread { skipped, ..caller }, callee, trace);
             waiter = before;
         }
     }

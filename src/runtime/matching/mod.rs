@@ -1,8 +1,9 @@
-//! The steppers of the three kinds of machine, and explanations.
+//! The steppers of each kind of machine, and explanations.
 
 mod calls;
 mod dfa;
 mod explain;
+mod forks;
 mod general;
 mod lanes;
 mod pushdown;
@@ -11,7 +12,8 @@ mod seen;
 
 pub use calls::{CallGraph, Mark};
 pub use explain::{explain_text, Mismatch};
-pub use general::{General, Trace};
+pub use forks::Forks;
+pub use general::{Callee, General, Trace, NO_CALLEE};
 pub use lanes::Lanes;
 pub use run::Run;
 pub use seen::Seen;

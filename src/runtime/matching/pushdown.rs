@@ -1,6 +1,6 @@
-//! The machine of a deterministic symbol: a table and a stack on the heap.
+//! Steps the pushdown automaton while there is one reading: a table and a stack on the heap.
 
-use crate::runtime::tables::{Action, Cause, Cells, ErrorKind, Lookup, Pushdown};
+use crate::runtime::tables::{make_room, Action, Cause, Cells, ErrorKind, Lookup, Pushdown};
 
 /// The deepest stack: 1 GB.
 const DEEPEST: usize = 1 << 28;
@@ -8,62 +8,69 @@ const TOO_DEEP: Cause =
     Cause(ErrorKind::MemoryLimit, "is nested deeper here than the limit of 268 million levels");
 
 impl Pushdown {
-    /// The state after `bytes`.
+    /// Steps through `bytes`, and returns how many it took and the cell that it stopped at.
+    /// That is a state if it took them all. Otherwise it is 0, a fork, or a pop with no frame left.
     pub(super) fn advance(
         &self,
         state: u32,
         bytes: &[u8],
         stack: &mut Vec<u32>,
-    ) -> Result<u32, Cause> {
+    ) -> Result<(usize, u32), Cause> {
         match self.table.cells {
             Cells::Dense(cells) => self.advance_on(cells, state, bytes, stack),
+            Cells::Wide(cells) => self.advance_on(cells, state, bytes, stack),
             Cells::Sparse(cells) => self.advance_on(cells, state, bytes, stack),
         }
     }
 
-    /// Whether the text may end here.
+    /// Whether the text may end here. Nothing goes on past the end, so nothing forks there.
     pub(super) fn accepts(&self, mut state: u32, stack: &mut Vec<u32>) -> bool {
         loop {
             match self.action(self.table.at_end(state)) {
-                Some(&Action::Pop(offset)) => state = self.pop(offset, stack),
+                Some(&Action::Pop(offset)) => {
+                    state = stack.pop().map_or(0, |frame| self.resumes.get(offset + frame))
+                }
                 action => return matches!(action, Some(Action::Accept)),
             }
         }
     }
 
     #[inline(always)]
-    fn action(&self, cell: u32) -> Option<&Action> {
+    pub(super) fn action(&self, cell: u32) -> Option<&Action> {
         self.actions.get(cell.wrapping_sub(self.first_action) as usize)
-    }
-
-    #[inline(always)]
-    fn pop(&self, offset: u32, stack: &mut Vec<u32>) -> u32 {
-        stack.pop().map_or(0, |frame| self.resumes.get(offset + frame))
     }
 
     fn advance_on(
         &self,
         cells: impl Lookup,
-        mut state: u32,
+        mut cell: u32,
         bytes: &[u8],
         stack: &mut Vec<u32>,
-    ) -> Result<u32, Cause> {
+    ) -> Result<(usize, u32), Cause> {
         let mut at = 0;
         loop {
-            let (stopped_at, cell) = self.skim(cells, state, bytes, at);
-            at = stopped_at;
-            state = match self.action(cell) {
-                Some(&Action::Pop(offset)) => self.pop(offset, stack),
+            match self.action(cell) {
+                None if cell == 0 || at == bytes.len() => return Ok((at, cell)),
+                None => {
+                    let stop = self.skim(cells, cell, bytes, at);
+                    at = stop.0;
+                    cell = stop.1;
+                }
+                Some(&Action::Pop(offset)) => match stack.pop() {
+                    Some(frame) => cell = self.resumes.get(offset + frame),
+                    None => return Ok((at, cell)),
+                },
                 Some(&Action::Push(frames, next)) if stack.len() < DEEPEST => {
+                    make_room(stack, frames.len())?;
                     for &frame in frames {
                         stack.push(frame);
                     }
                     at += 1;
-                    next
+                    cell = next;
                 }
                 Some(Action::Push(..)) => return Err(TOO_DEEP),
-                Some(Action::Accept) | None => return Ok(cell),
-            };
+                Some(_) => return Ok((at, cell)),
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! A text that is being matched, a stretch of bytes at a time.
 
+use super::forks::Forks;
 use super::general::General;
 use crate::runtime::tables::{Cause, Dfa, Pushdown};
 
@@ -7,6 +8,7 @@ use crate::runtime::tables::{Cause, Dfa, Pushdown};
 pub enum Run<'a> {
     Dfa(&'static Dfa, u32),
     Deterministic(&'static Pushdown, u32, &'a mut Vec<u32>),
+    Forking(&'static Pushdown, &'a mut Forks, &'a mut Vec<u32>),
     General(&'a mut General),
 }
 
@@ -20,9 +22,11 @@ impl Run<'_> {
                 Ok(*state != 0)
             }
             Run::Deterministic(pushdown, state, stack) => {
-                *state = pushdown.advance(*state, bytes, stack)?;
+                let (taken, cell) = pushdown.advance(*state, bytes, stack)?;
+                *state = if taken == bytes.len() { cell } else { 0 };
                 Ok(*state != 0)
             }
+            Run::Forking(pushdown, forks, stack) => forks.read_bytes(pushdown, bytes, stack),
             Run::General(general) => general.take_bytes(bytes, &mut ()),
         }
     }
@@ -33,6 +37,7 @@ impl Run<'_> {
         match self {
             Run::Dfa(dfa, state) => Ok(dfa.table.at_end(state) != 0),
             Run::Deterministic(pushdown, state, stack) => Ok(pushdown.accepts(state, stack)),
+            Run::Forking(pushdown, forks, stack) => forks.read_end(pushdown, stack),
             Run::General(general) => general.take_end(&mut ()),
         }
     }

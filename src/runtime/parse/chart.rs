@@ -2,8 +2,8 @@
 //! one derivation from that record: viable threads are marked backwards, and the
 //! best of them chosen forwards.
 
-use crate::runtime::matching::Trace;
-use crate::runtime::tables::NIL;
+use crate::runtime::matching::{Callee, Trace, NO_CALLEE};
+use crate::runtime::tables::{keep_room, Cause, NIL};
 
 struct Record {
     state: u32,
@@ -17,7 +17,7 @@ struct Record {
 struct Link {
     from: u32,
     to: u32,
-    callee: u32,
+    callee: Callee,
     /// The next link to the same thread.
     next: u32,
 }
@@ -27,8 +27,8 @@ struct Link {
 pub(super) struct Stop {
     pub state: u32,
     pub at: u32,
-    /// If it goes on through a call, the last thread of that call.
-    pub callee: u32,
+    /// If it goes on through a call, how that call ended.
+    pub callee: Callee,
 }
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl Trace for Chart {
     }
 
     #[inline]
-    fn link(&mut self, from: u32, to: u32, callee: u32) {
+    fn link(&mut self, from: u32, to: u32, callee: Callee) {
         if from != NIL && to != NIL {
             let first_link = &mut self.threads[to as usize].first_link;
             let next = std::mem::replace(first_link, self.links.len() as u32);
@@ -68,8 +68,10 @@ impl Trace for Chart {
         self.last = thread;
     }
 
-    fn records(&self) -> usize {
-        self.links.len()
+    fn records(&mut self) -> Result<usize, Cause> {
+        keep_room(&mut self.threads)?;
+        keep_room(&mut self.links)?;
+        Ok(self.links.len())
     }
 }
 
@@ -91,7 +93,7 @@ impl Chart {
         std::iter::successors(Some(&threads[first as usize]), next).map(move |thread| Stop {
             state: thread.state,
             at: thread.at,
-            callee: onwards(thread).map_or(NIL, |link| link.callee),
+            callee: onwards(thread).map_or(NO_CALLEE, |link| link.callee),
         })
     }
 

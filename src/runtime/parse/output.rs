@@ -2,7 +2,7 @@
 
 use super::chart::{Chart, Stop};
 use crate::format::Part;
-use crate::runtime::tables::{Cause, ErrorKind, TranslatorTables, NIL};
+use crate::runtime::tables::{keep_room, make_room, Cause, ErrorKind, TranslatorTables, NIL};
 
 /// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
 const LONGEST_OUTPUT: usize = 1 << 30;
@@ -64,11 +64,12 @@ impl Assembler {
                 Part::Text(text) => self.write(text.as_bytes(), out),
                 Part::Gap => self.gap = out.len() > self.start,
                 Part::Typed(item, trim) => {
-                    let typed = trim.apply(&text[span(item)]);
+                    let typed = &text[stops[item].callee.ink.trim(span(item), trim)];
+                    make_room(out, typed.len() + 1).map_err(|cause| self.give_up(cause, out))?;
                     self.write(typed, out);
                 }
                 Part::Turn(item) if span(item).is_empty() => {}
-                Part::Turn(item) | Part::Translated(item) => match stops[item].callee {
+                Part::Turn(item) | Part::Translated(item) => match stops[item].callee.thread {
                     NIL => self.open_alternative(tables, first + item + 1, out),
                     callee => self.open_call(tables, chart, callee, out),
                 },
@@ -76,11 +77,20 @@ impl Assembler {
             chart.work += 1;
             let too_long = out.len() - self.start > LONGEST_OUTPUT;
             if too_long || chart.work > MOST_PARTS {
-                out.truncate(self.start);
-                return Err(if too_long { OUTPUT_TOO_LONG } else { TOO_MANY_PARTS });
+                return Err(
+                    self.give_up(if too_long { OUTPUT_TOO_LONG } else { TOO_MANY_PARTS }, out)
+                );
             }
+            let room =
+                keep_room(out).and(keep_room(&mut self.stops)).and(keep_room(&mut self.tasks));
+            room.map_err(|cause| self.give_up(cause, out))?;
         }
         Ok(())
+    }
+
+    fn give_up(&self, cause: Cause, out: &mut Vec<u8>) -> Cause {
+        out.truncate(self.start);
+        cause
     }
 
     fn open_call(

@@ -10,6 +10,8 @@ pub enum Machine {
     Dfa(&'static Dfa),
     /// The grammar's pushdown automaton, from this state.
     Deterministic(&'static Pushdown, u32),
+    /// As `Deterministic`, where a text can reach a fork.
+    Forking(&'static Pushdown, u32),
     /// The network on a graph-structured stack.
     General,
 }
@@ -32,9 +34,11 @@ pub struct Pushdown {
 pub enum Action {
     /// Takes the byte, pushes these frames and goes to this state.
     Push(&'static [u32], u32),
-    /// Leaves the byte, pops a frame and goes to the state at this offset plus the
-    /// frame in `resumes`.
+    /// Pops a frame, and goes on with the cell at this offset plus the frame in `resumes`.
+    /// A state there has yet to take the byte.
     Pop(u32),
+    /// Goes on with both these cells.
+    Fork(u32, u32),
     Accept,
 }
 
@@ -48,4 +52,6 @@ pub struct MatcherTables {
     pub byte_sets: &'static [[u64; 4]],
     /// For each rule that translates, the first state of the automaton that `Derive` calls.
     pub deriving: Numbers,
+    /// What the label `Comment` takes.
+    pub comments: &'static [Dfa],
 }

@@ -7,6 +7,7 @@ mod generating;
 mod matching;
 mod network;
 mod numbers;
+mod room;
 mod symbols;
 mod transitions;
 mod translating;
@@ -19,7 +20,8 @@ pub use generating::{Choice, Class, Cycle, GeneratorTables, Spelling, Tally, Use
 pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;
+pub use room::{could_grow, keep_room, make_room};
 pub use symbols::{SymbolId, SymbolNames};
-pub use transitions::{dense, Cells, Lookup, Table};
+pub use transitions::{dense, Cells, Columns, Lookup, Table};
 pub use translating::{Answers, Translation, TranslatorTables};
 pub use words::{append_start, Words};

@@ -1,9 +1,9 @@
-//! Transition tables over byte classes, in a dense and a sparse form.
+//! Transition tables over byte classes, in three forms.
 
 use super::numbers::Numbers;
 use crate::format::COLUMN_BITS;
 
-/// A state is the offset of its row, and state 0 rejects everything.
+/// State 0 rejects everything.
 pub struct Table {
     /// Each byte's column.
     pub classes: [u8; 256],
@@ -13,10 +13,20 @@ pub struct Table {
 }
 
 pub enum Cells {
+    /// Row by row. A state is the offset of its row.
     Dense(&'static [u16]),
+    Wide(Columns),
     /// Rows overlap where they have holes. A cell holds its column plus one in the
     /// low `COLUMN_BITS` bits, which tells whose it is, and its value above them.
     Sparse(Numbers),
+}
+
+/// Column by column, so that a state is just its number and 16 bits go further.
+#[derive(Clone, Copy)]
+pub struct Columns {
+    pub height: usize,
+    /// Little-endian cells of two bytes each.
+    pub bytes: &'static [u8],
 }
 
 /// Lays out a dense table while the program is compiled. `rows` has pairs of a column and a
@@ -50,6 +60,15 @@ impl Lookup for &[u16] {
     }
 }
 
+impl Lookup for Columns {
+    #[inline(always)]
+    fn cell(self, state: u32, column: u32) -> u32 {
+        let (column, at) = (&self.bytes[2 * self.height * column as usize..], 2 * state as usize);
+        let pair = &column[at..at + 2];
+        u16::from_le_bytes([pair[0], pair[1]]).into()
+    }
+}
+
 impl Lookup for Numbers {
     #[inline(always)]
     fn cell(self, state: u32, column: u32) -> u32 {
@@ -65,9 +84,15 @@ impl Lookup for Numbers {
 impl Table {
     #[inline]
     pub fn at_end(&self, state: u32) -> u32 {
+        self.at_column(state, self.end)
+    }
+
+    #[inline]
+    pub fn at_column(&self, state: u32, column: u32) -> u32 {
         match self.cells {
-            Cells::Dense(cells) => cells.cell(state, self.end),
-            Cells::Sparse(cells) => cells.cell(state, self.end),
+            Cells::Dense(cells) => cells.cell(state, column),
+            Cells::Wide(cells) => cells.cell(state, column),
+            Cells::Sparse(cells) => cells.cell(state, column),
         }
     }
 

@@ -9,6 +9,8 @@ use crate::format::{Part, Trim};
 pub enum Translation {
     /// It reaches no `=>`, so its input is its output.
     AsTyped(Trim),
+    /// As `AsTyped`, in a grammar where only a derivation can tell what gaps took at the ends.
+    WithoutComments(Trim),
     Answers(&'static Answers),
     /// By its derivation, found from this state of the network.
     Derived(&'static TranslatorTables, u32),

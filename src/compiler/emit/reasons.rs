@@ -1,0 +1,45 @@
+//! Says why a symbol is not on a plain table.
+
+use super::comment::{definition, one_line};
+use super::program::Program;
+use crate::compiler::ir::RuleId;
+use crate::compiler::machines::{Conflict, GaveUp, Machine};
+use indexmap::IndexSet;
+
+const MOST_RULES: usize = 3;
+
+/// One line, which is empty for a plain table.
+pub fn reason(program: &Program, machine: &Machine) -> String {
+    match machine {
+        Machine::Dfa(_) | Machine::Deterministic(_) => String::new(),
+        Machine::Forking(_, Conflict { going_on, ending, example }) => {
+            let place = example.as_ref().map_or("in a long text".to_owned(), |text| {
+                format!("at the last byte of \"{}\"", shown(text))
+            });
+            format!(
+                "{place}, {} may go on, or {} may end before it",
+                rules(program, going_on),
+                rules(program, ending)
+            )
+        }
+        Machine::General(GaveUp::Work) => "the budget of build steps for tables ran out".to_owned(),
+        Machine::General(_) => "the budget of table states ran out".to_owned(),
+    }
+}
+
+fn shown(text: &[u8]) -> String {
+    let chunks = text
+        .utf8_chunks()
+        .map(|chunk| format!("{}{}", chunk.valid().escape_debug(), chunk.invalid().escape_ascii()));
+    chunks.collect::<String>().replace("\\'", "'")
+}
+
+fn rules(program: &Program, rules: &[RuleId]) -> String {
+    let symbols: IndexSet<RuleId> = rules.iter().map(|&rule| program.grammar[rule].owner).collect();
+    let named = symbols.iter().take(MOST_RULES).map(|&symbol| {
+        format!("<{}> ({})", program.grammar.name(symbol), definition(program, symbol).0)
+    });
+    let more = (symbols.len() > MOST_RULES).then(|| format!("{} more", symbols.len() - MOST_RULES));
+    let margin = symbols.is_empty().then(|| "the blanks around the text".to_owned());
+    one_line(&named.chain(more).chain(margin).collect::<Vec<_>>().join(" and "))
+}

@@ -1,0 +1,68 @@
+//! What tables may cost, and why a construction gives up.
+
+use crate::compiler::network::Network;
+
+/// Why a symbol did not get the machine that was tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum GaveUp {
+    /// Making it took more steps than the budget has.
+    Work,
+    /// It has more states than the budget has.
+    States,
+    /// Its readings stay apart over ever more nesting.
+    Nesting,
+    /// A text has two different outputs.
+    TwoAnswers,
+}
+
+pub type Built<T> = Result<T, GaveUp>;
+
+/// What the machines of one kind may cost in one grammar. It grows with the
+/// network, so that build time grows in step with the grammar.
+pub struct Budget {
+    work: usize,
+    work_per_try: usize,
+    /// How many states may be kept.
+    pub states: usize,
+}
+
+impl Budget {
+    pub fn for_dfas(network: &Network) -> Budget {
+        Budget::new(network, 1)
+    }
+
+    /// Frames cost more than subsets alone, and a symbol may need three tries.
+    pub fn for_pushdown(network: &Network) -> Budget {
+        Budget::new(network, 4)
+    }
+
+    /// For a DFA whose size an earlier stage has bounded.
+    pub fn unbounded() -> Budget {
+        Budget { work: usize::MAX, work_per_try: usize::MAX, states: usize::MAX }
+    }
+
+    fn new(network: &Network, scale: usize) -> Budget {
+        let states = network.automaton.states.len();
+        let work_per_try = scale * (1_000_000 + 64 * (states + network.automaton.edges().count()));
+        Budget { work: 4 * work_per_try, work_per_try, states: 20_000 + 4 * states }
+    }
+
+    /// Runs `attempt` with the work that one try may take, and charges what it used.
+    pub fn try_with<T>(&mut self, attempt: impl FnOnce(&mut Work, usize) -> Built<T>) -> Built<T> {
+        let granted = self.work.min(self.work_per_try);
+        let mut work = Work(granted);
+        let result = attempt(&mut work, self.states);
+        self.work -= granted - work.0;
+        result
+    }
+}
+
+/// The work that is left for one try.
+pub struct Work(pub usize);
+
+impl Work {
+    pub fn spend(&mut self, amount: usize) -> Built<()> {
+        self.0 = self.0.checked_sub(amount).ok_or(GaveUp::Work)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,174 @@
+//! Finds the cells of the pushdown automaton that a text can reach, and the frames that can
+//! then be on top. A pop is worked out only for those, as any other would invent threads.
+
+use super::budget::{Built, GaveUp, Work};
+use super::moves::{Action, Moves};
+use super::table::Cell;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::VecDeque;
+
+/// The number of the frame that stands for an empty stack.
+const BOTTOM: usize = 0;
+
+/// A bit for each frame, from the word `first` on.
+#[derive(Clone, Default)]
+pub struct Frames {
+    first: usize,
+    words: VecDeque<u64>,
+}
+
+impl Frames {
+    fn only(frame: usize) -> Frames {
+        Frames { first: frame / 64, words: [1 << (frame % 64)].into() }
+    }
+
+    /// Leaves out the bottom of the stack.
+    pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
+        let words = (self.first..).zip(&self.words).filter(|(_, &word)| word != 0);
+        let bits = words.flat_map(|(at, &word)| {
+            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| 64 * at + bit)
+        });
+        bits.filter(|&frame| frame != BOTTOM)
+    }
+
+    fn word(&mut self, at: usize) -> &mut u64 {
+        if self.words.is_empty() {
+            self.first = at;
+        }
+        while at < self.first {
+            self.words.push_front(0);
+            self.first -= 1;
+        }
+        self.words.resize(self.words.len().max(at - self.first + 1), 0);
+        &mut self.words[at - self.first]
+    }
+
+    /// Adds `others`, and also adds to `news` those that were not there yet.
+    fn add(&mut self, others: &Frames, news: &mut Frames) {
+        for (at, &word) in (others.first..).zip(&others.words).filter(|(_, &word)| word != 0) {
+            let known = self.word(at);
+            if word & !*known != 0 {
+                *news.word(at) |= word & !*known;
+                *known |= word;
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Site {
+    /// The frames that can be on top.
+    pub tops: Frames,
+    /// Those of them that have not been passed on yet.
+    news: Frames,
+    /// For a state: the different cells of its row.
+    next: Option<Vec<Cell>>,
+}
+
+#[derive(Default)]
+struct FrameUse {
+    /// The frames that can lie right under it.
+    under: Frames,
+    /// What can come after it is popped.
+    after: IndexSet<Cell, FxBuildHasher>,
+}
+
+#[derive(Default)]
+pub struct Reach {
+    pub sites: IndexMap<Cell, Site, FxBuildHasher>,
+    frames: FxHashMap<usize, FrameUse>,
+    queue: VecDeque<usize>,
+    pub states: usize,
+}
+
+impl Reach {
+    /// Adds all that follows from a text that starts in `state`. After an error this is of no use.
+    pub fn add(
+        &mut self,
+        state: usize,
+        moves: &mut Moves<'_>,
+        most_states: usize,
+        work: &mut Work,
+    ) -> Built<()> {
+        self.offer(Cell::State(state), &Frames::only(BOTTOM), work)?;
+        while let Some((&cell, site)) =
+            self.queue.pop_front().and_then(|index| self.sites.get_index_mut(index))
+        {
+            let tops = std::mem::take(&mut site.news);
+            match cell {
+                Cell::State(state) => {
+                    if site.next.is_none() {
+                        let cells: IndexSet<Cell, FxBuildHasher> =
+                            moves.row(state, work)?.iter().map(|cell| cell.1).collect();
+                        site.next = Some(cells.into_iter().collect());
+                        self.states += 1;
+                    }
+                    for next in site.next.clone().into_iter().flatten() {
+                        self.offer(next, &tops, work)?;
+                    }
+                }
+                Cell::Action(action) => {
+                    self.act(moves.actions[action].clone(), tops, moves, work)?
+                }
+                Cell::Verdict(_) => {}
+            }
+            if self.states > most_states {
+                return Err(GaveUp::States);
+            }
+        }
+        Ok(())
+    }
+
+    fn act(
+        &mut self,
+        action: Action,
+        mut tops: Frames,
+        moves: &mut Moves<'_>,
+        work: &mut Work,
+    ) -> Built<()> {
+        match action {
+            Action::Push(frames, next) => {
+                for frame in frames {
+                    let (mut news, pushed) =
+                        (Frames::default(), self.frames.entry(frame).or_default());
+                    pushed.under.add(&tops, &mut news);
+                    let after: Vec<Cell> = pushed
+                        .after
+                        .iter()
+                        .copied()
+                        .take_while(|_| !news.words.is_empty())
+                        .collect();
+                    after.into_iter().try_for_each(|cell| self.offer(cell, &news, work))?;
+                    tops = Frames::only(frame);
+                }
+                self.offer(Cell::State(next), &tops, work)
+            }
+            Action::Pop(pop) => tops.iter().try_for_each(|frame| {
+                let popped = self.frames.entry(frame).or_default();
+                match moves.resume(pop, frame, work)? {
+                    Some(cell) if popped.after.insert(cell) => {
+                        let under = popped.under.clone();
+                        self.offer(cell, &under, work)
+                    }
+                    _ => Ok(()),
+                }
+            }),
+            Action::Fork(taking, returning) => {
+                [taking, returning].into_iter().try_for_each(|cell| self.offer(cell, &tops, work))
+            }
+            Action::Accept => Ok(()),
+        }
+    }
+
+    fn offer(&mut self, cell: Cell, tops: &Frames, work: &mut Work) -> Built<()> {
+        let entry = self.sites.entry(cell);
+        let (index, site) = (entry.index(), entry.or_default());
+        let was_queued = !site.news.words.is_empty();
+        site.tops.add(tops, &mut site.news);
+        if !was_queued && !site.news.words.is_empty() {
+            self.queue.push_back(index);
+        }
+        work.spend(1 + tops.words.len() / 16)
+    }
+}

@@ -1,0 +1,178 @@
+//! Steps the pushdown automaton where a text has several readings.
+//!
+//! Their stacks share a graph, as in GLR. Frames that one action pushes at one position are one
+//! node with many parents, so a position adds a bounded number of nodes and the worst case is
+//! cubic. As soon as one reading is left, it goes on at table speed with a plain stack, whose
+//! floor is its node.
+
+use super::calls::{CallGraph, Mark, Steps};
+use super::seen::Seen;
+use crate::runtime::tables::{keep_room, Action, Cause, Pushdown, NIL};
+
+/// Nodes that no reading uses are dropped once there are this many more than twice the rest.
+const SPARE_NODES: u32 = 1 << 12;
+
+pub struct Forks {
+    /// Each node has a frame, and waiters that are the nodes under it.
+    nodes: CallGraph<u32, u32>,
+    collect_at: u32,
+    /// The state and the node of each reading.
+    readings: Vec<(u32, u32)>,
+    /// Cells that are yet to be followed at this position, each with its node.
+    pending: Vec<(u32, u32)>,
+    seen: Seen,
+    steps: Steps,
+}
+
+impl Forks {
+    pub fn new() -> Self {
+        Forks {
+            nodes: CallGraph::new(),
+            collect_at: 0,
+            readings: Vec::new(),
+            pending: Vec::new(),
+            seen: Seen::default(),
+            steps: Steps::new(),
+        }
+    }
+
+    pub fn begin_at(&mut self, start: u32) {
+        self.nodes.rewind(Mark::default());
+        self.collect_at = SPARE_NODES;
+        self.readings.clear();
+        self.pending.clear();
+        self.readings.push((start, NIL));
+        self.steps = Steps::new();
+    }
+
+    /// Returns whether any reading is left. `stack` is empty unless just one is.
+    pub(super) fn read_bytes(
+        &mut self,
+        pushdown: &Pushdown,
+        mut bytes: &[u8],
+        stack: &mut Vec<u32>,
+    ) -> Result<bool, Cause> {
+        self.steps.earn(bytes.len());
+        while !bytes.is_empty() && !self.readings.is_empty() {
+            if let [(state, floor)] = self.readings[..] {
+                let (taken, cell) = pushdown.advance(state, bytes, stack)?;
+                bytes = &bytes[taken..];
+                if bytes.is_empty() {
+                    self.readings[0].0 = cell;
+                    break;
+                }
+                self.readings.clear();
+                if cell == 0 {
+                    break;
+                }
+                let node = self.lift(stack, floor)?;
+                self.pending.push((cell, node));
+            }
+            self.read_column(pushdown, pushdown.table.column(bytes[0]))?;
+            bytes = &bytes[1..];
+        }
+        Ok(!self.readings.is_empty())
+    }
+
+    pub(super) fn read_end(
+        &mut self,
+        pushdown: &Pushdown,
+        stack: &mut Vec<u32>,
+    ) -> Result<bool, Cause> {
+        if let [(state, floor)] = self.readings[..] {
+            self.readings[0] = (state, self.lift(stack, floor)?);
+        }
+        self.read_column(pushdown, pushdown.table.end)
+    }
+
+    /// Moves the plain stack into the graph, and returns the node of its top.
+    fn lift(&mut self, stack: &mut Vec<u32>, mut node: u32) -> Result<u32, Cause> {
+        for frame in stack.drain(..) {
+            self.nodes.check_room()?;
+            let parent = std::mem::replace(&mut node, self.nodes.add_frame(frame));
+            self.nodes.wait_for(node, parent);
+        }
+        Ok(node)
+    }
+
+    /// Moves every reading over one byte or the end, and returns whether one accepts the text.
+    fn read_column(&mut self, pushdown: &Pushdown, column: u32) -> Result<bool, Cause> {
+        let table = &pushdown.table;
+        self.pending.extend(
+            self.readings.drain(..).map(|(state, node)| (table.at_column(state, column), node)),
+        );
+        self.seen.clear();
+        let (now, mut accepted) = (self.nodes.next_position(), false);
+        while let Some((cell, node)) = self.pending.pop() {
+            self.steps.spend(1)?;
+            if cell == 0 || self.seen.get_or_insert(cell, node, 0).is_some() {
+                continue;
+            }
+            self.nodes.check_room()?;
+            keep_room(&mut self.pending)?;
+            match pushdown.action(cell) {
+                None => self.readings.push((cell, node)),
+                Some(&Action::Push(frames, next)) => {
+                    let top = self.push_frames(cell, frames, node);
+                    self.pending.extend(top.map(|top| (next, top)));
+                }
+                Some(&Action::Pop(offset)) if node != NIL => {
+                    let resume = pushdown.resumes.get(offset + *self.nodes.note(node));
+                    let cell = if resume < pushdown.first_action {
+                        table.at_column(resume, column)
+                    } else {
+                        resume
+                    };
+                    self.pending.extend(self.nodes.callers_of(node).map(|parent| (cell, parent)));
+                }
+                Some(&Action::Fork(taking, returning)) => {
+                    self.pending.extend_from_slice(&[(taking, node), (returning, node)])
+                }
+                Some(action) => accepted |= matches!(action, Action::Accept),
+            }
+        }
+        if now.frames > self.collect_at {
+            self.collect()?;
+        }
+        Ok(accepted)
+    }
+
+    /// The node of the last frame, unless this joins a reading that has it already.
+    fn push_frames(&mut self, action: u32, frames: &[u32], mut node: u32) -> Option<u32> {
+        for (index, &frame) in frames.iter().enumerate() {
+            let (pushed, is_new) = self.nodes.frame_for(action, index as u32, frame);
+            self.nodes.wait_for(pushed, node);
+            node = Some(pushed).filter(|_| is_new)?;
+        }
+        Some(node)
+    }
+
+    /// Copies the nodes that some reading uses. A node's parents are older than it.
+    #[cold]
+    fn collect(&mut self) -> Result<(), Cause> {
+        let mut old = std::mem::replace(&mut self.nodes, CallGraph::new());
+        let mut new_ids = vec![NIL; old.next_position().frames as usize];
+        let mark = |new_ids: &mut [u32], node: u32| {
+            new_ids.get_mut(node as usize).map_or((), |id| *id = 0)
+        };
+        self.readings.iter().for_each(|reading| mark(&mut new_ids, reading.1));
+        for node in (0..new_ids.len()).rev() {
+            if new_ids[node] != NIL {
+                old.callers_of(node as u32).for_each(|parent| mark(&mut new_ids, parent));
+            }
+        }
+        let new_id = |new_ids: &[u32], node: u32| new_ids.get(node as usize).map_or(NIL, |&id| id);
+        for node in 0..new_ids.len() {
+            if new_ids[node] != NIL {
+                self.nodes.check_room()?;
+                new_ids[node] = self.nodes.add_frame(*old.note(node as u32));
+                for parent in old.callers_of(node as u32) {
+                    self.nodes.wait_for(new_ids[node], new_id(&new_ids, parent));
+                }
+            }
+        }
+        self.readings.iter_mut().for_each(|reading| reading.1 = new_id(&new_ids, reading.1));
+        self.collect_at = 2 * self.nodes.next_position().frames + SPARE_NODES;
+        Ok(())
+    }
+}
