@@ -3,7 +3,7 @@
 //! a grammar can become a doc test or Markdown.
 
 use super::program::Program;
-use crate::compiler::ir::{Grammar, RuleId, RuleKind};
+use crate::compiler::ir::{characters, Grammar, RuleId, RuleKind};
 use crate::compiler::syntax::diagnostic::printable;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -60,8 +60,7 @@ pub fn describe_all(grammar: &Grammar, rules: &[RuleId]) -> String {
 
 /// A class as a grammar could write it.
 pub fn class_text(class: &ClassUnicode) -> String {
-    let mut complement = class.clone();
-    complement.negate();
+    let complement = characters::complement(class);
     let is_wide = class.ranges().last().is_some_and(|range| range.end() == char::MAX);
     let (opening, ranges) =
         if is_wide { ("[^", complement.ranges()) } else { ("[", class.ranges()) };

@@ -23,6 +23,14 @@ pub fn ranges(class: &ClassUnicode) -> impl Iterator<Item = (char, char)> + '_ {
     })
 }
 
+/// Every character that is not in `class`. `ClassUnicode::negate` will not do: between ranges
+/// that meet at the surrogates it finds a range, made of their two ends.
+pub fn complement(class: &ClassUnicode) -> ClassUnicode {
+    let mut all = set([('\0', char::MAX)]);
+    all.difference(class);
+    all
+}
+
 /// `character` and its other cases, by Unicode simple case folding.
 pub fn cases(character: char) -> ClassUnicode {
     let mut class = set([(character, character)]);
@@ -98,6 +106,20 @@ mod tests {
     fn ranges_leave_out_the_surrogates() {
         let split = Vec::from_iter(ranges(&set([('a', char::MAX)])));
         assert_eq!(split, [('a', '\u{d7ff}'), ('\u{e000}', char::MAX)]);
+    }
+
+    #[test]
+    fn a_complement_is_exact_on_both_sides_of_the_surrogates() {
+        let edges = ['\0', '\u{d7fe}', '\u{d7ff}', '\u{e000}', '\u{e001}', char::MAX];
+        for chosen in 0..1 << edges.len() {
+            let members = (0..edges.len()).filter(|index| chosen >> index & 1 == 1);
+            let class = set(members.map(|index| (edges[index], edges[index])));
+            let (others, again) = (complement(&class), complement(&complement(&class)));
+            for edge in edges {
+                assert_ne!(contains(&others, edge), contains(&class, edge));
+                assert_eq!(contains(&again, edge), contains(&class, edge));
+            }
+        }
     }
 
     #[test]

@@ -217,7 +217,7 @@ impl<'a> Lowering<'a> {
             matched.case_fold_simple();
         }
         let generated = if class.negated {
-            matched.negate();
+            matched = characters::complement(&matched);
             characters::generated_by_negation(&matched)
         } else {
             Some(class.members.clone())
