@@ -38,7 +38,23 @@ pub fn definition(program: &Program, symbol: RuleId) -> (String, String) {
 
 pub fn rule_comment(program: &Program, symbol: RuleId) -> TokenStream {
     let (place, text) = definition(program, symbol);
-    comment(&format!("{place}\n{text}"))
+    let notes: String = notes(&program.grammar, symbol).map(|note| format!("\n{note}")).collect();
+    comment(&format!("{place}\n{text}{notes}"))
+}
+
+/// What directives say of a symbol that its rules do not show.
+pub fn notes(grammar: &Grammar, id: RuleId) -> impl Iterator<Item = &'static str> {
+    let symbol = &grammar.symbols[id.0];
+    let notes = [
+        (symbol.reserved.is_some(), "%reserve: no keyword is one of its texts."),
+        (symbol.is_token, "%token: it and the rules that it reaches have no gaps."),
+        (grammar.skips.contains(&id), "%skip: a gap takes its texts as it takes blanks."),
+        (
+            symbol.has_folded_text && !grammar.ignore_case,
+            "%ignore-case keywords: its fixed text matches in any case.",
+        ),
+    ];
+    notes.into_iter().filter_map(|(holds, note)| holds.then_some(note))
 }
 
 /// How a comment names a rule.
@@ -48,6 +64,8 @@ pub fn describe(grammar: &Grammar, rule: RuleId) -> String {
         RuleKind::Symbol => format!("<{name}>"),
         RuleKind::Group => format!("a group in <{name}>"),
         RuleKind::Turns => format!("a repeat in <{name}>"),
+        RuleKind::Exclusion(_) => format!("an exclusion in <{name}>"),
+        RuleKind::Remainder => format!("the rest of a text that is not excluded from <{name}>"),
     }
 }
 

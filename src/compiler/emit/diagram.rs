@@ -1,15 +1,15 @@
 //! One self-contained HTML page: each symbol's rule, railroad diagram, kind of
 //! machine and shortest text.
 
-use super::comment::{class_text, definition};
+use super::comment::{class_text, definition, notes};
 use super::program::Program;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{Alternative, Item, RuleId, RuleKind};
 use crate::compiler::syntax::diagnostic::printable;
 use railroad::svg::encode_minimal as escape;
 use railroad::{
-    Choice, Comment, Diagram, Empty, Link, Node, NonTerminal, Optional, Repeat, Sequence,
-    SimpleEnd, SimpleStart, Stack, Terminal,
+    Choice, Comment, Diagram, Empty, LabeledBox, Link, Node, NonTerminal, Optional, Repeat,
+    Sequence, SimpleEnd, SimpleStart, Stack, Terminal,
 };
 
 /// A drawing is cut short past these, since nobody could read it.
@@ -63,9 +63,11 @@ fn section(program: &Program, symbol: RuleId) -> String {
         Some(example) => format!("<samp>{}</samp>", text(&example)),
         None => "too long to show".to_owned(),
     };
+    let notes: String =
+        notes(&program.grammar, symbol).map(|note| format!("<p>{}</p>\n", text(note))).collect();
     let drawing = if symbol.0 < MOST_DIAGRAMS { figure(program, symbol) } else { String::new() };
     format!(
-        "<section id=\"s{}\">\n<h2>&lt;{}&gt;</h2>\n<p>{} · Machine: {} · Shortest: {example}</p>\n<pre>{}</pre>\n{drawing}</section>\n",
+        "<section id=\"s{}\">\n<h2>&lt;{}&gt;</h2>\n<p>{} · Machine: {} · Shortest: {example}</p>\n<pre>{}</pre>\n{notes}{drawing}</section>\n",
         symbol.0,
         text(program.grammar.name(symbol)),
         text(&place),
@@ -128,7 +130,22 @@ fn label(raw: &str) -> String {
 
 impl<'a> Drawing<'a> {
     fn alternatives(&mut self, rule: RuleId) -> Box<dyn Node> {
-        let alternatives = &self.program.grammar[rule].alternatives;
+        let grammar = &self.program.grammar;
+        let reserved = grammar.symbols.get(rule.0).and_then(|symbol| symbol.reserved.as_ref());
+        match (grammar[rule].kind, reserved) {
+            (RuleKind::Exclusion(exclusion), _) => {
+                let kept = self.alternatives(grammar[exclusion].kept);
+                let removed = self.alternatives(grammar[exclusion].removed);
+                Box::new(LabeledBox::new(kept, Sequence::new(vec![note("except"), removed])))
+            }
+            (_, Some(written)) => {
+                Box::new(LabeledBox::new(self.choice(written), note("except keywords")))
+            }
+            _ => self.choice(&grammar[rule].alternatives),
+        }
+    }
+
+    fn choice(&mut self, alternatives: &[Alternative]) -> Box<dyn Node> {
         let mut tracks: Vec<_> = alternatives
             .iter()
             .take(MOST_ALTERNATIVES)

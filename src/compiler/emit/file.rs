@@ -83,7 +83,7 @@ impl Emitter<'_> {
         for rule in rules {
             code.extend(match grammar[rule].kind {
                 RuleKind::Symbol => rule_comment(self.program, rule),
-                RuleKind::Group | RuleKind::Turns => comment(&self.part_heading(rule)),
+                _ => comment(&self.part_heading(rule)),
             });
             code.extend([self.outline(rule), functions.function(rule)]);
         }

@@ -2,7 +2,7 @@
 
 use super::comment::{class_text, comment, describe, one_line};
 use super::emitter::Emitter;
-use crate::compiler::ir::{Item, RuleId, RuleKind};
+use crate::compiler::ir::{ExclusionId, Item, RuleId, RuleKind};
 use crate::compiler::network::automaton::{Label, StateId};
 use indexmap::IndexMap;
 use proc_macro2::TokenStream;
@@ -11,10 +11,23 @@ use proc_macro2::TokenStream;
 const MOST_STATES: usize = 40;
 const MOST_EDGES: usize = 16;
 const LONGEST_TEXT: usize = 40;
+const LONGEST_EXCLUSION: usize = 80;
 
 impl Emitter<'_> {
-    /// Nothing, for a group or repeat that stands in its user's automaton.
+    /// Nothing, for a group or repeat that stands in its user's automaton, or for what was worked
+    /// out from `-` or `%reserve`, where the rule as written says more.
     pub(super) fn outline(&self, rule: RuleId) -> TokenStream {
+        let grammar = &self.program.grammar;
+        match grammar[rule].kind {
+            RuleKind::Exclusion(exclusion) => {
+                return comment(&format!("  {}", self.as_written(exclusion)))
+            }
+            RuleKind::Remainder => return TokenStream::new(),
+            RuleKind::Symbol if grammar.symbols[rule.0].reserved.is_some() => {
+                return TokenStream::new()
+            }
+            RuleKind::Symbol | RuleKind::Group | RuleKind::Turns => {}
+        }
         let network = &self.program.outline.network;
         let states: Vec<StateId> = network.states_of(rule).collect();
         let shown = states.iter().take(MOST_STATES).enumerate();
@@ -27,6 +40,12 @@ impl Emitter<'_> {
 
     pub(super) fn part_heading(&self, rule: RuleId) -> String {
         format!("{}: {}", self.part_name(rule), describe(&self.program.grammar, rule))
+    }
+
+    fn as_written(&self, exclusion: ExclusionId) -> String {
+        let text = self.program.source.slice(self.program.grammar[exclusion].span);
+        let start: String = text.chars().take(LONGEST_EXCLUSION).collect();
+        one_line(&format!("{start}{}", if start.len() < text.len() { "…" } else { "" }))
     }
 
     fn part_name(&self, rule: RuleId) -> String {
@@ -60,8 +79,11 @@ impl Emitter<'_> {
             }
             Item::Gap(_) => "gap".to_owned(),
             Item::Class(class) => class_text(&grammar[class].matched),
-            Item::Call(rule) if grammar[rule].kind == RuleKind::Symbol => describe(grammar, rule),
-            Item::Call(rule) => self.part_name(rule),
+            Item::Call(rule) => match grammar[rule].kind {
+                RuleKind::Symbol => describe(grammar, rule),
+                RuleKind::Exclusion(exclusion) => format!("({})", self.as_written(exclusion)),
+                _ => self.part_name(rule),
+            },
         }
     }
 }

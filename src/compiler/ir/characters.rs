@@ -23,6 +23,10 @@ pub fn ranges(class: &ClassUnicode) -> impl Iterator<Item = (char, char)> + '_ {
     })
 }
 
+pub fn count(class: &ClassUnicode) -> usize {
+    ranges(class).map(|(low, high)| high as usize - low as usize + 1).sum()
+}
+
 /// Every character that is not in `class`. `ClassUnicode::negate` will not do: between ranges
 /// that meet at the surrogates it finds a range, made of their two ends.
 pub fn complement(class: &ClassUnicode) -> ClassUnicode {

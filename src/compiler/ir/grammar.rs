@@ -15,6 +15,9 @@ pub struct RuleId(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClassId(pub usize);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExclusionId(pub usize);
+
 /// A place that keeps its own turn under `%choice per-symbol`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ChoicePoint(pub usize);
@@ -23,6 +26,7 @@ pub struct Grammar {
     pub symbols: Vec<Symbol>,
     pub rules: Vec<Rule>,
     pub classes: Vec<Class>,
+    pub exclusions: Vec<Exclusion>,
     pub choice_points: usize,
     pub start: RuleId,
     pub stop: Option<RuleId>,
@@ -30,6 +34,7 @@ pub struct Grammar {
     pub skips: Vec<RuleId>,
     pub framing: Framing,
     pub policy: Policy,
+    /// `%ignore-case` for the whole file. Each text and class already says what it matches.
     pub ignore_case: bool,
 }
 
@@ -40,6 +45,20 @@ pub struct Symbol {
     pub definitions: Vec<Span>,
     /// That of its first rule. It says whether blanks may surround a whole text.
     pub spacing: Spacing,
+    /// If `%reserve` names it, its alternatives as written. Its rule has what is left of them.
+    pub reserved: Option<Vec<Alternative>>,
+    /// Whether `%token` names it.
+    pub is_token: bool,
+    /// Whether its definition has text that is folded.
+    pub has_folded_text: bool,
+}
+
+/// `A - B` as written, for people to read. Each side is a group.
+#[derive(Clone, Copy)]
+pub struct Exclusion {
+    pub kept: RuleId,
+    pub removed: RuleId,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,8 +68,13 @@ pub enum RuleKind {
     Group,
     /// The turns that a repeat may take: nothing, or one and then the rest.
     Turns,
+    /// `A - B`. Its alternatives spell out the texts that are left.
+    Exclusion(ExclusionId),
+    /// What can follow some start of a text that `-` or `%reserve` leaves.
+    Remainder,
 }
 
+#[derive(Clone)]
 pub struct Rule {
     pub kind: RuleKind,
     /// The symbol in whose definition it stands.
@@ -60,6 +84,7 @@ pub struct Rule {
     pub alternatives: Vec<Alternative>,
 }
 
+#[derive(Clone)]
 pub struct Alternative {
     pub items: Vec<Item>,
     pub output: Option<Vec<Output>>,
@@ -70,10 +95,32 @@ pub struct Alternative {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Item {
     /// Never empty.
-    Text(String),
+    Text(Text),
     Gap(Gap),
     Class(ClassId),
     Call(RuleId),
+}
+
+/// Fixed text. It reads as the `str` that is generated.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Text {
+    pub written: String,
+    /// Whether it matches in any case.
+    pub folded: bool,
+}
+
+impl std::ops::Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.written
+    }
+}
+
+impl From<&Text> for String {
+    fn from(text: &Text) -> String {
+        text.written.clone()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -82,6 +129,7 @@ pub enum Gap {
     Tokens,
 }
 
+#[derive(Clone)]
 pub enum Output {
     Text(String),
     Gap,
@@ -104,9 +152,7 @@ impl Class {
     }
 
     pub fn size(&self) -> usize {
-        characters::ranges(&self.generated)
-            .map(|(low, high)| high as usize - low as usize + 1)
-            .sum()
+        characters::count(&self.generated)
     }
 }
 
@@ -116,6 +162,18 @@ impl Item {
             Item::Call(rule) => Some(rule),
             _ => None,
         }
+    }
+}
+
+/// Appends `item`, joining it to text or a gap before it.
+pub fn push_item(items: &mut Vec<Item>, item: Item) {
+    match (items.last_mut(), item) {
+        (_, Item::Text(text)) if text.is_empty() => {}
+        (Some(Item::Text(before)), Item::Text(text)) if before.folded == text.folded => {
+            before.written.push_str(&text)
+        }
+        (Some(Item::Gap(_)), Item::Gap(_)) => {}
+        (_, item) => items.push(item),
     }
 }
 
@@ -140,6 +198,22 @@ impl Rule {
 }
 
 impl Grammar {
+    pub fn add_choice_point(&mut self) -> ChoicePoint {
+        self.choice_points += 1;
+        ChoicePoint(self.choice_points - 1)
+    }
+
+    pub fn add_class(
+        &mut self,
+        matched: ClassUnicode,
+        generated: ClassUnicode,
+        owner: RuleId,
+    ) -> ClassId {
+        let point = self.add_choice_point();
+        self.classes.push(Class { matched, generated, point, owner });
+        ClassId(self.classes.len() - 1)
+    }
+
     pub fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
         (0..self.rules.len()).map(RuleId)
     }
@@ -186,6 +260,14 @@ impl std::ops::Index<ClassId> for Grammar {
 
     fn index(&self, class: ClassId) -> &Class {
         &self.classes[class.0]
+    }
+}
+
+impl std::ops::Index<ExclusionId> for Grammar {
+    type Output = Exclusion;
+
+    fn index(&self, exclusion: ExclusionId) -> &Exclusion {
+        &self.exclusions[exclusion.0]
     }
 }
 

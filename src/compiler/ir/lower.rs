@@ -1,14 +1,14 @@
 //! Syntax tree to IR: resolves names and turns EBNF and spacing into plain rules.
 
-use super::characters;
 use super::grammar::{
-    Alternative, ChoicePoint, Class, ClassId, Gap, Grammar, Item, Output, Policy, Rule, RuleId,
-    RuleKind, Spacing, Symbol,
+    push_item, Alternative, ChoicePoint, Exclusion, ExclusionId, Gap, Grammar, Item, Output,
+    Policy, Rule, RuleId, RuleKind, Spacing, Symbol, Text,
 };
-use crate::compiler::syntax::diagnostic::{Diagnostic, MOST_SHOWN};
+use super::{characters, exclusion, keywords};
+use crate::compiler::syntax::diagnostic::{Diagnostic, Severity, MOST_SHOWN};
 use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::{self, Count, ItemKind, OutputKind};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 /// The most turns that a count may ask for, multiplied through the repeats around it.
 const MOST_TURNS: u64 = 10_000;
@@ -22,6 +22,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         symbols: Vec::new(),
         rules: Vec::new(),
         classes: Vec::new(),
+        exclusions: Vec::new(),
         choice_points: 0,
         start: RuleId(0),
         stop: None,
@@ -35,7 +36,9 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         names: IndexSet::new(),
         diagnostics,
         owner: RuleId(0),
+        settings,
         gap: None,
+        folded: false,
         turns: 0,
     };
     let owners: Vec<RuleId> = file.rules.iter().map(|rule| lowering.declare(rule)).collect();
@@ -45,10 +48,20 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     let mut resolve = |name: &syntax::Name| lowering.resolve(&name.text, name.span);
     let start = settings.start.as_ref().and_then(&mut resolve).unwrap_or(RuleId(0));
     let stop = settings.stop.as_ref().and_then(&mut resolve);
-    let capitalized: Vec<RuleId> = settings.capitalized.iter().filter_map(resolve).collect();
-    let mut grammar = Grammar { start, stop, ..lowering.grammar };
-    for rule in capitalized {
+    let [capitalized, tokens, reserved, skips] =
+        [&settings.capitalized, &settings.tokens, &settings.reserved, &settings.skips]
+            .map(|names| lowering.resolve_all(names));
+    let mut grammar =
+        Grammar { start, stop, skips: skips.keys().copied().collect(), ..lowering.grammar };
+    for rule in capitalized.keys() {
         grammar.rules[rule.0].capitalized = true;
+    }
+    for symbol in tokens.keys() {
+        grammar.symbols[symbol.0].is_token = true;
+    }
+    // What stands in for a fault would only draw more errors here.
+    if diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning) {
+        exclusion::apply(&mut grammar, &reserved, &keywords::of(file), &skips, diagnostics);
     }
     grammar
 }
@@ -57,28 +70,20 @@ struct Lowering<'a> {
     grammar: Grammar,
     names: IndexSet<&'a str>,
     diagnostics: &'a mut Vec<Diagnostic>,
-    /// The symbol being defined, and what a blank means in this definition.
+    settings: &'a syntax::Settings,
+    /// The symbol being defined, what a blank means in this definition, and whether its text is folded.
     owner: RuleId,
     gap: Option<Gap>,
+    folded: bool,
     turns: u64,
 }
 
 fn stand_in() -> Item {
-    Item::Text("?".to_owned())
+    Item::Text(Text { written: "?".to_owned(), folded: false })
 }
 
 fn sequence(items: Vec<Item>, span: Span) -> Alternative {
     Alternative { items, output: None, weight: 1, span }
-}
-
-/// Appends `item`, joining it to text or a gap before it.
-fn push(items: &mut Vec<Item>, item: Item) {
-    match (items.last_mut(), item) {
-        (_, Item::Text(text)) if text.is_empty() => {}
-        (Some(Item::Text(before)), Item::Text(text)) => before.push_str(&text),
-        (Some(Item::Gap(_)), Item::Gap(_)) => {}
-        (_, item) => items.push(item),
-    }
 }
 
 impl<'a> Lowering<'a> {
@@ -91,9 +96,12 @@ impl<'a> Lowering<'a> {
                 head: rule.head.span,
                 definitions: Vec::new(),
                 spacing: rule.spacing,
+                reserved: None,
+                is_token: false,
+                has_folded_text: false,
             });
             self.owner = RuleId(index);
-            let point = self.choice_point();
+            let point = self.grammar.add_choice_point();
             self.add_rule(RuleKind::Symbol, point, Vec::new());
         }
         self.grammar.symbols[index].definitions.push(rule.span);
@@ -107,6 +115,7 @@ impl<'a> Lowering<'a> {
             Spacing::Tokens => Some(Gap::Tokens),
             Spacing::None => None,
         };
+        self.folded = keywords::is_folded(self.settings, rule.spacing);
         let mut alternatives = self.alternatives(&rule.alternatives, 1);
         if alternatives.is_empty() {
             alternatives.push(sequence(vec![stand_in()], rule.span));
@@ -126,9 +135,12 @@ impl<'a> Lowering<'a> {
         found
     }
 
-    fn choice_point(&mut self) -> ChoicePoint {
-        self.grammar.choice_points += 1;
-        ChoicePoint(self.grammar.choice_points - 1)
+    /// Each symbol once, with a place where the directive names it.
+    fn resolve_all(&mut self, names: &[syntax::Name]) -> IndexMap<RuleId, Span> {
+        names
+            .iter()
+            .filter_map(|name| Some((self.resolve(&name.text, name.span)?, name.span)))
+            .collect()
     }
 
     fn add_rule(
@@ -148,7 +160,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn group(&mut self, alternatives: Vec<Alternative>) -> Item {
-        let point = self.choice_point();
+        let point = self.grammar.add_choice_point();
         Item::Call(self.add_rule(RuleKind::Group, point, alternatives))
     }
 
@@ -166,10 +178,10 @@ impl<'a> Lowering<'a> {
         let mut numbered = Vec::new();
         for (index, item) in alternative.items.iter().enumerate() {
             if let Some(gap) = self.gap.filter(|_| index > 0 && item.after_blank) {
-                push(&mut items, Item::Gap(gap));
+                push_item(&mut items, Item::Gap(gap));
             }
             let lowered = self.item(item, copies);
-            push(&mut items, lowered);
+            push_item(&mut items, lowered);
             if !matches!(item.kind, ItemKind::Text(_)) {
                 numbered.push(items.len() - 1);
             }
@@ -180,7 +192,12 @@ impl<'a> Lowering<'a> {
 
     fn item(&mut self, item: &syntax::Item, copies: u64) -> Item {
         match &item.kind {
-            ItemKind::Text(text) => Item::Text(text.clone()),
+            ItemKind::Text(text) => {
+                self.grammar.symbols[self.owner.0].has_folded_text |=
+                    self.folded && text.contains(char::is_alphabetic);
+                Item::Text(Text { written: text.clone(), folded: self.folded })
+            }
+            ItemKind::Exclusion(kept, removed) => self.exclusion(kept, removed, item.span, copies),
             ItemKind::Reference(name) => {
                 self.resolve(name, item.span).map_or_else(stand_in, Item::Call)
             }
@@ -211,6 +228,40 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// The rule has all the texts of `kept` until `exclusion::apply` takes the others out.
+    fn exclusion(
+        &mut self,
+        kept: &syntax::Item,
+        removed: &[syntax::Item],
+        span: Span,
+        copies: u64,
+    ) -> Item {
+        let is_character = |item: &syntax::Item| matches!(&item.kind, ItemKind::Text(text) if text.chars().count() == 1);
+        if is_character(kept) && removed.iter().all(is_character) {
+            let warning = Diagnostic::warning(span, "this `-` excludes a text; it makes no range");
+            self.diagnostics
+                .push(warning.help("a range of characters is a class, such as `[a-z]`"));
+        }
+        let kept = self.side(std::slice::from_ref(kept), copies);
+        let removed = self.side(removed, copies);
+        let kind = RuleKind::Exclusion(ExclusionId(self.grammar.exclusions.len()));
+        self.grammar.exclusions.push(Exclusion { kept, removed, span });
+        let point = self.grammar.add_choice_point();
+        Item::Call(self.add_rule(kind, point, vec![sequence(vec![Item::Call(kept)], span)]))
+    }
+
+    /// A group with an alternative for each of `operands`.
+    fn side(&mut self, operands: &[syntax::Item], copies: u64) -> RuleId {
+        let alternative = |operand: &syntax::Item| {
+            let mut items = Vec::new();
+            push_item(&mut items, self.item(operand, copies));
+            sequence(items, operand.span)
+        };
+        let alternatives = operands.iter().map(alternative).collect();
+        let point = self.grammar.add_choice_point();
+        self.add_rule(RuleKind::Group, point, alternatives)
+    }
+
     fn class(&mut self, class: &syntax::Class, span: Span) -> Item {
         let mut matched = class.members.clone();
         if self.grammar.ignore_case {
@@ -229,9 +280,7 @@ impl<'a> Lowering<'a> {
             ));
             return stand_in();
         };
-        let point = self.choice_point();
-        self.grammar.classes.push(Class { matched, generated, point, owner: self.owner });
-        Item::Class(ClassId(self.grammar.classes.len() - 1))
+        Item::Class(self.grammar.add_class(matched, generated, self.owner))
     }
 
     /// `x{2,4}` becomes `x x T`, where `T ::= "" | x U` and `U ::= "" | x`.
@@ -246,16 +295,16 @@ impl<'a> Lowering<'a> {
         let gap = self.gap;
         let add_turn = |items: &mut Vec<Item>, is_first: bool| {
             if let Some(gap) = gap.filter(|_| !is_first) {
-                push(items, Item::Gap(gap));
+                push_item(items, Item::Gap(gap));
             }
-            push(items, item.clone());
+            push_item(items, item.clone());
         };
         let optional_turns = match count.max {
             Some(max) => max - count.min,
             // The first turn has no gap before it, so it cannot be the one that loops.
             None => 1 + u32::from(count.min == 0 && gap.is_some()),
         };
-        let point = self.choice_point();
+        let point = self.grammar.add_choice_point();
         let mut rest = count.max.is_none().then_some(RuleId(self.grammar.rules.len()));
         for turn in (0..optional_turns).rev() {
             let mut items = Vec::new();
@@ -307,11 +356,12 @@ fn lower_output(output: &[syntax::OutputItem], numbered: &[usize]) -> Vec<Output
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::ir::grammar::Class;
 
     /// A rule with its groups and repeats in place. `_` is a gap of words and `~` of tokens.
     fn show(grammar: &Grammar, rule: RuleId) -> String {
         let item = |item: &Item| match *item {
-            Item::Text(ref text) => text.clone(),
+            Item::Text(ref text) => text.written.clone(),
             Item::Gap(Gap::Words) => "_".to_owned(),
             Item::Gap(Gap::Tokens) => "~".to_owned(),
             Item::Class(_) => "CLASS".to_owned(),
@@ -366,6 +416,24 @@ mod tests {
             grammar.rules[0].alternatives[0].output.as_deref().unwrap(),
             [Output::Item(5), Output::Gap, Output::Text(text), Output::Item(2)] if text == "x y"
         ));
+    }
+
+    #[test]
+    fn keywords_are_the_text_of_rules_with_gaps_that_no_token_reaches() {
+        let rules = "<s> ::= a <t>\n<t> ::= b\n%spacing none\n<u> ::= c";
+        let folded = |directives: &str| {
+            let (grammar, _) = lowered(&format!("{directives}\n{rules}"));
+            Vec::from_iter(grammar.symbols.iter().map(|symbol| symbol.has_folded_text))
+        };
+        assert_eq!(folded("%ignore-case keywords"), [true, true, false]);
+        assert_eq!(folded("%ignore-case keywords\n%token <t>"), [true, false, false]);
+        assert_eq!(folded("%ignore-case keywords\n%ignore-case"), [true, true, true]);
+    }
+
+    #[test]
+    fn skips_add_up_and_count_once() {
+        let (grammar, _) = lowered("%skip <b>\n%skip <a> <b>\n<s> ::= x y\n<a> ::= !\n<b> ::= ?");
+        assert_eq!(grammar.skips, [RuleId(2), RuleId(1)]);
     }
 
     #[test]

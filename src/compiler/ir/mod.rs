@@ -2,12 +2,14 @@
 
 pub mod characters;
 mod check;
+mod exclusion;
 pub mod facts;
 #[cfg(test)]
 pub mod fixture;
 pub mod fragment;
 mod grammar;
 pub mod growth;
+mod keywords;
 mod lower;
 
 pub use check::check;

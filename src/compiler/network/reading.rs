@@ -34,9 +34,9 @@ impl Reading<'_> {
                 let unit = 2 * items.get_index_of(item).unwrap_or(0) as u32;
                 automaton.extend(from, Label::Range(unit, unit))
             }
-            (_, Item::Text(text)) => text
-                .chars()
-                .fold(from, |at, character| self.add_character(grammar, automaton, at, character)),
+            (_, Item::Text(text)) => text.chars().fold(from, |at, character| {
+                self.add_character(automaton, at, character, text.folded)
+            }),
             (Reading::Bytes | Reading::Tables, Item::Class(class)) => {
                 add_utf8(automaton, from, &grammar[*class].matched)
             }
@@ -59,17 +59,17 @@ impl Reading<'_> {
 
     pub fn add_character(
         self,
-        grammar: &Grammar,
         automaton: &mut Automaton,
         from: StateId,
         character: char,
+        folded: bool,
     ) -> StateId {
         let only = |unit: u32| Label::Range(unit, unit);
         match self {
             Reading::Characters | Reading::Items(_) => {
                 automaton.extend(from, only(character.into()))
             }
-            Reading::Bytes | Reading::Tables if grammar.ignore_case => {
+            Reading::Bytes | Reading::Tables if folded => {
                 add_utf8(automaton, from, &characters::cases(character))
             }
             Reading::Bytes | Reading::Tables => character

@@ -49,8 +49,8 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
         if reading == Reading::Tables {
             automaton = builder.with_callees_merged(rule, circle, automaton, &has_one_user);
         }
-        let stays_named =
-            matches!(reading, Reading::Items(_)) && grammar[rule].kind == RuleKind::Symbol;
+        let stays_named = matches!(reading, Reading::Items(_))
+            && !matches!(grammar[rule].kind, RuleKind::Group | RuleKind::Turns);
         // A capital that stays pending is taken back on return, so that return must stay.
         builder.copyable[rule] = is_small_and_closed(&automaton)
             && !stays_named

@@ -24,7 +24,7 @@ pub fn template(
 ) -> Vec<Part> {
     let part = |index: usize| match &alternative.items[index] {
         Item::Gap(_) => Part::Gap,
-        Item::Text(text) if !grammar.ignore_case => Part::Text(text.clone()),
+        Item::Text(text) if !text.folded => Part::Text(text.into()),
         Item::Text(_) | Item::Class(_) => Part::Typed(index, Trim { start: false, end: false }),
         &Item::Call(callee) if !facts.translates[callee] => Part::Typed(index, facts.trim(callee)),
         &Item::Call(callee) => {
@@ -108,6 +108,8 @@ struct Builder<'a> {
 /// prefixes, so that a long dictionary costs no more per byte than a short one.
 struct Dictionary {
     root: StateId,
+    /// Folded words and exact ones can match the same text, so they are not mixed.
+    folded: bool,
     /// By the first of a character's cases, or `None` for a gap.
     children: FxHashMap<(StateId, Option<char>), StateId>,
     /// Where the words so far end. Of two equal words the earlier wins.
@@ -131,7 +133,10 @@ impl Builder<'_> {
         for alternative in &self.grammar[rule].alternatives {
             let template = template(self.grammar, self.facts, rule, alternative);
             if let Some(output) = constant(&template).filter(|_| is_fixed_words(alternative)) {
+                let folded = matches!(&alternative.items[0], Item::Text(text) if text.folded);
+                dictionary.take_if(|dictionary: &mut Dictionary| dictionary.folded != folded);
                 let dictionary = dictionary.get_or_insert_with(|| Dictionary {
+                    folded,
                     root: self.network.automaton.extend(entry, Label::Skip),
                     children: FxHashMap::default(),
                     ends: FxHashSet::default(),
@@ -203,14 +208,14 @@ impl Builder<'_> {
                 continue;
             };
             for character in text.chars() {
-                let key = if grammar.ignore_case {
+                let key = if text.folded {
                     characters::cases(character).ranges()[0].start()
                 } else {
                     character
                 };
                 let child = dictionary.children.entry((at, Some(key)));
                 at = *child.or_insert_with(|| {
-                    Reading::Bytes.add_character(grammar, automaton, at, character)
+                    Reading::Bytes.add_character(automaton, at, character, text.folded)
                 });
             }
         }

@@ -17,7 +17,12 @@ pub struct Settings {
     pub framing: Framing,
     pub policy: Option<Policy>,
     pub ignore_case: bool,
+    pub ignore_keyword_case: bool,
     pub capitalized: Vec<Name>,
+    pub reserved: Vec<Name>,
+    pub skips: Vec<Name>,
+    /// The rules that these reach already have `Spacing::None`.
+    pub tokens: Vec<Name>,
 }
 
 /// What `translate` reads and prints besides each line and its translation.
@@ -76,6 +81,8 @@ pub enum ItemKind {
     Class(Class),
     Group(Vec<Alternative>),
     Repeat(Box<Item>, Count),
+    /// `a - b - c`: the first item, and the one or more that are taken from it.
+    Exclusion(Box<Item>, Vec<Item>),
 }
 
 /// `.` is the negation of an empty class.

@@ -8,7 +8,7 @@ use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::tree::{FirstLine, Name, Settings, Spacing};
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 12] = [
+const DIRECTIVES: [&str; 15] = [
     "%notation",
     "%spacing",
     "%start",
@@ -21,6 +21,9 @@ const DIRECTIVES: [&str; 12] = [
     "%header",
     "%footer",
     "%prefix",
+    "%reserve",
+    "%skip",
+    "%token",
 ];
 const NOTATIONS: [(&str, Notation); 2] = [("plain", Notation::Plain), ("ebnf", Notation::Ebnf)];
 const SPACINGS: [(&str, Spacing); 3] =
@@ -58,13 +61,15 @@ impl Directives {
                 line.set_once(&mut settings.framing.first_line, line.keyword(&FIRST_LINES)?)?
             }
             "%ignore-case" if arguments.is_empty() => settings.ignore_case = true,
-            "%ignore-case" => return Err(line.takes("no argument")),
+            "%ignore-case" if line.only().map(Piece::text) == Some("keywords") => {
+                settings.ignore_keyword_case = true
+            }
+            "%ignore-case" => return Err(line.takes("no argument, or `keywords`")),
+            "%reserve" => settings.reserved.extend(line.names("<name>")?),
+            "%skip" => settings.skips.extend(line.names("<comment>")?),
+            "%token" => settings.tokens.extend(line.names("<number>")?),
             "%capitalize" => {
-                let names: Option<Vec<Name>> = arguments.iter().map(name).collect();
-                let names = names.filter(|names| !names.is_empty());
-                settings.capitalized.extend(
-                    names.ok_or_else(|| line.takes("one or more names, such as `<sentence>`"))?,
-                );
+                settings.capitalized.extend(line.names("<sentence>")?);
                 self.first_capitalize.get_or_insert(directive.span());
             }
             unknown => {
@@ -79,9 +84,11 @@ impl Directives {
     pub fn finish(self, diagnostics: &mut Vec<Diagnostic>) -> Settings {
         if let Some(span) = self.first_capitalize.filter(|_| !self.settings.ignore_case) {
             let error = Diagnostic::error(span, "`%capitalize` needs `%ignore-case`");
-            diagnostics.push(
-                error.help("add the line `%ignore-case`, so that what is generated also matches"),
-            );
+            diagnostics.push(error.help(if self.settings.ignore_keyword_case {
+                "drop `keywords`: a capital can fall on text that is no keyword, which would then not match"
+            } else {
+                "add the line `%ignore-case`, so that what is generated also matches"
+            }));
         }
         self.settings
     }
@@ -124,6 +131,12 @@ impl<'text> Line<'_, 'text> {
 
     fn name(&self) -> Result<Name, Diagnostic> {
         self.only().and_then(name).ok_or_else(|| self.takes("one name, such as `<sentence>`"))
+    }
+
+    fn names(&self, example: &str) -> Result<Vec<Name>, Diagnostic> {
+        let names: Option<Vec<Name>> = self.arguments.iter().map(name).collect();
+        let names = names.filter(|names| !names.is_empty());
+        names.ok_or_else(|| self.takes(&format!("one or more names, such as `{example}`")))
     }
 
     fn text(&self) -> Result<String, Diagnostic> {

@@ -5,6 +5,7 @@ use super::token::{Heads, Kind, Lexed, RawRule, Token};
 use crate::compiler::graph::Graph;
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::Span;
+use crate::compiler::syntax::tree::Spacing;
 
 const SPACINGS: &str = "%spacing none     # \"a\" \"b\" is ab\n\
                         %spacing words    # \"a\" \"b\" is a b\n\
@@ -97,15 +98,11 @@ fn mostly_quoted<'a>(rules: impl Iterator<Item = &'a RawRule>, heads: &Heads) ->
 pub fn start(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
     let (Some(first), None) = (lexed.rules.first(), &lexed.settings.start) else { return };
     let heads = &lexed.heads;
-    let mut uses = Vec::new();
-    for rule in &lexed.rules {
-        let names = rule
-            .tokens
-            .iter()
-            .filter(|token| !token.in_output)
-            .filter_map(|token| heads.reference(token));
-        let user = heads.0.get_index_of(&rule.head.text);
-        uses.extend(names.filter_map(|name| user.zip(heads.0.get_index_of(name))));
+    let mut uses = lexed.uses();
+    // A rule with gaps uses what they skip. That only matters here for the first rule.
+    if heads.places(&lexed.settings.skips).any(|skip| skip == 0) {
+        let spaced = lexed.rules.iter().filter(|rule| rule.modes.spacing != Some(Spacing::None));
+        uses.extend(spaced.filter_map(|rule| Some((heads.0.get_index_of(&rule.head.text)?, 0))));
     }
     let graph = Graph::new(heads.0.len(), uses.iter().copied());
     let reached = graph.reached_from([0]);
@@ -172,6 +169,13 @@ mod tests {
         assert!(asks("%notation ebnf\ns = [a-z]"));
         assert!(!asks("<s> ::= 'a' b | ''"));
         assert!(!asks("%spacing words\n<s> ::= 'a' 'b'"));
+    }
+
+    #[test]
+    fn a_first_rule_that_is_skipped_is_used_by_the_rules_with_gaps() {
+        let error = question(start, "%skip <note>\n<note> ::= !\n<list> ::= a b").unwrap();
+        assert!(error.contains("%start <list>"), "{error}");
+        assert_eq!(question(start, "%skip <note>\n<list> ::= a b\n<note> ::= !"), None);
     }
 
     #[test]

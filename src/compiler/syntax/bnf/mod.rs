@@ -8,6 +8,7 @@ mod literal;
 mod parser;
 mod piece;
 mod token;
+mod unspace;
 
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::{Source, Span};
@@ -16,7 +17,8 @@ use crate::compiler::syntax::tree::File;
 /// Parses as much as it can. A faulty rule is kept with no alternatives, so that
 /// its name stays defined. Gives `None` if nothing more can usefully be checked.
 pub fn parse(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<File> {
-    let lexed = lexer::lex(source);
+    let mut lexed = lexer::lex(source);
+    unspace::token_rules(&mut lexed);
     let looks_like_ebnf = guess::notation(&lexed, diagnostics);
     guess::spacing(&lexed, diagnostics);
     guess::start(&lexed, diagnostics);

@@ -13,6 +13,9 @@ use regex_syntax::hir::ClassUnicode;
 const DEEPEST: usize = 64;
 const MOST_OPERATORS: usize = 4;
 
+const MINUS: &str =
+    "`a - b` is the texts of `a` that are not texts of `b`; for the character, write `\"-\"`";
+
 pub fn parse_rule(raw: &RawRule, heads: &Heads, diagnostics: &mut Vec<Diagnostic>) -> Rule {
     let spacing = raw.modes.spacing.unwrap_or(Spacing::Words);
     let mut parser = Parser { raw, heads, rest: &raw.tokens, last: raw.separator, depth: 0 };
@@ -127,7 +130,25 @@ impl<'a> Parser<'a> {
         Ok(Some(output))
     }
 
+    /// An operand, less those that follow it after `-`.
     fn item(&mut self) -> Parsed<Option<Item>> {
+        let Some(kept) = self.operand()? else { return Ok(None) };
+        let ebnf = self.raw.modes.is_ebnf();
+        let mut removed = Vec::new();
+        while let Some(minus) = self.take_if(|token| ebnf && matches!(token.kind, Kind::Mark('-')))
+        {
+            let missing =
+                || Diagnostic::error(minus.span, "this `-` has no item after it").help(MINUS);
+            removed.push(self.operand()?.ok_or_else(missing)?);
+        }
+        if removed.is_empty() {
+            return Ok(Some(kept));
+        }
+        let (span, after_blank) = (kept.span.to(self.last), kept.after_blank);
+        Ok(Some(Item { kind: ItemKind::Exclusion(Box::new(kept), removed), span, after_blank }))
+    }
+
+    fn operand(&mut self) -> Parsed<Option<Item>> {
         let ebnf = self.raw.modes.is_ebnf();
         let starts_item = |token: &Token| match token.kind {
             Kind::Bar | Kind::Arrow | Kind::Weight(_) => false,
@@ -171,6 +192,11 @@ impl<'a> Parser<'a> {
             Kind::Mark('{') => repeat(self.group(token, '}')?, token.span, Count::ANY),
             Kind::Mark('?' | '*' | '+') | Kind::Count(_) => {
                 return Err(Diagnostic::error(token.span, "this operator has no item before it"));
+            }
+            Kind::Mark('-') => {
+                return Err(
+                    Diagnostic::error(token.span, "this `-` has no item before it").help(MINUS)
+                );
             }
             _ => {
                 return Err(unexpected(token)
@@ -298,6 +324,10 @@ mod tests {
                 let max = max.map(|max| max.to_string()).unwrap_or_default();
                 format!("{}{{{min},{max}}}", show_item(item))
             }
+            ItemKind::Exclusion(kept, removed) => {
+                let removed = Vec::from_iter(removed.iter().map(show_item)).join(", ");
+                format!("[{} but {removed}]", show_item(kept))
+            }
         }
     }
 
@@ -305,6 +335,13 @@ mod tests {
     fn operators_bind_to_one_item_and_brackets_are_counted_groups() {
         let rule = parsed(&format!("{EBNF}s = 'a' 'b'+? | ('c' | .)* [s] {{s 'd'}}")).unwrap();
         assert_eq!(show(&rule), "'a' 'b'{1,}{0,1} | ('c' | CLASS){0,} (<s>){0,1} (<s> 'd'){0,}");
+    }
+
+    #[test]
+    fn a_minus_binds_between_an_operator_and_a_sequence_and_only_in_ebnf() {
+        let rule = parsed(&format!("{EBNF}s = 'a' s+ - 'b'? -s a-b\na-b = 'c'")).unwrap();
+        assert_eq!(show(&rule), "'a' [<s>{1,} but 'b'{0,1}, <s>] <a-b>");
+        assert_eq!(show(&parsed("<s> ::= a - b").unwrap()), "'a' '-' 'b'");
     }
 
     #[test]

@@ -12,6 +12,20 @@ pub struct Lexed {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Lexed {
+    /// Each use of a defined name: the places in `heads` of the user and of the used.
+    pub fn uses(&self) -> Vec<(usize, usize)> {
+        let mut uses = Vec::new();
+        for rule in &self.rules {
+            let items = rule.tokens.iter().filter(|token| !token.in_output);
+            let names = items.filter_map(|token| self.heads.reference(token));
+            let user = self.heads.0.get_index_of(&rule.head.text);
+            uses.extend(names.filter_map(|name| user.zip(self.heads.0.get_index_of(name))));
+        }
+        uses
+    }
+}
+
 /// The defined names in the order of the file, and whether each is ever a bare head.
 #[derive(Default)]
 pub struct Heads(pub IndexMap<String, bool>);
@@ -23,6 +37,11 @@ impl Heads {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
+    }
+
+    /// The places of those of `names` that are defined.
+    pub fn places<'a>(&'a self, names: &'a [Name]) -> impl Iterator<Item = usize> + 'a {
+        names.iter().filter_map(|name| self.0.get_index_of(&name.text))
     }
 
     /// A defined name as a rule would refer to it.

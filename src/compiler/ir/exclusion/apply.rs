@@ -1,0 +1,303 @@
+//! Works out each exclusion after those that it reaches, and reports what cannot be.
+
+use super::dfa::Dfa;
+use super::fault::{Fault, Work};
+use super::nfa::Nfa;
+use super::product::Product;
+use super::rules;
+use super::shape::Shape;
+use crate::compiler::ir::grammar::{Exclusion, Grammar, Item, RuleId, RuleKind, Text};
+use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::source::Span;
+use indexmap::IndexMap;
+
+/// `reserved` and `skips` hold the place where a directive names each symbol.
+pub fn apply(
+    grammar: &mut Grammar,
+    reserved: &IndexMap<RuleId, Span>,
+    keywords: &[Text],
+    skips: &IndexMap<RuleId, Span>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let needs = grammar.graph(|rule, alternative| {
+        alternative.callees().chain(exclusion(grammar, rule).map(|exclusion| exclusion.removed))
+    });
+    let mut pass = Pass { grammar, keywords, keyword_dfa: None, work: Work::default() };
+    for members in needs.components() {
+        let members: Vec<RuleId> = members.into_iter().map(RuleId).collect();
+        diagnostics.extend(pass.component(&members, reserved).err());
+        // Everything after this would fail in the same way.
+        if pass.work.is_spent() {
+            return;
+        }
+    }
+    for (&symbol, &span) in skips {
+        if let Err(fault) = pass.dfa(symbol) {
+            let subject = format!("`<{}>` cannot be skipped: it", pass.grammar.name(symbol));
+            diagnostics.push(fault.error(pass.grammar, span, &subject));
+        }
+        if pass.work.is_spent() {
+            return;
+        }
+    }
+}
+
+fn exclusion(grammar: &Grammar, rule: RuleId) -> Option<Exclusion> {
+    match grammar[rule].kind {
+        RuleKind::Exclusion(exclusion) => Some(grammar[exclusion]),
+        _ => None,
+    }
+}
+
+struct Pass<'a> {
+    grammar: &'a mut Grammar,
+    keywords: &'a [Text],
+    keyword_dfa: Option<Dfa>,
+    work: Work,
+}
+
+impl Pass<'_> {
+    /// `members` are rules that need each other, in order.
+    fn component(
+        &mut self,
+        members: &[RuleId],
+        reserved: &IndexMap<RuleId, Span>,
+    ) -> Result<(), Diagnostic> {
+        for &rule in members {
+            let Some(exclusion) = exclusion(self.grammar, rule) else { continue };
+            if members.len() > 1 {
+                let name = self.grammar.name(rule);
+                let message = format!(
+                    "this `-` is not regular, because a side of it leads back to `<{name}>`"
+                );
+                let error = Diagnostic::error(exclusion.span, message);
+                return Err(
+                    error.help("give the recursion a rule of its own, and exclude from that")
+                );
+            }
+            self.exclude(rule, exclusion)?;
+        }
+        if !members.iter().any(|member| reserved.contains_key(member)) {
+            return Ok(());
+        }
+        let written = self.unreserved(members);
+        for (symbol, written) in members.iter().zip(written) {
+            if let Some(&span) = reserved.get(symbol) {
+                self.reserve(*symbol, written, span)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn exclude(
+        &mut self,
+        rule: RuleId,
+        Exclusion { kept, removed, span }: Exclusion,
+    ) -> Result<(), Diagnostic> {
+        let error = |grammar: &Grammar, fault: Fault, side: RuleId, which: &str| {
+            let operands = &grammar[side].alternatives;
+            let span = operands[0].span.to(operands[operands.len() - 1].span);
+            fault.error(grammar, span, &format!("the {which} side of this `-`"))
+        };
+        let nfa =
+            self.nfa_to_rewrite(kept).map_err(|fault| error(self.grammar, fault, kept, "left"))?;
+        let dfa =
+            self.dfa(removed).map_err(|fault| error(self.grammar, fault, removed, "right"))?;
+        let product = Product::of(self.grammar, nfa, &dfa, &mut self.work)
+            .map_err(|fault| fault.error(self.grammar, span, "this `-`"))?;
+        if product.nodes[0].ways.is_empty() {
+            let error = Diagnostic::error(span, "this `-` leaves no text");
+            return Err(error.help("every text of its left side is a text of its right side"));
+        }
+        if product.excludes_any {
+            // The first character no longer comes from the operand, so its capital moves here.
+            let is_capitalized =
+                self.grammar[kept].callees().any(|callee| self.grammar[callee].capitalized);
+            self.grammar.rules[rule.0].capitalized = is_capitalized;
+            rules::write(self.grammar, &product, rule, span);
+        }
+        Ok(())
+    }
+
+    /// `written` has the texts of `symbol` with nothing reserved.
+    fn reserve(&mut self, symbol: RuleId, written: RuleId, span: Span) -> Result<(), Diagnostic> {
+        let subject = format!("`<{}>` cannot be reserved: it", self.grammar.name(symbol));
+        let product = self
+            .less_keywords(written)
+            .map_err(|fault| fault.error(self.grammar, span, &subject))?;
+        if product.nodes[0].ways.is_empty() {
+            let error =
+                Diagnostic::error(span, format!("{subject} has no text that is not a keyword"));
+            return Err(error.help(
+                "the text of its own rules counts too, unless they are under `%spacing none` or it is named in `%token`",
+            ));
+        }
+        self.grammar.symbols[symbol.0].reserved = Some(self.grammar[symbol].alternatives.clone());
+        if product.excludes_any {
+            rules::write(self.grammar, &product, symbol, span);
+        }
+        Ok(())
+    }
+
+    fn less_keywords(&mut self, rule: RuleId) -> Result<Product, Fault> {
+        let nfa = self.nfa_to_rewrite(rule)?;
+        let dfa = match self.keyword_dfa.take() {
+            Some(dfa) => dfa,
+            None => Dfa::of(
+                self.grammar,
+                Nfa::of_words(self.keywords, &mut self.work)?,
+                &mut self.work,
+            )?,
+        };
+        Product::of(self.grammar, nfa, self.keyword_dfa.insert(dfa), &mut self.work)
+    }
+
+    /// For each of `members`, a rule whose recursion `%reserve` will not touch. In
+    /// `<name> ::= <letter> | <name> <letter>`, the inner name of `iffy` may be `if`.
+    fn unreserved(&mut self, members: &[RuleId]) -> Vec<RuleId> {
+        let first = self.grammar.rules.len();
+        let copy_of = |rule: RuleId| Some(RuleId(first + members.binary_search(&rule).ok()?));
+        if self.grammar[members[0]].callees().all(|callee| copy_of(callee).is_none()) {
+            return members.to_vec();
+        }
+        for &member in members {
+            let mut copy = self.grammar[member].clone();
+            for item in copy.alternatives.iter_mut().flat_map(|alternative| &mut alternative.items)
+            {
+                if let Some(callee) = item.callee().and_then(copy_of) {
+                    *item = Item::Call(callee);
+                }
+            }
+            if copy.kind == RuleKind::Symbol {
+                (copy.kind, copy.point) = (RuleKind::Group, self.grammar.add_choice_point());
+            }
+            self.grammar.rules.push(copy);
+        }
+        members.iter().copied().filter_map(copy_of).collect()
+    }
+
+    /// The automaton of a rule whose derivations will be lost, and any outputs with them.
+    fn nfa_to_rewrite(&mut self, rule: RuleId) -> Result<Nfa, Fault> {
+        let shape = Shape::of(self.grammar, rule, &mut self.work)?;
+        let has_output = |&rule: &RuleId| {
+            self.grammar[rule].alternatives.iter().any(|alternative| alternative.output.is_some())
+        };
+        if let Some(rule) = shape.rules().find(has_output) {
+            return Err(Fault::Output(rule));
+        }
+        Nfa::of_rule(self.grammar, &shape, &mut self.work)
+    }
+
+    fn dfa(&mut self, rule: RuleId) -> Result<Dfa, Fault> {
+        let shape = Shape::of(self.grammar, rule, &mut self.work)?;
+        let nfa = Nfa::of_rule(self.grammar, &shape, &mut self.work)?;
+        Dfa::of(self.grammar, nfa, &mut self.work)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::characters;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::ir::grammar::PerRule;
+    use crate::compiler::ir::growth::Growth;
+    use std::collections::BTreeSet;
+
+    const EBNF: &str = "%notation ebnf\n%spacing none\n";
+
+    /// The texts over `a`, `b` and `A` of up to four characters that each rule matches, found
+    /// with no automaton.
+    fn short_texts(grammar: &Grammar) -> PerRule<BTreeSet<String>> {
+        let mut known = PerRule::filled(grammar, BTreeSet::<String>::new());
+        loop {
+            let before = known.clone();
+            for rule in grammar.rule_ids() {
+                for alternative in &grammar[rule].alternatives {
+                    let texts =
+                        alternative.items.iter().fold(vec![String::new()], |starts, item| {
+                            let ends = match *item {
+                                Item::Text(ref text) => vec![text.written.clone()],
+                                Item::Gap(_) => vec![" ".to_owned()],
+                                Item::Call(callee) => Vec::from_iter(known[callee].iter().cloned()),
+                                Item::Class(class) => ("abA".chars())
+                                    .filter(|&c| characters::contains(&grammar[class].matched, c))
+                                    .map(String::from)
+                                    .collect(),
+                            };
+                            let joined = starts
+                                .iter()
+                                .flat_map(|a| ends.iter().map(move |b| format!("{a}{b}")));
+                            joined.filter(|text| text.len() <= 4).collect()
+                        });
+                    known[rule].extend(texts);
+                }
+            }
+            if before.0 == known.0 {
+                return known;
+            }
+        }
+    }
+
+    #[test]
+    fn an_exclusion_has_the_texts_of_one_side_that_the_other_lacks() {
+        let sides = [
+            "[ab]*",
+            "'ab' | 'a' | '' | 'bab'",
+            "SELF 'a' | SELF 'bb' | 'b'",
+            "'a' SELF | 'b' SELF | 'b'",
+            "('a'? 'b'?)* 'A'",
+            ".* 'ab' .*",
+            "SELF | [^b]{1,3}",
+            "([ab]+ - 'ab' - 'b') 'a'?",
+        ];
+        for (left, right) in sides.iter().flat_map(|left| sides.map(|right| (left, right))) {
+            // The long text keeps the result from being empty.
+            let (left, right) = (left.replace("SELF", "l"), right.replace("SELF", "r"));
+            let rules = format!("{EBNF}s = (l | 'zzzzz') - r\nl = {left}\nr = {right}");
+            let texts = short_texts(&lowered(&rules).0).0;
+            assert_eq!(texts[0], &texts[1] - &texts[2], "{rules}");
+        }
+    }
+
+    #[test]
+    fn a_reserved_symbol_loses_whole_keywords_and_not_the_texts_that_hold_them() {
+        for name in
+            ["[ab]+", "[ab] | n [ab]", "[ab] n?", "[ab] t\nt = '' | n", "t [ab]\nt = '' | n"]
+        {
+            let rules =
+                format!("%reserve n\n%token n\n{EBNF}%spacing words\ns = 'ab' n 'b'\nn = {name}");
+            let texts = &short_texts(&lowered(&rules).0)[RuleId(1)];
+            assert_eq!(texts.len(), 2 + 4 + 8 + 16 - 2, "{name}");
+            assert!(!texts.contains("ab") && !texts.contains("b"), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_folded_keyword_is_reserved_in_every_case() {
+        let has_capital = |directive: &str| {
+            let rules =
+                format!("{directive}\n%reserve n\n{EBNF}n = [abA]+\n%spacing words\ns = 'ab'");
+            short_texts(&lowered(&rules).0)[RuleId(0)].contains("Ab")
+        };
+        assert_eq!(
+            ["", "%ignore-case keywords", "%ignore-case"].map(has_capital),
+            [true, false, false]
+        );
+    }
+
+    #[test]
+    fn many_keywords_leave_names_their_length_and_add_few_choices() {
+        let word = |n: usize| {
+            String::from_iter([n, n / 26, n * 7, n / 3].map(|n| (b'a' + (n % 26) as u8) as char))
+        };
+        let keywords = Vec::from_iter((0..300).map(|n| format!("'{}'", word(n)))).join(" | ");
+        let (grammar, facts) = lowered(&format!(
+            "%reserve n\n{EBNF}n = [a-z] ([a-z] | [0-9])*\n%spacing words\ns = {keywords}"
+        ));
+        let mean = Growth::of(&grammar, &facts).mean[RuleId(0)].bytes;
+        assert!((mean - 2.0).abs() < 0.01, "{mean}");
+        let points = BTreeSet::from_iter(grammar.rules.iter().map(|rule| rule.point.0));
+        assert!(grammar.rules.len() < 700 && points.len() < 12);
+    }
+}
