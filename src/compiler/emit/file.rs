@@ -77,7 +77,8 @@ impl Emitter<'_> {
     /// Each symbol with its groups and repeats, and the lists of words too long to stand there.
     fn rules(&self) -> (TokenStream, TokenStream) {
         let (grammar, mut functions) = (&self.program.grammar, Functions::new(self));
-        let mut rules: Vec<RuleId> = grammar.rule_ids().collect();
+        let mut rules: Vec<RuleId> =
+            grammar.rule_ids().filter(|&rule| self.program.facts.used[rule]).collect();
         rules.sort_by_key(|&rule| grammar[rule].owner);
         let mut code = TokenStream::new();
         for rule in rules {

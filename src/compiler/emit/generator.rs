@@ -101,7 +101,8 @@ impl Emitter<'_> {
             let (about, choice) = ((index == 0).then_some(&about_choices), self.choice(rule));
             quote!(#about #choice)
         });
-        let classes = (0..grammar.classes.len()).map(|class| self.class(ClassId(class)));
+        let classes =
+            program.facts.used_classes(grammar).into_iter().map(|class| self.class(class));
         let (uses, precomputed) = (self.uses(), self.precomputed());
         quote! {
             static GENERATING: GeneratorTables = GeneratorTables {
@@ -125,7 +126,9 @@ impl Emitter<'_> {
 
     fn choosing_rules(&self) -> impl Iterator<Item = RuleId> + '_ {
         let grammar = &self.program.grammar;
-        grammar.rule_ids().filter(|&rule| grammar[rule].alternatives.len() > 1)
+        grammar
+            .rule_ids()
+            .filter(|&rule| self.program.facts.used[rule] && grammar[rule].alternatives.len() > 1)
     }
 
     fn uses(&self) -> TokenStream {

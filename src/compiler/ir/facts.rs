@@ -1,11 +1,11 @@
 //! What the later stages need to know about each rule.
 
 use super::characters;
-use super::grammar::{Alternative, Grammar, Item, PerRule, RuleId};
+use super::grammar::{Alternative, ClassId, Grammar, Item, PerRule, RuleId};
 use crate::compiler::graph::Graph;
 use crate::format::{Trim, BLANKS};
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 /// A rule's quickest way to finish.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +26,8 @@ pub struct Facts {
     pub nullable: PerRule<bool>,
     /// Whether it reaches a `=>`.
     pub translates: PerRule<bool>,
+    /// Whether a symbol reaches it. None reaches the `B` of `A - B`, or the `x` of `x{0}`.
+    pub used: PerRule<bool>,
     /// Whether its own text, not a gap, can start with a blank, and end with one.
     starts_blank: PerRule<bool>,
     ends_blank: PerRule<bool>,
@@ -54,6 +56,7 @@ impl Facts {
             translates: PerRule(
                 calls.reaching(grammar.rule_ids().filter(has_output).map(|rule| rule.0)),
             ),
+            used: PerRule(calls.reached_from(0..grammar.symbols.len())),
             starts_blank: blank_at_edge(grammar, &nullable, Edge::Start),
             ends_blank: blank_at_edge(grammar, &nullable, Edge::End),
             nullable,
@@ -78,6 +81,13 @@ impl Facts {
     /// The ends of a text of `rule` where blanks can only be a gap's.
     pub fn trim(&self, rule: RuleId) -> Trim {
         Trim { start: !self.starts_blank[rule], end: !self.ends_blank[rule] }
+    }
+
+    /// The classes of the rules that are `used`, in order.
+    pub fn used_classes(&self, grammar: &Grammar) -> BTreeSet<ClassId> {
+        let rules = grammar.rule_ids().filter(|&rule| self.used[rule]);
+        let class = |item: &Item| if let Item::Class(class) = *item { Some(class) } else { None };
+        rules.flat_map(|rule| grammar[rule].items()).filter_map(class).collect()
     }
 
     pub fn has_capitals(&self) -> bool {
@@ -235,6 +245,13 @@ mod tests {
         };
         assert_eq!(reserve(""), "ɐɐ".len() as u64);
         assert_eq!(reserve("%capitalize <s>"), "Ɐɐ".len() as u64);
+    }
+
+    #[test]
+    fn what_no_symbol_reaches_is_not_used() {
+        let (grammar, facts) = lowered("%notation ebnf\n%spacing none\ns = ([ab] | 'c'){0} [de]");
+        assert_eq!(facts.used.0, [true, false, true]);
+        assert_eq!(facts.used_classes(&grammar), [ClassId(1)].into());
     }
 
     #[test]
