@@ -21,6 +21,7 @@ const BUNDLED: &[&str] = &[
     include_str!("../grammars/postfix.bnf"),
     include_str!("../grammars/story.bnf"),
     include_str!("../grammars/taunt-bot.bnf"),
+    include_str!("../grammars/turtle.bnf"),
 ];
 
 const DIRECTIVES: &[&str] = &[
@@ -33,6 +34,11 @@ const DIRECTIVES: &[&str] = &[
     "%stop <b>\n",
     "%ignore-case\n",
     "%ignore-case\n%capitalize <a> <b>\n",
+    "%ignore-case keywords\n",
+    "%reserve <a>\n",
+    "%reserve <b>\n",
+    "%skip <b>\n",
+    "%token <b>\n",
     "%choice per-symbol\n",
     "%choice global\n",
     "%otherwise \"?\"\n",
@@ -44,6 +50,7 @@ const ITEMS: &[&str] = &[
     "<a>", "<b>", "<a>?", "<b>*", "[<b>]", "{ <a> }", "(<a> | <b>)", "(\"\")+", "\"x\"", "'y z'",
     "\"\"", "ε", "\" \"", "\"\\r\\n\"", "\"\\x00\"", "\"é\"", "\"ſ\"", "\"\\u{10FFFF}\"", ".",
     "[a-z]", "[^a]", "[^ -~]", "[\\uD7FF-\\uE000]", "\"x\"{0}", "<b>{0}", "<b>{2,}", "\"x\"{1,9}",
+    "<b> - \"x\"", ". - [a-z]", ".* - <b>", "[a-z]+ - \"b\" - \"\"", "(<a> - <b>)*", "[^a] - [ -~]",
 ];
 
 #[rustfmt::skip]
@@ -53,6 +60,7 @@ const MARKS: &[&str] = &[
     "{", "}", "{3,1}", "{99999999999999999999}", "?", "*", "+", ",", "-", ";", "<", ">", "\"", "'",
     "\\", "\\x", "\\uD800", "\\u{110000}", "\\u{}", "#", "//", "/*", "*/", "(*", "*)", "%",
     "%weight", "%weight 0", "%weight 4294967295", "%start", "%capitalize", "c", "it's", "0",
+    " - ", "%reserve", "%skip", "%token", "keywords",
 ];
 
 /// Characters that are invisible, wide, combining, or a line end to some programs.

@@ -117,6 +117,33 @@ snapshots! {
         ebnf("<s> ::= (\"a\" => b\n | \"c\")"),
         "%spacing none\n<a> ::= <b> => A$1 | x => a\n<b> ::= <a> => B$1 | x => b",
     ]
+    exclusions: [
+        ebnf("s ::= - 'a'"),
+        ebnf("s ::= 'a' - | 'b'"),
+        ebnf("s ::= 'a'-'z'"),
+        ebnf("s ::= t - 'x'\nt ::= '(' t ')' | 'x'"),
+        ebnf("s ::= .* - 'y' - t\nt ::= '(' t ')' | 'x'"),
+        ebnf("s ::= ('a' s?) - 'aa'"),
+        ebnf("s ::= [ab] - [a-z]"),
+        ebnf("s ::= t - 'a'\nt ::= [ab] => x"),
+        ebnf("s ::= [ab]* - ([ab]* 'a' [ab]{20})"),
+        ebnf("s ::= ([ab]{101})* - ([ab]{103})*"),
+        ebnf("s ::= ('a'?){5000} - 'a'*"),
+        "%notation ebnf\n%spacing tokens\ns ::= ('a' | 'b')+ - 'a'",
+    ]
+    token_directives: [
+        "%reserve\n%skip 'x'\n%token\n<s> ::= a",
+        "%reserve <t>\n%skip <u>\n%token <v>\n<s> ::= a",
+        "%ignore-case keywords\n%capitalize <s>\n<s> ::= a",
+        "%reserve <s>\n<s> ::= a | b",
+        "%reserve <s>\n<s> ::= a b",
+        "%reserve <s>\n%spacing none\n<s> ::= a<s>b | c",
+        "%reserve <s>\n%spacing none\n<s> ::= a => b",
+        "%skip <c>\n<s> ::= a b\n<c> ::= ! x",
+        "%skip <c>\n%token <c>\n<s> ::= a b\n<c> ::= (<c>) | x",
+        ebnf("%skip c\ns ::= 'a'\nc ::= .* 'a' .{20}"),
+        "%skip <c>\n<c> ::= !\n<s> ::= a b",
+    ]
     all_errors_at_once: [
         "<s> ::= <noun-prase> <u> <verb>\n<noun-phrase> ::= a |\n\n<u> ::= <u> x\n<v> ::= <u>",
     ]

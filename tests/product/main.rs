@@ -18,6 +18,7 @@ mod public_files;
 #[path = "../support/mod.rs"]
 mod support;
 mod test_data;
+mod tokens;
 
 use std::sync::LazyLock;
 use support::Binaries;
