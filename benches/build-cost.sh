@@ -30,3 +30,5 @@ for size in "rules 100" "rules 1000" "rules 10000" "words 10000" "words 100000";
     $size >"$BNFKILN_GRAMMARS/large.bnf"
     measure "After adding ${size#* } ${size% *}"
 done
+benches/large-language.sh >"$BNFKILN_GRAMMARS/large.bnf"
+measure "After adding an SQL-like language of 600 rules"
