@@ -2,7 +2,7 @@
 
 use crate::model::{Policy, SymbolId};
 use crate::oracle::{unused_alternatives, Chart, Cyclic, Properties};
-use crate::sample::{Answer, Case, SAMPLE};
+use crate::sample::{is_slow, Answer, Case, SAMPLE};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use std::collections::BTreeSet;
@@ -10,14 +10,17 @@ use std::collections::BTreeSet;
 const DEFAULT_MAX_LEN: usize = 4096;
 /// The oracle takes cubic time, so it is asked about no random text longer than this.
 const AFFORDABLE: usize = 40;
-/// So does the general machine on an ambiguous grammar.
-const AFFORDABLE_FOR_GENERAL: usize = 80;
+/// So do the slow machines on an ambiguous grammar.
+const AFFORDABLE_FOR_SLOW: usize = 80;
 
 #[test]
 fn cyclic_choice_gives_the_oracles_texts() {
     SAMPLE.check_each(|case| {
         if case.grammar.policy == Policy::Random {
             return;
+        }
+        if !case.grammar.has_plain_choices() {
+            return case.grammar.symbol_ids().for_each(|symbol| assert_cyclic_match(case, symbol));
         }
         for symbol in case.grammar.symbol_ids() {
             let answer = case.run("generate", symbol, "-n 40", "");
@@ -32,6 +35,20 @@ fn cyclic_choice_gives_the_oracles_texts() {
             assert_cyclic(case, &answer, &symbols, max_len);
         }
     });
+}
+
+/// Whatever their order, and wherever a text that does not fit ends the run, the texts match.
+fn assert_cyclic_match(case: &Case, symbol: SymbolId) {
+    let answer = case.run("generate", symbol, &format!("-n 20 --max-len {AFFORDABLE}"), "");
+    let texts = answer.ran.lines();
+    answer.assert_status(if texts.len() == 20 { 0 } else { 2 });
+    for text in texts {
+        assert!(
+            Chart::new(&case.grammar, text).matches(symbol),
+            "`{}` gave {text:?}",
+            answer.command
+        );
+    }
 }
 
 fn assert_cyclic(case: &Case, answer: &Answer, symbols: &[SymbolId], max_len: usize) {
@@ -74,7 +91,7 @@ fn random_texts_fit_and_match() {
             }
             texts.sort_unstable();
             texts.dedup();
-            texts.retain(|text| machine != "general" || text.len() <= AFFORDABLE_FOR_GENERAL);
+            texts.retain(|text| !is_slow(machine) || text.len() <= AFFORDABLE_FOR_SLOW);
             assert_matched(case, symbol, &texts);
             for text in texts.iter().filter(|text| text.len() <= AFFORDABLE) {
                 assert!(Chart::new(&case.grammar, text).matches(symbol), "<s{symbol}> {text:?}");
@@ -114,6 +131,9 @@ fn short_texts_come_as_often_as_they_should() {
         let language = case.short_texts.probabilities(symbol);
         let stranger = texts.iter().find(|text| !language.contains_key(*text));
         assert_eq!(stranger, None, "from `{}`", answer.command);
+        if !case.grammar.has_plain_choices() {
+            return;
+        }
 
         let assert_near = |what: &str, seen: usize, probability: f64| {
             let expected = DRAWS * probability;
@@ -146,7 +166,8 @@ fn cover_uses_every_alternative() {
         let answer = case.run("generate", symbol, "--cover", "");
         let texts = answer.texts();
         assert_matched(case, symbol, &texts);
-        if texts.iter().all(|text| text.len() <= Chart::LONGEST) {
+        let is_affordable = texts.iter().all(|text| text.len() <= Chart::LONGEST);
+        if is_affordable && case.grammar.has_plain_choices() {
             let unused = unused_alternatives(&case.grammar, symbol, &texts);
             assert_eq!(unused, 0, "alternatives unused by `{}`: {texts:?}", answer.command);
         }

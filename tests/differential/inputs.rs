@@ -1,5 +1,6 @@
 //! Lines to match and translate: all the shortest, generated ones, and edits of those.
 
+use crate::model::{Grammar, Item};
 use crate::random_grammar::pick;
 use crate::sample::Case;
 use rand::rngs::StdRng;
@@ -14,7 +15,12 @@ const LARGE_BATCH_BYTES: usize = 24_000;
 
 pub fn lines(case: &Case) -> Vec<String> {
     let rng = &mut StdRng::seed_from_u64(case.seed);
-    let options = format!("-n 25 --max-len 24 --seed {}", case.seed);
+    let grammar = &case.grammar;
+    let (has_comments, keywords) = (!grammar.comments.is_empty(), grammar.keywords());
+    // There are fewer texts where each gives more lines, and longer ones where a table blew up.
+    let count = if has_comments || grammar.has_reserved() { 14 } else { 25 };
+    let max_len = if case.machines()[0] == "general" { 30 } else { 24 };
+    let options = format!("-n {count} --max-len {max_len} --seed {}", case.seed);
     let mut generated = BTreeSet::new();
     for symbol in case.grammar.symbol_ids() {
         let answer = case.run("generate", symbol, &options, "");
@@ -25,10 +31,77 @@ pub fn lines(case: &Case) -> Vec<String> {
     for text in generated {
         let once = edit(&text, &alphabet, rng);
         lines.extend([edit(&once, &alphabet, rng), once, respace(&text, rng)]);
+        if has_comments {
+            let commented = add_comments(grammar, &text, "", rng);
+            lines.extend([edit(&commented, &alphabet, rng), commented]);
+            lines.insert(add_comments(grammar, &text, "", rng));
+        }
+        if grammar.has_reserved() {
+            lines.extend([(); 2].map(|()| put_keyword(&keywords, &text, rng)));
+        }
         lines.extend([text.to_ascii_uppercase(), text]);
     }
     // A last CR would be taken for a part of the line end.
     lines.into_iter().filter(|line| !line.ends_with('\r')).collect()
+}
+
+/// Texts of the first symbol with comments and line ends, if the grammar has comments.
+pub fn commented_texts(case: &Case) -> Vec<String> {
+    if case.grammar.comments.is_empty() {
+        return Vec::new();
+    }
+    let rng = &mut StdRng::seed_from_u64(case.seed);
+    let answer = case.run("generate", 0, &format!("-n 12 --max-len 24 --seed {}", case.seed), "");
+    let comment = |text| add_comments(&case.grammar, text, pick(rng, &["\n", "\r\n"]), rng);
+    let texts = answer.ran.lines().into_iter().map(comment);
+    texts.map(|text| text.trim_end_matches(['\r', '\n']).to_owned()).collect()
+}
+
+/// Adds a comment or two, each followed by `ending`: mostly at a blank or an end of `text`.
+fn add_comments(grammar: &Grammar, text: &str, ending: &str, rng: &mut StdRng) -> String {
+    let mut text: Vec<char> = text.chars().collect();
+    for _ in 0..rng.random_range(1..=2) {
+        let mut spots = vec![(0, 0), (text.len(), 0), (rng.random_range(0..=text.len()), 0)];
+        let blanks = (0..text.len()).filter(|&at| text[at] == ' ');
+        spots.extend(blanks.flat_map(|at| [(at, 1), (at + rng.random_range(0..=1), 0)]));
+        let (at, replaced) = pick(rng, &spots);
+        let comment = pick(rng, &Vec::from_iter(&grammar.comments));
+        text.splice(at..at + replaced, (comment_text(comment, rng) + ending).chars());
+    }
+    String::from_iter(text)
+}
+
+fn comment_text(item: &Item, rng: &mut StdRng) -> String {
+    match item {
+        Item::Text(text, _) => text.clone(),
+        Item::Class(class) => {
+            let members = "ab (#{*é".chars().filter(|&member| class.matches(member, false));
+            pick(rng, &Vec::from_iter(members)).to_string()
+        }
+        Item::Group(alternatives) => {
+            let chosen = pick(rng, &Vec::from_iter(alternatives));
+            chosen.items.iter().map(|item| comment_text(item, rng)).collect()
+        }
+        Item::Repeat(repeat) => {
+            let turns = repeat.min + pick(rng, &[0, 0, 1, 2]);
+            (0..turns).map(|_| comment_text(&repeat.item, rng)).collect()
+        }
+        _ => unreachable!("no comment has such an item"),
+    }
+}
+
+/// Replaces a word of `text` by a keyword, in either case, or by a name that starts with one.
+fn put_keyword(keywords: &[&str], text: &str, rng: &mut StdRng) -> String {
+    let is_word = |text: &str| text.starts_with(char::is_alphabetic);
+    let keyword = pick(rng, &Vec::from_iter(keywords.iter().filter(|text| is_word(text))));
+    let capitalized = keyword[..1].to_uppercase() + &keyword[1..];
+    let longer = format!("{keyword}b");
+    let mut words = Vec::from_iter(text.split(' '));
+    let spots = Vec::from_iter((0..words.len()).filter(|&at| is_word(words[at])));
+    if !spots.is_empty() {
+        words[pick(rng, &spots)] = pick(rng, &[*keyword, *keyword, &capitalized, &longer]);
+    }
+    words.join(" ")
 }
 
 /// How much input to give at once. Large batches are read by code of their own.

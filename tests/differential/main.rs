@@ -18,7 +18,9 @@ mod sample;
 #[path = "../support/mod.rs"]
 mod support;
 
+use model::{Folding, Grammar};
 use oracle::Properties;
+use random_grammar::{random_grammar, BLOW_UP_PERIOD};
 use sample::{Case, SAMPLE};
 
 #[test]
@@ -44,13 +46,41 @@ fn the_compiler_refuses_what_the_oracle_refuses() {
 fn the_sample_is_mostly_accepted_and_has_every_kind_of_machine() {
     assert!(SAMPLE.cases.len() > 2 * SAMPLE.refused.len());
     let machines: Vec<String> = SAMPLE.cases.iter().flat_map(Case::machines).collect();
-    for kind in ["DFA", "deterministic", "general"] {
+    for kind in ["DFA", "deterministic", "forking", "general"] {
         let count = machines.iter().filter(|&machine| machine == kind).count();
         println!(
             "{count} of {} symbols in {} grammars: {kind}",
             machines.len(),
             SAMPLE.cases.len()
         );
-        assert!(count >= machines.len() / 20, "only {count} symbols are {kind}");
+        let least = match kind {
+            "general" => (SAMPLE.cases.len() + SAMPLE.refused.len()) / BLOW_UP_PERIOD as usize,
+            _ => machines.len() / 20,
+        };
+        assert!(count >= least, "only {count} symbols are {kind}");
     }
+}
+
+#[test]
+fn the_sample_has_every_feature_for_tokens() {
+    assert_every_feature(&Vec::from_iter(SAMPLE.cases.iter().map(|case| &case.grammar)));
+}
+
+#[test]
+fn the_first_seeds_have_every_feature_for_tokens() {
+    let grammars = Vec::from_iter((0..BLOW_UP_PERIOD).map(random_grammar));
+    assert_every_feature(&Vec::from_iter(&grammars));
+}
+
+fn assert_every_feature(grammars: &[&Grammar]) {
+    let assert_common = |feature: &str, is_used: fn(&Grammar) -> bool| {
+        let count = grammars.iter().filter(|grammar| is_used(grammar)).count();
+        println!("{count} of {} grammars: {feature}", grammars.len());
+        assert!(count >= grammars.len() / 20, "only {count} grammars have {feature}");
+    };
+    assert_common("A - B", Grammar::has_exclusion);
+    assert_common("%reserve", Grammar::has_reserved);
+    assert_common("%skip", |grammar| !grammar.comments.is_empty());
+    assert_common("%token", |grammar| grammar.symbols.iter().any(|symbol| symbol.is_token));
+    assert_common("%ignore-case keywords", |grammar| grammar.folding == Folding::Keywords);
 }

@@ -1,33 +1,54 @@
 //! A grammar as plain data, which prints itself as a `.bnf` file.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 /// An index into [`Grammar::symbols`]. Symbol 2 is named `s2`.
 pub type SymbolId = usize;
 
+#[derive(Default)]
 pub struct Grammar {
     pub symbols: Vec<Symbol>,
     pub policy: Policy,
-    pub ignore_case: bool,
+    pub folding: Folding,
+    /// The bodies of the symbols that `%skip` names. They use no symbol, and no rule uses them.
+    pub comments: Vec<Item>,
     pub otherwise: Option<&'static str>,
     pub stop: Option<SymbolId>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// What `%ignore-case` applies to.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Folding {
+    #[default]
+    Nothing,
+    Keywords,
+    Everything,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Policy {
+    #[default]
     Random,
     PerSymbol,
     Global,
 }
 
+#[derive(Default)]
 pub struct Symbol {
     pub capitalized: bool,
+    /// `%reserve` names it. Each of its texts must be the start of a longer one.
+    pub reserved: bool,
+    /// `%token` names it.
+    pub is_token: bool,
     pub rules: Vec<Rule>,
 }
 
 pub struct Rule {
     pub notation: Notation,
     pub spacing: Spacing,
+    /// The `%spacing` above it, which a `%token` may have overruled.
+    pub written_spacing: Spacing,
     pub alternatives: Vec<Alternative>,
 }
 
@@ -51,13 +72,21 @@ pub struct Alternative {
 }
 
 pub enum Item {
-    Text(String),
+    /// Fixed text, and the spacing of its rule.
+    Text(String, Spacing),
     /// A blank between two items. Under [`Spacing::None`] it means nothing.
     Blank(Spacing),
     Class(Class),
     Symbol(SymbolId),
     Group(Vec<Alternative>),
     Repeat(Box<Repeat>),
+    Exclusion(Box<Exclusion>),
+}
+
+/// `kept - removed`. Neither has a gap, a blank, an output, recursion or another exclusion.
+pub struct Exclusion {
+    pub kept: Item,
+    pub removed: Item,
 }
 
 /// Negated and with no members, it is `.`.
@@ -94,12 +123,157 @@ impl Grammar {
     pub fn margin(&self, symbol: SymbolId) -> Spacing {
         self.symbols[symbol].rules[0].spacing
     }
+
+    /// Whether case is ignored in the fixed text of a rule under `spacing`.
+    pub fn folds_text(&self, spacing: Spacing) -> bool {
+        self.folds_classes() || self.folding == Folding::Keywords && spacing != Spacing::None
+    }
+
+    pub fn folds_classes(&self) -> bool {
+        self.folding == Folding::Everything
+    }
+
+    /// The items of every rule, at any depth.
+    pub fn items(&self) -> Vec<&Item> {
+        let alternatives = self.symbol_ids().flat_map(|symbol| self.alternatives(symbol));
+        alternatives
+            .flat_map(|alternative| &alternative.items)
+            .flat_map(Item::with_nested)
+            .collect()
+    }
+
+    /// The fixed texts of the rules under `words` or `tokens`.
+    pub fn keywords(&self) -> Vec<&str> {
+        let keywords = self.items().into_iter().filter_map(|item| match item {
+            Item::Text(text, Spacing::Words | Spacing::Tokens) => Some(text.as_str()),
+            _ => None,
+        });
+        Vec::from_iter(BTreeSet::from_iter(keywords.filter(|text| !text.is_empty())))
+    }
+
+    pub fn has_exclusion(&self) -> bool {
+        self.items().iter().any(|item| matches!(item, Item::Exclusion(_)))
+    }
+
+    pub fn has_reserved(&self) -> bool {
+        self.symbols.iter().any(|symbol| symbol.reserved)
+    }
+
+    /// Whether the odds, the cyclic order and the alternatives to cover are all specified.
+    pub fn has_plain_choices(&self) -> bool {
+        !self.has_exclusion() && !self.has_reserved()
+    }
+
+    /// Names `symbol` in `%token`, and puts all that it reaches under [`Spacing::None`].
+    pub fn declare_token(&mut self, symbol: SymbolId) {
+        self.symbols[symbol].is_token = true;
+        let (mut due, mut done) = (vec![symbol], BTreeSet::new());
+        while let Some(symbol) = due.pop() {
+            if done.insert(symbol) {
+                for rule in &mut self.symbols[symbol].rules {
+                    rule.spacing = Spacing::None;
+                    close_gaps(&mut rule.alternatives, &mut due);
+                }
+            }
+        }
+    }
+}
+
+fn close_gaps(alternatives: &mut [Alternative], used: &mut Vec<SymbolId>) {
+    let items = alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);
+    items.for_each(|item| item.close_gaps(used));
+}
+
+impl Rule {
+    pub fn new(notation: Notation, spacing: Spacing, alternatives: Vec<Alternative>) -> Rule {
+        Rule { notation, spacing, written_spacing: spacing, alternatives }
+    }
+}
+
+impl Alternative {
+    pub fn of(items: impl IntoIterator<Item = Item>) -> Alternative {
+        Alternative { items: Vec::from_iter(items), output: None, weight: 1 }
+    }
+}
+
+impl Symbol {
+    /// One that is just `item`, in EBNF under [`Spacing::None`].
+    pub fn lexical(item: Item) -> Symbol {
+        let rule = Rule::new(Notation::Ebnf, Spacing::None, vec![Alternative::of([item])]);
+        Symbol { rules: vec![rule], ..Symbol::default() }
+    }
+}
+
+/// Items for rules under [`Spacing::None`].
+impl Item {
+    pub fn text(text: impl Into<String>) -> Item {
+        Item::Text(text.into(), Spacing::None)
+    }
+
+    pub fn one_of(members: &str) -> Item {
+        Item::Class(Class::of(members, false))
+    }
+
+    pub fn none_of(members: &str) -> Item {
+        Item::Class(Class::of(members, true))
+    }
+
+    pub fn sequence(items: impl IntoIterator<Item = Item>) -> Item {
+        Item::Group(vec![Alternative::of(items)])
+    }
+
+    pub fn or(self, other: Item) -> Item {
+        Item::Group(vec![Alternative::of([self]), Alternative::of([other])])
+    }
+
+    pub fn times(self, min: usize, max: Option<usize>) -> Item {
+        Item::Repeat(Box::new(Repeat { item: self, min, max, spacing: Spacing::None }))
+    }
+
+    pub fn without(self, removed: Item) -> Item {
+        Item::Exclusion(Box::new(Exclusion { kept: self, removed }))
+    }
+}
+
+impl Class {
+    fn of(members: &str, negated: bool) -> Class {
+        Class { negated, members: Vec::from_iter(BTreeSet::from_iter(members.chars())) }
+    }
 }
 
 impl Item {
+    /// Itself and the items written inside it.
+    pub fn with_nested(&self) -> Vec<&Item> {
+        let inner = match self {
+            Item::Group(options) => options.iter().flat_map(|option| &option.items).collect(),
+            Item::Repeat(repeat) => vec![&repeat.item],
+            Item::Exclusion(exclusion) => vec![&exclusion.kept, &exclusion.removed],
+            _ => Vec::new(),
+        };
+        [self].into_iter().chain(inner.into_iter().flat_map(Item::with_nested)).collect()
+    }
+
+    /// Puts it under [`Spacing::None`], and adds the symbols that it names to `used`.
+    fn close_gaps(&mut self, used: &mut Vec<SymbolId>) {
+        match self {
+            Item::Text(_, spacing) | Item::Blank(spacing) => *spacing = Spacing::None,
+            Item::Class(_) => {}
+            Item::Symbol(symbol) => used.push(*symbol),
+            Item::Group(alternatives) => close_gaps(alternatives, used),
+            Item::Repeat(repeat) => {
+                repeat.spacing = Spacing::None;
+                repeat.item.close_gaps(used);
+            }
+            Item::Exclusion(exclusion) => {
+                exclusion.kept.close_gaps(used);
+                exclusion.removed.close_gaps(used);
+            }
+        }
+    }
+
     /// Whether a `$n` can stand for it.
     pub fn is_numbered(&self) -> bool {
-        !matches!(self, Item::Text(_) | Item::Blank(_))
+        !matches!(self, Item::Text(..) | Item::Blank(_))
     }
 }
 
@@ -122,11 +296,24 @@ impl Display for Grammar {
             Policy::Global => "global",
         };
         writeln!(f, "%start <s0>\n%choice {policy}")?;
-        if self.ignore_case {
-            writeln!(f, "%ignore-case")?;
+        match self.folding {
+            Folding::Nothing => {}
+            Folding::Keywords => writeln!(f, "%ignore-case keywords")?,
+            Folding::Everything => writeln!(f, "%ignore-case")?,
         }
-        for symbol in self.symbol_ids().filter(|&symbol| self.symbols[symbol].capitalized) {
-            writeln!(f, "%capitalize <s{symbol}>")?;
+        for (id, symbol) in self.symbols.iter().enumerate() {
+            let directives = [
+                ("capitalize", symbol.capitalized),
+                ("reserve", symbol.reserved),
+                ("token", symbol.is_token),
+            ];
+            for (directive, _) in directives.iter().filter(|(_, applies)| *applies) {
+                writeln!(f, "%{directive} <s{id}>")?;
+            }
+        }
+        if !self.comments.is_empty() {
+            let names: String = (0..self.comments.len()).map(|id| format!(" <c{id}>")).collect();
+            writeln!(f, "%skip{names}")?;
         }
         if let Some(text) = self.otherwise {
             writeln!(f, "%otherwise {text:?}")?;
@@ -136,12 +323,18 @@ impl Display for Grammar {
         }
         let mut in_force = None;
         for symbol in self.symbol_ids() {
-            for Rule { notation, spacing, alternatives } in &self.symbols[symbol].rules {
+            for Rule { notation, written_spacing: spacing, alternatives, .. } in
+                &self.symbols[symbol].rules
+            {
                 if in_force.replace((notation, spacing)) != Some((notation, spacing)) {
                     writeln!(f, "%notation {notation}\n%spacing {spacing}")?;
                 }
                 writeln!(f, "<s{symbol}> ::= {}", spell_choice(alternatives, *notation))?;
             }
+        }
+        for (index, comment) in self.comments.iter().enumerate() {
+            let body = spell_item(comment, Notation::Ebnf);
+            writeln!(f, "%notation ebnf\n%spacing none\n<c{index}> ::= {body}")?;
         }
         Ok(())
     }
@@ -190,17 +383,22 @@ fn spell_alternative(alternative: &Alternative, notation: Notation) -> String {
 
 fn spell_item(item: &Item, notation: Notation) -> String {
     match item {
-        Item::Text(text) => spell_text(text, notation),
+        Item::Text(text, _) => spell_text(text, notation),
         Item::Blank(_) => " ".to_owned(),
         Item::Class(Class { members, .. }) if members.is_empty() => ".".to_owned(),
         Item::Class(Class { negated, members }) => {
             let runs = members.chunk_by(|&low, &high| low as u32 + 1 == high as u32);
-            let members = String::from_iter(runs.map(spell_run)).replace('\t', "\\t");
+            let members = String::from_iter(runs.map(spell_run));
+            let members = members.replace('\t', "\\t").replace('\n', "\\n");
             format!("[{}{members}]", if *negated { "^" } else { "" })
         }
         Item::Symbol(symbol) => format!("<s{symbol}>"),
         Item::Group(alternatives) => format!("({})", spell_choice(alternatives, notation)),
         Item::Repeat(repeat) => spell_repeat(repeat),
+        Item::Exclusion(exclusion) => {
+            let Exclusion { kept, removed } = &**exclusion;
+            format!("({} - {})", spell_item(kept, notation), spell_item(removed, notation))
+        }
     }
 }
 
@@ -225,7 +423,7 @@ fn spell_repeat(repeat: &Repeat) -> String {
     match (repeat.min, repeat.max, &repeat.item) {
         (0, Some(1), Item::Symbol(_)) => format!("[{item}]"),
         (0, Some(1), _) => format!("{item}?"),
-        (0, None, Item::Text(_)) => format!("{{ {item} }}"),
+        (0, None, Item::Text(..)) => format!("{{ {item} }}"),
         (0, None, _) => format!("{item}*"),
         (1, None, _) => format!("{item}+"),
         (min, None, _) => format!("{item}{{{min},}}"),

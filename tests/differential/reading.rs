@@ -2,8 +2,8 @@
 
 use crate::inputs::{self, as_input, Batch};
 use crate::model::SymbolId;
-use crate::oracle::{translate, viable_lengths, Chart, Properties};
-use crate::sample::{Case, SAMPLE};
+use crate::oracle::{translate, viable_lengths, Chart, Properties, Unspecified};
+use crate::sample::{is_slow, Case, SAMPLE};
 
 fn verdict(matches: bool) -> &'static str {
     if matches {
@@ -21,15 +21,25 @@ fn match_and_translate_agree_with_the_oracle() {
             lines.iter().map(|line| (line.as_str(), Chart::new(&case.grammar, line))).collect();
         let viable: Vec<_> = lines.iter().map(|line| viable_lengths(&case.grammar, line)).collect();
         for (symbol, machine) in case.machines().iter().enumerate() {
-            // Without optimisation, the general machine is too slow for many long lines.
-            let batch = match (machine.as_str(), symbol) {
-                ("general", 0) => Batch::Padded,
-                ("general", _) => Batch::Small,
+            let batch = match (is_slow(machine), symbol) {
+                (true, 0) => Batch::Padded,
+                (true, _) => Batch::Small,
                 _ => Batch::Large,
             };
             check_match(case, symbol, &charts, batch);
             check_explain(case, symbol, &charts, &viable);
             check_translate(case, symbol, &charts, batch);
+        }
+    });
+}
+
+/// Only in a whole text can something follow a comment that runs to the end of its line.
+#[test]
+fn comments_end_at_line_ends_as_the_oracle_says() {
+    SAMPLE.check_each(|case| {
+        for text in inputs::commented_texts(case) {
+            let expected = verdict(Chart::new(&case.grammar, &text).matches(0));
+            case.run("match", 0, "--whole", &text).assert_lines(&[(&text, expected)]);
         }
     });
 }
@@ -80,8 +90,13 @@ fn check_translate(case: &Case, symbol: SymbolId, charts: &[(&str, Chart)], batc
     let properties = Properties::of(grammar);
     let (stops, others): (Vec<_>, Vec<_>) =
         charts.iter().partition(|(_, chart)| grammar.stop.is_some_and(|stop| chart.matches(stop)));
-    let translations: Vec<_> =
-        others.iter().map(|(line, chart)| (*line, translate(chart, &properties, symbol))).collect();
+    let translations: Vec<_> = others
+        .iter()
+        .filter_map(|(line, chart)| match translate(chart, &properties, symbol) {
+            Ok(translation) => Some((*line, translation)),
+            Err(Unspecified) => None,
+        })
+        .collect();
     let answers: Vec<_> = translations
         .iter()
         .map(|(line, translation)| (*line, translation.as_deref().or(grammar.otherwise)))

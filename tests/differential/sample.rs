@@ -5,8 +5,6 @@ use crate::oracle::ShortTexts;
 use crate::random_grammar::random_grammar;
 use crate::support::{Binaries, Ran};
 use bnfkiln::compiler::Compiled;
-use rand::rngs::StdRng;
-use rand::SeedableRng;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::LazyLock;
@@ -38,7 +36,7 @@ impl Sample {
         let first = setting("DIFFERENTIAL_SEED", 0);
         let (mut cases, mut refused, mut files) = (Vec::new(), Vec::new(), Vec::new());
         for seed in first..first + setting("DIFFERENTIAL_GRAMMARS", 40) {
-            let grammar = random_grammar(&mut StdRng::seed_from_u64(seed));
+            let grammar = random_grammar(seed);
             let (name, text) = (format!("random-{seed}"), grammar.to_string());
             let file = format!("{name}.bnf");
             let compiled = Compiled::new(Path::new(&file), text.as_bytes());
@@ -79,8 +77,18 @@ impl Case {
     /// The kind of machine that each symbol got.
     pub fn machines(&self) -> Vec<String> {
         let listing = self.run_plain("list", "", "").texts();
-        listing.iter().map(|line| line.split_whitespace().nth(1).unwrap().to_owned()).collect()
+        let kind = |line: &String| {
+            let field = line.split_whitespace().nth(1).unwrap();
+            field.trim_end_matches(|mark: char| mark.is_ascii_punctuation()).to_owned()
+        };
+        // The comments' symbols come last.
+        listing[..self.grammar.symbols.len()].iter().map(kind).collect()
     }
+}
+
+/// Whether this kind of machine is too slow for long input when it is not optimised.
+pub fn is_slow(machine: &str) -> bool {
+    matches!(machine, "forking" | "general")
 }
 
 /// How a command ended.

@@ -1,50 +1,30 @@
 //! Matching: where each symbol can end, from each place in a text.
 
 use super::characters::{is_word_character, same, BLANKS};
-use crate::model::{Alternative, Grammar, Item, Repeat, Spacing, SymbolId};
+use super::places::{Place, Places};
+use crate::model::{Alternative, Exclusion, Grammar, Item, Repeat, Spacing, SymbolId};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-/// A set of places between the characters of a text.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Places(u128);
-
-impl Places {
-    pub fn at(place: usize) -> Places {
-        Places(1 << place)
-    }
-
-    pub fn has(self, place: usize) -> bool {
-        self.0 >> place & 1 == 1
-    }
-
-    /// The farthest first.
-    pub fn iter(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || {
-            let farthest = self.0.checked_ilog2()?;
-            self.0 ^= 1 << farthest;
-            Some(farthest as usize)
-        })
-    }
-
-    fn or(self, other: Places) -> Places {
-        Places(self.0 | other.0)
-    }
-
-    fn flat_map(self, ends: impl Fn(usize) -> Places) -> Places {
-        self.iter().map(ends).fold(Places::default(), Places::or)
-    }
-
-    fn only_if(self, condition: bool) -> Places {
-        Places(if condition { self.0 } else { 0 })
-    }
-}
+/// If an exclusion has a text that starts with some prefix, then within so many more
+/// characters it has one, or its right side has none. The random ones are made so.
+const LOOK_AHEAD: usize = 3;
 
 /// Each method that takes `from` returns the places where its subject can end
 /// when it starts at one of those.
+#[derive(Clone)]
 pub struct Chart<'a> {
     pub grammar: &'a Grammar,
     pub text: Vec<char>,
-    /// By start and then by symbol.
-    ends: Vec<Vec<Places>>,
+    /// By start, by whether a comment is behind it, and then by symbol. If it is empty,
+    /// symbols are expanded where they are used.
+    ends: Vec<[Vec<Places>; 2]>,
+    /// Where each comment that a gap may skip lies.
+    pub comments: Vec<Range<usize>>,
+    /// Where the rules' own text may lie.
+    own_text: Range<usize>,
+    /// What a reserved symbol does not match.
+    keywords: Vec<&'a str>,
     /// Whether the text goes on with whatever is wanted. Its last place then stands
     /// for all the later ones too.
     is_open: bool,
@@ -55,37 +35,102 @@ impl<'a> Chart<'a> {
     pub const LONGEST: usize = 120;
 
     pub fn new(grammar: &'a Grammar, text: &str) -> Self {
-        Chart::fill(grammar, text.chars().collect(), false)
+        Chart::unfilled(grammar, text.chars().collect(), false).with_comments().filled()
     }
 
     /// A chart that matches if some matching text starts with `prefix`. What follows is
     /// free to have any character that is wanted, and a blank for any gap not yet ended.
     pub fn of_prefix(grammar: &'a Grammar, prefix: &[char]) -> Self {
-        Chart::fill(grammar, prefix.to_vec(), true)
+        Chart::unfilled(grammar, prefix.to_vec(), true).with_comments().filled()
     }
 
-    fn fill(grammar: &'a Grammar, text: Vec<char>, is_open: bool) -> Self {
+    /// Whether `item`, which has no gap, recursion or reserved symbol, matches `text`.
+    pub fn is_text_of(grammar: &Grammar, item: &Item, text: &[char]) -> bool {
+        Chart::unfilled(grammar, text.to_vec(), false).is_all(item)
+    }
+
+    /// Whether such an item has a text that starts with `text`.
+    fn is_prefix_of(grammar: &Grammar, item: &Item, text: &[char]) -> bool {
+        Chart::unfilled(grammar, text.to_vec(), true).is_all(item)
+    }
+
+    fn is_all(&self, item: &Item) -> bool {
+        self.item(item, Places::at(0)).has(self.end())
+    }
+
+    /// Only the derivations whose own text lies within `own_text`, and includes the
+    /// characters at `included`.
+    pub fn narrowed(&self, own_text: Range<usize>, included: &[usize]) -> Self {
+        let mut chart = Chart { own_text, ..self.clone() };
+        chart.comments.retain(|comment| !included.iter().any(|at| comment.contains(at)));
+        chart.filled()
+    }
+
+    fn unfilled(grammar: &'a Grammar, text: Vec<char>, is_open: bool) -> Self {
         assert!(text.len() <= Self::LONGEST);
-        let ends = vec![vec![Places::default(); grammar.symbols.len()]; text.len() + 1];
-        let mut chart = Chart { grammar, text, ends, is_open };
-        for start in (0..=chart.text.len()).rev() {
-            while chart.learn(start) {}
+        let (ends, comments, keywords) = Default::default();
+        Chart { grammar, own_text: 0..text.len(), text, ends, comments, keywords, is_open }
+    }
+
+    fn with_comments(mut self) -> Self {
+        let (grammar, len) = (self.grammar, self.text.len());
+        for comment in &grammar.comments {
+            for start in 0..len {
+                let goes_on = |end| Chart::is_prefix_of(grammar, comment, &self.text[start..=end]);
+                // It could go on at each of its ends but the farthest.
+                let end = self.item(comment, Places::at(start)).iter().next().map(|end| end.at);
+                let end = end.filter(|&end| end > start && (end == len || !goes_on(end)));
+                self.comments.extend(end.map(|end| start..end));
+            }
         }
-        chart
+        self
+    }
+
+    fn filled(mut self) -> Self {
+        if self.grammar.has_reserved() {
+            self.keywords = self.grammar.keywords();
+        }
+        let nowhere = vec![Places::default(); self.grammar.symbols.len()];
+        self.ends = vec![[nowhere.clone(), nowhere]; self.text.len() + 1];
+        for at in (0..=self.text.len()).rev() {
+            while self.learn(Place::at(at)) {}
+            if self.comments.iter().any(|comment| comment.end == at) {
+                while self.learn(Place { at, after_comment: true }) {}
+            }
+        }
+        self
     }
 
     /// Tries every symbol at `start` once more, and returns whether that found anything new.
-    fn learn(&mut self, start: usize) -> bool {
+    fn learn(&mut self, start: Place) -> bool {
         let mut is_new = false;
         for symbol in self.grammar.symbol_ids().rev() {
-            let ends = self.choice(self.grammar.alternatives(symbol), Places::at(start));
-            is_new |= std::mem::replace(&mut self.ends[start][symbol], ends) != ends;
+            let mut ends = self.choice(self.grammar.alternatives(symbol), Places::of(start));
+            if self.grammar.symbols[symbol].reserved {
+                // At an open end it can always grow into a word that is not reserved.
+                ends = ends.filter(|end| self.is_open_end(end) || !self.is_keyword(start, end));
+            }
+            let known = &mut self.ends[start.at][usize::from(start.after_comment)][symbol];
+            is_new |= std::mem::replace(known, ends) != ends;
         }
         is_new
     }
 
+    fn is_keyword(&self, start: Place, end: Place) -> bool {
+        let word = &self.text[start.at..end.at];
+        self.keywords.iter().any(|keyword| is_spelling_of(self.grammar, word, keyword))
+    }
+
+    pub fn end(&self) -> Place {
+        Place::at(self.text.len())
+    }
+
+    fn is_open_end(&self, place: Place) -> bool {
+        self.is_open && place.at == self.text.len()
+    }
+
     pub fn matches(&self, symbol: SymbolId) -> bool {
-        self.sequence(&self.whole(symbol), Places::at(0)).has(self.text.len())
+        self.spans(&self.whole(symbol), Place::at(0), self.end())
     }
 
     /// The items that a whole text must match.
@@ -94,8 +139,8 @@ impl<'a> Chart<'a> {
         [Item::Blank(margin), Item::Symbol(symbol), Item::Blank(margin)]
     }
 
-    pub fn spans(&self, items: &[Item], start: usize, end: usize) -> bool {
-        self.sequence(items, Places::at(start)).has(end)
+    pub fn spans(&self, items: &[Item], start: Place, end: Place) -> bool {
+        self.sequence(items, Places::of(start)).has(end)
     }
 
     fn choice<'b>(&self, options: impl Iterator<Item = &'b Alternative>, from: Places) -> Places {
@@ -110,23 +155,51 @@ impl<'a> Chart<'a> {
     }
 
     pub fn item(&self, item: &Item, from: Places) -> Places {
-        let ignore_case = self.grammar.ignore_case;
+        let grammar = self.grammar;
         match item {
-            _ if from.0 == 0 => from,
-            Item::Text(text) => text.chars().fold(from, |from, wanted| {
-                self.character(from, |typed| same(typed, wanted, ignore_case))
+            _ if from.is_empty() => from,
+            Item::Text(text, spacing) => text.chars().fold(from, |from, wanted| {
+                self.character(from, |typed| same(typed, wanted, grammar.folds_text(*spacing)))
             }),
-            Item::Class(class) => self.character(from, |typed| class.matches(typed, ignore_case)),
+            Item::Class(class) => {
+                self.character(from, |typed| class.matches(typed, grammar.folds_classes()))
+            }
             Item::Blank(spacing) => self.blank(*spacing, from),
-            Item::Symbol(symbol) => from.flat_map(|start| self.ends[start][*symbol]),
+            Item::Symbol(symbol) if self.ends.is_empty() => {
+                self.choice(grammar.alternatives(*symbol), from)
+            }
+            Item::Symbol(symbol) => from
+                .flat_map(|start| self.ends[start.at][usize::from(start.after_comment)][*symbol]),
             Item::Group(alternatives) => self.choice(alternatives.iter(), from),
             Item::Repeat(repeat) => self.turns(repeat, 0, from),
+            Item::Exclusion(exclusion) => from.flat_map(|start| self.exclusion(exclusion, start)),
         }
     }
 
+    fn exclusion(&self, exclusion: &Exclusion, start: Place) -> Places {
+        let removed = self.item(&exclusion.removed, Places::of(start));
+        self.item(&exclusion.kept, Places::of(start)).filter(|end| {
+            !removed.has(Place::at(end.at))
+                || self.is_open_end(end)
+                    && (start.at == end.at
+                        || self.can_escape(exclusion, &self.text[start.at..], LOOK_AHEAD))
+        })
+    }
+
+    /// Whether `prefix` and up to `spare` more characters lead to a text of `exclusion`.
+    fn can_escape(&self, exclusion: &Exclusion, prefix: &[char], spare: usize) -> bool {
+        let (grammar, Exclusion { kept, removed }) = (self.grammar, exclusion);
+        let goes_on = |next| self.can_escape(exclusion, &[prefix, &[next]].concat(), spare - 1);
+        Chart::is_prefix_of(grammar, kept, prefix)
+            && (!Chart::is_prefix_of(grammar, removed, prefix)
+                || Chart::is_text_of(grammar, kept, prefix)
+                    && !Chart::is_text_of(grammar, removed, prefix)
+                || spare > 0 && letters(grammar, kept).into_iter().rev().any(goes_on))
+    }
+
     fn character(&self, from: Places, fits: impl Fn(char) -> bool) -> Places {
-        from.flat_map(|at| match self.text.get(at) {
-            Some(&typed) => Places::at(at + 1).only_if(fits(typed)),
+        from.flat_map(|Place { at, .. }| match self.text.get(at) {
+            Some(&typed) => Places::at(at + 1).only_if(fits(typed) && self.own_text.contains(&at)),
             None => Places::at(at).only_if(self.is_open),
         })
     }
@@ -135,15 +208,30 @@ impl<'a> Chart<'a> {
         if spacing == Spacing::None {
             return from;
         }
-        let skipped = from.flat_map(|start| {
-            let blanks = self.text[start..].iter().take_while(|c| BLANKS.contains(c)).count();
-            (start..=start + blanks).map(Places::at).fold(Places::default(), Places::or)
-        });
-        skipped.flat_map(|at| Places::at(at).only_if(self.gap_can_end(spacing, at)))
+        self.past_filling(from).filter(|end| self.gap_can_end(spacing, end))
     }
 
-    fn gap_can_end(&self, spacing: Spacing, at: usize) -> bool {
-        if at == 0 || at == self.text.len() {
+    /// The places after any number of blanks and comments.
+    pub fn past_filling(&self, from: Places) -> Places {
+        let (mut all, mut newest) = (from, from);
+        loop {
+            newest = newest.flat_map(|Place { at, .. }| {
+                let is_blank = self.text.get(at).is_some_and(|typed| BLANKS.contains(typed));
+                let mut ends = Places::at(at + 1).only_if(is_blank);
+                for comment in self.comments.iter().filter(|comment| comment.start == at) {
+                    ends = ends.or(Places::of(Place { at: comment.end, after_comment: true }));
+                }
+                ends
+            });
+            if newest.is_empty() {
+                return all;
+            }
+            all = all.or(newest);
+        }
+    }
+
+    fn gap_can_end(&self, spacing: Spacing, Place { at, after_comment }: Place) -> bool {
+        if after_comment || at == 0 || at == self.text.len() {
             return true;
         }
         let (before, after) = (self.text[at - 1], self.text[at]);
@@ -166,4 +254,28 @@ impl<'a> Chart<'a> {
         }
         ends
     }
+}
+
+/// Whether `word` is `keyword`, in any case if keywords are folded.
+pub fn is_spelling_of(grammar: &Grammar, word: &[char], keyword: &str) -> bool {
+    let folds = grammar.folds_text(Spacing::Tokens);
+    word.len() == keyword.chars().count()
+        && word.iter().zip(keyword.chars()).all(|(&typed, wanted)| same(typed, wanted, folds))
+}
+
+/// The characters that are written in `item` and in the symbols that it uses.
+fn letters(grammar: &Grammar, item: &Item) -> BTreeSet<char> {
+    let mut all = BTreeSet::new();
+    for item in item.with_nested() {
+        match item {
+            Item::Text(text, _) => all.extend(text.chars()),
+            Item::Class(class) => all.extend(&class.members),
+            Item::Symbol(symbol) => {
+                let items = grammar.alternatives(*symbol).flat_map(|option| &option.items);
+                all.extend(items.flat_map(|item| letters(grammar, item)));
+            }
+            _ => {}
+        }
+    }
+    all
 }

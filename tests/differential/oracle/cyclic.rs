@@ -68,9 +68,9 @@ impl<'a> Cyclic<'a> {
     /// Returns what `task` writes itself, and adds what it leaves to do to `tasks`.
     fn perform(&mut self, task: Task<'a>, tasks: &mut Vec<Task<'a>>) -> Fragment {
         match task {
-            Task::Item(Item::Text(text)) => return Fragment::of(text),
+            Task::Item(Item::Text(text, _)) => return Fragment::of(text),
             Task::Item(item @ Item::Class(class)) => {
-                let options = class.generated(self.grammar.ignore_case);
+                let options = class.generated(self.grammar.folds_classes());
                 return Fragment::of(self.choose(Point::Item(item), &options));
             }
             Task::Item(&Item::Blank(spacing)) | Task::Blank(spacing) => {
@@ -97,6 +97,7 @@ impl<'a> Cyclic<'a> {
                     tasks.push(Task::Blank(repeat.spacing_after(taken)));
                 }
             }
+            Task::Item(Item::Exclusion(_)) => unreachable!("its order is not specified"),
             Task::EndCapital => {}
         }
         Fragment::default()

@@ -1,5 +1,7 @@
 //! Every short text that a symbol generates, with its probability under random choice.
+//! Where an exclusion or `%reserve` has taken texts away, only the texts are right.
 
+use super::chart::{is_spelling_of, Chart};
 use super::fragment::Fragment;
 use crate::model::{Alternative, Grammar, Item, Repeat, SymbolId};
 use std::collections::BTreeMap;
@@ -44,6 +46,10 @@ impl ShortTexts {
                 if grammar.symbols[symbol].capitalized {
                     odds = odds.0.into_iter().map(|(text, p)| (text.capitalized(), p)).collect();
                 }
+                if grammar.symbols[symbol].reserved {
+                    let keywords = grammar.keywords();
+                    odds.remove(|word| keywords.iter().any(|it| is_spelling_of(grammar, word, it)));
+                }
                 is_settled &= odds.is_close_to(&known.by_symbol[symbol]);
                 known.by_symbol[symbol] = odds;
             }
@@ -70,16 +76,21 @@ impl ShortTexts {
 
     fn item(&self, grammar: &Grammar, item: &Item) -> Option<Odds> {
         match item {
-            Item::Text(text) => Some(Odds::certain(Fragment::of(text))),
+            Item::Text(text, _) => Some(Odds::certain(Fragment::of(text))),
             Item::Blank(spacing) => Some(Odds::certain(Fragment::blank(*spacing))),
             Item::Class(class) => {
-                let members = class.generated(grammar.ignore_case);
+                let members = class.generated(grammar.folds_classes());
                 let share = 1.0 / members.len() as f64;
                 Some(members.into_iter().map(|member| (Fragment::of(member), share)).collect())
             }
             Item::Symbol(symbol) => Some(self.by_symbol[*symbol].clone()),
             Item::Group(alternatives) => self.choice(grammar, alternatives.iter()),
             Item::Repeat(repeat) => self.repeat(repeat, &self.item(grammar, &repeat.item)?),
+            Item::Exclusion(exclusion) => {
+                let mut odds = self.item(grammar, &exclusion.kept)?;
+                odds.remove(|text| Chart::is_text_of(grammar, &exclusion.removed, text));
+                Some(odds)
+            }
         }
     }
 
@@ -145,6 +156,10 @@ impl Odds {
         for (fragment, probability) in &other.0 {
             *self.0.entry(fragment.clone()).or_default() += share * probability;
         }
+    }
+
+    fn remove(&mut self, is_unwanted: impl Fn(&[char]) -> bool) {
+        self.0.retain(|fragment, _| !is_unwanted(&Vec::from_iter(fragment.text.chars())));
     }
 
     fn is_close_to(&self, earlier: &Odds) -> bool {

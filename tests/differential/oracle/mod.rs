@@ -6,9 +6,11 @@ mod coverage;
 mod cyclic;
 mod fragment;
 mod language;
+mod places;
 mod prefixes;
 mod properties;
 mod translation;
+mod worked_cases;
 
 pub use chart::Chart;
 pub use coverage::unused_alternatives;
@@ -16,7 +18,7 @@ pub use cyclic::Cyclic;
 pub use language::ShortTexts;
 pub use prefixes::viable_lengths;
 pub use properties::Properties;
-pub use translation::translate;
+pub use translation::{translate, Unspecified};
 
 /// Applies `step` to `value` until nothing changes.
 fn settle<T: PartialEq>(mut value: T, step: impl Fn(&T) -> T) -> T {

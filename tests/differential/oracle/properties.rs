@@ -101,7 +101,7 @@ impl<'a> Properties<'a> {
     pub fn item(&self, item: &Item) -> Traits {
         match item {
             Item::Blank(_) => Traits::empty(),
-            Item::Text(text) => Traits {
+            Item::Text(text, _) => Traits {
                 nullable: text.is_empty(),
                 starts_blank: text.starts_with(BLANKS),
                 ends_blank: text.ends_with(BLANKS),
@@ -119,6 +119,13 @@ impl<'a> Properties<'a> {
                 traits
             }
             Item::Group(alternatives) => self.choice(alternatives),
+            Item::Exclusion(exclusion) => {
+                let kept = self.item(&exclusion.kept);
+                Traits {
+                    nullable: kept.nullable && !self.item(&exclusion.removed).nullable,
+                    ..kept
+                }
+            }
             Item::Repeat(repeat) => {
                 let turn = self.item(&repeat.item);
                 match repeat.min {

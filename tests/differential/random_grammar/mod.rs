@@ -1,10 +1,13 @@
 //! Random grammars. They are small and use few letters, so that their
 //! alternatives overlap and short texts reach every part of them.
 
+mod lexical;
+mod sketches;
+
 use crate::model::*;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use rand::Rng;
+use rand::{Rng, SeedableRng};
 
 /// `ß` has no capital, that of `ɐ` is wider than it, and that of `ſ` is narrower.
 const ALPHABETS: [&str; 11] =
@@ -34,11 +37,45 @@ enum Shape {
     Nested,
     /// Layered, and the last symbol turns words into words.
     Dictionary,
+    /// Recursive rules start alike and part late: LR, but not LL.
+    LatePartings,
+    /// No fixed look-ahead decides between two readings.
+    Forks,
+    /// Readings part and meet again.
+    Merges,
+    /// Statements whose keywords start like each other and like names.
+    Keywords,
+    /// Regular, but with too many states for any table.
+    BlowUp,
 }
 
-pub fn random_grammar(rng: &mut StdRng) -> Grammar {
+/// Shapes take turns, so that a small sample has them all.
+const SHAPES: [Shape; 13] = {
     use Shape::*;
-    let shape = pick(rng, &[Tangled, Tangled, Tangled, Layered, Nested, Nested, Dictionary]);
+    [
+        Tangled,
+        Keywords,
+        Nested,
+        LatePartings,
+        Tangled,
+        Forks,
+        Keywords,
+        Layered,
+        Merges,
+        Tangled,
+        Keywords,
+        Nested,
+        Dictionary,
+    ]
+};
+/// One grammar in so many blows up, which costs the compiler a second.
+pub const BLOW_UP_PERIOD: u64 = 40;
+
+pub fn random_grammar(seed: u64) -> Grammar {
+    use Shape::*;
+    let rng = &mut StdRng::seed_from_u64(seed);
+    let blows_up = seed % BLOW_UP_PERIOD == BLOW_UP_PERIOD - 1;
+    let shape = if blows_up { BlowUp } else { SHAPES[seed as usize % SHAPES.len()] };
     let mut author = Author {
         shape,
         letters: pick(rng, &ALPHABETS).chars().collect(),
@@ -47,6 +84,7 @@ pub fn random_grammar(rng: &mut StdRng) -> Grammar {
         output_rate: if shape == Dictionary { 0.8 } else { pick(rng, &[0.0, 0.3, 0.7]) },
         placeholder_rate: pick(rng, &[0.0, 0.6, 0.6, 0.8]),
         style_change_rate: pick(rng, &[0.0, 0.0, 0.6]),
+        exclusion_rate: pick(rng, &[0.0, 0.0, 0.3]),
         symbol: 0,
         notation: Notation::Plain,
         spacing: Spacing::Words,
@@ -69,6 +107,7 @@ struct Author<'a> {
     output_rate: f64,
     placeholder_rate: f64,
     style_change_rate: f64,
+    exclusion_rate: f64,
     /// The symbol being written, and the directives in force there.
     symbol: SymbolId,
     notation: Notation,
@@ -85,15 +124,26 @@ impl Author<'_> {
     }
 
     fn grammar(&mut self) -> Grammar {
-        let ignore_case = self.chance(0.35);
+        let ignore_case = self.chance(if self.shape == Shape::Keywords { 0.15 } else { 0.35 });
         self.change_style();
-        Grammar {
-            symbols: (0..self.symbols).map(|symbol| self.symbol(symbol, ignore_case)).collect(),
+        let symbols = match self.shape {
+            Shape::LatePartings => self.sketched(&sketches::LATE_PARTINGS),
+            Shape::Forks => self.sketched(&sketches::FORKS),
+            Shape::Merges => self.sketched(&sketches::MERGES),
+            Shape::Keywords => self.statements(),
+            Shape::BlowUp => vec![sketches::blow_up()],
+            _ => (0..self.symbols).map(|symbol| self.symbol(symbol, ignore_case)).collect(),
+        };
+        let mut grammar = Grammar {
             policy: pick(self.rng, &[Policy::Random, Policy::PerSymbol, Policy::Global]),
-            ignore_case,
+            folding: if ignore_case { Folding::Everything } else { Folding::Nothing },
+            comments: Vec::new(),
             otherwise: self.chance(0.6).then(|| pick(self.rng, &["?", "no idea", ""])),
-            stop: self.chance(0.25).then(|| self.rng.random_range(0..self.symbols)),
-        }
+            stop: self.chance(0.25).then(|| self.rng.random_range(0..symbols.len())),
+            symbols,
+        };
+        self.add_token_directives(&mut grammar);
+        grammar
     }
 
     fn change_style(&mut self) {
@@ -103,7 +153,8 @@ impl Author<'_> {
 
     fn symbol(&mut self, symbol: SymbolId, ignore_case: bool) -> Symbol {
         self.symbol = symbol;
-        Symbol { capitalized: ignore_case && self.chance(0.4), rules: self.several(2, Self::rule) }
+        let capitalized = ignore_case && self.chance(0.4);
+        Symbol { capitalized, rules: self.several(2, Self::rule), ..Symbol::default() }
     }
 
     fn rule(&mut self) -> Rule {
@@ -115,17 +166,21 @@ impl Author<'_> {
         } else {
             self.several(if self.shape == Shape::Tangled { 3 } else { 2 }, Self::top_alternative)
         };
-        Rule { notation: self.notation, spacing: self.spacing, alternatives }
+        Rule::new(self.notation, self.spacing, alternatives)
     }
 
     fn dictionary_entry(&mut self) -> Alternative {
-        let words = self.several(2, |author| Item::Text(author.word()));
+        let words = self.several(2, |author| Item::Text(author.word(), author.spacing));
         let output = vec![Output::Text(pick(self.rng, &["X", "Y", "Z z", ""]).to_owned())];
         Alternative { items: self.spaced(words), output: Some(output), weight: 1 }
     }
 
     fn top_alternative(&mut self) -> Alternative {
-        let mut alternative = self.alternative(2);
+        let alternative = self.alternative(2);
+        self.maybe_with_output(alternative)
+    }
+
+    fn maybe_with_output(&mut self, mut alternative: Alternative) -> Alternative {
         if self.chance(self.output_rate) {
             let numbered = alternative.items.iter().filter(|item| item.is_numbered()).count();
             alternative.output = Some(self.output(numbered));
@@ -138,7 +193,7 @@ impl Author<'_> {
         let items = if self.shape == Shape::Nested && self.chance(0.4) {
             let (open, close) = pick(self.rng, &[("(", ")"), ("[", "]"), ("{", "}")]);
             let inner = Item::Symbol(self.rng.random_range(0..self.symbols));
-            vec![Item::Text(open.to_owned()), inner, Item::Text(close.to_owned())]
+            vec![self.text(open), inner, self.text(close)]
         } else {
             self.several(depth + 1, |author| author.item(depth))
         };
@@ -176,15 +231,21 @@ impl Author<'_> {
         let first_usable = if self.shape == Shape::Tangled { 0 } else { self.symbol + 1 };
         if is_ebnf && depth > 0 && self.chance(0.2) {
             Item::Group(self.several(3, |author| author.alternative(depth - 1)))
+        } else if is_ebnf && self.spacing == Spacing::None && self.chance(self.exclusion_rate) {
+            self.letters_to_keep().without(self.letters_to_remove())
         } else if is_ebnf && self.chance(0.15) {
             Item::Class(self.class())
         } else if first_usable < self.symbols && self.chance(0.4) {
             Item::Symbol(self.rng.random_range(first_usable..self.symbols))
         } else if self.chance(0.15) {
-            Item::Text(String::new())
+            self.text("")
         } else {
-            Item::Text(self.word())
+            Item::Text(self.word(), self.spacing)
         }
+    }
+
+    fn text(&self, text: &str) -> Item {
+        Item::Text(text.to_owned(), self.spacing)
     }
 
     fn class(&mut self) -> Class {
@@ -220,8 +281,10 @@ impl Author<'_> {
             }
             output.push(if !usable.is_empty() && self.chance(self.placeholder_rate) {
                 let number = pick(self.rng, &usable);
-                // In a tangle, `$1$1` could double the output for each letter of the input.
-                usable.retain(|&other| other != number || self.shape != Shape::Tangled);
+                // Elsewhere, `$1$1` could double the output for each letter of the input.
+                let is_shallow =
+                    matches!(self.shape, Shape::Layered | Shape::Nested | Shape::Dictionary);
+                usable.retain(|&other| other != number || is_shallow);
                 Output::Placeholder(number)
             } else {
                 let texts = ["P", "Q", "R", "(", ")", "Ü", " ", ""];
