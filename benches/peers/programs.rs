@@ -2,7 +2,7 @@
 
 use crate::generators::{bnf_sentences, Plain, NOUNS};
 use crate::{judges, matchers};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Result, Write};
+use std::io::{self, BufReader, BufWriter, Read, Result, Write};
 
 const BUFFER: usize = 64 << 10;
 pub const EDITED_NOUNS: [&str; 7] = ["man", "dog", "fish", "computer", "waves", "horse", "knight"];
@@ -60,15 +60,32 @@ fn verdict(matches: bool) -> &'static [u8] {
     }
 }
 
+/// Lines are matched where they were read. Only one that a read cuts in two is moved.
 fn each_line(
     matches: impl Fn(&[u8]) -> bool,
-    mut input: impl BufRead,
+    input: BufReader<impl Read>,
     mut out: impl Write,
 ) -> Result<()> {
-    let mut line = Vec::new();
-    while input.read_until(b'\n', &mut line)? > 0 {
-        out.write_all(verdict(matches(line.strip_suffix(b"\n").unwrap_or(&line))))?;
-        line.clear();
+    let mut input = input.into_inner();
+    let (mut buffer, mut kept) = (vec![0; BUFFER], 0);
+    loop {
+        let filled = kept + input.read(&mut buffer[kept..])?;
+        if filled == kept {
+            break;
+        }
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', &buffer[..filled]) {
+            out.write_all(verdict(matches(&buffer[start..end])))?;
+            start = end + 1;
+        }
+        buffer.copy_within(start..filled, 0);
+        kept = filled - start;
+        if kept == buffer.len() {
+            buffer.resize(2 * kept, 0);
+        }
+    }
+    if kept > 0 {
+        out.write_all(verdict(matches(&buffer[..kept])))?;
     }
     out.flush()
 }
