@@ -117,3 +117,11 @@ pub fn lisp() -> Vec<u8> {
     plain.text(")");
     plain.out
 }
+
+pub fn mini() -> Vec<u8> {
+    let mut plain = Plain::new();
+    while plain.out.len() < TEN_MEGABYTES {
+        plain.declaration();
+    }
+    plain.out
+}

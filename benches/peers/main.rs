@@ -6,6 +6,7 @@ mod inputs;
 mod judges;
 mod library;
 mod matchers;
+mod mini;
 mod processes;
 mod programs;
 mod track;

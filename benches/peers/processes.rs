@@ -34,6 +34,12 @@ pub fn race_all(track: &mut Track) {
         &["peg-json", "serde-json", "pest-json"],
     );
     races.answering("match JSON, RFC 8259", "bnfkiln match json --whole", &json, &["peg-json"]);
+    let mini = inputs::mini();
+    for (work, grammar) in
+        [("match mini, reserved words", "mini-reserved"), ("match mini, as it is", "mini")]
+    {
+        races.answering(work, &format!("bnfkiln match {grammar} --whole"), &mini, &["peg-mini"]);
+    }
     races.answering("judge incitatus", "incitatus", &questions, &["plain-incitatus"]);
     races.answering("judge phrase-generator", "phrase-generator", &names, &["plain-phrases"]);
     races.answering("judge taunt-bot", "taunt-bot", &inputs::speeches(), &["plain-taunt-bot"]);
@@ -72,7 +78,7 @@ struct Races<'a> {
 }
 
 impl Races<'_> {
-    /// Builds the binaries with the benchmark's own grammars and two edited judges added.
+    /// Builds the binaries with the benchmark's own grammars and three edited ones added.
     fn build(&self) {
         let grammars = self.folder.join("grammars");
         fs::create_dir_all(&grammars).unwrap();
@@ -85,9 +91,10 @@ impl Races<'_> {
                 read("grammars/phrase-generator.bnf")
                     .replace("waves", &EDITED_NOUNS[4..].join(" | ")),
             ),
+            ("mini-reserved", read("benches/grammars/mini.bnf") + "%reserve <name>\n"),
         ];
         files.extend(
-            ["json-unambiguous", "lisp", "orders"]
+            ["json-unambiguous", "lisp", "mini", "orders"]
                 .map(|name| (name, read(&format!("benches/grammars/{name}.bnf")))),
         );
         for (name, text) in files {

@@ -1,7 +1,7 @@
 //! The peers as whole programs. The benchmark starts itself again to run one.
 
 use crate::generators::{bnf_sentences, Plain, NOUNS};
-use crate::{judges, matchers};
+use crate::{judges, matchers, mini};
 use std::io::{self, BufReader, BufWriter, Read, Result, Write};
 
 const BUFFER: usize = 64 << 10;
@@ -29,6 +29,7 @@ pub fn run(name: &str, count: usize) -> Result<()> {
         "pest-json" => whole(matchers::pest_json, input, out),
         "serde-json" => whole(matchers::serde_json, input, out),
         "peg-lisp" => whole(matchers::peg_lisp, input, out),
+        "peg-mini" => whole(mini::peg_mini, input, out),
         "plain-incitatus" => judges::incitatus(&judges::NUMBERS[..9], input, out),
         "plain-incitatus-edited" => judges::incitatus(&judges::NUMBERS, input, out),
         "plain-phrases" => judges::phrases(&NOUNS, input, out),
