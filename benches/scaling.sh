@@ -2,8 +2,8 @@
 # Time and peak memory of the release binaries at 100 MB and at 1 GB. Needs GNU time.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo build --release --quiet
-PATH=$PWD/target/release:$PATH
+BNFKILN_GRAMMARS=$PWD/benches/grammars cargo build --release --quiet --target-dir target/scaling
+PATH=$PWD/target/scaling/release:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -13,6 +13,7 @@ grep -v '^stop' tests/samples/incitatus.long.in | block >"$work/questions"
 block <tests/samples/phrase-generator.long.in >"$work/names"
 block <tests/samples/taunt-bot.long.in >"$work/speeches"
 bnfkiln generate json -n 1000 --seed 1 -0 | tr '\0' , | block >"$work/json"
+bnfkiln generate mini -n 1000 --seed 1 | block >"$work/mini"
 
 measure() {
     local input=$1
@@ -36,3 +37,4 @@ measure questions incitatus
 measure names phrase-generator
 measure speeches taunt-bot
 measure json bnfkiln match json --whole
+measure mini bnfkiln match mini --whole
