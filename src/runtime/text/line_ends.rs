@@ -1,53 +1,57 @@
 //! Finds the line feeds in a buffer without a branch per line.
 
-/// So many bytes are tested at once.
 const STRIDE: usize = 64;
-/// This many positions are written for every stride, whether it has them or not.
-const EAGER: usize = 4;
+/// So many offsets are written at a time, needed or not.
+const EAGER: usize = 3;
 
 /// Writes the offset of each line feed to the start of `feeds` and returns how many.
 pub fn find_line_feeds(bytes: &[u8], feeds: &mut Vec<u32>) -> usize {
-    let mut strides = bytes.chunks_exact(STRIDE);
-    let (mut count, mut base) = (0, 0);
-    for stride in &mut strides {
-        count += record_feeds(feed_bits(stride), base, count, feeds);
-        base += STRIDE as u32;
+    let (mut count, mut base, mut masks) = (0, 0, [0; 64]);
+    for block in bytes.chunks(masks.len() * STRIDE) {
+        feeds.resize(feeds.len().max(count + block.len() + EAGER), 0);
+        let (feeds, strides) = (&mut feeds[..], block.chunks_exact(STRIDE));
+        let (masks, rest) = (&mut masks[..strides.len()], strides.remainder());
+        // Apart, both loops vectorise.
+        masks.iter_mut().zip(strides).for_each(|(mask, stride)| *mask = columns(stride));
+        masks.iter_mut().for_each(transpose);
+        for &mut mut bits in masks {
+            loop {
+                for feed in &mut feeds[count..count + EAGER] {
+                    *feed = base + bits.trailing_zeros();
+                    count += usize::from(bits != 0);
+                    bits &= bits.wrapping_sub(1);
+                }
+                if bits == 0 {
+                    break;
+                }
+            }
+            base += STRIDE as u32;
+        }
+        for (at, &byte) in (base..).zip(rest) {
+            feeds[count] = at;
+            count += usize::from(byte == b'\n');
+        }
     }
-    let mut last = [0; STRIDE];
-    last[..strides.remainder().len()].copy_from_slice(strides.remainder());
-    count + record_feeds(feed_bits(&last), base, count, feeds)
+    count
 }
 
-/// The first loop compiles to vector comparisons, and the multiplication gathers
-/// eight of their results at a time.
-#[inline(always)]
-fn feed_bits(bytes: &[u8]) -> u64 {
+/// A feed at `at` sets bit `at / 8` of byte `at % 8`.
+fn columns(stride: &[u8]) -> u64 {
     let mut flags = [0; STRIDE];
-    for (flag, &byte) in flags.iter_mut().zip(&bytes[..STRIDE]) {
-        *flag = u8::from(byte == b'\n');
+    for (flag, &byte) in flags.iter_mut().zip(stride) {
+        *flag = if byte == b'\n' { 255 } else { 0 };
     }
-    flags.chunks_exact(8).enumerate().fold(0, |bits, (index, f)| {
+    flags.chunks_exact(8).zip(0..8).fold(0, |bits, (f, row)| {
         let eight = u64::from_le_bytes([f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]]);
-        bits | (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index)
+        bits | eight & (0x0101_0101_0101_0101 << row)
     })
 }
 
-#[inline(always)]
-fn record_feeds(mut bits: u64, base: u32, count: usize, feeds: &mut Vec<u32>) -> usize {
-    if feeds.len() < count + STRIDE {
-        feeds.resize(2 * (count + STRIDE), 0);
+fn transpose(bits: &mut u64) {
+    for (shift, mask) in [(7, 0xaa_00aa_00aa_00aa), (14, 0xcccc_0000_cccc), (28, 0xf0f0_f0f0)] {
+        let moved = (*bits ^ (*bits >> shift)) & mask;
+        *bits ^= moved | (moved << shift);
     }
-    let found = bits.count_ones() as usize;
-    for group in feeds[count..count + STRIDE].chunks_exact_mut(EAGER) {
-        for feed in group {
-            *feed = base + bits.trailing_zeros();
-            bits &= bits.wrapping_sub(1);
-        }
-        if bits == 0 {
-            break;
-        }
-    }
-    found
 }
 
 #[cfg(test)]
@@ -57,7 +61,8 @@ mod tests {
     #[test]
     fn every_line_feed_is_found_at_any_density_and_length() {
         let mut feeds = Vec::new();
-        for (len, every) in (0..200).flat_map(|len| [1, 2, 13, 64, 65].map(|every| (len, every))) {
+        let lens = (0..200).chain(4090..4170);
+        for (len, every) in lens.flat_map(|len| [1, 2, 13, 64, 65].map(|every| (len, every))) {
             let bytes: Vec<u8> =
                 (1..=len).map(|at| [b'x', b'\n'][usize::from(at % every == 0)]).collect();
             let expected: Vec<u32> = (0..len).filter(|at| (at + 1) % every == 0).collect();
