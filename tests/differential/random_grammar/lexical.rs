@@ -47,6 +47,10 @@ impl Author<'_> {
     pub(super) fn add_token_directives(&mut self, grammar: &mut Grammar) {
         let is_statements = self.shape == Shape::Keywords;
         let last = grammar.symbols.len() - 1;
+        if !is_statements && self.shape != Shape::BlowUp && self.chance(0.15) {
+            let exclusion = self.letters_to_keep().without(self.letters_to_remove());
+            grammar.symbols[last].rules.extend(Symbol::lexical(exclusion).rules);
+        }
         if !is_statements && last > 0 && self.chance(0.2) {
             grammar.declare_token(self.rng.random_range(1..=last));
         }
@@ -57,7 +61,7 @@ impl Author<'_> {
         if grammar.folding == Folding::Nothing && self.chance(rate) {
             grammar.folding = Folding::Keywords;
         }
-        if self.chance(rate) {
+        if self.chance(rate + 0.15) {
             let (line, bracketed) = pick(self.rng, &[(true, false), (false, true), (true, true)]);
             if line {
                 let opener = self.opener(grammar, '#');
