@@ -13,6 +13,8 @@ use crate::format::NAME_KEY;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+const ACTIONS_PER_ROW: usize = 8;
+
 impl Emitter<'_> {
     pub(super) fn machines(&self) -> TokenStream {
         let (grammar, matchers) = (&self.program.grammar, &self.program.matchers);
@@ -79,19 +81,26 @@ impl Emitter<'_> {
             },
         };
         let (table, cells) = self.table(&ident("PUSHDOWN"), &pushdown.table, &legend);
+        let actions = pushdown.actions.iter().map(|action| match action {
+            Action::Push(pushed, next) => {
+                format!("Push(&{pushed:?},{}),", offsets[*next]).replace(' ', "")
+            }
+            Action::Pop(pop) => format!("Pop({}),", rows[*pop]),
+            Action::Fork(taking, returning) => format!(
+                "Fork({},{}),",
+                pushdown.table.value(*taking),
+                pushdown.table.value(*returning)
+            ),
+            Action::Accept => "Accept,".to_owned(),
+        });
+        let actions: Vec<String> = actions.map(|action| format!("Action::{action}")).collect();
         let actions =
-            self.data.lines(pushdown.actions.iter().enumerate().map(|(index, action)| {
-                let action = match action {
-                    Action::Push(pushed, next) => format!("Push(&{pushed:?}, {})", offsets[*next]),
-                    Action::Pop(pop) => format!("Pop({})", rows[*pop]),
-                    Action::Fork(taking, returning) => format!(
-                        "Fork({}, {})",
-                        pushdown.table.value(*taking),
-                        pushdown.table.value(*returning)
-                    ),
-                    Action::Accept => "Accept".to_owned(),
-                };
-                format!("Action::{action}, // {}", pushdown.table.value(Cell::Action(index)))
+            self.data.lines(actions.chunks(ACTIONS_PER_ROW).enumerate().map(|(row, actions)| {
+                format!(
+                    "{} // from {}",
+                    actions.concat(),
+                    pushdown.table.value(Cell::Action(row * ACTIONS_PER_ROW))
+                )
             }));
         let resumes = self.data.numbers(resumes);
         let first_action = number(pushdown.table.len);

@@ -40,6 +40,6 @@ fn rules(program: &Program, rules: &[RuleId]) -> String {
         format!("<{}> ({})", program.grammar.name(symbol), definition(program, symbol).0)
     });
     let more = (symbols.len() > MOST_RULES).then(|| format!("{} more", symbols.len() - MOST_RULES));
-    let margin = symbols.is_empty().then(|| "the blanks around the text".to_owned());
+    let margin = symbols.is_empty().then(|| "an outer rule".to_owned());
     one_line(&named.chain(more).chain(margin).collect::<Vec<_>>().join(" and "))
 }

@@ -84,7 +84,8 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
     let setting = Setting::new(&network, &matchers.comments);
     let mut dfas = dfa::Builder::new(&setting);
     for (symbol, start, texts) in candidates {
-        answers[symbol.0] = dfas.build(start, &mut budget).ok().map(|dfa| Answers { dfa, texts });
+        answers[symbol.0] =
+            dfas.build(start, usize::MAX, &mut budget).ok().map(|dfa| Answers { dfa, texts });
     }
     answers
 }

@@ -27,24 +27,20 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// Several DFAs may blow up before one that does not.
     pub fn for_dfas(network: &Network) -> Budget {
-        Budget::new(network, 1)
+        let work_per_try = 500_000 + 48 * size(network);
+        Budget { work: 4 * work_per_try, work_per_try, states: most_states(network) }
     }
 
-    /// Frames cost more than subsets alone, and a symbol may need three tries.
     pub fn for_pushdown(network: &Network) -> Budget {
-        Budget::new(network, 4)
+        let work_per_try = 6_000_000 + 120 * size(network);
+        Budget { work: work_per_try * 3 / 2, work_per_try, states: most_states(network) }
     }
 
     /// For a DFA whose size an earlier stage has bounded.
     pub fn unbounded() -> Budget {
         Budget { work: usize::MAX, work_per_try: usize::MAX, states: usize::MAX }
-    }
-
-    fn new(network: &Network, scale: usize) -> Budget {
-        let states = network.automaton.states.len();
-        let work_per_try = scale * (1_000_000 + 64 * (states + network.automaton.edges().count()));
-        Budget { work: 4 * work_per_try, work_per_try, states: 20_000 + 4 * states }
     }
 
     /// Runs `attempt` with the work that one try may take, and charges what it used.
@@ -55,6 +51,14 @@ impl Budget {
         self.work -= granted - work.0;
         result
     }
+}
+
+fn size(network: &Network) -> usize {
+    network.automaton.states.len() + network.automaton.edges().count()
+}
+
+fn most_states(network: &Network) -> usize {
+    20_000 + 4 * network.automaton.states.len()
 }
 
 /// The work that is left for one try.

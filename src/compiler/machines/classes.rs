@@ -2,9 +2,11 @@
 
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::Network;
-use crate::format::{Neighbour, BLANKS};
+use crate::format::{is_blank, Neighbour};
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
-/// Runs of bytes that no edge or test of the network tells apart.
+/// Sets of bytes that no edge or test of the network tells apart.
 pub struct ByteClasses {
     pub of_byte: [u8; 256],
     pub first_bytes: Vec<u8>,
@@ -23,26 +25,18 @@ impl ByteClasses {
             Neighbour::Word if has_token_edge => Neighbour::Word,
             _ => Neighbour::Other,
         };
-        let mut starts_class = [false; 257];
-        let ranges = network
-            .automaton
-            .edges()
-            .map(|edge| edge.label)
-            .chain(BLANKS.map(|blank| Label::Range(blank.into(), blank.into())));
-        for label in ranges {
-            if let Label::Range(low, high) = label {
-                starts_class[low as usize] = true;
-                starts_class[high as usize + 1] = true;
-            }
+        // The line feed stays apart, for the runtime to step over many lines.
+        let mut of_byte = classes_by(|byte| (neighbour(byte), is_blank(byte), byte == b'\n'));
+        for set in byte_sets(network) {
+            of_byte = classes_by(|byte| {
+                (of_byte[usize::from(byte)], set[usize::from(byte / 128)] >> (byte % 128) & 1)
+            });
         }
-        let is_first = |&byte: &u8| {
-            byte == 0 || starts_class[usize::from(byte)] || neighbour(byte) != neighbour(byte - 1)
-        };
+        let is_first =
+            |&byte: &u8| !of_byte[..usize::from(byte)].contains(&of_byte[usize::from(byte)]);
         let first_bytes: Vec<u8> = (0..=u8::MAX).filter(is_first).collect();
         ByteClasses {
-            of_byte: std::array::from_fn(|byte| {
-                (first_bytes.partition_point(|&first| usize::from(first) <= byte) - 1) as u8
-            }),
+            of_byte,
             neighbours: first_bytes.iter().map(|&byte| neighbour(byte)).collect(),
             first_bytes,
             at_start: neighbour(b' '),
@@ -63,4 +57,28 @@ impl ByteClasses {
     pub fn neighbour(&self, column: usize) -> Option<Neighbour> {
         self.neighbours.get(column).copied()
     }
+}
+
+/// Numbers the bytes' keys in the order in which they first come.
+fn classes_by<K: std::hash::Hash + Eq>(key: impl Fn(u8) -> K) -> [u8; 256] {
+    let mut keys = IndexSet::<K, rustc_hash::FxBuildHasher>::default();
+    std::array::from_fn(|byte| keys.insert_full(key(byte as u8)).0 as u8)
+}
+
+/// Each set of bytes that leads from some state to some other, as a bit for each byte.
+fn byte_sets(network: &Network) -> FxHashSet<[u128; 2]> {
+    let mut sets = FxHashSet::default();
+    for state in &network.automaton.states {
+        let mut edges = state.edges.clone();
+        edges.sort_unstable_by_key(|edge| edge.to);
+        for same in edges.chunk_by(|a, b| a.to == b.to) {
+            let mut set = [0; 2];
+            for edge in same {
+                let Label::Range(low, high) = edge.label else { continue };
+                (low..=high).for_each(|byte| set[byte as usize / 128] |= 1 << (byte % 128));
+            }
+            sets.insert(set);
+        }
+    }
+    sets
 }

@@ -29,9 +29,10 @@ impl<'a> Builder<'a> {
         Builder { subsets: Subsets::new(setting) }
     }
 
-    pub fn build(&mut self, start: StateId, budget: &mut Budget) -> Built<Dfa> {
-        let (edges, verdicts) =
-            budget.try_with(|work, most_states| self.explore(start, work, most_states))?;
+    /// Gives up past `most` states, counted before equal ones are merged.
+    pub fn build(&mut self, start: StateId, most: usize, budget: &mut Budget) -> Built<Dfa> {
+        let (edges, verdicts) = budget
+            .try_with(|work, most_states| self.explore(start, work, most.min(most_states)))?;
         let merged = minimise::merge(edges.clone(), &verdicts);
         let end = self.subsets.setting.classes.end();
         // A symbol that matches nothing still gets a start state.
@@ -90,7 +91,7 @@ mod tests {
         let mut network = Network::build(&grammar, &facts, Reading::Tables);
         let start = network.add_starts(&grammar, Reading::Tables)[0];
         Builder::new(&Setting::new(&network, &[]))
-            .build(start, &mut Budget::for_dfas(&network))
+            .build(start, usize::MAX, &mut Budget::for_dfas(&network))
             .ok()
     }
 

@@ -19,6 +19,8 @@ use crate::format::MATCH;
 /// matched on their own, so their DFAs share this many such states, past a few for each.
 const COPIED_FOR_INNER_SYMBOLS: usize = 256;
 const FEW_STATES: usize = 8;
+/// A DFA seldom has more than this many states for each that is left when it is minimal.
+const UNMERGED: usize = 3;
 
 /// How a symbol is matched.
 pub enum Machine {
@@ -102,7 +104,7 @@ fn comments(grammar: &Grammar, network: &Network) -> Vec<Table> {
     let mut dfas = dfa::Builder::new(&setting);
     starts
         .into_iter()
-        .flat_map(|start| dfas.build(start, &mut Budget::unbounded()))
+        .flat_map(|start| dfas.build(start, usize::MAX, &mut Budget::unbounded()))
         .map(|dfa| dfa.table)
         .collect()
 }
@@ -119,13 +121,18 @@ fn give_dfas(
     let (mut dfas, mut budget) = (dfa::Builder::new(setting), Budget::for_dfas(network));
     for_each_symbol(grammar, facts, Ok(()), |symbol, of_callees: Built<()>| {
         of_callees?;
-        let dfa = if needs_stack[symbol] {
+        let own = network.states_of(symbol).count() + FEW_STATES;
+        let most = if is_inner[symbol] { UNMERGED * (own + allowance) } else { usize::MAX };
+        let dfa = match if needs_stack[symbol] {
             Err(GaveUp::Nesting)
         } else {
-            dfas.build(starts[symbol.0], &mut budget)
-        }?;
-        let copied =
-            dfa.table.rows.len().saturating_sub(network.states_of(symbol).count() + FEW_STATES);
+            dfas.build(starts[symbol.0], most, &mut budget)
+        } {
+            // Its callers have another allowance.
+            Err(GaveUp::States) if is_inner[symbol] => return Ok(()),
+            built => built?,
+        };
+        let copied = dfa.table.rows.len().saturating_sub(own);
         if let Some(left) = allowance.checked_sub(if is_inner[symbol] { copied } else { 0 }) {
             allowance = left;
             machines[symbol.0] = Machine::Dfa(Box::new(dfa));

@@ -81,6 +81,14 @@ struct Pop {
     patience: Patience,
 }
 
+/// What a frame of the real stack stands for.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Pushed {
+    Calls(Frame),
+    /// Threads that wait for the end of a comment, whose states they would otherwise all copy.
+    Skipping(Subset),
+}
+
 type Set<T> = IndexSet<T, FxBuildHasher>;
 
 pub struct Moves<'a> {
@@ -88,13 +96,15 @@ pub struct Moves<'a> {
     pushing: Pushing,
     pub states: Set<(Subset, Patience)>,
     /// The first is the bottom of the stack.
-    frames: Set<Frame>,
+    frames: Set<Pushed>,
     pub actions: Set<Action>,
     pops: Set<Pop>,
     /// What each fork was made for.
     pub forks: FxHashMap<Cell, Step>,
     pub rows: FxHashMap<usize, Row>,
     pub resumes: FxHashMap<(usize, usize), Option<Cell>>,
+    /// How often a frame was popped into a state.
+    pub merges: usize,
     shifts: FxHashMap<(Subset, Patience), Cell>,
     outlooks: FxHashMap<Subset, Outlook>,
 }
@@ -105,12 +115,13 @@ impl<'a> Moves<'a> {
             subsets: Subsets::new(setting),
             pushing,
             states: Set::default(),
-            frames: Set::from_iter([Frame::new()]),
+            frames: Set::from_iter([Pushed::Calls(Frame::new())]),
             actions: Set::default(),
             pops: Set::default(),
             forks: FxHashMap::default(),
             rows: FxHashMap::default(),
             resumes: FxHashMap::default(),
+            merges: 0,
             shifts: FxHashMap::default(),
             outlooks: FxHashMap::default(),
         }
@@ -146,10 +157,20 @@ impl<'a> Moves<'a> {
         }
         // Dearer than it is here, since each of these is a number in the generated file.
         work.spend(8)?;
-        let (waiting, mut unfold) = (&self.pops[pop], Unfold::new(&self.frames[frame]));
+        let waiting = &self.pops[pop];
+        let mut unfold = match &self.frames[frame] {
+            Pushed::Calls(frame) => Unfold::new(frame),
+            Pushed::Skipping(threads) => {
+                let cell = Some(Cell::State(
+                    self.states.insert_full((threads.clone(), waiting.patience)).0,
+                ));
+                return Ok(*self.resumes.entry((pop, frame)).or_insert(cell));
+            }
+        };
         let advanced = self.subsets.change(&waiting.advanced, &mut unfold, work)?;
         let returning = self.subsets.change(&waiting.returning, &mut unfold, work)?;
         let Pop { column, patience, .. } = *waiting;
+        self.merges += usize::from(column.is_some());
         let cell = if advanced.is_empty() {
             Some(Cell::State(self.states.insert_full((returning, patience)).0))
         } else {
@@ -226,7 +247,7 @@ impl<'a> Moves<'a> {
         let (kept, shape) =
             (usize::from(self.pushing == Pushing::Late), self.subsets.shape(&threads));
         if shape.height <= kept {
-            return Ok(self.go_on(threads, patience));
+            return Ok(self.go_on(Vec::new(), threads, patience));
         }
         // A frame whose calls are all given up would otherwise stay until its caller ends.
         if shape.only_passes() {
@@ -240,28 +261,36 @@ impl<'a> Moves<'a> {
         for _ in kept..shape.height {
             let mut peel = Peel::new(&self.subsets.setting.lookahead.unwinds);
             rest = self.subsets.change(&rest, &mut peel, work)?;
-            frames.push(self.frames.insert_full(peel.into_frame()).0);
+            frames.push(self.frames.insert_full(Pushed::Calls(peel.into_frame())).0);
         }
-        let next = self.states.insert_full((rest, patience)).0;
-        let push = self.action(Action::Push(frames, next));
+        let push = self.go_on(frames, rest, patience);
         self.shifts.insert(key, push);
         Ok(push)
     }
 
-    /// Goes on with `threads`, which have no layer to push. If they are all that is left of a
-    /// frame with many slots, a small frame renames their slot, or they would need their own
-    /// copy of every state to come.
-    fn go_on(&mut self, threads: Subset, patience: Patience) -> Cell {
-        let is_one_place = self.pushing == Pushing::AtOnce
-            && threads.iter().all(|thread| thread.place == threads[0].place);
-        let Some((frame, place)) =
-            is_one_place.then(|| self.subsets.places.renamed(threads[0].place)).flatten()
-        else {
-            return Cell::State(self.states.insert_full((threads, patience)).0);
-        };
-        let next = self.states.insert_full((threads.with_place(place), patience)).0;
-        let frame = self.frames.insert_full(frame).0;
-        self.action(Action::Push(vec![frame], next))
+    /// Pushes `frames` and goes on with `threads`, which have no layer left to push.
+    fn go_on(&mut self, mut frames: Vec<usize>, mut threads: Subset, patience: Patience) -> Cell {
+        // All that is left of a frame with many slots would need its own copy of every state
+        // to come. A small frame gives it the usual slot.
+        let place = threads[0].place;
+        let is_one_place =
+            self.pushing == Pushing::AtOnce && threads.iter().all(|thread| thread.place == place);
+        if let Some((frame, place)) =
+            is_one_place.then(|| self.subsets.places.renamed(place)).flatten()
+        {
+            frames.push(self.frames.insert_full(Pushed::Calls(frame)).0);
+            threads = threads.with_place(place);
+        }
+        if let Some((stand_in, waiting)) = threads.split_off_comment() {
+            frames.push(self.frames.insert_full(Pushed::Skipping(waiting)).0);
+            threads = stand_in;
+        }
+        let next = self.states.insert_full((threads, patience)).0;
+        if frames.is_empty() {
+            Cell::State(next)
+        } else {
+            self.action(Action::Push(frames, next))
+        }
     }
 
     fn pop(

@@ -2,7 +2,7 @@
 
 use super::budget::{Budget, Built, GaveUp, Work};
 use super::moves::{Action, Moves, Patience, Pushing};
-use super::reach::Reach;
+use super::reach::{Limits, Reach};
 use super::subsets::{Setting, Subset};
 use super::table::{Cell, Layout, Table};
 use crate::compiler::ir::RuleId;
@@ -10,8 +10,10 @@ use crate::compiler::network::automaton::StateId;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// Brief patience is worth this many new states, and as many again as the network has.
-const STATES_FOR_BRIEF: usize = 500;
+/// How many frames one symbol may pop into states, besides one for each state that it adds.
+/// Past that, the table is larger than forking is slow.
+const MERGES_IF_FULL: usize = 30_000;
+const MERGES_IF_BRIEF: usize = 2_000;
 
 pub struct Pushdown {
     pub table: Table,
@@ -51,14 +53,11 @@ impl<'a> Builder<'a> {
 
     fn try_adding(&mut self, start: StateId, patience: Patience, budget: &mut Budget) -> Built<()> {
         let state = self.moves.start(start, patience);
-        let few = self.reach.states
-            + STATES_FOR_BRIEF
-            + self.moves.subsets.setting.network.automaton.states.len() * 4;
-        budget.try_with(|work, most_states| {
+        let allowed = if patience == Patience::Full { MERGES_IF_FULL } else { MERGES_IF_BRIEF };
+        let merges = self.moves.merges + allowed;
+        budget.try_with(|work, states| {
             work.spend(1)?;
-            let most_states =
-                if patience == Patience::Brief { most_states.min(few) } else { most_states };
-            let result = self.reach.add(state, &mut self.moves, most_states, work);
+            let result = self.reach.add(state, &mut self.moves, Limits { states, merges }, work);
             match result {
                 Ok(()) => self.added.push((start, patience)),
                 Err(_) => work.0 = work.0.saturating_sub(self.start_afresh()),
@@ -73,7 +72,12 @@ impl<'a> Builder<'a> {
         self.reach = Reach::default();
         for &(start, patience) in &self.added {
             let state = self.moves.start(start, patience);
-            let replayed = self.reach.add(state, &mut self.moves, usize::MAX, &mut work);
+            let replayed = self.reach.add(
+                state,
+                &mut self.moves,
+                Limits { states: usize::MAX, merges: usize::MAX },
+                &mut work,
+            );
             debug_assert!(replayed.is_ok());
         }
         usize::MAX - work.0

@@ -15,7 +15,7 @@ const BOTTOM: usize = 0;
 #[derive(Clone, Default)]
 pub struct Frames {
     first: usize,
-    words: VecDeque<u64>,
+    words: Vec<u64>,
 }
 
 impl Frames {
@@ -32,27 +32,31 @@ impl Frames {
         bits.filter(|&frame| frame != BOTTOM)
     }
 
-    fn word(&mut self, at: usize) -> &mut u64 {
-        if self.words.is_empty() {
-            self.first = at;
-        }
-        while at < self.first {
-            self.words.push_front(0);
-            self.first -= 1;
-        }
-        self.words.resize(self.words.len().max(at - self.first + 1), 0);
-        &mut self.words[at - self.first]
-    }
-
     /// Adds `others`, and also adds to `news` those that were not there yet.
     fn add(&mut self, others: &Frames, news: &mut Frames) {
-        for (at, &word) in (others.first..).zip(&others.words).filter(|(_, &word)| word != 0) {
-            let known = self.word(at);
+        for (at, (known, &word)) in (others.first..)
+            .zip(self.cover(others.first, others.words.len()).iter_mut().zip(&others.words))
+        {
             if word & !*known != 0 {
-                *news.word(at) |= word & !*known;
+                news.cover(at, 1)[0] |= word & !*known;
                 *known |= word;
             }
         }
+    }
+
+    /// So many words from `first` on, which are added if they are not there.
+    fn cover(&mut self, first: usize, len: usize) -> &mut [u64] {
+        if len == 0 {
+            return &mut [];
+        } else if self.words.is_empty() {
+            self.first = first;
+        } else if first < self.first {
+            self.words.splice(..0, std::iter::repeat_n(0, self.first - first));
+            self.first = first;
+        }
+        let start = first - self.first;
+        self.words.resize(self.words.len().max(start + len), 0);
+        &mut self.words[start..start + len]
     }
 }
 
@@ -74,6 +78,14 @@ struct FrameUse {
     after: IndexSet<Cell, FxBuildHasher>,
 }
 
+/// The counts at which to give up.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub states: usize,
+    /// One more is allowed for each new state.
+    pub merges: usize,
+}
+
 #[derive(Default)]
 pub struct Reach {
     pub sites: IndexMap<Cell, Site, FxBuildHasher>,
@@ -88,9 +100,10 @@ impl Reach {
         &mut self,
         state: usize,
         moves: &mut Moves<'_>,
-        most_states: usize,
+        most: Limits,
         work: &mut Work,
     ) -> Built<()> {
+        let before = self.states;
         self.offer(Cell::State(state), &Frames::only(BOTTOM), work)?;
         while let Some((&cell, site)) =
             self.queue.pop_front().and_then(|index| self.sites.get_index_mut(index))
@@ -113,7 +126,9 @@ impl Reach {
                 }
                 Cell::Verdict(_) => {}
             }
-            if self.states > most_states {
+            if self.states > most.states
+                || moves.merges.saturating_sub(self.states - before) > most.merges
+            {
                 return Err(GaveUp::States);
             }
         }
@@ -169,6 +184,6 @@ impl Reach {
         if !was_queued && !site.news.words.is_empty() {
             self.queue.push_back(index);
         }
-        work.spend(1 + tops.words.len() / 16)
+        work.spend(1 + tops.words.len() / 64)
     }
 }

@@ -18,6 +18,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The state of a thread whose rule has ended, and which waits for its slot to be unfolded.
 const RETURNING: StateId = StateId(u32::MAX);
+/// That of a thread in a comment, which stands for those that wait on the stack for its end.
+const STANDING_IN: StateId = StateId(u32::MAX - 1);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Phase {
@@ -44,6 +46,21 @@ impl Subset {
         threads.sort_unstable();
         threads.dedup();
         Subset(threads)
+    }
+
+    /// If all are at the same point of a comment: one thread to stand in for them until it
+    /// ends, and what they are then.
+    pub fn split_off_comment(&self) -> Option<(Subset, Subset)> {
+        let first = self.first().filter(|first| {
+            matches!(first.phase, Phase::InComment(..)) && first.state != STANDING_IN
+        })?;
+        self.iter().all(|thread| thread.phase == first.phase).then(|| {
+            let waiting = self.iter().map(|&thread| Thread { phase: Phase::Owing, ..thread });
+            (
+                Subset(vec![Thread { state: STANDING_IN, place: Place::NOWHERE, ..*first }]),
+                Subset(waiting.collect()),
+            )
+        })
     }
 
     pub fn with_place(&self, place: Place) -> Subset {
@@ -81,8 +98,8 @@ pub struct Outlook {
 /// All that some threads reach without taking a byte.
 #[derive(Default)]
 struct Closure {
-    /// Ranges of columns, each with the state and place that taking one leads to.
-    taking: Vec<(usize, usize, StateId, Place)>,
+    /// Ranges of bytes, each with the state and place that taking one leads to.
+    taking: Vec<(u32, u32, StateId, Place)>,
     /// Each with the rule that has ended, unless that was already allowed to.
     returning: Vec<(Option<RuleId>, Thread)>,
     verdicts: Vec<u32>,
@@ -98,6 +115,8 @@ pub struct Setting<'a> {
     pub comments: &'a [Table],
     /// For each state, the first that does the same once it can take no more text.
     resting: Vec<StateId>,
+    /// For each column, the phases in which its bytes start to be skipped.
+    skips: Vec<Vec<Phase>>,
 }
 
 impl<'a> Setting<'a> {
@@ -120,7 +139,14 @@ impl<'a> Setting<'a> {
             }
         });
         let resting = resting.collect();
-        Setting { network, classes: ByteClasses::of(network), comments, resting, lookahead }
+        let classes = ByteClasses::of(network);
+        let skips = classes.first_bytes.iter().map(|&byte| {
+            let comments = (0..)
+                .zip(comments)
+                .filter_map(|(comment, table)| in_comment(comment, table.cell(0, Some(byte))));
+            is_blank(byte).then_some(Phase::Owing).into_iter().chain(comments).collect()
+        });
+        Setting { network, skips: skips.collect(), classes, comments, resting, lookahead }
     }
 
     /// Whether a thread is at the end of a comment that `ahead` cannot continue.
@@ -130,27 +156,24 @@ impl<'a> Setting<'a> {
         cell(None).is_some() && (ahead.is_none() || cell(ahead).is_none())
     }
 
-    /// Adds the ways in which `thread` can skip `byte`.
-    fn skip(&self, thread: Thread, byte: u8, advanced: &mut Vec<Thread>) {
-        let go_on =
-            |comment: usize, state: usize| match self.comments[comment].cell(state, Some(byte)) {
-                Some(Cell::State(next)) => Some(Phase::InComment(comment as u32, next as u32)),
-                _ => None,
-            };
-        if let (Phase::InComment(comment, state), false) =
-            (thread.phase, self.ends_comment(thread, Some(byte)))
-        {
-            advanced.extend(
-                go_on(comment as usize, state as usize).map(|phase| Thread { phase, ..thread }),
-            );
-        } else if self.lookahead.before_gap.get(thread.state.index()) == Some(&true) {
-            let comments = (0..self.comments.len()).filter_map(|comment| go_on(comment, 0));
-            let phases = is_blank(byte).then_some(Phase::Owing).into_iter().chain(comments);
-            advanced.extend(phases.map(|phase| Thread {
-                state: self.resting[thread.state.index()],
-                phase,
-                ..thread
-            }));
+    /// Adds the ways in which `thread` can skip a byte of `column`.
+    fn skip(&self, thread: Thread, column: usize, advanced: &mut Vec<Thread>) {
+        let byte = self.classes.byte(column);
+        match thread.phase {
+            Phase::InComment(comment, state) if !self.ends_comment(thread, byte) => {
+                let next = self.comments[comment as usize].cell(state as usize, byte);
+                advanced.extend(in_comment(comment, next).map(|phase| Thread { phase, ..thread }));
+            }
+            _ if self.lookahead.before_gap.get(thread.state.index()) == Some(&true) => {
+                for &phase in &self.skips[column] {
+                    advanced.push(Thread {
+                        state: self.resting[thread.state.index()],
+                        phase,
+                        ..thread
+                    });
+                }
+            }
+            _ => {}
         }
     }
 
@@ -159,6 +182,11 @@ impl<'a> Setting<'a> {
         let behind = if let Phase::Free(behind) = thread.phase { behind } else { Neighbour::Blank };
         self.lookahead.follow[rule].contains(behind, ahead)
     }
+}
+
+fn in_comment(comment: u32, cell: Option<Cell>) -> Option<Phase> {
+    let Cell::State(state) = cell? else { return None };
+    Some(Phase::InComment(comment, state as u32))
 }
 
 pub struct Subsets<'a> {
@@ -238,13 +266,14 @@ impl<'a> Subsets<'a> {
         let (setting, mut advanced) = (self.setting, Vec::new());
         let byte = setting.classes.byte(column);
         if let Some((byte, kind)) = byte.zip(setting.classes.neighbour(column)) {
-            let taking = closure.taking.iter().filter(|edge| (edge.0..=edge.1).contains(&column));
+            let taking =
+                closure.taking.iter().filter(|edge| (edge.0..=edge.1).contains(&byte.into()));
             advanced.extend(taking.map(|&(_, _, state, place)| Thread {
                 state,
                 phase: Phase::Free(kind),
                 place,
             }));
-            subset.iter().for_each(|&thread| setting.skip(thread, byte, &mut advanced));
+            subset.iter().for_each(|&thread| setting.skip(thread, column, &mut advanced));
         }
         let returning = closure.returning.iter().filter(|&&(rule, thread)| {
             rule.is_none_or(|rule| setting.may_follow(rule, thread, byte))
@@ -309,7 +338,7 @@ struct Walk<'a> {
     call_of: FxHashMap<(RuleId, Phase), usize>,
     /// For each call, the phases in which it has returned without text.
     returned: Vec<Vec<Phase>>,
-    taking: Vec<(usize, usize, StateId, Link)>,
+    taking: Vec<(u32, u32, StateId, Link)>,
     closure: Closure,
 }
 
@@ -331,10 +360,9 @@ impl Walk<'_> {
         let edges = state.map_or(&[][..], |state| &state.edges);
         work.spend(2 + edges.len())?;
         for edge in edges {
-            let column = |byte: u32| usize::from(classes.of_byte[byte as usize]);
             match (edge.label, phase) {
                 (Label::Range(low, high), Phase::Free(_)) => {
-                    self.taking.push((column(low), column(high), edge.to, link))
+                    self.taking.push((low, high, edge.to, link))
                 }
                 (Label::Finish(verdict), Phase::Free(_)) => self.closure.verdicts.push(verdict),
                 (Label::Range(..) | Label::Finish(_), _) => {}
@@ -379,7 +407,7 @@ impl Walk<'_> {
                     self.calls[call].callers.iter().map(|&(state, link)| (state, phase, link)),
                 );
             }
-            Link::Below(place) if places.slot(place).is_some() => {
+            Link::Below(place) if place == Place::NOWHERE || places.slot(place).is_some() => {
                 self.closure.returning.push((rule, Thread { state: RETURNING, phase, place }));
             }
             Link::Below(place) => {
