@@ -63,13 +63,20 @@ fn compare(ours: &mut Contender<'_>, peer: &mut Contender<'_>) -> String {
         values.sort_by(f64::total_cmp);
         [1, 2, 3].map(|quarter| values[ROUNDS * quarter / 4])
     };
-    let [low, ratio, high] = quartiles(|round| round.0 / round.1);
+    let [low, ratio, high] = quartiles(|round| round.0 / round.1).map(two_figures);
     format!(
-        "{} | {:.0} | {:.0} | {ratio:.1}× | {low:.1}–{high:.1}",
+        "{} | {:.0} | {:.0} | {ratio}× | {low}–{high}",
         peer.name,
         quartiles(|round| round.0)[1],
         quartiles(|round| round.1)[1]
     )
+}
+
+/// A shared machine supports no more.
+fn two_figures(ratio: f64) -> String {
+    let rounded: f64 = format!("{ratio:.1e}").parse().unwrap_or(ratio);
+    let decimals = (1.0 - rounded.log10().floor()).max(0.0) as usize;
+    format!("{rounded:.decimals$}")
 }
 
 impl Contender<'_> {

@@ -90,6 +90,9 @@ fn every_command_exports_with_every_kind_of_machine() {
     assert_like_the_command("translate", "incitatus --symbol stop", &["a\nstop"]);
     assert_like_the_command("match", "json --symbol number", &["1e3\n[]"]);
     assert_like_the_command("match --whole", "json", &["[1,\n2]", "[1,\n]"]);
+    assert_like_the_command("match", "dangling-else", &["if c then {} x else x #\nx else x"]);
+    assert_like_the_command("translate", "skipped", &["let a = /**/ b -- c\nlet"]);
+    assert_like_the_command("match", "blow-up", &["abbbbbbbbbbbbbbbbbbbbbbbb\nb"]);
     assert_like_the_command("match", "cubic", &["aaa\nab"]);
     assert_like_the_command("expand", "global-ebnf", &["s\ns\nt"]);
     assert_like_the_command("translate", "framed", &["2\none\nsix\n", "3\none", "x"]);

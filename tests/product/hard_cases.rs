@@ -153,7 +153,7 @@ fn nullable_cycles_and_hidden_left_recursion() {
         &["a", "abb", "cab", "cabb"],
         &["ccab", "ca"],
     );
-    assert_eq!(kind("nullable-cycles", "<h>"), "general");
+    assert_eq!(kind("nullable-cycles", "<h>"), "forking");
     assert_eq!(ok("generate nullable-cycles --all --max-len 2", ""), "x\nxy\nyx\n");
 }
 
@@ -235,17 +235,13 @@ fn wide_rules_and_large_counts() {
     assert_verdicts(&EXTENDED, "counted", &[&text(0), &text(300)], &[&text(301), &text(1)[1..]]);
 }
 
-/// The first grammar's ambiguity is settled within a few bytes, and the second's is not.
+/// The second grammar has two readings for as long as its brackets stay open.
 #[test]
 fn deep_nesting_and_long_lists() {
     let list = vec!["x"; MILLION].join(",");
     let nested = format!("{}x{}", "(".repeat(MILLION), ")".repeat(MILLION));
-    for (grammar, machine) in [
-        ("nesting", "deterministic"),
-        ("nesting-ambiguous", "general"),
-        ("nesting-tokens", "deterministic"),
-    ] {
-        assert_eq!(kind(grammar, "<l>"), machine);
+    for grammar in ["nesting", "nesting-ambiguous", "nesting-tokens"] {
+        assert_eq!(kind(grammar, "<l>"), "deterministic");
         assert_verdicts(&EXTENDED, grammar, &[&list, &nested], &["(x", "x,"]);
     }
     let ran = EXTENDED.cli("match nesting --explain", &nested[..2 * MILLION]);

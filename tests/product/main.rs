@@ -12,6 +12,7 @@ mod hard_cases;
 mod input;
 mod judges;
 mod layout;
+mod machines;
 mod matching;
 mod notation;
 mod public_files;

@@ -3,7 +3,7 @@
 use super::comment::{definition, one_line};
 use super::program::Program;
 use crate::compiler::ir::RuleId;
-use crate::compiler::machines::{Conflict, GaveUp, Machine};
+use crate::compiler::machines::{Conflict, GaveUp, Machine, Rival};
 use indexmap::IndexSet;
 
 const MOST_RULES: usize = 3;
@@ -12,15 +12,15 @@ const MOST_RULES: usize = 3;
 pub fn reason(program: &Program, machine: &Machine) -> String {
     match machine {
         Machine::Dfa(_) | Machine::Deterministic(_) => String::new(),
-        Machine::Forking(_, Conflict { going_on, ending, example }) => {
+        Machine::Forking(_, Conflict { going_on, rival, example }) => {
             let place = example.as_ref().map_or("in a long text".to_owned(), |text| {
                 format!("at the last byte of \"{}\"", shown(text))
             });
-            format!(
-                "{place}, {} may go on, or {} may end before it",
-                rules(program, going_on),
-                rules(program, ending)
-            )
+            let rival = match rival {
+                Rival::Ending(ending) => format!("{} may end before it", rules(program, ending)),
+                Rival::Comment => "a `%skip` symbol may take it".to_owned(),
+            };
+            format!("{place}, {} may go on, or {rival}", rules(program, going_on))
         }
         Machine::General(GaveUp::Work) => "the budget of build steps for tables ran out".to_owned(),
         Machine::General(_) => "the budget of table states ran out".to_owned(),

@@ -34,8 +34,8 @@ impl Budget {
     }
 
     pub fn for_pushdown(network: &Network) -> Budget {
-        let work_per_try = 6_000_000 + 120 * size(network);
-        Budget { work: work_per_try * 3 / 2, work_per_try, states: most_states(network) }
+        let work_per_try = 6_000_000 + 60 * size(network);
+        Budget { work: work_per_try * 5 / 2, work_per_try, states: most_states(network) }
     }
 
     /// For a DFA whose size an earlier stage has bounded.

@@ -1,7 +1,7 @@
 //! Finds whether a symbol's texts can reach a fork, and a shortest text that does.
 
 use super::budget::{Built, Work};
-use super::moves::Action;
+use super::moves::{Action, Rival};
 use super::pushdown::Pushdown;
 use super::table::{legibility, Cell};
 use crate::compiler::ir::RuleId;
@@ -14,9 +14,9 @@ const WORK: usize = 2_000_000;
 const FRAMES_COMPARED: [usize; 2] = [3, 12];
 
 pub struct Conflict {
-    /// The rules that may take the byte, and those that may end before it.
+    /// The rules that may take the byte.
     pub going_on: Vec<RuleId>,
-    pub ending: Vec<RuleId>,
+    pub rival: Rival,
     /// A text whose last byte is that byte, unless the search ran out of steps.
     pub example: Option<Vec<u8>>,
 }
@@ -55,8 +55,8 @@ impl<'a> Finder<'a> {
         let nearest =
             FRAMES_COMPARED.iter().find_map(|&frames| self.nearest_fork(start, frames).ok()?);
         let (fork, example) = nearest.unzip();
-        let [going_on, ending] = self.pushdown.conflicts[&fork.unwrap_or(any)].clone();
-        Some(Conflict { going_on, ending, example })
+        let (going_on, rival) = self.pushdown.conflicts[&fork.unwrap_or(any)].clone();
+        Some(Conflict { going_on, rival, example })
     }
 
     /// Follows a pop only into the frames that this symbol pushes, as the others are other symbols'.

@@ -150,13 +150,17 @@ fn give_pushdown(
 ) -> Option<Pushdown> {
     let (mut builder, mut budget) =
         (pushdown::Builder::new(setting, Pushing::AtOnce), Budget::for_pushdown(setting.network));
-    let mut added = Vec::new();
+    let (mut added, mut most) = (Vec::new(), Patience::Full);
     for_each_symbol(grammar, facts, Ok(Patience::Full), |symbol, of_callees| {
         if let Machine::Dfa(_) = machines[symbol.0] {
             return Ok(Patience::Full);
         }
-        let result =
-            of_callees.and_then(|patience| builder.add(starts[symbol.0], patience, &mut budget));
+        let result = of_callees
+            .and_then(|patience| builder.add(starts[symbol.0], patience.max(most), &mut budget));
+        // With the same patience the others share its states, and no dear try fails.
+        if symbol == grammar.start && result == Ok(Patience::None) {
+            most = Patience::None;
+        }
         match result {
             Ok(_) => added.push(symbol),
             Err(reason) => machines[symbol.0] = Machine::General(reason),
@@ -212,6 +216,7 @@ fn for_each_symbol<T: Copy + Ord>(
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::machines::Rival;
 
     fn first_machine(spacing: &str, rules: &str) -> Machine {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
@@ -244,9 +249,9 @@ mod tests {
     #[test]
     fn a_real_conflict_forks_and_has_a_shortest_example() {
         let cases = [
-            ("tokens", "s = 'if' 'c' 'then' s ('else' s)? | 'x'", "if c then if c then x e"),
-            ("none", "e = e '+' e | 'n'", "n+n+"),
-            ("none", "p = 'a' p 'a' | 'b' p 'b' | ''", "aa"),
+            ("tokens", "s = 'if' 'c' 'then' s ('else' s)? | 'x'", "if c then x e"),
+            ("none", "t = '(' t ')' | '(' t | 'x'", "(((x)"),
+            ("none", "p = 'a' p 'a' | 'b' p 'b' | ''", "aaa"),
         ];
         for (spacing, rules, longest) in cases {
             let Machine::Forking(_, conflict) = first_machine(spacing, rules) else {
@@ -257,8 +262,22 @@ mod tests {
     }
 
     #[test]
+    fn with_less_patience_a_comment_that_may_also_be_text_forks() {
+        let rules = "%token c\n%skip c\nt = 'x' | '-' t | '(' t ')'\nc = '--' [^\\n]*";
+        let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
+        let Matchers { source, comments, .. } = Matchers::build(&grammar, &facts);
+        let setting = Setting::new(&source.network, &comments);
+        let mut builder = pushdown::Builder::new(&setting, Pushing::AtOnce);
+        builder.add(source.starts[0], Patience::None, &mut Budget::unbounded()).unwrap();
+        let pushdown = builder.finish().unwrap();
+        let conflict = Finder::new(&pushdown).conflict(pushdown.starts[0]).unwrap();
+        assert!(matches!(conflict.rival, Rival::Comment));
+        assert_eq!(conflict.example.unwrap(), b"--");
+    }
+
+    #[test]
     fn a_symbol_beside_a_conflict_keeps_its_plain_table() {
-        let rules = "s = '(' s ')' | 'x'\nt = t t | s";
+        let rules = "s = '(' s ')' | 'x'\nt = '[' t ']' | '[' t | s";
         let (grammar, facts) =
             lowered(&format!("%start s\n%notation ebnf\n%spacing none\n{rules}"));
         let kinds: Vec<_> =

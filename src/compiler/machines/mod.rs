@@ -19,3 +19,4 @@ pub use budget::GaveUp;
 pub use conflicts::Conflict;
 pub use matchers::{Machine, Matchers};
 pub use moves::Action;
+pub use moves::Rival;

@@ -25,12 +25,14 @@
 //! longer than a byte or a rule is followed by it only elsewhere; a few pops settle both. Like
 //! LR(1), the table can be exponential in the grammar. Popping into a state multiplies states
 //! by the frames that can lie below them, so a symbol that runs out of budget is tried again
-//! with less patience, and then left to the general machine.
+//! with less patience, and then left to the general machine. With less patience a text that may
+//! be a comment or not also forks, since one state for both readings squares the table.
 
 use super::budget::{Built, GaveUp, Work};
 use super::places::{Frame, Peel, Unfold};
 use super::subsets::{Outlook, Setting, Step, Subset, Subsets};
 use super::table::{Cell, Row};
+use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::StateId;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -65,9 +67,18 @@ pub enum Action {
     Push(Vec<usize>, usize),
     /// Pops a frame, and does what this pop says for it.
     Pop(usize),
-    /// Does both: one takes the byte, and the other returns first.
+    /// Does both: one takes the byte, and the other returns first or skips it.
     Fork(Cell, Cell),
     Accept,
+}
+
+/// What may happen at a fork besides taking the byte as text.
+#[derive(Clone)]
+pub enum Rival {
+    /// These rules end before it.
+    Ending(Vec<RuleId>),
+    /// It is part of a comment.
+    Comment,
 }
 
 /// The threads that wait for a frame.
@@ -99,8 +110,8 @@ pub struct Moves<'a> {
     frames: Set<Pushed>,
     pub actions: Set<Action>,
     pops: Set<Pop>,
-    /// What each fork was made for.
-    pub forks: FxHashMap<Cell, Step>,
+    /// For each fork, the threads of its first branch and what the second does.
+    pub forks: FxHashMap<Cell, (Subset, Rival)>,
     pub rows: FxHashMap<usize, Row>,
     pub resumes: FxHashMap<(usize, usize), Option<Cell>>,
     /// How often a frame was popped into a state.
@@ -222,7 +233,7 @@ impl<'a> Moves<'a> {
                 let taking = self.shift(step.advanced.clone(), patience, work)?;
                 let returning = self.pop(nobody(), step.returning.clone(), None, patience);
                 let fork = self.action(Action::Fork(taking, returning));
-                self.forks.insert(fork, step);
+                self.forks.insert(fork, (step.advanced, Rival::Ending(step.ended)));
                 fork
             }
             (false, false) => self.pop(step.advanced, step.returning, Some(column), patience),
@@ -244,6 +255,14 @@ impl<'a> Moves<'a> {
 
     /// Goes on with `threads`, after pushing their layers.
     fn shift(&mut self, threads: Subset, patience: Patience, work: &mut Work) -> Built<Cell> {
+        let parts = self.subsets.setting.part_at_comment(&threads);
+        if let Some((inside, others)) = parts.filter(|_| patience != Patience::Full) {
+            let taking = self.shift(others.clone(), patience, work)?;
+            let skipping = self.shift(inside, patience, work)?;
+            let fork = self.action(Action::Fork(taking, skipping));
+            self.forks.insert(fork, (others, Rival::Comment));
+            return Ok(fork);
+        }
         let (kept, shape) =
             (usize::from(self.pushing == Pushing::Late), self.subsets.shape(&threads));
         if shape.height <= kept {

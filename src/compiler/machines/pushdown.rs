@@ -1,7 +1,7 @@
 //! One pushdown automaton for all the symbols that need a stack. `moves.rs` says how it works.
 
 use super::budget::{Budget, Built, GaveUp, Work};
-use super::moves::{Action, Moves, Patience, Pushing};
+use super::moves::{Action, Moves, Patience, Pushing, Rival};
 use super::reach::{Limits, Reach};
 use super::subsets::{Setting, Subset};
 use super::table::{Cell, Layout, Table};
@@ -24,8 +24,8 @@ pub struct Pushdown {
     pub starts: Vec<usize>,
     /// For each state, the rules that its threads are in.
     pub places: Vec<Vec<RuleId>>,
-    /// For each action that forks: the rules that may take the byte, and those that may end.
-    pub conflicts: FxHashMap<usize, [Vec<RuleId>; 2]>,
+    /// For each action that forks: the rules that may take the byte, and what else may happen.
+    pub conflicts: FxHashMap<usize, (Vec<RuleId>, Rival)>,
 }
 
 pub struct Builder<'a> {
@@ -144,9 +144,8 @@ impl<'a> Builder<'a> {
                     Action::Pop(resumes.len() - 1)
                 }
                 Action::Fork(taking, returning) => {
-                    let step = &moves.forks[&Cell::Action(old)];
-                    conflicts
-                        .insert(actions.len(), [self.rules_in(&step.advanced), step.ended.clone()]);
+                    let (threads, rival) = &moves.forks[&Cell::Action(old)];
+                    conflicts.insert(actions.len(), (self.rules_in(threads), rival.clone()));
                     Action::Fork(numbers.cell(taking), numbers.cell(returning))
                 }
                 Action::Accept => Action::Accept,

@@ -177,6 +177,20 @@ impl<'a> Setting<'a> {
         }
     }
 
+    /// If only some of `threads` are in the body of one comment: those, and the others. Side by
+    /// side they would copy every state that the others reach before the comment ends.
+    pub fn part_at_comment(&self, threads: &Subset) -> Option<(Subset, Subset)> {
+        let is_in_body = |phase: &Phase| {
+            let Phase::InComment(comment, state) = *phase else { return false };
+            let row = &self.comments[comment as usize].rows[state as usize];
+            row.iter().any(|cell| cell.1 == Cell::State(state as usize))
+        };
+        let phase = threads.iter().map(|thread| thread.phase).find(is_in_body)?;
+        let (inside, others): (_, Vec<_>) =
+            threads.iter().partition(|thread| thread.phase == phase);
+        (!others.is_empty()).then_some((Subset(inside), Subset(others)))
+    }
+
     /// Whether anything can take `ahead` after `rule` has returned with this thread.
     fn may_follow(&self, rule: RuleId, thread: Thread, ahead: Option<u8>) -> bool {
         let behind = if let Phase::Free(behind) = thread.phase { behind } else { Neighbour::Blank };

@@ -85,11 +85,13 @@ fn describe(network: &Network, general: &General, text: &[u8]) -> Mismatch {
     // What came before is valid UTF-8, but for a character that was only begun.
     let offset = std::str::from_utf8(&text[..furthest]).map_or_else(|e| e.valid_up_to(), str::len);
     let line_start = text[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+    let mut expected = expected(network, &states, &text[..furthest], &text[offset..furthest]);
+    expected.extend(general.is_in_comment.then(|| "the rest of a comment".to_owned()));
     Mismatch {
         offset,
         line: 1 + text[..offset].iter().filter(|&&byte| byte == b'\n').count(),
         column: 1 + String::from_utf8_lossy(&text[line_start..offset]).chars().count(),
-        expected: expected(network, &states, &text[..furthest], &text[offset..furthest]),
+        expected,
         found: found(&text[offset..]),
     }
 }

@@ -96,6 +96,8 @@ pub struct General {
     /// The threads that take the current byte.
     advancing: Vec<Thread>,
     skipping: Vec<Comment>,
+    /// Whether some comment was unfinished at the furthest position.
+    pub is_in_comment: bool,
     calls: CallGraph<Returned, Thread>,
     seen: Seen,
     /// That of the last text that matched.
@@ -113,6 +115,7 @@ impl General {
             threads: Vec::new(),
             advancing: Vec::new(),
             skipping: Vec::new(),
+            is_in_comment: false,
             calls: CallGraph::new(),
             seen: Seen::default(),
             ink: Ink::NONE,
@@ -197,10 +200,12 @@ impl General {
         while let Some(thread) = self.advancing.pop() {
             self.add(thread, NO_CALLEE, trace);
         }
+        self.is_in_comment = false;
         for index in 0..self.skipping.len() {
             let Comment { dfa, state, frame } = self.skipping[index];
-            if dfa.table.at_end(state) != 0 && ahead.map_or(0, |byte| dfa.walk(state, &[byte])) == 0
-            {
+            if dfa.table.at_end(state) == 0 {
+                self.is_in_comment = true;
+            } else if ahead.map_or(0, |byte| dfa.walk(state, &[byte])) == 0 {
                 self.resume(frame, true, NO_CALLEE, trace);
             }
         }
@@ -247,12 +252,11 @@ impl General {
                 Label::Derive(rule) => self.call(tables.deriving.get(rule), moved, trace),
                 Label::Comment => self.open_comments(moved, ahead),
                 Label::Return => self.give_back(thread, trace),
+                Label::Finish(_) if ahead.is_some() => {}
                 Label::Finish(_) => {
-                    if ahead.is_none() {
-                        trace.accept(thread.id);
-                        self.ink = thread.ink;
-                        accepted = true;
-                    }
+                    trace.accept(thread.id);
+                    self.ink = thread.ink;
+                    accepted = true;
                 }
                 _ if label.passes(behind, ahead.map(Neighbour::of)) => {
                     self.add(moved, NO_CALLEE, trace)

@@ -1,0 +1,78 @@
+//! Which machine a symbol gets, what `list` says of it, and what each machine can take.
+
+use crate::support::run;
+use crate::{assert_verdicts, BUNDLED, EXTENDED};
+use std::process::Command;
+
+fn listed(grammar: &str, symbol: &str) -> String {
+    let list = EXTENDED.cli(&format!("list {grammar}"), "").ok();
+    list.lines().find_map(|line| line.strip_prefix(symbol)).unwrap().trim().to_owned()
+}
+
+#[test]
+fn list_names_the_conflict_or_the_budget() {
+    let conflict = listed("dangling-else", "<s>");
+    assert!(conflict.starts_with("forking  (start)  at the last byte of \"if c then x e\""));
+    assert_eq!(conflict.matches("dangling-else.bnf:6)").count(), 2, "{conflict}");
+    let budget = listed("blow-up", "<s>");
+    assert!(budget.starts_with("general  (start)  the budget of") && budget.ends_with("ran out"));
+    assert!(BUNDLED.cli("list turtle", "").ok().contains("deterministic  (start)\n"));
+    assert!(BUNDLED.cli("list --help", "").ok().contains("unambiguous"));
+}
+
+#[test]
+fn readings_fork_and_come_together_at_any_depth() {
+    let nest = |ifs: usize, elses: usize| "if c then ".repeat(ifs) + "x" + &" else x".repeat(elses);
+    let chain = "if c then x else ".repeat(100_000) + "x";
+    assert_verdicts(
+        &EXTENDED,
+        "dangling-else",
+        &[
+            &nest(100, 100),
+            &nest(100, 50),
+            &nest(100_000, 1),
+            &chain,
+            "if{}c then x{a}else x # else",
+        ],
+        &[&nest(100, 101), "if c then # x", "x {"],
+    );
+}
+
+#[test]
+fn skipped_text_stands_wherever_a_blank_may() {
+    let yes =
+        ["/**/let/* a */a=b--c", "let a = b /*/*/ / (/**/c) --", "let a = b - -c", "let a=b/c*d"];
+    let no = ["let a/**/b = c", "le/**/t a = b", "let a = b /* c", "let a = b /**/ */"];
+    assert_verdicts(&EXTENDED, "skipped", &yes, &no);
+    assert_verdicts(&EXTENDED, "skipped --symbol pair", &["go/**/a--b c"], &["go--a", "goa"]);
+    let ran = EXTENDED.cli("match skipped --explain", "let a /* b");
+    assert_eq!(
+        ran.stderr,
+        "<stdin>:1:11: expected the rest of a comment, found the end of the text\n"
+    );
+    assert_eq!(EXTENDED.cli("match skipped --symbol pair --whole", "go -- a\r\nb").ok(), "yes\n");
+}
+
+#[test]
+fn a_translation_keeps_skipped_text_inside_what_it_copies_but_not_at_the_ends() {
+    let input = "let /*1*/ a /*2*/ = /*3*/ b /*4*/ * c /*5*/";
+    assert_eq!(EXTENDED.cli("translate skipped", input).ok(), "a=[b /*4*/ * c]\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_lack_of_memory_is_an_error_that_keeps_the_earlier_answers() {
+    let brackets = "(".repeat(20_000_000);
+    let forked = "if c then ".repeat(2_000_000) + "x else x";
+    let jobs =
+        [("nesting", &brackets), ("nesting --explain", &brackets), ("dangling-else", &forked)];
+    for (job, line) in jobs {
+        let script = format!("ulimit -v 100000 && exec \"$0\" match {job}");
+        let ran = run(
+            Command::new("sh").args(["-c", &script]).arg(EXTENDED.path("bnfkiln")),
+            format!("x\n{line}"),
+        );
+        assert_eq!((ran.status, ran.stdout.as_str()), (2, "yes\n"), "{job}: {}", ran.stderr);
+        assert!(ran.stderr.contains("<stdin>:2: ") && ran.stderr.contains("more memory"), "{job}");
+    }
+}
