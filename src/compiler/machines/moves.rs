@@ -106,8 +106,9 @@ pub struct Moves<'a> {
     pub subsets: Subsets<'a>,
     pushing: Pushing,
     pub states: Set<(Subset, Patience)>,
-    /// The first is the bottom of the stack.
-    frames: Set<Pushed>,
+    /// The first is the bottom of the stack. Each patience has its own, or the states of one
+    /// would seem to find the frames of another.
+    frames: Set<(Pushed, Patience)>,
     pub actions: Set<Action>,
     pops: Set<Pop>,
     /// For each fork, the threads of its first branch and what the second does.
@@ -126,7 +127,7 @@ impl<'a> Moves<'a> {
             subsets: Subsets::new(setting),
             pushing,
             states: Set::default(),
-            frames: Set::from_iter([Pushed::Calls(Frame::new())]),
+            frames: Set::from_iter([(Pushed::Calls(Frame::new()), Patience::Full)]),
             actions: Set::default(),
             pops: Set::default(),
             forks: FxHashMap::default(),
@@ -169,7 +170,7 @@ impl<'a> Moves<'a> {
         // Dearer than it is here, since each of these is a number in the generated file.
         work.spend(8)?;
         let waiting = &self.pops[pop];
-        let mut unfold = match &self.frames[frame] {
+        let mut unfold = match &self.frames[frame].0 {
             Pushed::Calls(frame) => Unfold::new(frame),
             Pushed::Skipping(threads) => {
                 let cell = Some(Cell::State(
@@ -280,7 +281,7 @@ impl<'a> Moves<'a> {
         for _ in kept..shape.height {
             let mut peel = Peel::new(&self.subsets.setting.lookahead.unwinds);
             rest = self.subsets.change(&rest, &mut peel, work)?;
-            frames.push(self.frames.insert_full(Pushed::Calls(peel.into_frame())).0);
+            frames.push(self.frames.insert_full((Pushed::Calls(peel.into_frame()), patience)).0);
         }
         let push = self.go_on(frames, rest, patience);
         self.shifts.insert(key, push);
@@ -297,11 +298,11 @@ impl<'a> Moves<'a> {
         if let Some((frame, place)) =
             is_one_place.then(|| self.subsets.places.renamed(place)).flatten()
         {
-            frames.push(self.frames.insert_full(Pushed::Calls(frame)).0);
+            frames.push(self.frames.insert_full((Pushed::Calls(frame), patience)).0);
             threads = threads.with_place(place);
         }
         if let Some((stand_in, waiting)) = threads.split_off_comment() {
-            frames.push(self.frames.insert_full(Pushed::Skipping(waiting)).0);
+            frames.push(self.frames.insert_full((Pushed::Skipping(waiting), patience)).0);
             threads = stand_in;
         }
         let next = self.states.insert_full((threads, patience)).0;
