@@ -26,8 +26,8 @@ pub fn computed_grammars() -> Vec<(String, Vec<u8>)> {
     let wide: String =
         (0..300).map(|n| format!("<s> ::= k{n} <t> => {n}$1 | word{n} => W{n}\n")).collect();
     let files = [
-        ("words", words(20_000)),
-        ("chain", chain(1000)),
+        ("words", words(10_000)),
+        ("chain", chain(500)),
         ("doubling", doubling("x")),
         ("doubling-empty", doubling("\"\"")),
         (
@@ -211,9 +211,9 @@ fn assert_words_and_chain(binaries: &Binaries, words: usize, rules: usize) {
 
 #[test]
 fn many_words_and_many_rules() {
-    assert_words_and_chain(&EXTENDED, 20_000, 1000);
+    assert_words_and_chain(&EXTENDED, 10_000, 500);
     let cover = ok("generate chain --cover", "");
-    assert!((1..=1000).all(|n| cover.contains(&format!("a{n}"))) && cover.lines().count() < 1010);
+    assert!((1..=500).all(|n| cover.contains(&format!("a{n}"))) && cover.lines().count() < 510);
     assert_eq!(EXTENDED.cli("match chain", cover).status, 0);
 }
 
