@@ -171,26 +171,13 @@ impl Lister<'_> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::machines::table::Cell;
+    use crate::compiler::machines::dfa::verdict;
     use crate::format::MATCH;
 
     /// Those of the first symbol.
     fn answers(text: &str) -> Option<Answers> {
         let (grammar, facts) = lowered(text);
         tabulate(&grammar, &facts, &Matchers::build(&grammar, &facts)).swap_remove(0)
-    }
-
-    /// The verdict of `text`, which is 0 if it is rejected.
-    fn verdict(Dfa { table, .. }: &Dfa, text: &str) -> u32 {
-        let columns = text.bytes().map(|byte| usize::from(table.columns[usize::from(byte)]));
-        let last = columns.chain([table.end]).try_fold(Cell::State(0), |cell, column| {
-            let Cell::State(state) = cell else { return None };
-            table.rows[state].iter().find(|cell| cell.0 == column).map(|cell| cell.1)
-        });
-        match last {
-            Some(Cell::Verdict(verdict)) => verdict,
-            _ => 0,
-        }
     }
 
     #[test]

@@ -80,6 +80,19 @@ fn combine(verdicts: &[u32]) -> Option<u32> {
     verdicts.iter().all(|&verdict| verdict == MATCH || verdict == all & !MATCH).then_some(all)
 }
 
+/// The verdict of `text`, which is 0 if it is rejected.
+#[cfg(test)]
+pub fn verdict(dfa: &Dfa, text: &str) -> u32 {
+    let last = text.bytes().map(Some).chain([None]).try_fold(Cell::State(0), |cell, byte| {
+        let Cell::State(state) = cell else { return None };
+        dfa.table.cell(state, byte)
+    });
+    match last {
+        Some(Cell::Verdict(verdict)) => verdict,
+        _ => 0,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -93,19 +106,6 @@ mod tests {
         Builder::new(&Setting::new(&network, &[]))
             .build(start, usize::MAX, &mut Budget::for_dfas(&network))
             .ok()
-    }
-
-    /// The verdict of `text`, which is 0 if it is rejected.
-    fn verdict(Dfa { table, .. }: &Dfa, text: &str) -> u32 {
-        let columns = text.bytes().map(|byte| usize::from(table.columns[usize::from(byte)]));
-        let last = columns.chain([table.end]).try_fold(Cell::State(0), |cell, column| {
-            let Cell::State(state) = cell else { return None };
-            table.rows[state].iter().find(|cell| cell.0 == column).map(|cell| cell.1)
-        });
-        match last {
-            Some(Cell::Verdict(verdict)) => verdict,
-            _ => 0,
-        }
     }
 
     #[test]
