@@ -33,7 +33,7 @@ pub fn table_path(grammar: &str, file: &str) -> String {
 
 pub fn rust(program: &Program) -> Rust {
     let emitter = Emitter { program, names: Names::of(&program.grammar), data: Data::default() };
-    let (rules, long_lists) = emitter.rules();
+    let (rules, long_tables) = emitter.rules();
     let (name, origin) = (&program.source.name, one_line(&program.source.short_path));
     let finish = |tokens: TokenStream| {
         let text = emitter.data.format(tokens);
@@ -61,7 +61,7 @@ pub fn rust(program: &Program) -> Rust {
     });
     let generating = emitter.generator_tables();
     let mut contents = [
-        quote!(#generating #long_lists),
+        quote!(#generating #long_tables),
         emitter.matcher_tables(),
         emitter.matching_network(),
         emitter.translator_tables(),
@@ -74,7 +74,7 @@ pub fn rust(program: &Program) -> Rust {
 }
 
 impl Emitter<'_> {
-    /// Each symbol with its groups and repeats, and the lists of words too long to stand there.
+    /// Each symbol with its groups and repeats, and the tables too long to stand there.
     fn rules(&self) -> (TokenStream, TokenStream) {
         let (grammar, mut functions) = (&self.program.grammar, Functions::new(self));
         let mut rules: Vec<RuleId> =
@@ -88,7 +88,7 @@ impl Emitter<'_> {
             });
             code.extend([self.outline(rule), functions.function(rule)]);
         }
-        (code, functions.long_lists)
+        (code, functions.into_tables())
     }
 
     fn whole_grammar(&self) -> TokenStream {

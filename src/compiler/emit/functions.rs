@@ -20,6 +20,9 @@ const MOST_ARMS: usize = 64;
 const MOST_TEXT_ARMS: usize = 8;
 /// With more texts and choices in its code than this, a grammar has them not inlined.
 const MOST_INLINED: usize = 300;
+/// rustc follows the functions that a function names on its own stack, which a long chain
+/// overflows. With more deep rules than this, they name each other through one table.
+const MOST_CHAINED: usize = 1000;
 /// A longer list of words goes among the tables.
 const MOST_WORDS_SHOWN: usize = 64;
 
@@ -61,13 +64,39 @@ pub struct Functions<'a> {
     emitter: &'a Emitter<'a>,
     deep: PerRule<bool>,
     is_large: bool,
-    pub long_lists: TokenStream,
+    /// The deep rules in order, if they are named through a table.
+    tabled: Vec<RuleId>,
+    long_lists: TokenStream,
 }
 
 impl<'a> Functions<'a> {
     pub fn new(emitter: &'a Emitter<'a>) -> Self {
         let (deep, is_large) = (deep_rules(emitter.program), is_large(&emitter.program.grammar));
-        Functions { emitter, deep, is_large, long_lists: TokenStream::new() }
+        let Program { grammar, facts, .. } = emitter.program;
+        let mut tabled: Vec<RuleId> =
+            grammar.rule_ids().filter(|&rule| deep[rule] && facts.used[rule]).collect();
+        if tabled.len() <= MOST_CHAINED {
+            tabled.clear();
+        }
+        Functions { emitter, deep, is_large, tabled, long_lists: TokenStream::new() }
+    }
+
+    /// What the functions need that is too long to stand among them.
+    pub fn into_tables(self) -> TokenStream {
+        let Functions { emitter, tabled, long_lists, .. } = self;
+        let table = (!tabled.is_empty()).then(|| {
+            let names = tabled.iter().map(|&rule| format!("{},", emitter.names.function(rule)));
+            let (names, count) = (emitter.data.lines(names), number(tabled.len()));
+            quote!(static DEEP_RULES: [Step; #count] = [#names];)
+        });
+        quote!(#long_lists #table)
+    }
+
+    fn queued(&self, rule: RuleId) -> TokenStream {
+        match self.tabled.binary_search(&rule).map(number) {
+            Ok(index) => quote!(DEEP_RULES[#index]),
+            Err(_) => self.emitter.names.function(rule).into_token_stream(),
+        }
     }
 
     fn method(&self, name: &str) -> Ident {
@@ -139,7 +168,7 @@ impl<'a> Functions<'a> {
         let runs = alternative.items.chunk_by(|a, b| deep_callee(a).or(deep_callee(b)).is_none());
         for (index, items) in runs.flat_map(|run| run.chunks(most)).enumerate() {
             if let Some(callee) = deep_callee(&items[0]) {
-                later.push(self.emitter.names.function(callee).into_token_stream());
+                later.push(self.queued(callee));
             } else if index == 0 {
                 now = self.direct(items);
             } else {
