@@ -256,8 +256,11 @@ impl<'a> Moves<'a> {
 
     /// Goes on with `threads`, after pushing their layers.
     fn shift(&mut self, threads: Subset, patience: Patience, work: &mut Work) -> Built<Cell> {
-        let parts = self.subsets.setting.part_at_comment(&threads);
-        if let Some((inside, others)) = parts.filter(|_| patience != Patience::Full) {
+        let parts = match patience {
+            Patience::Full => None,
+            Patience::Brief | Patience::None => self.subsets.setting.part_at_comment(&threads),
+        };
+        if let Some((inside, others)) = parts {
             let taking = self.shift(others.clone(), patience, work)?;
             let skipping = self.shift(inside, patience, work)?;
             let fork = self.action(Action::Fork(taking, skipping));
@@ -279,7 +282,7 @@ impl<'a> Moves<'a> {
         }
         let (mut rest, mut frames) = (key.0.clone(), Vec::new());
         for _ in kept..shape.height {
-            let mut peel = Peel::new(&self.subsets.setting.lookahead.unwinds);
+            let mut peel = Peel::default();
             rest = self.subsets.change(&rest, &mut peel, work)?;
             frames.push(self.frames.insert_full((Pushed::Calls(peel.into_frame()), patience)).0);
         }

@@ -6,7 +6,7 @@
 //! top of the real stack. Places are interned, so equal futures are equal numbers.
 
 use super::budget::{Built, Work};
-use crate::compiler::ir::{PerRule, RuleId};
+use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::StateId;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -38,7 +38,11 @@ pub type Frame = Vec<(Slot, Vec<Place>)>;
 /// A rule that was called, and the state and place of each caller.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Call {
-    pub rule: RuleId,
+    /// `None` in the place of a call of a whole text. All symbols then share that frame, where
+    /// each one's own would have to be followed through the whole table.
+    pub rule: Option<RuleId>,
+    /// Whether returns from the rule can have no bound.
+    pub unwinds: bool,
     pub callers: Vec<(StateId, Link)>,
 }
 
@@ -62,7 +66,7 @@ enum Target {
 pub struct Shape {
     /// The most layers on a way down.
     pub height: usize,
-    /// A bit for each rule that a layer starts with, modulo 64.
+    /// A bit for each rule that a layer starts with, modulo 63, and one for a whole text.
     rules: u64,
     has_passage: bool,
     has_other_slot: bool,
@@ -149,7 +153,9 @@ impl Places {
                     *call = order.insert_full(*call).0;
                 }
             }
-            layer.push(Call { rule: calls[index].rule, callers });
+            let is_inner = callers.iter().any(|caller| below(caller) != Some(Place::NOWHERE));
+            let rule = calls[index].rule.filter(|_| is_inner);
+            layer.push(Call { rule, callers, ..calls[index] });
         }
         Ok(self.intern(Target::Layer(layer.into())))
     }
@@ -174,7 +180,7 @@ impl Places {
                     self.shape(calls.iter().flat_map(|call| &call.callers).filter_map(below));
                 Shape {
                     height: below.height + 1,
-                    rules: below.rules | 1 << (calls[0].rule.0 % 64),
+                    rules: below.rules | 1 << calls[0].rule.map_or(63, |rule| rule.0 % 63),
                     ..below
                 }
             }
@@ -198,7 +204,7 @@ impl Places {
                         .map(|place| (same[0].0, Link::Below(place))),
                 );
             }
-            changed.push(Call { rule: call.rule, callers });
+            changed.push(Call { callers, ..*call });
         }
         self.of_call(&changed, 0, work)
     }
@@ -253,17 +259,13 @@ impl Change for Unfold<'_> {
 ///
 /// All the low places of one state share a slot. So a frame has no more slots than there
 /// are states, however many readings it stands for.
-pub struct Peel<'a> {
-    unwinds: &'a PerRule<bool>,
+#[derive(Default)]
+pub struct Peel {
     slots: IndexMap<Vec<Place>, Slot, FxBuildHasher>,
     done: FxHashMap<Place, Place>,
 }
 
-impl<'a> Peel<'a> {
-    pub fn new(unwinds: &'a PerRule<bool>) -> Self {
-        Peel { unwinds, slots: IndexMap::default(), done: FxHashMap::default() }
-    }
-
+impl Peel {
     pub fn into_frame(self) -> Frame {
         let mut frame: Frame =
             self.slots.into_iter().map(|(places, slot)| (slot, places)).collect();
@@ -276,7 +278,7 @@ impl<'a> Peel<'a> {
             Target::Nowhere => None,
             Target::Slot(slot) => Some(Slot { is_passage: true, rank: 0, ..slot }),
             Target::Layer(calls) => {
-                Some(Slot { is_passage: false, unwinds: self.unwinds[calls[0].rule], rank: 0 })
+                Some(Slot { is_passage: false, unwinds: calls[0].unwinds, rank: 0 })
             }
         });
         let name = names.reduce(|a, b| Slot {
@@ -289,7 +291,7 @@ impl<'a> Peel<'a> {
     }
 }
 
-impl Change for Peel<'_> {
+impl Change for Peel {
     fn apply(&mut self, all: &mut Places, places: &[Place], work: &mut Work) -> Built<Vec<Place>> {
         work.spend(places.len())?;
         let (low, high): (Vec<Place>, Vec<Place>) = places

@@ -397,7 +397,8 @@ impl Walk<'_> {
     fn call(&mut self, rule: RuleId, phase: Phase, caller: (StateId, Link)) {
         let call = *self.call_of.entry((rule, phase)).or_insert(self.calls.len());
         if call == self.calls.len() {
-            self.calls.push(Call { rule, callers: Vec::new() });
+            let unwinds = self.setting.lookahead.unwinds[rule];
+            self.calls.push(Call { rule: Some(rule), unwinds, callers: Vec::new() });
             self.returned.push(Vec::new());
             self.pending.push((self.setting.network.entry(rule), phase, Link::Within(call)));
         }
