@@ -13,7 +13,7 @@ fn listed(grammar: &str, symbol: &str) -> String {
 fn list_names_the_conflict_or_the_budget() {
     let conflict = listed("dangling-else", "<s>");
     assert!(conflict.starts_with("forking  (start)  at the last byte of \"if c then x e\""));
-    assert_eq!(conflict.matches("dangling-else.bnf:6)").count(), 2, "{conflict}");
+    assert!(conflict.ends_with("dangling-else.bnf:6) may go on, or end before it"), "{conflict}");
     let budget = listed("blow-up", "<s>");
     assert!(budget.starts_with("general  (start)  the budget of") && budget.ends_with("ran out"));
     assert!(BUNDLED.cli("list turtle", "").ok().contains("deterministic  (start)\n"));

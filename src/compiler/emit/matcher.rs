@@ -24,7 +24,7 @@ impl Emitter<'_> {
                 (&Machine::Deterministic(state), Some(pushdown)) => {
                     format!("Deterministic(&PUSHDOWN, {})", pushdown.table.offsets[state])
                 }
-                (&Machine::Forking(state, _), Some(pushdown)) => {
+                (&Machine::Forking(state, ..), Some(pushdown)) => {
                     format!("Forking(&PUSHDOWN, {})", pushdown.table.offsets[state])
                 }
                 _ => "General".to_owned(),

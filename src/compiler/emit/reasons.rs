@@ -3,7 +3,7 @@
 use super::comment::{definition, one_line};
 use super::program::Program;
 use crate::compiler::ir::RuleId;
-use crate::compiler::machines::{Conflict, GaveUp, Machine, Rival};
+use crate::compiler::machines::{Conflict, GaveUp, Machine, Patience, Rival};
 use indexmap::IndexSet;
 
 const MOST_RULES: usize = 3;
@@ -12,17 +12,28 @@ const MOST_RULES: usize = 3;
 pub fn reason(program: &Program, machine: &Machine) -> String {
     match machine {
         Machine::Dfa(_) | Machine::Deterministic(_) => String::new(),
-        Machine::Forking(_, Conflict { going_on, rival, example }) => {
+        Machine::Forking(_, Conflict { going_on, rival, example }, patience) => {
             let place = example.as_ref().map_or("in a long text".to_owned(), |text| {
                 format!("at the last byte of \"{}\"", shown(text))
             });
-            let rival = match rival {
-                Rival::Ending(ending) => format!("{} may end before it", rules(program, ending)),
-                Rival::Comment => "a `%skip` symbol may take it".to_owned(),
+            let going_on = rules(program, going_on);
+            let ways = match rival {
+                Rival::Ending(ending) => match rules(program, ending) {
+                    ending if ending == going_on => format!("{ending} may go on, or end before it"),
+                    ending => format!("{going_on} may go on, or {ending} may end before it"),
+                },
+                Rival::Comment => format!("{going_on} may go on, or a `%skip` symbol may take it"),
             };
-            format!("{place}, {} may go on, or {rival}", rules(program, going_on))
+            let budget = match patience {
+                Patience::Full => "",
+                Patience::Brief | Patience::None => {
+                    "; a table that looks further ahead ran out of budget"
+                }
+            };
+            format!("{place}, {ways}{budget}")
         }
         Machine::General(GaveUp::Work) => "the budget of build steps for tables ran out".to_owned(),
+        // A pushdown table that forks at every conflict can fail in no other way.
         Machine::General(_) => "the budget of table states ran out".to_owned(),
     }
 }

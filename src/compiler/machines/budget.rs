@@ -11,8 +11,8 @@ pub enum GaveUp {
     States,
     /// Its readings stay apart over ever more nesting.
     Nesting,
-    /// A text has two different outputs.
-    TwoAnswers,
+    /// A text has two verdicts that one cell cannot hold.
+    TwoVerdicts,
 }
 
 pub type Built<T> = Result<T, GaveUp>;

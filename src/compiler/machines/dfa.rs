@@ -65,7 +65,7 @@ impl<'a> Builder<'a> {
             for (column, step) in outlook.steps {
                 edges.push((verdicts.len(), column, states.insert_full(step.advanced).0));
             }
-            verdicts.push(combine(&outlook.verdicts).ok_or(GaveUp::TwoAnswers)?);
+            verdicts.push(combine(&outlook.verdicts).ok_or(GaveUp::TwoVerdicts)?);
             if states.len() > most_states {
                 return Err(GaveUp::States);
             }

@@ -27,7 +27,7 @@ pub enum Machine {
     Dfa(Box<Dfa>),
     /// The pushdown automaton, from this state.
     Deterministic(usize),
-    Forking(usize, Conflict),
+    Forking(usize, Conflict, Patience),
     General(GaveUp),
 }
 
@@ -162,17 +162,18 @@ fn give_pushdown(
             most = Patience::None;
         }
         match result {
-            Ok(_) => added.push(symbol),
+            Ok(patience) => added.push((symbol, patience)),
             Err(reason) => machines[symbol.0] = Machine::General(reason),
         }
         result
     });
     let pushdown = builder.finish()?;
     let mut finder = Finder::new(&pushdown);
-    for (symbol, &state) in added.into_iter().zip(&pushdown.starts) {
-        machines[symbol.0] = finder
-            .conflict(state)
-            .map_or(Machine::Deterministic(state), |conflict| Machine::Forking(state, conflict));
+    for ((symbol, patience), &state) in added.into_iter().zip(&pushdown.starts) {
+        machines[symbol.0] =
+            finder.conflict(state).map_or(Machine::Deterministic(state), |conflict| {
+                Machine::Forking(state, conflict, patience)
+            });
     }
     Some(pushdown)
 }
@@ -254,7 +255,7 @@ mod tests {
             ("none", "p = 'a' p 'a' | 'b' p 'b' | ''", "aaa"),
         ];
         for (spacing, rules, longest) in cases {
-            let Machine::Forking(_, conflict) = first_machine(spacing, rules) else {
+            let Machine::Forking(_, conflict, _) = first_machine(spacing, rules) else {
                 panic!("{rules}")
             };
             assert_eq!(String::from_utf8(conflict.example.unwrap()).unwrap(), longest);

@@ -18,5 +18,4 @@ pub mod table;
 pub use budget::GaveUp;
 pub use conflicts::Conflict;
 pub use matchers::{Machine, Matchers};
-pub use moves::Action;
-pub use moves::Rival;
+pub use moves::{Action, Patience, Rival};

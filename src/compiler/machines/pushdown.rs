@@ -193,3 +193,111 @@ impl Numbering {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::machines::Matchers;
+    use std::collections::BTreeSet;
+
+    /// A state and its stack.
+    type Reading = (usize, Vec<usize>);
+
+    /// The readings after `byte`, and whether one of them accepts the text.
+    fn step(
+        pushdown: &Pushdown,
+        readings: &BTreeSet<Reading>,
+        byte: Option<u8>,
+    ) -> (BTreeSet<Reading>, bool) {
+        let cell_of = |state: usize| pushdown.table.cell(state, byte);
+        let mut pending: Vec<_> =
+            readings.iter().map(|(state, stack)| (cell_of(*state), stack.clone())).collect();
+        let (mut after, mut accepts) = (BTreeSet::new(), false);
+        while let Some((cell, mut stack)) = pending.pop() {
+            match cell {
+                Some(Cell::State(state)) => drop(after.insert((state, stack))),
+                Some(Cell::Action(action)) => match &pushdown.actions[action] {
+                    Action::Push(frames, next) => {
+                        stack.extend(frames);
+                        after.insert((*next, stack));
+                    }
+                    Action::Pop(pop) => {
+                        let Some(frame) = stack.pop() else { continue };
+                        let resume = pushdown.resumes[*pop].iter().find(|entry| entry.0 == frame);
+                        pending.push(match resume.expect("every frame on top has a cell").1 {
+                            Some(Cell::State(state)) => (cell_of(state), stack),
+                            cell => (cell, stack),
+                        });
+                    }
+                    Action::Fork(a, b) => {
+                        pending.extend([(Some(*a), stack.clone()), (Some(*b), stack)])
+                    }
+                    Action::Accept => accepts = true,
+                },
+                Some(Cell::Verdict(_)) | None => {}
+            }
+        }
+        (after, accepts)
+    }
+
+    /// The texts of up to `len` of these bytes that the first symbol's table accepts.
+    fn language(
+        rules: &str,
+        bytes: &str,
+        len: usize,
+        patience: Patience,
+        pushing: Pushing,
+    ) -> BTreeSet<String> {
+        let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
+        let Matchers { source, comments, .. } = Matchers::build(&grammar, &facts);
+        let setting = Setting::new(&source.network, &comments);
+        let mut builder = Builder::new(&setting, pushing);
+        builder.try_adding(source.starts[0], patience, &mut Budget::unbounded()).unwrap();
+        let pushdown = builder.into_table().unwrap();
+        let mut pending = vec![(String::new(), BTreeSet::from([(pushdown.starts[0], Vec::new())]))];
+        let mut texts = BTreeSet::new();
+        while let Some((text, readings)) = pending.pop() {
+            for byte in bytes.bytes().filter(|_| text.len() < len && !readings.is_empty()) {
+                pending.push((
+                    format!("{text}{}", char::from(byte)),
+                    step(&pushdown, &readings, Some(byte)).0,
+                ));
+            }
+            texts.extend(step(&pushdown, &readings, None).1.then_some(text));
+        }
+        texts
+    }
+
+    #[test]
+    fn patience_and_pushing_change_no_verdict() {
+        let cases = [
+            ("s = '?' s (':' s)? | '(' s ')' | 'x'", "?:()x", "??x:x", "?x:x:x"),
+            (
+                "s = a '+-' | b '++'\na = '(' a ')' | '!'\nb = '(' b ')' | '!'",
+                "()!+-",
+                "(!)++",
+                "(!)+",
+            ),
+            ("s = '(' s ')' | '(' s | s '!' | 'x'", "()!x ", "((x!)", "(x))"),
+            (
+                "%token c\n%skip c\nt = 'x' | '-' t | '(' t ')'\nc = '--' [^\\n]*",
+                "x-()\n",
+                "--x--(",
+                "(--x)(",
+            ),
+        ];
+        for (rules, bytes, yes, no) in cases {
+            let full = language(rules, bytes, 6, Patience::Full, Pushing::AtOnce);
+            assert!(full.contains(yes) && !full.contains(no), "{rules}");
+            assert_eq!(language(rules, bytes, 6, Patience::Full, Pushing::Late), full, "{rules}");
+            for patience in [Patience::Brief, Patience::None] {
+                assert_eq!(
+                    language(rules, bytes, 6, patience, Pushing::AtOnce),
+                    full,
+                    "{patience:?}: {rules}"
+                );
+            }
+        }
+    }
+}
