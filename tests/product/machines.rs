@@ -1,7 +1,8 @@
 //! Which machine a symbol gets, what `list` says of it, and what each machine can take.
 
 use crate::support::run;
-use crate::{assert_verdicts, BUNDLED, EXTENDED};
+use crate::{assert_verdicts, read, BUNDLED, EXTENDED};
+use bnfkiln::compiler::Compiled;
 use std::process::Command;
 
 fn listed(grammar: &str, symbol: &str) -> String {
@@ -18,6 +19,15 @@ fn list_names_the_conflict_or_the_budget() {
     assert!(budget.starts_with("general  (start)  the budget of") && budget.ends_with("ran out"));
     assert!(BUNDLED.cli("list turtle", "").ok().contains("deterministic  (start)\n"));
     assert!(BUNDLED.cli("list --help", "").ok().contains("unambiguous"));
+}
+
+/// Its optional parts end before keywords that could also start a name.
+#[test]
+fn a_whole_lr_language_has_no_fork() {
+    let path = "tests/grammars/listed/modular.bnf";
+    let code = Compiled::new(path.as_ref(), read(path).as_bytes()).code().unwrap();
+    assert!(code.contains("Machine::Deterministic"));
+    assert!(!code.contains("Machine::Forking") && !code.contains("Machine::General"));
 }
 
 #[test]

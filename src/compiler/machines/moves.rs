@@ -22,7 +22,8 @@
 //! # Limits
 //!
 //! In an LR(1) grammar no byte is both taken and returned before, except where lookahead is
-//! longer than a byte or a rule is followed by it only elsewhere; a few pops settle both. Like
+//! longer than a byte or a rule is followed by it only elsewhere; a few pops settle both,
+//! unless any number of rules may end before a word: that forks until the word does. Like
 //! LR(1), the table can be exponential in the grammar. Popping into a state multiplies states
 //! by the frames that can lie below them, so a symbol that runs out of budget is tried again
 //! with less patience, and then left to the general machine. With less patience a text that may
@@ -141,6 +142,15 @@ impl<'a> Moves<'a> {
 
     pub fn start(&mut self, state: StateId, patience: Patience) -> usize {
         self.states.insert_full((self.subsets.start(state), patience)).0
+    }
+
+    /// Whether a slot of `frame` leads straight to one of the frame below.
+    pub fn passes_on(&self, frame: usize) -> bool {
+        let Pushed::Calls(frame) = &self.frames[frame].0 else { return false };
+        frame
+            .iter()
+            .flat_map(|slot| &slot.1)
+            .any(|&place| self.subsets.places.slot(place).is_some())
     }
 
     /// In a row, a state takes the byte.

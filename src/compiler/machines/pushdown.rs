@@ -130,7 +130,7 @@ impl<'a> Builder<'a> {
                     numbers.state(next),
                 ),
                 Action::Pop(pop) => {
-                    let found = self.reach.sites[&Cell::Action(old)].tops.iter();
+                    let found = self.reach.tops(Cell::Action(old)).into_iter();
                     let mut row: Vec<_> = found
                         .map(|frame| {
                             (

@@ -1,12 +1,16 @@
 //! Finds the cells of the pushdown automaton that a text can reach, and the frames that can
 //! then be on top. A pop is worked out only for those, as any other would invent threads.
+//!
+//! What lies under a frame is kept for each frame, since its callers say which rules those
+//! frames are in. A frame that passes on to the one below does not say, so it is kept for each
+//! push, as in the saturation of Esparza, Hansel, Rossmanith and Schwoon (2000).
 
 use super::budget::{Built, GaveUp, Work};
 use super::moves::{Action, Moves};
 use super::table::Cell;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::collections::VecDeque;
+use rustc_hash::FxBuildHasher;
+use std::collections::{BTreeSet, VecDeque};
 
 /// The number of the frame that stands for an empty stack.
 const BOTTOM: usize = 0;
@@ -62,8 +66,8 @@ impl Frames {
 
 #[derive(Default)]
 pub struct Site {
-    /// The frames that can be on top.
-    pub tops: Frames,
+    /// The frames that can be on top, by their place in `Reach::frames`.
+    tops: Frames,
     /// Those of them that have not been passed on yet.
     news: Frames,
     /// For a state: the different cells of its row.
@@ -89,7 +93,8 @@ pub struct Limits {
 #[derive(Default)]
 pub struct Reach {
     pub sites: IndexMap<Cell, Site, FxBuildHasher>,
-    frames: FxHashMap<usize, FrameUse>,
+    /// By the frame and, if it passes on, the action that pushes it and its place there.
+    frames: IndexMap<(usize, Option<(usize, usize)>), FrameUse, FxBuildHasher>,
     queue: VecDeque<usize>,
     pub states: usize,
 }
@@ -104,6 +109,7 @@ impl Reach {
         work: &mut Work,
     ) -> Built<()> {
         let before = self.states;
+        self.frames.entry((BOTTOM, None)).or_default();
         self.offer(Cell::State(state), &Frames::only(BOTTOM), work)?;
         while let Some((&cell, site)) =
             self.queue.pop_front().and_then(|index| self.sites.get_index_mut(index))
@@ -121,9 +127,7 @@ impl Reach {
                         self.offer(next, &tops, work)?;
                     }
                 }
-                Cell::Action(action) => {
-                    self.act(moves.actions[action].clone(), tops, moves, work)?
-                }
+                Cell::Action(action) => self.act(action, tops, moves, work)?,
                 Cell::Verdict(_) => {}
             }
             if self.states > most.states
@@ -135,18 +139,26 @@ impl Reach {
         Ok(())
     }
 
+    /// The frames that can be on top at `cell`.
+    pub fn tops(&self, cell: Cell) -> BTreeSet<usize> {
+        self.sites[&cell].tops.iter().map(|top| self.frames.keys()[top].0).collect()
+    }
+
     fn act(
         &mut self,
-        action: Action,
+        action: usize,
         mut tops: Frames,
         moves: &mut Moves<'_>,
         work: &mut Work,
     ) -> Built<()> {
-        match action {
+        match moves.actions[action].clone() {
             Action::Push(frames, next) => {
-                for frame in frames {
-                    let (mut news, pushed) =
-                        (Frames::default(), self.frames.entry(frame).or_default());
+                for (index, frame) in frames.into_iter().enumerate() {
+                    let entry = self
+                        .frames
+                        .entry((frame, moves.passes_on(frame).then_some((action, index))));
+                    let (top, pushed, mut news) =
+                        (entry.index(), entry.or_default(), Frames::default());
                     pushed.under.add(&tops, &mut news);
                     let after: Vec<Cell> = pushed
                         .after
@@ -155,12 +167,12 @@ impl Reach {
                         .take_while(|_| !news.words.is_empty())
                         .collect();
                     after.into_iter().try_for_each(|cell| self.offer(cell, &news, work))?;
-                    tops = Frames::only(frame);
+                    tops = Frames::only(top);
                 }
                 self.offer(Cell::State(next), &tops, work)
             }
-            Action::Pop(pop) => tops.iter().try_for_each(|frame| {
-                let popped = self.frames.entry(frame).or_default();
+            Action::Pop(pop) => tops.iter().try_for_each(|top| {
+                let (frame, popped) = (self.frames.keys()[top].0, &mut self.frames[top]);
                 match moves.resume(pop, frame, work)? {
                     Some(cell) if popped.after.insert(cell) => {
                         let under = popped.under.clone();
