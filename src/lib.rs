@@ -1,4 +1,4 @@
-//! Compiles BNF grammars into generators, matchers and translators at build time.
+//! Compiles BNF grammars into generators, matchers, parsers and translators at build time.
 //!
 //! Each `.bnf` file becomes a module with three items: a `Symbol` enum, and aliases
 //! of [`Generator`] and [`Matcher`] for it. The program holds only state machines
@@ -46,7 +46,7 @@ pub mod runtime;
 #[clippy::msrv = "1.56"]
 pub mod console;
 
-pub use runtime::api::{Generator, Matcher, Symbol};
+pub use runtime::api::{Children, Descendants, Generator, Matcher, Node, Symbol, Tree};
 pub use runtime::matching::Mismatch;
 pub use runtime::tables::{Error, ErrorKind};
 

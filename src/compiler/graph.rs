@@ -49,6 +49,20 @@ impl Graph {
         self.visit(Reversed(&self.0), targets)
     }
 
+    /// Unites each node's value with those of all the nodes that it leads to.
+    pub fn gather<T: Clone + Default>(&self, values: &mut [T], unite: impl Fn(&mut T, &T)) {
+        for members in self.components() {
+            let mut all = T::default();
+            for &member in &members {
+                unite(&mut all, &values[member]);
+                for next in self.0.neighbors(NodeIndex::new(member)) {
+                    unite(&mut all, &values[next.index()]);
+                }
+            }
+            members.into_iter().for_each(|member| values[member].clone_from(&all));
+        }
+    }
+
     /// The nodes that `roots` reach, each after those that it leads to unless they lead back.
     pub fn postorder(&self, roots: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let (mut search, mut order) = (DfsPostOrder::empty(&self.0), Vec::new());

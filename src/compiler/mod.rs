@@ -11,12 +11,14 @@
 //! Each `NAME.bnf` becomes `NAME.rs` in Cargo's `OUT_DIR`, for
 //! `bnfkiln::include_grammar!("NAME")` to include. Use [`Config`] for more control.
 
+mod bits;
 mod driver;
 mod emit;
 mod graph;
 mod ir;
 mod machines;
 mod network;
+mod parsing;
 mod sampling;
 mod syntax;
 

@@ -84,7 +84,7 @@ impl<S: Copy + Into<SymbolId>> Cases<'_, S> {
             let outcome = match self.matcher.grammar().translations[self.symbol.into().0] {
                 Translation::Answers(answers) => self.look_up(answers, lines, output)?,
                 Translation::AsTyped(_)
-                | Translation::WithoutComments(_)
+                | Translation::WithoutComments(..)
                 | Translation::Derived(..) => self.work_out(lines, output)?,
             };
             self.taken += lines.batch.feeds.len() as u64;

@@ -23,8 +23,6 @@ pub enum Label<Rule> {
     Call(Rule),
     /// A call in tail position, which needs no stack. The edge's target is unused.
     Jump(Rule),
-    /// A call of the automaton that keeps this rule's alternatives apart.
-    Derive(Rule),
     /// The end of the text, with a verdict. The edge's target is unused.
     Finish(u32),
     /// The end of the current automaton. The edge's target is unused.
@@ -48,5 +46,12 @@ impl<Rule> Label<Rule> {
             Label::TokenEdge => behind != Neighbour::Word || ahead != Some(Neighbour::Word),
             _ => true,
         }
+    }
+
+    /// As `passes`, at a position of `text`.
+    #[inline(always)]
+    pub fn passes_at(self, text: &[u8], at: usize) -> bool {
+        let kind = |at: usize| text.get(at).map(|&byte| Neighbour::of(byte));
+        self.passes(kind(at.wrapping_sub(1)).unwrap_or(Neighbour::Blank), kind(at))
     }
 }

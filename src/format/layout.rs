@@ -16,6 +16,27 @@ pub const ANSWER_SHIFT: u32 = 1;
 /// The low bits of a sparse table's cell, which hold its column plus one.
 pub const COLUMN_BITS: u32 = 9;
 
+// The first columns of a parser's table. Those of its terminals start with `END_OF_TEXT`.
+
+/// The reduction of a state that has no other move, and so needs no token in sight.
+pub const AT_ONCE: u32 = 0;
+/// What a state does before any token that has no cell of its own.
+pub const OTHERWISE: u32 = 1;
+/// It is not 0 if a gap can come before the next token.
+pub const MAY_SKIP: u32 = 2;
+/// A column with no cell, for the nonterminals that always lead to the same state.
+pub const NO_COLUMN: u32 = 3;
+pub const END_OF_TEXT: u32 = 4;
+
+// What a kind of node is in a tree. Kind 0 stands for no node at all.
+
+/// No node: its children stand in its place.
+pub const LIFTED: u32 = 0;
+/// As `LIFTED`, but it is left out with its children if it has no text.
+pub const TURN: u32 = 1;
+/// The symbols' nodes start here.
+pub const FIRST_SYMBOL: u32 = 2;
+
 // Texts are copied in blocks of a fixed size, so each table of them is padded by one.
 
 pub const WORD_BLOCK: usize = 16;

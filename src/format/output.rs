@@ -1,17 +1,19 @@
 //! The outputs of alternatives.
 
 use super::blanks::is_blank;
+use std::ops::Range;
 
-/// A part of an output. Items are numbered within their alternative, gaps included.
+/// A part of the output of a node on the tape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part<Text> {
     Text(Text),
     Gap,
-    /// An item's input as typed.
-    Typed(usize, Trim),
-    Translated(usize),
-    /// The translation of a repeat's item, unless it matched nothing.
-    Turn(usize),
+    /// The node's input as typed.
+    Typed,
+    /// The output of its child with this number.
+    Child(u32),
+    /// Those of all its children, and whether a gap goes before each.
+    Children(bool),
 }
 
 /// The ends of an item where any blanks were taken by gaps and are not its own text.
@@ -22,6 +24,19 @@ pub struct Trim {
 }
 
 impl Trim {
+    /// What is copied of `whole`, where `ink` runs from its first token to its last.
+    #[inline(always)]
+    pub fn around(self, ink: Range<usize>, whole: Range<usize>) -> Range<usize> {
+        if ink.start == ink.end && (self.start || self.end) {
+            return ink;
+        }
+        (if self.start { ink.start } else { whole.start })..if self.end {
+            ink.end
+        } else {
+            whole.end
+        }
+    }
+
     pub fn apply(self, mut text: &[u8]) -> &[u8] {
         if self.start {
             text = &text[text.iter().take_while(|&&byte| is_blank(byte)).count()..];

@@ -9,11 +9,13 @@ use syn::visit::{self, Visit};
 const LAYERS: [&[&str]; 2] = [
     &[
         "format",
+        "compiler/bits",
         "compiler/graph",
         "compiler/syntax",
         "compiler/ir",
         "compiler/network",
         "compiler/machines",
+        "compiler/parsing",
         "compiler/sampling",
         "compiler/emit",
         "compiler/driver",

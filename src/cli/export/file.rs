@@ -86,8 +86,8 @@ fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, Sta
         ("could_grow", value("true")),
         ("squeeze", value("None")),
     ];
-    // No export makes suites, but a call of `Iterator::all` would keep them.
-    items.push(("all", StandIn::Absent));
+    // No export makes suites or trees, but a call of `Iterator::all` or `str::parse` would keep them.
+    items.extend([("all", StandIn::Absent), ("parse", StandIn::Absent)]);
     if options.exit_zero {
         items.push(("REJECTED", value("0")));
     }

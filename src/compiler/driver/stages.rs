@@ -3,7 +3,8 @@
 use crate::compiler::emit::{self, diagram, Program, Rust};
 use crate::compiler::ir::{self, facts::Facts, growth::Growth};
 use crate::compiler::machines::{answers, names::NameTable, Matchers};
-use crate::compiler::network::{outline::Outline, spelling::Spelling, translation::Translator};
+use crate::compiler::network::{outline::Outline, spelling::Spelling};
+use crate::compiler::parsing::Parsers;
 use crate::compiler::sampling::{cycle, fuse, tally::Tallies};
 use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
 use crate::compiler::syntax::{self, source::Source};
@@ -68,9 +69,9 @@ fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::Gramm
 /// The stages that cannot fail: every name is now defined and every symbol can finish.
 fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
     let growth = Growth::of(&grammar, &facts);
-    let mut matchers = Matchers::build(&grammar, &facts);
+    let matchers = Matchers::build(&grammar, &facts);
     let answers = answers::tabulate(&grammar, &facts, &matchers);
-    let translator = Translator::build(&grammar, &facts, &mut matchers.general.network);
+    let parsers = Parsers::build(&grammar, &facts, &matchers);
     let spelling = Spelling::build(&grammar, &facts);
     let mut tallies = Tallies::default();
     let fused = fuse::fuse(&grammar, &facts, &growth, &mut tallies);
@@ -83,7 +84,7 @@ fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
         facts,
         growth,
         matchers,
-        translator,
+        parsers,
         spelling,
         answers,
         cycle,

@@ -48,6 +48,8 @@ pub fn notes(grammar: &Grammar, id: RuleId) -> impl Iterator<Item = &'static str
     let notes = [
         (symbol.reserved.is_some(), "%reserve: no keyword is one of its texts."),
         (symbol.is_token, "%token: it and the rules that it reaches have no gaps."),
+        (symbol.is_leaf, "%leaf: its node has no children."),
+        (symbol.is_hidden, "%hide: its children stand in place of its node."),
         (grammar.skips.contains(&id), "%skip: a gap takes its texts as it takes blanks."),
         (
             symbol.has_folded_text && !grammar.ignore_case,

@@ -5,16 +5,18 @@ use super::data::{number, Data};
 use super::emitter::Emitter;
 use super::functions::Functions;
 use super::names::Names;
+use super::parser::Placement;
 use super::program::Program;
 use crate::compiler::ir::{RuleId, RuleKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Each file of tables, and what the main file says of it.
-pub const TABLE_FILES: [(&str, &str); 5] = [
+pub const TABLE_FILES: [(&str, &str); 6] = [
     ("generating", "Each rule's odds, and the tables that stand in for the functions above."),
     ("matching", "The DFAs, the pushdown automaton and the hash table of names."),
     ("network", "The rules' automata over bytes, for the general machine and for explanations."),
+    ("parsing", "The lexers and LR automata that find derivations, for trees and translations."),
     ("translating", "The tables of answers, and the outputs of the alternatives."),
     ("spelling", "The rules' automata over characters, which `generate --all` walks."),
 ];
@@ -32,7 +34,9 @@ pub fn table_path(grammar: &str, file: &str) -> String {
 }
 
 pub fn rust(program: &Program) -> Rust {
-    let emitter = Emitter { program, names: Names::of(&program.grammar), data: Data::default() };
+    let placements = program.parsers.0.iter().map(Placement::of).collect();
+    let emitter =
+        Emitter { program, names: Names::of(&program.grammar), data: Data::default(), placements };
     let (rules, long_tables) = emitter.rules();
     let (name, origin) = (&program.source.name, one_line(&program.source.short_path));
     let finish = |tokens: TokenStream| {
@@ -64,6 +68,7 @@ pub fn rust(program: &Program) -> Rust {
         quote!(#generating #long_tables),
         emitter.matcher_tables(),
         emitter.matching_network(),
+        emitter.parser_tables(),
         emitter.translator_tables(),
         emitter.spelling(),
     ]
@@ -107,6 +112,7 @@ impl Emitter<'_> {
                 fused: &FUSED,
                 machines: &MACHINES,
                 reasons: &REASONS,
+                parsers: &PARSERS,
                 translations: &TRANSLATIONS,
                 framing: &FRAMING,
                 generating: &GENERATING,

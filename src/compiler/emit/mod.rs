@@ -12,6 +12,7 @@ mod matcher;
 mod names;
 mod network;
 mod outline;
+mod parser;
 mod precomputed;
 mod program;
 mod reasons;

@@ -1,16 +1,15 @@
-//! The two networks: one for the general matcher and the translator, one for `--all`.
+//! The two networks: one for the general matcher, one for `--all`.
 
 use super::comment::{comment, describe};
-use super::data::{row, saturated};
+use super::data::{number, row, saturated};
 use super::emitter::Emitter;
 use super::names::ident;
-use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Edge, Label, StateId};
 use crate::compiler::network::Network;
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
 use quote::quote;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 /// A state's comment lists this many of its edges.
 const EDGES_DESCRIBED: usize = 12;
@@ -24,17 +23,12 @@ type Show<'a> = &'a dyn Fn(u32) -> String;
 
 impl Emitter<'_> {
     pub(super) fn matching_network(&self) -> TokenStream {
-        let (grammar, matchers) = (&self.program.grammar, &self.program.matchers);
-        let deriving = &self.program.translator.entries;
-        let translating =
-            grammar.rule_ids().filter_map(|rule| Some((deriving[rule]?, rule))).collect();
+        let matchers = &self.program.matchers;
         let (network, pairs) =
-            self.network(quote!(BYTE_PAIRS), &matchers.general.network, &translating, &|unit| {
+            self.network(quote!(BYTE_PAIRS), &matchers.general.network, &|unit| {
                 (unit as u8).escape_ascii().to_string()
             });
         let starts = self.data.numbers(matchers.general.starts.iter().map(|start| start.0));
-        let deriving = deriving.0.iter().filter(|_| !translating.is_empty());
-        let deriving = self.data.numbers(deriving.map(|entry| entry.map_or(0, |entry| entry.0)));
         let mut byte_sets = IndexSet::new();
         let openers = self
             .data
@@ -50,13 +44,14 @@ impl Emitter<'_> {
                 self.dfa(&ident(&format!("SKIP_{index}")), table, |_| "skipped".to_owned())
             })
             .unzip();
-        let about = comment(ABOUT_PAIRS);
+        let (about, count) = (comment(ABOUT_PAIRS), number(comments.len()));
         quote! {
+            static COMMENTS: [Dfa; #count] = [#(#comments),*];
             #(#cells)*
             #about
             const BYTE_PAIRS: Numbers = #pairs;
             static MATCHING: MatcherTables = MatcherTables {
-                network: #network, starts: #starts, openers: #openers, byte_sets: &[#byte_sets], deriving: #deriving, comments: &[#(#comments),*],
+                network: #network, starts: #starts, openers: #openers, byte_sets: &[#byte_sets], comments: &COMMENTS,
             };
         }
     }
@@ -64,8 +59,7 @@ impl Emitter<'_> {
     pub(super) fn spelling(&self) -> TokenStream {
         let (grammar, spelling) = (&self.program.grammar, &self.program.spelling);
         let show = |unit| char::from_u32(unit).unwrap_or_default().escape_debug().to_string();
-        let (network, pairs) =
-            self.network(quote!(LETTER_PAIRS), &spelling.network, &FxHashMap::default(), &show);
+        let (network, pairs) = self.network(quote!(LETTER_PAIRS), &spelling.network, &show);
         let mut distinct = IndexSet::<_, FxBuildHasher>::default();
         let rest_of = self
             .data
@@ -83,12 +77,11 @@ impl Emitter<'_> {
         }
     }
 
-    /// A `Network`, and its pairs to go under `name`. `translating` holds the first states of the automata that translate.
+    /// A `Network`, and its pairs to go under `name`.
     fn network(
         &self,
         name: TokenStream,
         network: &Network,
-        translating: &FxHashMap<StateId, RuleId>,
         show: Show<'_>,
     ) -> (TokenStream, TokenStream) {
         let grammar = &self.program.grammar;
@@ -110,11 +103,6 @@ impl Emitter<'_> {
                 let (state, after) = (run[0], run[0].index() + run.len());
                 let owner = network.owner(state).filter(|&rule| network.entry(rule) == state);
                 rows.extend(owner.map(|rule| format!("// {}", describe(grammar, rule))));
-                rows.extend(
-                    translating
-                        .get(&state)
-                        .map(|&rule| format!("// translating {}", describe(grammar, rule))),
-                );
                 let word: Option<String> =
                     run.iter().map(|&state| letter(network, state).map(show)).collect();
                 let said = word.map_or_else(
@@ -150,7 +138,7 @@ impl Emitter<'_> {
                 Label::Range(low, high) => {
                     *ranges.entry(to).or_default() += &format!("{}-{}", show(low), show(high))
                 }
-                Label::Call(rule) | Label::Jump(rule) | Label::Derive(rule) => {
+                Label::Call(rule) | Label::Jump(rule) => {
                     others.push(format!("{} → {}", describe(&self.program.grammar, rule), to.0));
                 }
                 Label::Finish(_) | Label::Return => others.push(label_code(label)),
@@ -197,7 +185,6 @@ fn label_code(label: Label) -> String {
         Label::Capital => "Capital".to_owned(),
         Label::Call(rule) => format!("Call({})", rule.0),
         Label::Jump(rule) => format!("Jump({})", rule.0),
-        Label::Derive(rule) => format!("Derive({})", rule.0),
         Label::Finish(verdict) => format!("Finish({verdict})"),
         Label::Return => "Return".to_owned(),
     }

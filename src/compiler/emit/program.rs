@@ -2,7 +2,8 @@
 
 use crate::compiler::ir::{self, facts::Facts, growth::Growth};
 use crate::compiler::machines::{answers::Answers, names::NameTable, Matchers};
-use crate::compiler::network::{outline::Outline, spelling::Spelling, translation::Translator};
+use crate::compiler::network::{outline::Outline, spelling::Spelling};
+use crate::compiler::parsing::Parsers;
 use crate::compiler::sampling::{cycle::Cycle, fuse::FusedGenerators, tally::Tallies};
 use crate::compiler::syntax::source::Source;
 
@@ -13,7 +14,7 @@ pub struct Program {
     pub facts: Facts,
     pub growth: Growth,
     pub matchers: Matchers,
-    pub translator: Translator,
+    pub parsers: Parsers,
     pub outline: Outline,
     pub name_table: NameTable,
     pub spelling: Spelling,

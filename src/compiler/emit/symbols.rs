@@ -59,6 +59,10 @@ impl Emitter<'_> {
                 fn grammar() -> &'static ::bnfkiln::runtime::prelude::Grammar {
                     &GRAMMAR
                 }
+
+                fn all_symbols() -> &'static [Symbol] {
+                    Symbol::ALL
+                }
             }
 
             #[doc(hidden)]
@@ -72,7 +76,7 @@ impl Emitter<'_> {
             #[allow(dead_code)]
             pub type Generator = ::bnfkiln::Generator<Symbol>;
 
-            /// Matches and translates texts of this grammar.
+            /// Matches, parses and translates texts of this grammar.
             #[allow(dead_code)]
             pub type Matcher = ::bnfkiln::Matcher<Symbol>;
 

@@ -116,7 +116,7 @@ fn in_words(row: &Row, typical: &[u8], legend: &Legend<'_>) -> String {
 }
 
 /// For each state of a DFA, a shortest input that leads to it.
-fn examples(table: &Table) -> Vec<String> {
+pub fn examples(table: &Table) -> Vec<String> {
     let typical = table.typical_bytes();
     let mut inputs: Vec<Option<Vec<u8>>> = vec![None; table.rows.len()];
     inputs[0] = Some(Vec::new());

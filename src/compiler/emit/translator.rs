@@ -3,25 +3,31 @@
 use super::comment::{comment, describe};
 use super::data::{number, optional, saturated};
 use super::emitter::Emitter;
-use crate::compiler::ir::FirstLine;
-use crate::compiler::network::translation::{Mark, Part};
+use super::names::ident;
+use super::parser::parser_name;
+use crate::compiler::ir::{FirstLine, RuleId};
+use crate::compiler::parsing::{Parser, Part, Role};
 use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, MATCH};
+use indexmap::{IndexMap, IndexSet};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 impl Emitter<'_> {
     pub(super) fn translations(&self) -> TokenStream {
         let (program, grammar) = (self.program, &self.program.grammar);
+        let starts = self.parser_starts();
         let translations = self.data.lines(grammar.symbol_ids().map(|symbol| {
-            let translation =
-                match (&program.answers[symbol.0], program.translator.starts[symbol.0]) {
-                    (Some(_), _) => format!("Answers(&{})", self.names.table("ANSWERS", symbol)),
-                    (None, Some(start)) => format!("Derived(&OUTPUTS, {})", start.0),
-                    (None, None) if !grammar.skips.is_empty() => {
-                        format!("WithoutComments({})", trim(program.facts.trim(symbol)))
-                    }
-                    (None, None) => format!("AsTyped({})", trim(program.facts.trim(symbol))),
-                };
+            let ends = trim(program.facts.trim(symbol));
+            let translation = match (&program.answers[symbol.0], starts[symbol.0]) {
+                (Some(_), _) => format!("Answers(&{})", self.names.table("ANSWERS", symbol)),
+                (None, Some((parser, start))) if program.facts.translates[symbol] => {
+                    format!("Derived(&OUTPUTS_{parser}, {start})")
+                }
+                (None, Some((parser, start))) if !grammar.skips.is_empty() => {
+                    format!("WithoutComments(&{}, {start}, {ends})", parser_name(parser))
+                }
+                (None, _) => format!("AsTyped({ends})"),
+            };
             format!("Translation::{translation}, // {}", describe(grammar, symbol))
         }));
         let (about, count) =
@@ -59,10 +65,18 @@ impl Emitter<'_> {
 
     pub(super) fn translator_tables(&self) -> TokenStream {
         let program = self.program;
-        let mut derived = program.answers.iter().zip(&program.translator.starts);
-        let has_derived = derived.any(|(answers, start)| answers.is_none() && start.is_some());
-        let (answers, outputs) = (self.answers(), has_derived.then(|| self.outputs()));
-        quote!(#answers #outputs)
+        let is_derived = |symbol: &RuleId| {
+            program.facts.translates[*symbol] && program.answers[symbol.0].is_none()
+        };
+        let parsers = program
+            .parsers
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, parser)| parser.roots.iter().any(is_derived));
+        let (answers, outputs) =
+            (self.answers(), parsers.map(|(index, parser)| self.outputs(index, parser)));
+        quote!(#answers #(#outputs)*)
     }
 
     fn answers(&self) -> TokenStream {
@@ -89,35 +103,41 @@ impl Emitter<'_> {
         tables.collect()
     }
 
-    fn outputs(&self) -> TokenStream {
-        let program = self.program;
-        let (grammar, translator) = (&program.grammar, &program.translator);
-        let states =
-            program.matchers.general.network.automaton.ids().skip(translator.first_state.index());
-        let marks = self.data.numbers(states.map(|state| match translator.marks.get(&state) {
-            None => 0,
-            Some(Mark::BetweenItems) => 1,
-            Some(Mark::Template(index)) => saturated(2 + index),
-            Some(Mark::Constant(index)) => saturated(2 + translator.templates.len() + index),
+    fn outputs(&self, index: usize, parser: &Parser) -> TokenStream {
+        // A dictionary's many fixed outputs compile far faster as one string.
+        let (mut templates, mut constants) = (IndexMap::new(), IndexSet::new());
+        let places = parser.kinds.iter().map(|kind| {
+            match kind.as_ref().map(|kind| (&kind.output[..], kind.role)) {
+                None => Err(constants.insert_full("").0),
+                Some(([Part::Text(text)], _)) => Err(constants.insert_full(text).0),
+                Some((parts, role)) => {
+                    let known = templates.entry(parts);
+                    let place = known.index();
+                    known.or_insert(role);
+                    Ok(place)
+                }
+            }
+        });
+        let places: Vec<Result<usize, usize>> = places.collect();
+        let outputs =
+            self.data.numbers(places.into_iter().map(|place| {
+                saturated(place.unwrap_or_else(|constant| templates.len() + constant))
+            }));
+        let templates = self.data.lines(templates.into_iter().map(|(parts, role)| {
+            let example = match role {
+                Role::Symbol { symbol, .. } => {
+                    format!(" // as in {}", describe(&self.program.grammar, symbol))
+                }
+                Role::Lifted | Role::Turn => String::new(),
+            };
+            format!("&[{}],{example}", Vec::from_iter(parts.iter().map(part)).join(", "))
         }));
-        let templates = self.data.lines(translator.templates.iter().map(|(parts, &rule)| {
-            format!(
-                "&[{}], // {}",
-                parts.iter().map(part).collect::<Vec<_>>().join(", "),
-                describe(grammar, rule)
-            )
-        }));
-        let (constants, first_state) =
-            (self.data.words(&translator.constants, 0), number(translator.first_state.0));
-        let about = comment("A mark for each state that translates: 0 inside an item, 1 between items, and otherwise\ntwo more than the number of the output that starts there.");
+        let constants = self.data.words(&Vec::from_iter(constants), 0);
+        let (name, parser) = (ident(&format!("OUTPUTS_{index}")), parser_name(index));
+        let about = comment("For each kind of node the number of its output, counting the templates and then the constants.");
         quote! {
             #about
-            static OUTPUTS: TranslatorTables = TranslatorTables {
-                first_state: #first_state,
-                marks: #marks,
-                templates: &[#templates],
-                constants: #constants,
-            };
+            static #name: TranslatorTables = TranslatorTables { parser: &#parser, outputs: #outputs, templates: &[#templates], constants: #constants };
         }
     }
 }
@@ -126,9 +146,9 @@ fn part(part: &Part) -> String {
     match part {
         Part::Text(text) => format!("Part::Text({})", Literal::string(text)),
         Part::Gap => "Part::Gap".to_owned(),
-        Part::Typed(item, ends) => format!("Part::Typed({item}, {})", trim(*ends)),
-        Part::Translated(item) => format!("Part::Translated({item})"),
-        Part::Turn(item) => format!("Part::Turn({item})"),
+        Part::Typed => "Part::Typed".to_owned(),
+        Part::Child(number) => format!("Part::Child({number})"),
+        Part::Children(has_gap) => format!("Part::Children({has_gap})"),
     }
 }
 

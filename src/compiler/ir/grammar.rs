@@ -49,6 +49,9 @@ pub struct Symbol {
     pub reserved: Option<Vec<Alternative>>,
     /// Whether `%token` names it.
     pub is_token: bool,
+    /// Whether `%leaf` names it, and whether `%hide` does.
+    pub is_leaf: bool,
+    pub is_hidden: bool,
     /// Whether its definition has text that is folded.
     pub has_folded_text: bool,
 }
@@ -89,6 +92,8 @@ pub struct Alternative {
     pub items: Vec<Item>,
     pub output: Option<Vec<Output>>,
     pub weight: u32,
+    /// Whether it stands under `%spacing words` or `tokens`.
+    pub is_spaced: bool,
     pub span: Span,
 }
 

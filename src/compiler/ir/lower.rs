@@ -51,13 +51,16 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     let [capitalized, tokens, reserved, skips] =
         [&settings.capitalized, &settings.tokens, &settings.reserved, &settings.skips]
             .map(|names| lowering.resolve_all(names));
+    let [leaves, hidden] =
+        [&settings.leaves, &settings.hidden].map(|names| lowering.resolve_all(names));
     let mut grammar =
         Grammar { start, stop, skips: skips.keys().copied().collect(), ..lowering.grammar };
     for rule in capitalized.keys() {
         grammar.rules[rule.0].capitalized = true;
     }
-    for symbol in tokens.keys() {
-        grammar.symbols[symbol.0].is_token = true;
+    for (index, symbol) in grammar.symbols.iter_mut().enumerate() {
+        [symbol.is_token, symbol.is_leaf, symbol.is_hidden] =
+            [&tokens, &leaves, &hidden].map(|named| named.contains_key(&RuleId(index)));
     }
     // What stands in for a fault would only draw more errors here.
     if diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning) {
@@ -82,11 +85,11 @@ fn stand_in() -> Item {
     Item::Text(Text { written: "?".to_owned(), folded: false })
 }
 
-fn sequence(items: Vec<Item>, span: Span) -> Alternative {
-    Alternative { items, output: None, weight: 1, span }
-}
-
 impl<'a> Lowering<'a> {
+    fn sequence(&self, items: Vec<Item>, span: Span) -> Alternative {
+        Alternative { items, output: None, weight: 1, is_spaced: self.gap.is_some(), span }
+    }
+
     fn declare(&mut self, rule: &'a syntax::Rule) -> RuleId {
         let (index, is_new) = self.names.insert_full(&rule.head.text);
         if is_new {
@@ -98,6 +101,8 @@ impl<'a> Lowering<'a> {
                 spacing: rule.spacing,
                 reserved: None,
                 is_token: false,
+                is_leaf: false,
+                is_hidden: false,
                 has_folded_text: false,
             });
             self.owner = RuleId(index);
@@ -118,7 +123,7 @@ impl<'a> Lowering<'a> {
         self.folded = keywords::is_folded(self.settings, rule.spacing);
         let mut alternatives = self.alternatives(&rule.alternatives, 1);
         if alternatives.is_empty() {
-            alternatives.push(sequence(vec![stand_in()], rule.span));
+            alternatives.push(self.sequence(vec![stand_in()], rule.span));
         }
         self.grammar.rules[owner.0].alternatives.append(&mut alternatives);
     }
@@ -187,7 +192,7 @@ impl<'a> Lowering<'a> {
             }
         }
         let output = alternative.output.as_ref().map(|output| lower_output(output, &numbered));
-        Alternative { items, output, weight: alternative.weight, span: alternative.span }
+        Alternative { output, weight: alternative.weight, ..self.sequence(items, alternative.span) }
     }
 
     fn item(&mut self, item: &syntax::Item, copies: u64) -> Item {
@@ -247,7 +252,7 @@ impl<'a> Lowering<'a> {
         let kind = RuleKind::Exclusion(ExclusionId(self.grammar.exclusions.len()));
         self.grammar.exclusions.push(Exclusion { kept, removed, span });
         let point = self.grammar.add_choice_point();
-        Item::Call(self.add_rule(kind, point, vec![sequence(vec![Item::Call(kept)], span)]))
+        Item::Call(self.add_rule(kind, point, vec![self.sequence(vec![Item::Call(kept)], span)]))
     }
 
     /// A group with an alternative for each of `operands`.
@@ -255,7 +260,7 @@ impl<'a> Lowering<'a> {
         let alternative = |operand: &syntax::Item| {
             let mut items = Vec::new();
             push_item(&mut items, self.item(operand, copies));
-            sequence(items, operand.span)
+            self.sequence(items, operand.span)
         };
         let alternatives = operands.iter().map(alternative).collect();
         let point = self.grammar.add_choice_point();
@@ -288,7 +293,7 @@ impl<'a> Lowering<'a> {
         // A long text is named once instead of being copied for each turn.
         let item = &match item {
             Item::Text(text) if text.len() > 16 => {
-                self.group(vec![sequence(vec![item.clone()], span)])
+                self.group(vec![self.sequence(vec![item.clone()], span)])
             }
             _ => item.clone(),
         };
@@ -313,7 +318,7 @@ impl<'a> Lowering<'a> {
             rest = Some(self.add_rule(
                 RuleKind::Turns,
                 point,
-                vec![sequence(Vec::new(), span), sequence(items, span)],
+                vec![self.sequence(Vec::new(), span), self.sequence(items, span)],
             ));
         }
         let mut items = Vec::new();
@@ -324,7 +329,7 @@ impl<'a> Lowering<'a> {
             Some(rest) if count.min == 0 => Item::Call(rest),
             _ => {
                 items.extend(rest.map(Item::Call));
-                self.group(vec![sequence(items, span)])
+                self.group(vec![self.sequence(items, span)])
             }
         }
     }

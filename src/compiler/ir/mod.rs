@@ -11,6 +11,7 @@ mod grammar;
 pub mod growth;
 mod keywords;
 mod lower;
+pub mod template;
 
 pub use check::check;
 pub use grammar::*;

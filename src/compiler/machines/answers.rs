@@ -7,10 +7,10 @@ use super::matchers::Matchers;
 use super::subsets::Setting;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
+use crate::compiler::ir::template::{template, Source};
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::reading::Reading;
-use crate::compiler::network::translation::{template, Part};
 use crate::format::ANSWER_SHIFT;
 use indexmap::IndexSet;
 
@@ -113,18 +113,18 @@ impl Lister<'_> {
     fn add_derivations(
         &mut self,
         alternative: &Alternative,
-        template: &[Part],
+        template: &[Source],
         all: &mut Vec<Derivation>,
     ) -> Option<()> {
         // For each item whose translation is used, its derivations.
         let mut options: Vec<Option<&[Derivation]>> = vec![None; alternative.items.len()];
         for part in template {
             match *part {
-                Part::Translated(index) => {
+                Source::Translated(index) => {
                     options[index] = Some(self.known[alternative.items[index].callee()?].as_ref()?)
                 }
-                Part::Typed(..) | Part::Turn(_) => return None,
-                Part::Text(_) | Part::Gap => {}
+                Source::Typed(..) | Source::Turn(_) => return None,
+                Source::Text(_) | Source::Gap => {}
             }
         }
         let count = options
@@ -154,8 +154,8 @@ impl Lister<'_> {
             }
             for part in template {
                 let fragment = match part {
-                    Part::Text(text) => Fragment::of(text),
-                    Part::Translated(index) => chosen[*index]?.output.clone(),
+                    Source::Text(text) => Fragment::of(text),
+                    Source::Translated(index) => chosen[*index]?.output.clone(),
                     _ => Fragment::gap(),
                 };
                 self.bytes_left = self.bytes_left.checked_sub(1 + fragment.text.len())?;

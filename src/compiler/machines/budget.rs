@@ -38,6 +38,11 @@ impl Budget {
         Budget { work: work_per_try * 5 / 2, work_per_try, states: most_states(network) }
     }
 
+    pub fn for_lexer(network: &Network) -> Budget {
+        let work = 3_000_000 + 60 * size(network);
+        Budget { work, work_per_try: work, states: most_states(network) }
+    }
+
     /// For a DFA whose size an earlier stage has bounded.
     pub fn unbounded() -> Budget {
         Budget { work: usize::MAX, work_per_try: usize::MAX, states: usize::MAX }

@@ -32,6 +32,15 @@ impl ByteClasses {
                 (of_byte[usize::from(byte)], set[usize::from(byte / 128)] >> (byte % 128) & 1)
             });
         }
+        ByteClasses::new(of_byte, neighbour)
+    }
+
+    /// The bytes that have the same key and are the same to every test.
+    pub fn by_key<K: std::hash::Hash + Eq>(key: impl Fn(u8) -> K) -> ByteClasses {
+        ByteClasses::new(classes_by(|byte| (key(byte), Neighbour::of(byte))), Neighbour::of)
+    }
+
+    fn new(of_byte: [u8; 256], neighbour: impl Fn(u8) -> Neighbour) -> ByteClasses {
         let is_first =
             |&byte: &u8| !of_byte[..usize::from(byte)].contains(&of_byte[usize::from(byte)]);
         let first_bytes: Vec<u8> = (0..=u8::MAX).filter(is_first).collect();

@@ -31,8 +31,20 @@ impl<'a> Builder<'a> {
 
     /// Gives up past `most` states, counted before equal ones are merged.
     pub fn build(&mut self, start: StateId, most: usize, budget: &mut Budget) -> Built<Dfa> {
-        let (edges, verdicts) = budget
-            .try_with(|work, most_states| self.explore(start, work, most.min(most_states)))?;
+        self.build_with(start, most, budget, combine)
+    }
+
+    /// `combine` makes one verdict of all that a text has, or 0 of none.
+    pub fn build_with(
+        &mut self,
+        start: StateId,
+        most: usize,
+        budget: &mut Budget,
+        combine: impl FnMut(&[u32]) -> Option<u32>,
+    ) -> Built<Dfa> {
+        let (edges, verdicts) = budget.try_with(|work, most_states| {
+            self.explore(start, work, most.min(most_states), combine)
+        })?;
         let merged = minimise::merge(edges.clone(), &verdicts);
         let end = self.subsets.setting.classes.end();
         // A symbol that matches nothing still gets a start state.
@@ -53,7 +65,13 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn explore(&mut self, start: StateId, work: &mut Work, most_states: usize) -> Built<Explored> {
+    fn explore(
+        &mut self,
+        start: StateId,
+        work: &mut Work,
+        most_states: usize,
+        mut combine: impl FnMut(&[u32]) -> Option<u32>,
+    ) -> Built<Explored> {
         let mut states: IndexSet<Subset, FxBuildHasher> = IndexSet::default();
         states.insert(self.subsets.start(start));
         let (mut edges, mut verdicts) = (Vec::new(), Vec::new());

@@ -9,10 +9,10 @@ use super::subsets::Setting;
 use super::table::Table;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
-use crate::compiler::network::automaton::{Label, StateId};
+use crate::compiler::network::automaton::{Automaton, Label, StateId};
 use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::reading::Reading;
-use crate::compiler::network::Network;
+use crate::compiler::network::{rules, Network};
 use crate::format::MATCH;
 
 /// A DFA holds a copy of each rule for each place that uses it. Inner symbols are seldom
@@ -49,8 +49,7 @@ pub struct Source {
 }
 
 impl Source {
-    fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> Source {
-        let mut network = Network::build(grammar, facts, reading);
+    fn new(grammar: &Grammar, mut network: Network, reading: Reading<'_>) -> Source {
         Source { starts: network.add_starts(grammar, reading), network }
     }
 }
@@ -59,7 +58,8 @@ pub struct Matchers {
     /// What the general machine runs, and the bytes that can start each of its rules.
     pub general: Source,
     pub openers: PerRule<[u64; 4]>,
-    /// What the tables are made from.
+    /// What the tables are made from, rule by rule and joined.
+    pub automata: PerRule<Automaton>,
     pub source: Source,
     /// The DFAs of the `%skip` symbols.
     pub comments: Vec<Table>,
@@ -69,8 +69,15 @@ pub struct Matchers {
 
 impl Matchers {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Matchers {
-        let [general, source] =
-            [Reading::Bytes, Reading::Tables].map(|reading| Source::build(grammar, facts, reading));
+        let general =
+            Source::new(grammar, Network::build(grammar, facts, Reading::Bytes), Reading::Bytes);
+        let automata = rules::build(grammar, facts, Reading::Tables);
+        // Tables of answers call the items of the rules that translate.
+        let translating = grammar.rule_ids().filter(|&rule| facts.translates[rule]);
+        let roots =
+            grammar.symbol_ids().chain(translating.flat_map(|rule| grammar[rule].callees()));
+        let source =
+            Source::new(grammar, Network::join(grammar, &automata, roots), Reading::Tables);
         let comments = comments(grammar, &source.network);
         let setting = Setting::new(&source.network, &comments);
         let mut machines: Vec<Machine> =
@@ -80,6 +87,7 @@ impl Matchers {
         Matchers {
             openers: Lookahead::of(&general.network).openers,
             general,
+            automata,
             source,
             comments,
             machines,

@@ -2,8 +2,8 @@
 //! a DFA if it needs no stack, or else a place in the grammar's pushdown automaton.
 
 pub mod answers;
-mod budget;
-mod classes;
+pub mod budget;
+pub mod classes;
 mod conflicts;
 pub mod dfa;
 mod matchers;
@@ -12,7 +12,7 @@ pub mod names;
 mod places;
 pub mod pushdown;
 mod reach;
-mod subsets;
+pub mod subsets;
 pub mod table;
 
 pub use budget::GaveUp;

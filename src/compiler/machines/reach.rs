@@ -8,6 +8,7 @@
 use super::budget::{Built, GaveUp, Work};
 use super::moves::{Action, Moves};
 use super::table::Cell;
+use crate::compiler::bits::Bits;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeSet, VecDeque};
@@ -15,69 +16,23 @@ use std::collections::{BTreeSet, VecDeque};
 /// The number of the frame that stands for an empty stack.
 const BOTTOM: usize = 0;
 
-/// A bit for each frame, from the word `first` on.
-#[derive(Clone, Default)]
-pub struct Frames {
-    first: usize,
-    words: Vec<u64>,
-}
-
-impl Frames {
-    fn only(frame: usize) -> Frames {
-        Frames { first: frame / 64, words: [1 << (frame % 64)].into() }
-    }
-
-    /// Leaves out the bottom of the stack.
-    pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        let words = (self.first..).zip(&self.words).filter(|(_, &word)| word != 0);
-        let bits = words.flat_map(|(at, &word)| {
-            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| 64 * at + bit)
-        });
-        bits.filter(|&frame| frame != BOTTOM)
-    }
-
-    /// Adds `others`, and also adds to `news` those that were not there yet.
-    fn add(&mut self, others: &Frames, news: &mut Frames) {
-        for (at, (known, &word)) in (others.first..)
-            .zip(self.cover(others.first, others.words.len()).iter_mut().zip(&others.words))
-        {
-            if word & !*known != 0 {
-                news.cover(at, 1)[0] |= word & !*known;
-                *known |= word;
-            }
-        }
-    }
-
-    /// So many words from `first` on, which are added if they are not there.
-    fn cover(&mut self, first: usize, len: usize) -> &mut [u64] {
-        if len == 0 {
-            return &mut [];
-        } else if self.words.is_empty() {
-            self.first = first;
-        } else if first < self.first {
-            self.words.splice(..0, std::iter::repeat_n(0, self.first - first));
-            self.first = first;
-        }
-        let start = first - self.first;
-        self.words.resize(self.words.len().max(start + len), 0);
-        &mut self.words[start..start + len]
-    }
-}
-
 #[derive(Default)]
 pub struct Site {
     /// The frames that can be on top, by their place in `Reach::frames`.
-    tops: Frames,
+    tops: Bits,
     /// Those of them that have not been passed on yet.
-    news: Frames,
+    news: Bits,
     /// For a state: the different cells of its row.
     next: Option<Vec<Cell>>,
 }
 
+/// A frame and, if it passes on, the action that pushes it and its place there.
+type Top = (usize, Option<(usize, usize)>);
+
 #[derive(Default)]
 struct FrameUse {
     /// The frames that can lie right under it.
-    under: Frames,
+    under: Bits,
     /// What can come after it is popped.
     after: IndexSet<Cell, FxBuildHasher>,
 }
@@ -93,8 +48,7 @@ pub struct Limits {
 #[derive(Default)]
 pub struct Reach {
     pub sites: IndexMap<Cell, Site, FxBuildHasher>,
-    /// By the frame and, if it passes on, the action that pushes it and its place there.
-    frames: IndexMap<(usize, Option<(usize, usize)>), FrameUse, FxBuildHasher>,
+    frames: IndexMap<Top, FrameUse, FxBuildHasher>,
     queue: VecDeque<usize>,
     pub states: usize,
 }
@@ -110,7 +64,7 @@ impl Reach {
     ) -> Built<()> {
         let before = self.states;
         self.frames.entry((BOTTOM, None)).or_default();
-        self.offer(Cell::State(state), &Frames::only(BOTTOM), work)?;
+        self.offer(Cell::State(state), &Bits::only(BOTTOM), work)?;
         while let Some((&cell, site)) =
             self.queue.pop_front().and_then(|index| self.sites.get_index_mut(index))
         {
@@ -141,13 +95,18 @@ impl Reach {
 
     /// The frames that can be on top at `cell`.
     pub fn tops(&self, cell: Cell) -> BTreeSet<usize> {
-        self.sites[&cell].tops.iter().map(|top| self.frames.keys()[top].0).collect()
+        self.sites[&cell]
+            .tops
+            .iter()
+            .filter(|&top| top != BOTTOM)
+            .map(|top| self.frames.keys()[top].0)
+            .collect()
     }
 
     fn act(
         &mut self,
         action: usize,
-        mut tops: Frames,
+        mut tops: Bits,
         moves: &mut Moves<'_>,
         work: &mut Work,
     ) -> Built<()> {
@@ -158,20 +117,16 @@ impl Reach {
                         .frames
                         .entry((frame, moves.passes_on(frame).then_some((action, index))));
                     let (top, pushed, mut news) =
-                        (entry.index(), entry.or_default(), Frames::default());
+                        (entry.index(), entry.or_default(), Bits::default());
                     pushed.under.add(&tops, &mut news);
-                    let after: Vec<Cell> = pushed
-                        .after
-                        .iter()
-                        .copied()
-                        .take_while(|_| !news.words.is_empty())
-                        .collect();
+                    let after: Vec<Cell> =
+                        pushed.after.iter().copied().take_while(|_| !news.is_empty()).collect();
                     after.into_iter().try_for_each(|cell| self.offer(cell, &news, work))?;
-                    tops = Frames::only(top);
+                    tops = Bits::only(top);
                 }
                 self.offer(Cell::State(next), &tops, work)
             }
-            Action::Pop(pop) => tops.iter().try_for_each(|top| {
+            Action::Pop(pop) => tops.iter().filter(|&top| top != BOTTOM).try_for_each(|top| {
                 let (frame, popped) = (self.frames.keys()[top].0, &mut self.frames[top]);
                 match moves.resume(pop, frame, work)? {
                     Some(cell) if popped.after.insert(cell) => {
@@ -188,14 +143,14 @@ impl Reach {
         }
     }
 
-    fn offer(&mut self, cell: Cell, tops: &Frames, work: &mut Work) -> Built<()> {
+    fn offer(&mut self, cell: Cell, tops: &Bits, work: &mut Work) -> Built<()> {
         let entry = self.sites.entry(cell);
         let (index, site) = (entry.index(), entry.or_default());
-        let was_queued = !site.news.words.is_empty();
+        let was_queued = !site.news.is_empty();
         site.tops.add(tops, &mut site.news);
-        if !was_queued && !site.news.words.is_empty() {
+        if !was_queued && !site.news.is_empty() {
             self.queue.push_back(index);
         }
-        work.spend(1 + tops.words.len() / 64)
+        work.spend(1 + tops.words() / 64)
     }
 }

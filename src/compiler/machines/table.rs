@@ -44,17 +44,29 @@ pub enum Layout {
 impl Table {
     /// Gives `None` if even a sparse table cannot hold the rows.
     pub fn pack(rows: Vec<Row>, actions: usize, classes: &ByteClasses) -> Option<Table> {
+        Table::pack_within(rows, actions, classes, usize::MAX)
+    }
+
+    /// A table with more than `most_dense` rows is sparse unless it is quite full.
+    pub fn pack_within(
+        rows: Vec<Row>,
+        actions: usize,
+        classes: &ByteClasses,
+        most_dense: usize,
+    ) -> Option<Table> {
         let (columns, end, rows) = merge_equal_columns(rows, classes);
         let width = end + 1;
         let (cells, used) = ((rows.len() + 1) * width, rows.iter().map(Vec::len).sum::<usize>());
+        let is_full = cells <= MOST_WASTE * used;
         let fits = |states: usize| states + actions <= usize::from(u16::MAX);
-        let (layout, offsets): (_, Vec<usize>) = if fits(cells) {
-            (Layout::Dense, (1..=rows.len()).map(|row| row * width).collect())
-        } else if fits(rows.len() + 1) && cells <= MOST_WASTE * used {
-            (Layout::Wide, (1..=rows.len()).collect())
-        } else {
-            (Layout::Sparse, overlap(&rows, width))
-        };
+        let (layout, offsets): (_, Vec<usize>) =
+            if fits(cells) && (rows.len() <= most_dense || is_full) {
+                (Layout::Dense, (1..=rows.len()).map(|row| row * width).collect())
+            } else if fits(rows.len() + 1) && is_full {
+                (Layout::Wide, (1..=rows.len()).collect())
+            } else {
+                (Layout::Sparse, overlap(&rows, width))
+            };
         let len =
             offsets.iter().max().unwrap_or(&0) + if layout == Layout::Wide { 1 } else { width };
         let offsets = offsets.into_iter().map(|offset| offset as u32).collect();
@@ -184,7 +196,7 @@ fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usi
 }
 
 /// First fit. No two rows share an offset, or a cell's column would not tell whose it is.
-fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
+pub fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
     let (mut cell_used, mut offset_used) = (vec![false; 2 * width], vec![false; 2 * width]);
     let mut high_water = 1;
     let mut place = |row: &Row| {

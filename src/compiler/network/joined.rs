@@ -20,15 +20,18 @@ pub struct Network {
 
 impl Network {
     pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> Network {
-        let automata = rules::build(grammar, facts, reading);
+        Network::join(grammar, &rules::build(grammar, facts, reading), grammar.symbol_ids())
+    }
+
+    /// The automata of `roots`, and those that they call.
+    pub fn join(
+        grammar: &Grammar,
+        automata: &PerRule<Automaton>,
+        roots: impl Iterator<Item = RuleId>,
+    ) -> Network {
         let calls = grammar.rule_ids().flat_map(|rule| {
             automata[rule].edges().filter_map(move |edge| Some((rule.0, edge.label.callee()?.0)))
         });
-        let translating = grammar.rule_ids().filter(|&rule| {
-            matches!(reading, Reading::Bytes | Reading::Tables) && facts.translates[rule]
-        });
-        let roots =
-            grammar.symbol_ids().chain(translating.flat_map(|rule| grammar[rule].callees()));
         let needed = Graph::new(grammar.rules.len(), calls).reached_from(roots.map(|rule| rule.0));
 
         let mut network = Network {

@@ -8,8 +8,7 @@ pub mod lookahead;
 pub mod minimise;
 pub mod outline;
 pub mod reading;
-mod rules;
+pub mod rules;
 pub mod spelling;
-pub mod translation;
 
 pub use joined::Network;

@@ -23,6 +23,8 @@ pub struct Settings {
     pub skips: Vec<Name>,
     /// The rules that these reach already have `Spacing::None`.
     pub tokens: Vec<Name>,
+    pub leaves: Vec<Name>,
+    pub hidden: Vec<Name>,
 }
 
 /// What `translate` reads and prints besides each line and its translation.

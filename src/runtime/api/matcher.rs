@@ -1,11 +1,12 @@
-//! Matching and translating: runs the kind of machine that the compiler gave each symbol.
+//! Matching, parsing and translating: runs the kind of machine that the compiler gave each symbol.
 
 use super::grammar::{Grammar, Symbol};
+use super::tree::Tree;
 use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
 use crate::runtime::matching::{explain_text, Forks, General, Lanes, Mismatch, Run};
-use crate::runtime::parse::{Assembler, Chart};
+use crate::runtime::parse::{Assembler, Deriver};
 use crate::runtime::tables::{
-    make_room, Cause, Error, Machine, SymbolId, Translation, TranslatorTables,
+    make_room, Cause, Error, ErrorKind, Machine, Parser, SymbolId, Translation,
 };
 use crate::runtime::text::{find_line_feeds, Batch};
 use std::fmt;
@@ -13,8 +14,13 @@ use std::marker::PhantomData;
 
 /// `match_lines` takes a text in batches of about this many bytes.
 const BATCH_SIZE: usize = 64 << 10;
+/// The parser and the matcher have the same language, so this stands in for a panic.
+const NO_DERIVATION: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "matches this text, but its parser does not, which is a bug in bnfkiln",
+);
 
-/// Matches and translates texts. It keeps its scratch space between calls.
+/// Matches, parses and translates texts. It keeps its scratch space between calls.
 ///
 /// ```
 /// use bnfkiln::grammars::incitatus::{Matcher, Symbol};
@@ -33,7 +39,7 @@ pub struct Matcher<S> {
     stack: Vec<u32>,
     forks: Forks,
     general: General,
-    chart: Chart,
+    deriver: Deriver,
     assembler: Assembler,
     symbols: PhantomData<S>,
 }
@@ -110,6 +116,41 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             .map_err(|cause| grammar.error(symbol, cause))
     }
 
+    /// How `text` is derived from `symbol`, or where and why it does not match. Of several
+    /// derivations it gives the one that [`translate`](Self::translate) uses.
+    ///
+    /// ```
+    /// use bnfkiln::grammars::postfix::{Matcher, Symbol};
+    ///
+    /// let tree = Matcher::new().parse(Symbol::START, "12 * (x + 3)")?.unwrap();
+    /// let numbers = tree.root().descendants().filter(|node| node.symbol() == Symbol::Number);
+    /// assert_eq!(Vec::from_iter(numbers.map(|node| node.text())), ["12", "3"]);
+    /// # Ok::<(), bnfkiln::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a work or memory limit is reached.
+    pub fn parse<'text, T: AsRef<[u8]> + ?Sized>(
+        &mut self,
+        symbol: S,
+        text: &'text T,
+    ) -> Result<Result<Tree<'text, S>, Mismatch>, Error> {
+        let (id, bytes) = (symbol.into(), text.as_ref());
+        let (parser, start) = self.grammar.parsers[id.0];
+        if let (true, Ok(text)) =
+            (self.find_derivation(id, parser, start, bytes)?, std::str::from_utf8(bytes))
+        {
+            return Ok(Ok(Tree::new(parser, std::mem::take(self.deriver.tape()), text)));
+        }
+        self.explain(symbol, bytes)?.map(Err).ok_or_else(|| self.grammar.error(id, NO_DERIVATION))
+    }
+
+    /// Takes back the buffer of `tree`, which spares the next [`parse`](Self::parse) its allocations.
+    pub fn recycle(&mut self, tree: Tree<'_, S>) {
+        *self.deriver.tape() = tree.tape;
+    }
+
     /// Appends the translation of `text` to `out` and returns `true`, or returns
     /// `false` if `text` does not match. `%otherwise` and `%stop` play no part here.
     ///
@@ -132,12 +173,15 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
                 }
                 Ok(matches)
             }
-            Translation::WithoutComments(trim) => {
-                let start = self.grammar.matching.starts.get(symbol.0 as u32);
-                let result = self.general.traverse(start, text, &mut ());
-                let matches = result.map_err(|cause| self.grammar.error(symbol, cause))?;
+            Translation::WithoutComments(parser, start, trim) => {
+                let matches = self.find_derivation(symbol, parser, start, text)?;
                 if matches {
-                    self.append(symbol, &text[self.general.ink.trim(0..text.len(), trim)], out)?;
+                    let root = self.deriver.tape()[0];
+                    self.append(
+                        symbol,
+                        &text[trim.around(root.start as usize..root.end as usize, 0..text.len())],
+                        out,
+                    )?;
                 }
                 Ok(matches)
             }
@@ -150,12 +194,12 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
                 Ok(index != 0)
             }
             Translation::Derived(tables, start) => {
-                let has_quick_no = !matches!(self.grammar.machines[symbol.0], Machine::General);
-                if has_quick_no && !self.matches_id(symbol, text)? {
-                    return Ok(false);
+                let matches = self.find_derivation(symbol, tables.parser, start, text)?;
+                if matches {
+                    let result = self.assembler.assemble(tables, self.deriver.tape(), text, out);
+                    result.map_err(|cause| self.grammar.error(symbol, cause))?;
                 }
-                self.derive(tables, start, text, out)
-                    .map_err(|cause| self.grammar.error(symbol, cause))
+                Ok(matches)
             }
         }
     }
@@ -171,7 +215,7 @@ impl<S> Matcher<S> {
             stack: Vec::new(),
             forks: Forks::new(),
             general: General::new(grammar.matching),
-            chart: Chart::default(),
+            deriver: Deriver::default(),
             assembler: Assembler::default(),
             symbols: PhantomData,
         }
@@ -240,19 +284,18 @@ impl<S> Matcher<S> {
         Ok(())
     }
 
-    fn derive(
+    fn find_derivation(
         &mut self,
-        tables: &TranslatorTables,
+        symbol: SymbolId,
+        parser: &Parser,
         start: u32,
         text: &[u8],
-        out: &mut Vec<u8>,
-    ) -> Result<bool, Cause> {
-        self.chart.reset(tables.first_state);
-        let matches = self.general.traverse(start, text, &mut self.chart)?;
-        if matches {
-            self.assembler.assemble(tables, &mut self.chart, text, out)?;
+    ) -> Result<bool, Error> {
+        match self.deriver.derive(parser, start, text) {
+            // Matching needs far less, and a text that does not match needs no derivation.
+            Err(_) if self.matches_id(symbol, text) == Ok(false) => Ok(false),
+            result => result.map_err(|cause| self.grammar.error(symbol, cause)),
         }
-        Ok(matches)
     }
 }
 

@@ -3,7 +3,9 @@
 mod generator;
 mod grammar;
 mod matcher;
+mod tree;
 
 pub use generator::Generator;
 pub use grammar::{Grammar, Symbol};
 pub use matcher::Matcher;
+pub use tree::{Children, Descendants, Node, Tree};

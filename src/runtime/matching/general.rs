@@ -246,10 +246,8 @@ impl General {
                         });
                     }
                 }
-                Label::Call(rule) | Label::Derive(rule)
-                    if !T::CALLS_EVERYTHING && !self.may_open(rule, ahead) => {}
+                Label::Call(rule) if !T::CALLS_EVERYTHING && !self.may_open(rule, ahead) => {}
                 Label::Call(rule) => self.call(tables.network.entries.get(rule), moved, trace),
-                Label::Derive(rule) => self.call(tables.deriving.get(rule), moved, trace),
                 Label::Comment => self.open_comments(moved, ahead),
                 Label::Return => self.give_back(thread, trace),
                 Label::Finish(_) if ahead.is_some() => {}

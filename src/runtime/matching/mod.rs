@@ -4,16 +4,17 @@ mod calls;
 mod dfa;
 mod explain;
 mod forks;
+#[allow(dead_code)]
 mod general;
 mod lanes;
 mod pushdown;
 mod run;
 mod seen;
 
-pub use calls::{CallGraph, Mark};
+pub use calls::{CallGraph, Mark, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
 pub use explain::{explain_text, Mismatch};
 pub use forks::Forks;
-pub use general::{Callee, General, Trace, NO_CALLEE};
+pub use general::General;
 pub use lanes::Lanes;
 pub use run::Run;
 pub use seen::Seen;

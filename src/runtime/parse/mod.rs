@@ -1,7 +1,13 @@
-//! Translation by derivation: finds how a text was derived, and fills in its outputs.
+//! Finds how a text was derived, as a flat tape of nodes. Trees and translations read only that.
 
-mod chart;
+mod forest;
 mod output;
+mod parser;
+mod rivals;
+mod scanner;
+mod stack;
+mod tape;
 
-pub use chart::Chart;
 pub use output::Assembler;
+pub use parser::Deriver;
+pub use tape::Record;

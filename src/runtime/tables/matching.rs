@@ -50,8 +50,6 @@ pub struct MatcherTables {
     /// For each rule, which of `byte_sets` its texts start with.
     pub openers: Numbers,
     pub byte_sets: &'static [[u64; 4]],
-    /// For each rule that translates, the first state of the automaton that `Derive` calls.
-    pub deriving: Numbers,
     /// What the label `Comment` takes.
     pub comments: &'static [Dfa],
 }

@@ -7,6 +7,7 @@ mod generating;
 mod matching;
 mod network;
 mod numbers;
+mod parsing;
 mod room;
 mod symbols;
 mod transitions;
@@ -20,6 +21,7 @@ pub use generating::{Choice, Class, Cycle, GeneratorTables, Spelling, Tally, Use
 pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;
+pub use parsing::{Act, Grid, Lexer, Pairs, Parser, Reduction};
 pub use room::{could_grow, keep_room, make_room};
 pub use symbols::{SymbolId, SymbolNames};
 pub use transitions::{dense, Cells, Columns, Lookup, Table};

@@ -2,6 +2,7 @@
 
 use super::matching::Dfa;
 use super::numbers::Numbers;
+use super::parsing::Parser;
 use super::words::Words;
 use crate::format::{Part, Trim};
 
@@ -10,9 +11,9 @@ pub enum Translation {
     /// It reaches no `=>`, so its input is its output.
     AsTyped(Trim),
     /// As `AsTyped`, in a grammar where only a derivation can tell what gaps took at the ends.
-    WithoutComments(Trim),
+    WithoutComments(&'static Parser, u32, Trim),
     Answers(&'static Answers),
-    /// By its derivation, found from this state of the network.
+    /// By its derivation, found from this state of the parser.
     Derived(&'static TranslatorTables, u32),
 }
 
@@ -25,11 +26,9 @@ pub struct Answers {
 }
 
 pub struct TranslatorTables {
-    /// The network's states from this one on keep their alternatives apart.
-    pub first_state: u32,
-    /// For each of those: 0 inside an item, 1 between items, and otherwise two
-    /// more than the index of an output, counting `templates` and then `constants`.
-    pub marks: Numbers,
+    pub parser: &'static Parser,
+    /// For each kind of node the index of its output, counting `templates` and then `constants`.
+    pub outputs: Numbers,
     pub templates: &'static [&'static [Part<&'static str>]],
     pub constants: Words,
 }

@@ -68,7 +68,13 @@ impl Writer<'_> {
         let total = node.ways.iter().map(|way| way.odds).sum::<f64>().max(f64::MIN_POSITIVE);
         let alternative = |way: &Way| {
             let weight = ((way.odds / total * TOTAL_WEIGHT).round() as u32).max(1);
-            Alternative { items: self.items(way), output: None, weight, span: self.span }
+            Alternative {
+                items: self.items(way),
+                output: None,
+                is_spaced: false,
+                weight,
+                span: self.span,
+            }
         };
         node.ways.iter().map(alternative).collect()
     }

@@ -8,7 +8,7 @@ use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::tree::{FirstLine, Name, Settings, Spacing};
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 15] = [
+const DIRECTIVES: [&str; 17] = [
     "%notation",
     "%spacing",
     "%start",
@@ -24,6 +24,8 @@ const DIRECTIVES: [&str; 15] = [
     "%reserve",
     "%skip",
     "%token",
+    "%leaf",
+    "%hide",
 ];
 const NOTATIONS: [(&str, Notation); 2] = [("plain", Notation::Plain), ("ebnf", Notation::Ebnf)];
 const SPACINGS: [(&str, Spacing); 3] =
@@ -68,6 +70,8 @@ impl Directives {
             "%reserve" => settings.reserved.extend(line.names("<name>")?),
             "%skip" => settings.skips.extend(line.names("<comment>")?),
             "%token" => settings.tokens.extend(line.names("<number>")?),
+            "%leaf" => settings.leaves.extend(line.names("<string>")?),
+            "%hide" => settings.hidden.extend(line.names("<list>")?),
             "%capitalize" => {
                 settings.capitalized.extend(line.names("<sentence>")?);
                 self.first_capitalize.get_or_insert(directive.span());

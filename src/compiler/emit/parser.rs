@@ -1,0 +1,281 @@
+//! The parsers' tables, and where each symbol starts in them.
+
+use super::comment::{class_text, comment, describe, one_line};
+use super::data::{number, row, saturated};
+use super::emitter::Emitter;
+use super::names::ident;
+use super::transitions::{examples, Legend};
+use crate::compiler::ir::{Gap, Item};
+use crate::compiler::machines::table::{overlap, Cell, Layout};
+use crate::compiler::parsing::{column, Act, Kind, Lexeme, Parser, Role, Terminal, TerminalId};
+use crate::format::{Trim, BLANKS, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
+use indexmap::IndexMap;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+/// A table with more states than this is overlaid, unless it is quite full.
+const MOST_SHOWN: usize = 300;
+const MOST_WASTE: usize = 16;
+/// A comment names so many terminals that do the same.
+const MOST_NAMED: usize = 4;
+const LONGEST_NAME: usize = 24;
+const MOVES_PER_ROW: usize = 6;
+
+pub fn parser_name(index: usize) -> Ident {
+    ident(&format!("PARSER_{index}"))
+}
+
+/// Where the rows of a parser lie at run time.
+pub struct Placement {
+    offsets: Vec<usize>,
+    /// The number of cells, which is also the value of the first act.
+    len: usize,
+    is_full: bool,
+}
+
+impl Placement {
+    pub fn of(parser: &Parser) -> Placement {
+        // The runtime's `dense` takes no cell of the last column for a state.
+        let (rows, width) = (&parser.automaton.rows, parser.automaton.width + 1);
+        let (cells, used) = ((rows.len() + 1) * width, rows.iter().map(Vec::len).sum::<usize>());
+        let is_full = cells + parser.automaton.acts.len() <= usize::from(u16::MAX)
+            && (rows.len() <= MOST_SHOWN || cells <= MOST_WASTE * used);
+        let offsets = if is_full {
+            (1..=rows.len()).map(|row| row * width).collect()
+        } else {
+            overlap(rows, width)
+        };
+        Placement { len: offsets.iter().max().unwrap_or(&0) + width, offsets, is_full }
+    }
+
+    fn value(&self, cell: Cell) -> usize {
+        match cell {
+            Cell::State(state) => self.offsets[state],
+            Cell::Action(act) => self.len + act,
+            Cell::Verdict(_) => 0,
+        }
+    }
+}
+
+impl Emitter<'_> {
+    /// For each symbol, the number of its parser and the state where its texts start.
+    pub(super) fn parser_starts(&self) -> Vec<Option<(usize, usize)>> {
+        let mut starts = vec![None; self.program.grammar.symbols.len()];
+        for (index, (parser, placement)) in
+            self.program.parsers.0.iter().zip(&self.placements).enumerate()
+        {
+            for (root, &offset) in parser.roots.iter().zip(&placement.offsets) {
+                starts[root.0] = Some((index, offset));
+            }
+        }
+        starts
+    }
+
+    pub(super) fn parser_tables(&self) -> TokenStream {
+        let grammar = &self.program.grammar;
+        let Some(starts) = self.parser_starts().into_iter().collect::<Option<Vec<_>>>() else {
+            return quote!(compile_error!("the grammar has more fixed text than a parser's table can hold"););
+        };
+        let starts =
+            self.data.lines(grammar.symbol_ids().zip(starts).map(|(symbol, (parser, state))| {
+                format!("(&{}, {state}), // {}", parser_name(parser), describe(grammar, symbol))
+            }));
+        let parsers = (0..self.placements.len()).map(|index| self.parser(index));
+        let (about, count) = (
+            comment("What finds the derivations of each symbol, and from which state."),
+            number(grammar.symbols.len()),
+        );
+        quote! {
+            #about
+            static PARSERS: [(&Parser, u32); #count] = [#starts];
+            #(#parsers)*
+        }
+    }
+
+    fn parser(&self, index: usize) -> TokenStream {
+        let (parser, placement, name) =
+            (&self.program.parsers.0[index], &self.placements[index], parser_name(index));
+        let ((lexer, lexer_cells), (grid, grid_cells)) =
+            (self.lexer(parser, index), self.grid(parser, placement, &name));
+        let (first_act, acts) = (number(placement.len), self.acts(parser, placement));
+        let (roles, alternatives): (Vec<u32>, Vec<u32>) = (parser.kinds.iter())
+            .map(|kind| match *kind {
+                Some(Kind { role: Role::Symbol { symbol, alternative }, .. }) => {
+                    (FIRST_SYMBOL + saturated(symbol.0), saturated(alternative))
+                }
+                Some(Kind { role: Role::Turn, .. }) => (TURN, 0),
+                Some(Kind { role: Role::Lifted, .. }) | None => (LIFTED, 0),
+            })
+            .unzip();
+        let (roles, alternatives) = (self.data.numbers(roles), self.data.numbers(alternatives));
+        quote! {
+            static #name: Parser = Parser {
+                lexer: #lexer, grid: #grid, first_act: #first_act, acts: &[#acts], roles: #roles, alternatives: #alternatives,
+            };
+            #lexer_cells
+            #grid_cells
+        }
+    }
+
+    fn terminal_name(&self, parser: &Parser, terminal: TerminalId) -> String {
+        let grammar = &self.program.grammar;
+        let name = match &parser.productions.terminals[terminal.0] {
+            Terminal::Item(Item::Text(text)) => format!("{:?}", text.written),
+            Terminal::Item(Item::Class(class)) => class_text(&grammar[*class].matched),
+            Terminal::Rule { rule, .. } => return describe(grammar, *rule),
+            Terminal::End | Terminal::Item(Item::Gap(_) | Item::Call(_)) => "end".to_owned(),
+        };
+        let mut characters = name.chars();
+        let start: String = characters.by_ref().take(LONGEST_NAME).collect();
+        one_line(&start) + characters.next().map_or("", |_| "…")
+    }
+
+    fn terminal_names(&self, parser: &Parser, terminals: &[TerminalId]) -> String {
+        let names =
+            terminals.iter().take(MOST_NAMED).map(|&terminal| self.terminal_name(parser, terminal));
+        Vec::from_iter(names.chain(terminals.get(MOST_NAMED).map(|_| "…".to_owned()))).join(" ")
+    }
+
+    /// A `Lexer`, and the item that it needs beside it.
+    fn lexer(&self, parser: &Parser, index: usize) -> (TokenStream, TokenStream) {
+        let table = &parser.lexer.table;
+        let (mut numbers, mut by_place) = (Vec::new(), IndexMap::new());
+        for lexeme @ Lexeme { tokens, next, longer } in &parser.lexer.lexemes {
+            by_place.insert(Cell::Action(numbers.len()), lexeme);
+            numbers.extend([next.map_or(0, |next| table.offsets[next] as usize), tokens.len()]);
+            numbers.extend(
+                tokens.iter().flat_map(|token| [column(token.0), parser.token_kinds[token]]),
+            );
+            numbers.push(longer.len());
+            numbers.extend(longer.iter().copied().map(column));
+        }
+        let examples = if table.layout == Layout::Dense { examples(table) } else { Vec::new() };
+        let legend = Legend {
+            state: &|state| examples[state].clone(),
+            cell: &|cell| {
+                let Lexeme { tokens, next, .. } = by_place[&cell];
+                let names = self
+                    .terminal_names(parser, &Vec::from_iter(tokens.iter().map(|token| token.0)));
+                next.map_or(names.clone(), |next| format!("{names} or {}", next + 1))
+            },
+        };
+        let takes_blanks = BLANKS.iter().any(|&blank| table.cell(0, Some(blank as u8)).is_some());
+        let [start, first_lexeme] = [table.offsets[0], table.len].map(number);
+        let lexemes = self.data.numbers(numbers.into_iter().map(saturated));
+        let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
+        let lexer = quote! {
+            Lexer { start: #start, table: #table, first_lexeme: #first_lexeme, lexemes: #lexemes, takes_blanks: #takes_blanks, comments: &COMMENTS }
+        };
+        (lexer, cells)
+    }
+
+    /// A `Grid`, and the item that it needs beside it.
+    fn grid(
+        &self,
+        parser: &Parser,
+        placement: &Placement,
+        name: &Ident,
+    ) -> (TokenStream, TokenStream) {
+        let rows = &parser.automaton.rows;
+        if !placement.is_full {
+            let mut pairs = vec![[0; 2]; placement.len];
+            for (row, offset) in rows.iter().zip(&placement.offsets) {
+                for &(column, cell) in row {
+                    pairs[offset + column] = [column + 1, placement.value(cell)].map(saturated);
+                }
+            }
+            let pairs = self.data.numbers(pairs.into_flattened());
+            return (quote!(Grid::Overlaid(Pairs(#pairs))), quote!());
+        }
+        let lines = rows.iter().enumerate().map(|(state, cells)| {
+            let pairs = cells.iter().flat_map(|&(column, cell)| match cell {
+                Cell::State(next) => [column, next + 1],
+                _ => [column, placement.value(cell)],
+            });
+            format!(
+                "&[{}], // {}: {}",
+                row(&Vec::from_iter(pairs.map(saturated))),
+                state + 1,
+                self.moves_in_words(parser, cells)
+            )
+        });
+        let lines = self
+            .data
+            .lines(std::iter::once("// Pairs of a column and a cell.".to_owned()).chain(lines));
+        let (name, len, width) = (
+            ident(&format!("CELLS_{name}")),
+            number(placement.len),
+            number(parser.automaton.width + 1),
+        );
+        (quote!(Grid::Full(&#name)), quote!(static #name: [u16; #len] = dense(#width, &[#lines]);))
+    }
+
+    fn moves_in_words(&self, parser: &Parser, cells: &[(usize, Cell)]) -> String {
+        let (first, mut by_cell) =
+            (column(TerminalId::END), IndexMap::<Cell, Vec<TerminalId>>::new());
+        let is_move = |cell: &&(usize, Cell)| {
+            cell.0 != MAY_SKIP as usize && cell.0 < first + parser.productions.terminals.len()
+        };
+        for &(column, cell) in cells.iter().filter(is_move) {
+            by_cell.entry(cell).or_default().extend(column.checked_sub(first).map(TerminalId));
+        }
+        let moves = by_cell.into_iter().map(|(cell, terminals)| {
+            let what = match cell {
+                Cell::Action(act) => match parser.automaton.acts[act] {
+                    Act::Reduce(production) => format!(
+                        "end {}",
+                        describe(&self.program.grammar, parser.productions.all[production].rule)
+                    ),
+                    Act::Gap(_, next) => format!("gap and {}", next + 1),
+                    Act::Enter(next) => format!("enter {}", next + 1),
+                    Act::Fork(..) => "fork".to_owned(),
+                    Act::Accept => "yes".to_owned(),
+                },
+                Cell::State(next) => (next + 1).to_string(),
+                Cell::Verdict(_) => String::new(),
+            };
+            if terminals.is_empty() {
+                what
+            } else {
+                format!("{} → {what}", self.terminal_names(parser, &terminals))
+            }
+        });
+        Vec::from_iter(moves).join("; ")
+    }
+
+    fn acts(&self, parser: &Parser, placement: &Placement) -> TokenStream {
+        let (automaton, mut signs) = (&parser.automaton, 0);
+        let mut code = |act: &Act| match *act {
+            Act::Reduce(index) => {
+                let production = &parser.productions.all[index];
+                let (len, goto) = (production.body.len(), automaton.gotos[production.head.0]);
+                let (kind, column) =
+                    (parser.kinds.get_index_of(&production.kind).unwrap_or(0), goto.column);
+                let (usual, first_sign) = (placement.offsets[goto.usual], signs);
+                signs += len;
+                match production.trim {
+                    None => format!("Act::reduce({len},{kind},{column},{usual},{first_sign}),"),
+                    Some(Trim { start, end }) => format!(
+                        "Act::Copy(Reduction {{ len: {len}, kind: {kind}, column: {column}, usual: {usual}, first_sign: {first_sign} }}, Trim {{ start: {start}, end: {end} }}),"
+                    ),
+                }
+            }
+            Act::Gap(Gap::Words, next) => {
+                format!("Act::Gap(Label::WordEdge,{}),", placement.offsets[next])
+            }
+            Act::Gap(Gap::Tokens, next) => {
+                format!("Act::Gap(Label::TokenEdge,{}),", placement.offsets[next])
+            }
+            Act::Enter(next) => format!("Act::Enter({}),", placement.offsets[next]),
+            Act::Fork(one, other) => {
+                format!("Act::Fork({},{}),", placement.value(one), placement.value(other))
+            }
+            Act::Accept => "Act::Accept,".to_owned(),
+        };
+        let acts: Vec<String> = automaton.acts.iter().map(&mut code).collect();
+        let rows = acts.chunks(MOVES_PER_ROW).enumerate().map(|(row, acts)| {
+            format!("{} // from {}", acts.concat(), placement.len + row * MOVES_PER_ROW)
+        });
+        self.data.lines(rows)
+    }
+}

@@ -1,0 +1,151 @@
+//! What can start and follow each sign of the productions.
+
+use super::productions::{Production, Productions, Sign, TerminalId};
+use crate::compiler::bits::Bits;
+use crate::compiler::graph::Graph;
+use crate::compiler::ir::Gap;
+
+/// What the sets are sets of.
+pub struct Measure<'a> {
+    pub of_terminal: &'a dyn Fn(TerminalId) -> Bits,
+    /// `None` to look through gaps.
+    pub of_gap: Option<&'a dyn Fn(Gap) -> Bits>,
+}
+
+pub struct Lookahead<'a> {
+    productions: &'a Productions,
+    measure: Measure<'a>,
+    nullable: Vec<bool>,
+    first: Vec<Bits>,
+    follow: Vec<Bits>,
+}
+
+impl<'a> Lookahead<'a> {
+    pub fn new(productions: &'a Productions, measure: Measure<'a>) -> Self {
+        let nothing = vec![Bits::default(); productions.nonterminals()];
+        let nullable = nullable(productions, measure.of_gap.is_none());
+        let mut sets =
+            Lookahead { productions, measure, nullable, first: nothing.clone(), follow: nothing };
+        sets.first = sets.first_sets();
+        sets.follow = sets.follow_sets();
+        sets
+    }
+
+    /// What can come next in `production` after so many of its signs.
+    pub fn after(&self, production: &Production, dot: usize) -> Bits {
+        let mut next = Bits::default();
+        for &sign in &production.body[dot..] {
+            self.add_first(sign, &mut next);
+            if !self.is_nullable(sign) {
+                return next;
+            }
+        }
+        next.unite(&self.follow[production.head.0]);
+        next
+    }
+
+    /// What can follow each terminal.
+    pub fn after_terminals(&self) -> Vec<Bits> {
+        let mut sets = vec![Bits::default(); self.productions.terminals.len()];
+        self.for_each_use(|sign, next| {
+            if let Sign::Terminal(terminal) = sign {
+                sets[terminal.0].unite(next);
+            }
+        });
+        sets
+    }
+
+    fn first_sets(&self) -> Vec<Bits> {
+        let (mut sets, mut edges) = (self.first.clone(), Vec::new());
+        for Production { head, body, .. } in &self.productions.all {
+            let solid = body.iter().position(|&sign| !self.is_nullable(sign));
+            for &sign in &body[..solid.map_or(body.len(), |index| index + 1)] {
+                match sign {
+                    Sign::Nonterminal(callee) => edges.push((head.0, callee.0)),
+                    _ => self.add_first(sign, &mut sets[head.0]),
+                }
+            }
+        }
+        Graph::new(sets.len(), edges).gather(&mut sets, Bits::unite);
+        sets
+    }
+
+    fn follow_sets(&self) -> Vec<Bits> {
+        let (mut sets, mut edges) = (self.follow.clone(), Vec::new());
+        sets[..self.productions.roots].fill((self.measure.of_terminal)(TerminalId::END));
+        self.for_each_use(|sign, next| {
+            if let Sign::Nonterminal(callee) = sign {
+                sets[callee.0].unite(next);
+            }
+        });
+        for Production { head, body, .. } in &self.productions.all {
+            for sign in &body[body.iter().rposition(|&sign| !self.is_nullable(sign)).unwrap_or(0)..]
+            {
+                if let Sign::Nonterminal(callee) = sign {
+                    edges.push((callee.0, head.0));
+                }
+            }
+        }
+        Graph::new(sets.len(), edges).gather(&mut sets, Bits::unite);
+        sets
+    }
+
+    /// Visits each sign of each production, with what is known to follow it there.
+    fn for_each_use(&self, mut visit: impl FnMut(Sign, &Bits)) {
+        for Production { head, body, .. } in &self.productions.all {
+            let mut next = self.follow[head.0].clone();
+            for &sign in body.iter().rev() {
+                visit(sign, &next);
+                if !self.is_nullable(sign) {
+                    next = Bits::default();
+                }
+                self.add_first(sign, &mut next);
+            }
+        }
+    }
+
+    fn add_first(&self, sign: Sign, set: &mut Bits) {
+        match (sign, self.measure.of_gap) {
+            (Sign::Terminal(terminal), _) => set.unite(&(self.measure.of_terminal)(terminal)),
+            (Sign::Nonterminal(callee), _) => set.unite(&self.first[callee.0]),
+            (Sign::Gap(gap), Some(of_gap)) => set.unite(&of_gap(gap)),
+            (Sign::Gap(_) | Sign::Enter(_), _) => {}
+        }
+    }
+
+    fn is_nullable(&self, sign: Sign) -> bool {
+        match sign {
+            Sign::Terminal(_) => false,
+            Sign::Gap(_) => self.measure.of_gap.is_none(),
+            Sign::Enter(_) => true,
+            Sign::Nonterminal(callee) => self.nullable[callee.0],
+        }
+    }
+}
+
+fn nullable(productions: &Productions, gaps_vanish: bool) -> Vec<bool> {
+    let mut users = vec![Vec::new(); productions.nonterminals()];
+    // For each production, its signs that are not known to vanish.
+    let mut left = vec![0; productions.all.len()];
+    for (index, production) in productions.all.iter().enumerate() {
+        for &sign in &production.body {
+            if let Sign::Nonterminal(callee) = sign {
+                users[callee.0].push(index);
+            }
+            let vanishes =
+                matches!(sign, Sign::Enter(_)) || gaps_vanish && matches!(sign, Sign::Gap(_));
+            left[index] += usize::from(!vanishes);
+        }
+    }
+    let mut nullable = vec![false; users.len()];
+    let mut ready: Vec<usize> = (0..left.len()).filter(|&index| left[index] == 0).collect();
+    while let Some(index) = ready.pop() {
+        let head = productions.all[index].head.0;
+        nullable[head] = true;
+        for user in std::mem::take(&mut users[head]) {
+            left[user] -= 1;
+            ready.extend((left[user] == 0).then_some(user));
+        }
+    }
+    nullable
+}

@@ -1,0 +1,36 @@
+//! The parsers, which find how a text was derived: for trees and for translation.
+//!
+//! # Lineage
+//!
+//! The matching machines merge rules and delay pushes, so they cannot tell a derivation. A parser
+//! is an SLR(1) automaton (DeRemer 1971) over the rules as written. Its tokens are the regular
+//! pieces whose insides neither a tree nor an output needs. There is no longest match: the lexer
+//! offers every token that the next byte and the parser's state allow, as in context-aware
+//! scanning (Van Wyk and Schwerdfeger 2007). Where several tokens or moves are left, the runtime
+//! forks on a graph of stacks (Tomita 1985) until one reading remains (McPeak 2002).
+//!
+//! # Invariant
+//!
+//! Each derivation of a text, with the blanks between two tokens given to the first gap there,
+//! is one run of the automaton. Lookahead only rules out moves that would fail, so it decides
+//! how fast the derivation is found and never which one.
+//!
+//! # Limits
+//!
+//! A lexer can be exponential in the grammar. Past its budget, tokens get smaller, down to fixed
+//! texts and classes. The automaton can be exponential too, and quadratic when every symbol is
+//! a start. Past its budget each call of a rule becomes a move of its own, which makes the
+//! table linear in the grammar and the parser top-down, with many more forks.
+
+mod automaton;
+mod lexer;
+mod lookahead;
+mod nodes;
+mod parsers;
+mod productions;
+
+pub use automaton::{column, Act};
+pub use lexer::Lexeme;
+pub use nodes::{Kind, Part, Role};
+pub use parsers::{Parser, Parsers};
+pub use productions::{Terminal, TerminalId};

@@ -1,0 +1,212 @@
+//! Which uses of a rule leave a node on the tape, and which can be read as one token.
+
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::template::{template, Source};
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind, Spacing};
+use crate::compiler::network::automaton::Automaton;
+use crate::compiler::network::Network;
+use rustc_hash::FxHashSet;
+
+pub type Part = crate::format::Part<String>;
+
+/// What a node on the tape stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Kind {
+    pub role: Role,
+    pub output: Vec<Part>,
+}
+
+/// What a node on the tape is in a tree.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// Only translation needs it.
+    Lifted,
+    /// A turn of a repeat that may have no text, and then counts for nothing.
+    Turn,
+    Symbol {
+        symbol: RuleId,
+        alternative: usize,
+    },
+}
+
+/// What a tree shows of one use of a rule.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct View {
+    pub is_shown: bool,
+    /// Whether the symbols inside it are shown.
+    pub is_open: bool,
+}
+
+/// The rules that may be tokens.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tokens {
+    Regular,
+    /// Those that call no other, and the reserved ones.
+    Flat,
+    None,
+}
+
+pub struct Nodes<'a> {
+    pub grammar: &'a Grammar,
+    pub facts: &'a Facts,
+    /// The automata of the rules that reach no gap.
+    pub gapless: Network,
+    has_gaps: PerRule<bool>,
+    /// Whether a rule is regular, and its output can be told from its text and alternative.
+    can_be_token: PerRule<bool>,
+    has_shown_callee: PerRule<bool>,
+    /// The items that leave one node each, so that outputs can find them by counting.
+    counted: FxHashSet<Item>,
+}
+
+impl<'a> Nodes<'a> {
+    pub fn new(grammar: &'a Grammar, facts: &'a Facts, automata: &PerRule<Automaton>) -> Self {
+        let has_gaps =
+            facts.reaches(|rule| grammar[rule].items().any(|item| matches!(item, Item::Gap(_))));
+        let gapless =
+            Network::join(grammar, automata, grammar.rule_ids().filter(|&rule| !has_gaps[rule]));
+        let needs_stack = gapless.needs_stack();
+        let can_be_token = grammar.rule_ids().map(|rule| {
+            let has_own_output =
+                |alternative| token_output(grammar, facts, rule, alternative).is_some();
+            !has_gaps[rule]
+                && !needs_stack[rule]
+                && grammar[rule].alternatives.iter().all(has_own_output)
+        });
+        let is_shown =
+            |rule: RuleId| grammar.symbols.get(rule.0).is_some_and(|symbol| !symbol.is_hidden);
+        let mut counted = FxHashSet::default();
+        for rule in grammar.rule_ids().filter(|&rule| facts.translates[rule]) {
+            counted.extend([rule].into_iter().chain(grammar[rule].callees()).map(Item::Call));
+            for alternative in &grammar[rule].alternatives {
+                for source in template(grammar, facts, rule, alternative) {
+                    if let Source::Typed(item) = source {
+                        counted.insert(alternative.items[item].clone());
+                    }
+                }
+            }
+        }
+        Nodes {
+            can_be_token: PerRule(can_be_token.collect()),
+            has_shown_callee: facts.reaches(|rule| grammar[rule].callees().any(is_shown)),
+            grammar,
+            facts,
+            gapless,
+            has_gaps,
+            counted,
+        }
+    }
+
+    pub fn root_view(&self, symbol: RuleId) -> View {
+        View { is_shown: true, is_open: self.can_open(symbol) }
+    }
+
+    /// The view of `callee` where `alternative` uses it, and has the view `around`.
+    pub fn view(&self, around: View, alternative: &Alternative, callee: RuleId) -> View {
+        let symbol = self.grammar.symbols.get(callee.0);
+        let is_word =
+            alternative.is_spaced && symbol.is_some_and(|symbol| symbol.spacing == Spacing::None);
+        View {
+            is_shown: around.is_open && symbol.is_some_and(|symbol| !symbol.is_hidden),
+            is_open: around.is_open && !is_word && self.can_open(callee),
+        }
+    }
+
+    /// What `-` or `%reserve` leaves is no longer derived by the rules as written.
+    fn can_open(&self, rule: RuleId) -> bool {
+        self.has_shown_callee[rule]
+            && match self.grammar[rule].kind {
+                RuleKind::Symbol => {
+                    !self.grammar.symbols[rule.0].is_leaf && self.reserved(rule).is_none()
+                }
+                RuleKind::Group | RuleKind::Turns => true,
+                RuleKind::Exclusion(_) | RuleKind::Remainder => false,
+            }
+    }
+
+    pub fn is_token(&self, rule: RuleId, view: View, tokens: Tokens) -> bool {
+        let is_flat =
+            || self.reserved(rule).is_some() || self.grammar[rule].callees().next().is_none();
+        self.can_be_token[rule]
+            && !view.is_open
+            && (tokens == Tokens::Regular || tokens == Tokens::Flat && is_flat())
+    }
+
+    pub fn is_counted(&self, item: &Item) -> bool {
+        self.counted.contains(item)
+    }
+
+    /// Whether copying a text of `rule` also copies what gaps took at one of its ends.
+    pub fn is_copied_with_gaps(&self, rule: RuleId) -> bool {
+        let trim = self.facts.trim(rule);
+        self.has_gaps[rule] && !(trim.start && trim.end)
+    }
+
+    /// A reserved symbol's alternatives as written.
+    pub fn reserved(&self, rule: RuleId) -> Option<&'a [Alternative]> {
+        self.grammar.symbols.get(rule.0)?.reserved.as_deref()
+    }
+
+    pub fn written(&self, rule: RuleId) -> &'a [Alternative] {
+        self.reserved(rule).unwrap_or(&self.grammar[rule].alternatives)
+    }
+
+    /// The node that `alternative` of `rule` leaves, if it leaves one.
+    pub fn kind(
+        &self,
+        rule: RuleId,
+        is_shown: bool,
+        alternative: usize,
+        output: Vec<Part>,
+    ) -> Option<Kind> {
+        let role = if is_shown { Role::Symbol { symbol: rule, alternative } } else { Role::Lifted };
+        (is_shown || self.is_counted(&Item::Call(rule))).then_some(Kind { role, output })
+    }
+
+    /// As `kind`, where `rule` is a token.
+    pub fn token_kind(&self, rule: RuleId, is_shown: bool, alternative: usize) -> Option<Kind> {
+        let output =
+            token_output(self.grammar, self.facts, rule, &self.written(rule)[alternative])?;
+        self.kind(rule, is_shown, alternative, output)
+    }
+
+    /// The output of `alternative`, in terms of the nodes of its items.
+    pub fn output(&self, rule: RuleId, alternative: &Alternative) -> Vec<Part> {
+        if !self.facts.translates[rule] {
+            return vec![Part::Typed];
+        }
+        let children: Vec<u32> = (alternative.items.iter())
+            .scan(0, |count, item| {
+                Some(std::mem::replace(count, *count + u32::from(self.is_counted(item))))
+            })
+            .collect();
+        let part = |source| match source {
+            Source::Text(text) => Part::Text(text),
+            Source::Gap => Part::Gap,
+            Source::Typed(item) | Source::Translated(item) | Source::Turn(item) => {
+                Part::Child(children[item])
+            }
+        };
+        template(self.grammar, self.facts, rule, alternative).into_iter().map(part).collect()
+    }
+}
+
+/// The output of an alternative without gaps, if that needs no more than its whole text.
+fn token_output(
+    grammar: &Grammar,
+    facts: &Facts,
+    rule: RuleId,
+    alternative: &Alternative,
+) -> Option<Vec<Part>> {
+    if alternative.output.is_none() && alternative.callees().all(|callee| !facts.translates[callee])
+    {
+        return Some(vec![Part::Typed]);
+    }
+    let part = |source| match source {
+        Source::Text(text) => Some(Part::Text(text)),
+        Source::Gap => Some(Part::Gap),
+        Source::Typed(_) => (alternative.items.len() == 1).then_some(Part::Typed),
+        Source::Translated(_) | Source::Turn(_) => None,
+    };
+    template(grammar, facts, rule, alternative).into_iter().map(part).collect()
+}

@@ -1,0 +1,182 @@
+//! A derivation for programs to walk: a view of the tape that leaves out what is no node of a tree.
+
+use super::grammar::Symbol;
+use crate::format::{FIRST_SYMBOL, TURN};
+use crate::runtime::parse::Record;
+use crate::runtime::tables::{Parser, SymbolId};
+use std::fmt;
+use std::iter::FusedIterator;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// How a text was derived, as [`Matcher::parse`](crate::Matcher::parse) gives it.
+///
+/// It is one flat buffer, so nothing that walks or drops it recurses.
+/// [`Matcher::recycle`](crate::Matcher::recycle) takes that buffer back.
+#[derive(Clone)]
+pub struct Tree<'text, S> {
+    parser: &'static Parser,
+    pub(super) tape: Vec<Record>,
+    text: &'text str,
+    symbols: PhantomData<S>,
+}
+
+/// One use of a named symbol in a [`Tree`].
+pub struct Node<'tree, S> {
+    tree: &'tree Tree<'tree, S>,
+    index: usize,
+}
+
+/// The nodes right below a [`Node`], from left to right.
+pub struct Children<'tree, S>(Descendants<'tree, S>);
+
+/// A [`Node`] and all those below it, each before its own children.
+pub struct Descendants<'tree, S> {
+    tree: &'tree Tree<'tree, S>,
+    left: Range<usize>,
+}
+
+impl<'text, S> Tree<'text, S> {
+    pub(super) fn new(parser: &'static Parser, tape: Vec<Record>, text: &'text str) -> Self {
+        Tree { parser, tape, text, symbols: PhantomData }
+    }
+
+    /// The node of the symbol that was asked for.
+    pub fn root(&self) -> Node<'_, S> {
+        Node { tree: self, index: 0 }
+    }
+}
+
+impl<'tree, S: Symbol> Node<'tree, S> {
+    /// Its symbol.
+    #[inline]
+    pub fn symbol(self) -> S {
+        S::all_symbols()[self.symbol_id().0]
+    }
+}
+
+impl<'tree, S> Node<'tree, S> {
+    /// As `symbol`, for a grammar that is chosen at run time.
+    #[doc(hidden)]
+    #[inline]
+    pub fn symbol_id(self) -> SymbolId {
+        SymbolId((self.tree.parser.roles.get(self.own_record().kind) - FIRST_SYMBOL) as usize)
+    }
+
+    /// Which of its symbol's alternatives it took, from 0 in the order of the file.
+    #[inline]
+    pub fn alternative(self) -> usize {
+        self.tree.parser.alternatives.get(self.own_record().kind) as usize
+    }
+
+    /// Its bytes in the text, without the gaps around it.
+    #[inline]
+    pub fn span(self) -> Range<usize> {
+        self.own_record().start as usize..self.own_record().end as usize
+    }
+
+    /// The text of its [`span`](Self::span).
+    #[inline]
+    pub fn text(self) -> &'tree str {
+        &self.tree.text[self.span()]
+    }
+
+    /// The nodes right below it.
+    #[inline]
+    pub fn children(self) -> Children<'tree, S> {
+        let mut below = self.descendants();
+        below.left.start += 1;
+        Children(below)
+    }
+
+    /// Itself and all the nodes below it.
+    #[inline]
+    pub fn descendants(self) -> Descendants<'tree, S> {
+        Descendants {
+            tree: self.tree,
+            left: self.index..self.index + self.own_record().size as usize,
+        }
+    }
+
+    #[inline]
+    fn own_record(self) -> &'tree Record {
+        &self.tree.tape[self.index]
+    }
+}
+
+impl<'tree, S> Iterator for Descendants<'tree, S> {
+    type Item = Node<'tree, S>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let node = Node { tree: self.tree, index: self.left.next()? };
+            let record = node.own_record();
+            match self.tree.parser.roles.get(record.kind) {
+                role if role >= FIRST_SYMBOL => return Some(node),
+                TURN if record.start == record.end => self.left.start = node.descendants().left.end,
+                _ => {}
+            }
+        }
+    }
+}
+
+impl<'tree, S> Iterator for Children<'tree, S> {
+    type Item = Node<'tree, S>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let child = self.0.next()?;
+        self.0.left.start = child.descendants().left.end;
+        Some(child)
+    }
+}
+
+impl<S> FusedIterator for Descendants<'_, S> {}
+impl<S> FusedIterator for Children<'_, S> {}
+
+// Deriving these would ask the same of `S`.
+
+impl<S> Copy for Node<'_, S> {}
+
+impl<S> Clone for Node<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S> Clone for Descendants<'_, S> {
+    fn clone(&self) -> Self {
+        Descendants { tree: self.tree, left: self.left.clone() }
+    }
+}
+
+impl<S> Clone for Children<'_, S> {
+    fn clone(&self) -> Self {
+        Children(self.0.clone())
+    }
+}
+
+impl<S: Symbol + fmt::Debug> fmt::Debug for Node<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}@{:?}", self.symbol(), self.span())
+    }
+}
+
+impl<S: Symbol + fmt::Debug> fmt::Debug for Tree<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tree").field(&self.root()).finish()
+    }
+}
+
+impl<S: Symbol + fmt::Debug> fmt::Debug for Descendants<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+impl<S: Symbol + fmt::Debug> fmt::Debug for Children<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

@@ -1,0 +1,417 @@
+//! Steps a parser where a text has several readings, until one is left.
+//!
+//! Their stacks share a graph whose lowest vertices are the settled stack. Readings may cut the
+//! text into different tokens, so they are taken by position, the earliest first. A reduction
+//! goes down one edge at a time, and waits at the vertices of its own position for edges that
+//! come later. That makes empty rules and circles need nothing special.
+
+use super::forest::{Branch, Forest, Way, NO_BRANCH};
+use super::scanner::{Lexed, Scanner};
+use super::stack::Settled;
+use crate::format::{AT_ONCE, MAY_SKIP};
+use crate::runtime::matching::{Seen, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
+use crate::runtime::tables::{keep_room, Act, Cause, Lookup, Parser, Reduction, NIL};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// What is left of a text's readings when a stepper hands over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Left {
+    Readings,
+    Nothing,
+    /// The whole text has been derived.
+    Derivation,
+}
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    state: u32,
+    at: u32,
+    /// The newest of its edges, and of the reductions that wait here.
+    edge: u32,
+    waiting: u32,
+    /// Whether just one stack leads to it. This is known once it can get no more edges.
+    is_alone: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    below: u32,
+    branch: u32,
+    older: u32,
+}
+
+/// A reduction that has so many signs left to pop, and has made `rest` of the others.
+#[derive(Clone, Copy)]
+struct Popping {
+    cell: u32,
+    left: u32,
+    rest: u32,
+    /// Where it has got to.
+    at: u32,
+}
+
+/// A position, and whether a gap has just taken something.
+type Level = (u32, bool);
+
+#[derive(Default)]
+pub(super) struct Rivals {
+    /// Ids below this are places on the settled stack.
+    floor: u32,
+    vertices: Vec<Vertex>,
+    edges: Vec<Edge>,
+    forest: Forest,
+    /// Readings that go on later: the level, the state, the vertex below and the branch between.
+    ahead: BinaryHeap<Reverse<(Level, u32, u32, u32)>>,
+    level: Level,
+    /// The id of the first vertex of this level, and of the one that accepts the text if any.
+    first_here: u32,
+    accepting: Option<u32>,
+    by_state: Seen,
+    linked: Seen,
+    /// The cells that were followed from each vertex, and the signs that reductions got to there.
+    followed: Seen,
+    reached: Seen,
+    /// Each with the one that came to its vertex before it.
+    waiting: Vec<(Popping, u32)>,
+    /// Reductions, each with an edge to go down.
+    crossing: Vec<(Popping, Edge)>,
+    cells: Vec<u32>,
+}
+
+/// What one stretch of rivalry works on.
+struct Contest<'a> {
+    parser: &'a Parser,
+    text: &'a [u8],
+    settled: &'a mut Settled,
+    steps: &'a mut Steps,
+}
+
+impl Rivals {
+    /// Goes on from `settled`, and leaves there the one reading that is left.
+    pub fn settle(
+        &mut self,
+        parser: &Parser,
+        text: &[u8],
+        settled: &mut Settled,
+        scanner: &mut Scanner,
+        steps: &mut Steps,
+    ) -> Result<Left, Cause> {
+        let contest = &mut Contest { parser, text, settled, steps };
+        self.start_contest(contest.settled);
+        while self.next_level(contest.settled)? {
+            let is_first = self.first_here == self.floor;
+            if !is_first && self.ahead.is_empty() && self.accepting.is_none() {
+                if let [Vertex { is_alone: true, .. }] = self.here() {
+                    return self.write_down(self.first_here, contest).map(|()| Left::Readings);
+                }
+            }
+            self.work_through(scanner, contest)?;
+        }
+        match self.accepting {
+            Some(vertex) => self.write_down(vertex, contest).map(|()| Left::Derivation),
+            None => Ok(Left::Nothing),
+        }
+    }
+
+    fn start_contest(&mut self, settled: &Settled) {
+        self.floor = settled.stack.len() as u32 - 1;
+        self.vertices.clear();
+        self.edges.clear();
+        self.crossing.clear();
+        self.forest.branches.clear();
+        self.ahead.clear();
+        self.level = (NIL, false);
+        self.first_here = self.floor;
+        self.accepting = None;
+        let (level, top) =
+            ((settled.at, settled.at > settled.ink_end), settled.stack[self.floor as usize]);
+        self.ahead.push(Reverse((level, top.state, self.floor - 1, NO_BRANCH)));
+    }
+
+    /// Makes the first vertices of the next level, if there is one.
+    fn next_level(&mut self, settled: &Settled) -> Result<bool, Cause> {
+        self.mark_alone(settled);
+        let level = match self.ahead.peek() {
+            Some(next) => next.0 .0,
+            None => return Ok(false),
+        };
+        if std::mem::replace(&mut self.level, level).0 != level.0 {
+            self.forest.move_on();
+        }
+        self.first_here = self.floor + self.vertices.len() as u32;
+        self.waiting.clear();
+        for seen in [&mut self.by_state, &mut self.linked, &mut self.followed, &mut self.reached] {
+            seen.clear();
+        }
+        while let Some(&Reverse((_, state, below, branch))) =
+            self.ahead.peek().filter(|next| next.0 .0 == level)
+        {
+            self.ahead.pop();
+            self.link(state, below, branch)?;
+        }
+        self.mark_alone(settled);
+        Ok(true)
+    }
+
+    fn here(&self) -> &[Vertex] {
+        &self.vertices[(self.first_here - self.floor) as usize..]
+    }
+
+    /// A vertex's first edge leads to an older one.
+    fn mark_alone(&mut self, settled: &Settled) {
+        for index in (self.first_here - self.floor) as usize..self.vertices.len() {
+            let edge = self.edges[self.vertices[index].edge as usize];
+            self.vertices[index].is_alone =
+                edge.older == NIL && self.vertex(edge.below, settled).is_alone;
+        }
+    }
+
+    #[inline]
+    fn vertex(&self, id: u32, settled: &Settled) -> Vertex {
+        match id.checked_sub(self.floor) {
+            Some(index) => self.vertices[index as usize],
+            None => {
+                let (state, at) =
+                    (settled.stack[id as usize].state, settled.stack[id as usize + 1].from);
+                Vertex { state, at, edge: NIL, waiting: NIL, is_alone: true }
+            }
+        }
+    }
+
+    /// Makes every move of this level. Those that need no token go first, as they narrow down the tokens.
+    fn work_through(
+        &mut self,
+        scanner: &mut Scanner,
+        contest: &mut Contest<'_>,
+    ) -> Result<(), Cause> {
+        let (parser, nothing) =
+            (contest.parser, Lexed { terminal: AT_ONCE, kind: 0, start: NIL, end: NIL });
+        self.visit_all(&[nothing], |state, _| parser.grid.cell(state, AT_ONCE), contest)?;
+        let undecided = || {
+            self.here()
+                .iter()
+                .map(|vertex| vertex.state)
+                .filter(|&state| parser.grid.cell(state, AT_ONCE) == 0)
+        };
+        let may_skip =
+            !self.level.1 && undecided().any(|state| parser.grid.cell(state, MAY_SKIP) != 0);
+        let is_wanted = |terminal| {
+            undecided().any(|state| parser.cell_before(parser.grid, state, terminal) != 0)
+        };
+        scanner.find_all(
+            &parser.lexer,
+            contest.text,
+            self.level.0 as usize,
+            may_skip,
+            is_wanted,
+            contest.steps,
+        )?;
+        self.visit_all(
+            &scanner.found,
+            |state, terminal| parser.cell_before(parser.grid, state, terminal),
+            contest,
+        )
+    }
+
+    /// Follows the cell that each vertex has for each token, also of the vertices that this makes.
+    fn visit_all(
+        &mut self,
+        tokens: &[Lexed],
+        cell_of: impl Fn(u32, u32) -> u32,
+        contest: &mut Contest<'_>,
+    ) -> Result<(), Cause> {
+        let mut id = self.first_here;
+        while let Some(&Vertex { state, .. }) = self.vertices.get((id - self.floor) as usize) {
+            for token in tokens {
+                self.cells.clear();
+                self.cells.push(cell_of(state, token.terminal));
+                while let Some(cell) = self.cells.pop() {
+                    self.follow(id, cell, token, contest)?;
+                }
+            }
+            while let Some((popping, edge)) = self.crossing.pop() {
+                self.cross(popping, edge, contest)?;
+            }
+            id += 1;
+        }
+        Ok(())
+    }
+
+    fn follow(
+        &mut self,
+        id: u32,
+        cell: u32,
+        token: &Lexed,
+        contest: &mut Contest<'_>,
+    ) -> Result<(), Cause> {
+        contest.steps.spend(1)?;
+        let (at, has_skipped) = self.level;
+        match contest.parser.act_of(cell) {
+            None if cell != 0 && token.start == at => self.go_on_later(
+                (token.end, false),
+                cell,
+                id,
+                Branch::Token { kind: token.kind, end: token.end },
+            )?,
+            Some(&Act::Gap(_, next)) if token.start > at => self.go_on_later(
+                (token.start, true),
+                next,
+                id,
+                Branch::Blanks { end: token.start },
+            )?,
+            Some(&Act::Gap(test, _))
+                if !has_skipped && !test.passes_at(contest.text, at as usize) => {}
+            Some(&Act::Gap(_, next)) | Some(&Act::Enter(next)) => {
+                let branch = self.forest.grow_branch(Branch::Blanks { end: at });
+                self.link(next, id, branch)?;
+            }
+            Some(&Act::Fork(one, other)) => self.cells.extend_from_slice(&[one, other]),
+            Some(Act::Accept) if token.start == at => self.accepting = Some(id),
+            Some(Act::Reduce(reduction)) | Some(Act::Copy(reduction, _)) => {
+                if self.followed.get_or_insert(cell, id, 0).is_none() {
+                    let popping = Popping { cell, left: reduction.len, rest: NO_BRANCH, at };
+                    match reduction.len {
+                        0 => self
+                            .crossing
+                            .push((popping, Edge { below: id, branch: NO_BRANCH, older: NIL })),
+                        _ => self.pop_from(id, popping)?,
+                    }
+                }
+            }
+            None | Some(Act::Accept) => {}
+        }
+        Ok(())
+    }
+
+    fn go_on_later(
+        &mut self,
+        level: Level,
+        state: u32,
+        below: u32,
+        branch: Branch,
+    ) -> Result<(), Cause> {
+        self.check_size()?;
+        self.ahead.push(Reverse((level, state, below, self.forest.grow_branch(branch))));
+        Ok(())
+    }
+
+    /// Sends `popping` down every edge that the vertex has or will get.
+    fn pop_from(&mut self, id: u32, popping: Popping) -> Result<(), Cause> {
+        let vertex = match id.checked_sub(self.floor) {
+            Some(index) => &mut self.vertices[index as usize],
+            None => {
+                self.crossing
+                    .push((popping, Edge { below: id - 1, branch: NO_BRANCH, older: NIL }));
+                return Ok(());
+            }
+        };
+        if id >= self.first_here {
+            keep_room(&mut self.waiting)?;
+            let older = std::mem::replace(&mut vertex.waiting, self.waiting.len() as u32);
+            self.waiting.push((popping, older));
+        }
+        let mut next = vertex.edge;
+        while let Some(&edge) = self.edges.get(next as usize) {
+            keep_room(&mut self.crossing)?;
+            self.crossing.push((popping, edge));
+            next = edge.older;
+        }
+        Ok(())
+    }
+
+    fn cross(
+        &mut self,
+        popping: Popping,
+        edge: Edge,
+        contest: &mut Contest<'_>,
+    ) -> Result<(), Cause> {
+        contest.steps.spend(1)?;
+        let reduction: &Reduction = match contest.parser.act_of(popping.cell) {
+            Some(Act::Reduce(reduction)) | Some(Act::Copy(reduction, _)) => reduction,
+            _ => return Ok(()),
+        };
+        let below = self.vertex(edge.below, contest.settled);
+        let (span, left) = ((below.at, self.level.0), popping.left.saturating_sub(1));
+        let way =
+            Way { cell: popping.cell, first: edge.branch, split: popping.at, rest: popping.rest };
+        if left == 0 {
+            let branch = self.forest.offer(true, reduction.usual, span, way, contest.steps)?;
+            return self.link(reduction.goto(contest.parser.grid, below.state), edge.below, branch);
+        }
+        let sign = reduction.first_sign + left;
+        let rest = self.forest.offer(false, sign, span, way, contest.steps)?;
+        match self.reached.get_or_insert(sign, edge.below, 0) {
+            Some(_) => Ok(()),
+            None => self.check_size().and_then(|()| {
+                self.pop_from(edge.below, Popping { left, rest, at: below.at, ..popping })
+            }),
+        }
+    }
+
+    /// Puts this level's vertex for `state` on top of `below`.
+    fn link(&mut self, state: u32, below: u32, branch: u32) -> Result<(), Cause> {
+        if self.linked.get_or_insert(state, below, 0).is_some() {
+            return Ok(());
+        }
+        self.check_size()?;
+        let fresh = self.vertices.len() as u32;
+        let index = self.by_state.get_or_insert(state, 0, fresh).unwrap_or(fresh);
+        if index == fresh {
+            self.vertices.push(Vertex {
+                state,
+                at: self.level.0,
+                edge: NIL,
+                waiting: NIL,
+                is_alone: false,
+            });
+        }
+        let vertex = &mut self.vertices[index as usize];
+        let edge = Edge {
+            below,
+            branch,
+            older: std::mem::replace(&mut vertex.edge, self.edges.len() as u32),
+        };
+        self.edges.push(edge);
+        let mut next = vertex.waiting;
+        while let Some(&(popping, older)) = self.waiting.get(next as usize) {
+            self.crossing.push((popping, edge));
+            next = older;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_size(&mut self) -> Result<(), Cause> {
+        if self.edges.len().max(self.forest.branches.len()) > MOST_WAITERS {
+            return Err(TOO_MANY_WAITERS);
+        }
+        keep_room(&mut self.vertices)
+            .and(keep_room(&mut self.edges))
+            .and(keep_room(&mut self.forest.branches))
+    }
+
+    /// Makes the moves of the one stack that leads to `top` on the settled stack.
+    fn write_down(&mut self, mut top: u32, contest: &mut Contest<'_>) -> Result<(), Cause> {
+        let mut path = std::mem::take(&mut self.cells);
+        path.clear();
+        while let Some(index) = top.checked_sub(self.floor) {
+            keep_room(&mut path)?;
+            path.push(index);
+            top = self.edges[self.vertices[index as usize].edge as usize].below;
+        }
+        for &index in path.iter().rev() {
+            let Vertex { state, edge, .. } = self.vertices[index as usize];
+            self.forest.replay(
+                self.edges[edge as usize].branch,
+                contest.parser,
+                contest.settled,
+                contest.steps,
+            )?;
+            top += 1;
+            contest.settled.stack[top as usize].state = state;
+        }
+        self.cells = path;
+        Ok(())
+    }
+}

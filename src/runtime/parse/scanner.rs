@@ -1,0 +1,182 @@
+//! Finds the tokens that can come next.
+
+use crate::format::is_blank;
+use crate::runtime::matching::Steps;
+use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup};
+
+#[derive(Clone, Copy)]
+pub(super) struct Lexed {
+    pub terminal: u32,
+    /// Of the node that it leaves, or 0 for none.
+    pub kind: u32,
+    /// What lies before this is left to a gap.
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Lexer {
+    /// The next token, if it is plain that there is just one that `is_wanted`. If there is
+    /// none, this may still give one that is not.
+    #[inline(always)]
+    pub(super) fn only_token(
+        &self,
+        text: &[u8],
+        mut at: usize,
+        may_skip: bool,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Option<Lexed> {
+        if may_skip {
+            let blanks = text[at..].iter().take_while(|&&byte| is_blank(byte)).count();
+            at += blanks;
+            if blanks > 0 && self.takes_blanks
+                || self.comments.iter().any(|dfa| comment_end(dfa, text, at).0.is_some())
+            {
+                return None;
+            }
+        }
+        let (lexeme, end) = self.next_lexeme(self.start, text, at);
+        let lexeme = lexeme?;
+        let token = |index: u32| self.token_of(lexeme, index, at, end);
+        let counts = self.lexemes.range(lexeme);
+        if counts.start != 0 && self.is_worth_more(lexeme, &is_wanted) {
+            return None;
+        }
+        if counts.end == 1 {
+            return Some(token(0));
+        }
+        let mut wanted = (0..counts.end).map(token).filter(|token| is_wanted(token.terminal));
+        wanted.next().filter(|_| wanted.next().is_none())
+    }
+
+    #[inline(always)]
+    fn token_of(&self, lexeme: u32, index: u32, start: usize, end: usize) -> Lexed {
+        let pair = self.lexemes.range(lexeme + 2 + 2 * index);
+        Lexed { terminal: pair.start, kind: pair.end, start: start as u32, end: end as u32 }
+    }
+
+    /// Whether a token that is longer than those of `lexeme` can be wanted.
+    fn is_worth_more(&self, lexeme: u32, is_wanted: impl Fn(u32) -> bool) -> bool {
+        let at = lexeme + 2 + 2 * self.lexemes.get(lexeme + 1);
+        let count = self.lexemes.get(at);
+        count == 0 || (1..=count).any(|index| is_wanted(self.lexemes.get(at + index)))
+    }
+
+    /// Steps from `at` until some tokens end or none can, and returns where that is.
+    #[inline(always)]
+    fn next_lexeme(&self, state: u32, text: &[u8], at: usize) -> (Option<u32>, usize) {
+        let (cell, end) = match self.table.cells {
+            Cells::Dense(cells) => self.scan_on(cells, state, text, at),
+            Cells::Wide(cells) => self.scan_on(cells, state, text, at),
+            Cells::Sparse(cells) => self.scan_on(cells, state, text, at),
+        };
+        (cell.checked_sub(self.first_lexeme), end)
+    }
+
+    #[inline(always)]
+    fn scan_on(
+        &self,
+        cells: impl Lookup,
+        mut state: u32,
+        text: &[u8],
+        mut at: usize,
+    ) -> (u32, usize) {
+        let last_state = self.first_lexeme - 1;
+        while let Some(&byte) = text.get(at) {
+            state = cells.cell(state, self.table.column(byte));
+            // One comparison catches both 0 and the lexemes.
+            if state.wrapping_sub(1) >= last_state {
+                return (state, at);
+            }
+            at += 1;
+        }
+        (cells.cell(state, self.table.end), at)
+    }
+}
+
+/// Where the comment that starts at `start` ends, if one does, and how many bytes that took to see.
+#[inline]
+fn comment_end(dfa: &Dfa, text: &[u8], start: usize) -> (Option<usize>, usize) {
+    let (mut state, mut end) = (dfa.start, start);
+    while let Some(next) = text
+        .get(end)
+        .map(|&byte| dfa.table.at_column(state, dfa.table.column(byte)))
+        .filter(|&next| next != 0)
+    {
+        state = next;
+        end += 1;
+    }
+    (Some(end).filter(|_| end > start && dfa.table.at_end(state) != 0), end - start)
+}
+
+#[derive(Default)]
+pub(super) struct Scanner {
+    pub found: Vec<Lexed>,
+    /// Where a gap can end and that has not been looked at yet, from the furthest.
+    starts: Vec<usize>,
+}
+
+impl Scanner {
+    /// Finds every token that `is_wanted`, at `at` and wherever a gap from there can end.
+    pub fn find_all(
+        &mut self,
+        lexer: &Lexer,
+        text: &[u8],
+        at: usize,
+        may_skip: bool,
+        is_wanted: impl Fn(u32) -> bool,
+        steps: &mut Steps,
+    ) -> Result<(), Cause> {
+        self.found.clear();
+        self.starts.clear();
+        self.starts.push(at);
+        while let Some(start) = self.starts.pop() {
+            let end = self.find_at(lexer, text, start, &is_wanted)?;
+            steps.spend((1 + end - start) as u64)?;
+            if may_skip {
+                self.may_start_at(
+                    text.get(start).filter(|&&byte| is_blank(byte)).map(|_| start + 1),
+                );
+                for dfa in lexer.comments {
+                    let (end, read) = comment_end(dfa, text, start);
+                    steps.spend(read as u64)?;
+                    self.may_start_at(end);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn may_start_at(&mut self, start: Option<usize>) {
+        if let Some(start) = start {
+            if let Err(index) = self.starts.binary_search_by(|other| start.cmp(other)) {
+                self.starts.insert(index, start);
+            }
+        }
+    }
+
+    /// Returns how far it looked.
+    fn find_at(
+        &mut self,
+        lexer: &Lexer,
+        text: &[u8],
+        start: usize,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Result<usize, Cause> {
+        let (mut state, mut at) = (lexer.start, start);
+        loop {
+            let (lexeme, end) = match lexer.next_lexeme(state, text, at) {
+                (Some(lexeme), end) => (lexeme, end),
+                (None, end) => return Ok(end),
+            };
+            keep_room(&mut self.found)?;
+            let tokens = (0..lexer.lexemes.get(lexeme + 1))
+                .map(|index| lexer.token_of(lexeme, index, start, end));
+            self.found.extend(tokens.filter(|token| is_wanted(token.terminal)));
+            state = lexer.lexemes.get(lexeme);
+            if state == 0 || !lexer.is_worth_more(lexeme, &is_wanted) {
+                return Ok(end);
+            }
+            at = end + 1;
+        }
+    }
+}

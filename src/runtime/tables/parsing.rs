@@ -1,0 +1,127 @@
+//! The tables that find how a text was derived.
+
+use super::matching::Dfa;
+use super::numbers::Numbers;
+use super::transitions::{Lookup, Table};
+use crate::format::{Label, Trim, OTHERWISE};
+
+/// An LR automaton over tokens, which may fork.
+pub struct Parser {
+    pub lexer: Lexer,
+    pub grid: Grid,
+    /// A cell from this value on is an index into `acts`. A lower one is a state that takes the token.
+    pub first_act: u32,
+    pub acts: &'static [Act],
+    /// For each kind of node: `LIFTED`, `TURN` or its symbol from `FIRST_SYMBOL` on.
+    pub roles: Numbers,
+    pub alternatives: Numbers,
+}
+
+/// A DFA for all the tokens.
+pub struct Lexer {
+    pub start: u32,
+    pub table: Table,
+    /// A cell from this value on is a place in `lexemes`, where tokens end before the byte.
+    pub first_lexeme: u32,
+    /// Each has: the state after the byte, or 0; a count of tokens, and the terminal and kind of
+    /// each; a count of the terminals that this state can lead to, or 0 for many, and those.
+    pub lexemes: Numbers,
+    /// Whether a token can start with a blank.
+    pub takes_blanks: bool,
+    /// The `%skip` symbols.
+    pub comments: &'static [Dfa],
+}
+
+/// The cells of a parser. A state is the offset of its row, and 0 rejects.
+#[derive(Clone, Copy)]
+pub enum Grid {
+    Full(&'static [u16]),
+    Overlaid(Pairs),
+}
+
+/// Rows overlap where they have holes. A cell is its column plus one, and then its value.
+#[derive(Clone, Copy)]
+pub struct Pairs(pub Numbers);
+
+#[derive(Clone, Copy)]
+pub enum Act {
+    Reduce(Reduction),
+    /// As `Reduce`, for a node that leaves out what gaps took only at these ends.
+    Copy(Reduction, Trim),
+    /// Takes what lies before the token in sight, if that is something or the position passes
+    /// this test, and goes to this state.
+    Gap(Label<u32>, u32),
+    /// Takes nothing, and goes to this state.
+    Enter(u32),
+    /// Goes on with both these cells.
+    Fork(u32, u32),
+    Accept,
+}
+
+/// The end of a production. Of two for one nonterminal, the earlier in `acts` is preferred.
+#[derive(Clone, Copy)]
+pub struct Reduction {
+    pub len: u32,
+    /// Of the node that it leaves, or 0 for none.
+    pub kind: u32,
+    /// The state that it leads to is the cell in this column, or failing that `usual`.
+    pub column: u32,
+    /// No other nonterminal of the same text has this one.
+    pub usual: u32,
+    /// Its signs are numbered from this on, among those of all productions.
+    pub first_sign: u32,
+}
+
+impl Parser {
+    #[inline(always)]
+    pub fn act_of(&self, cell: u32) -> Option<&Act> {
+        self.acts.get(cell.wrapping_sub(self.first_act) as usize)
+    }
+
+    /// What `state` does before a token. `cells` are those of `grid`.
+    #[inline(always)]
+    pub fn cell_before(&self, cells: impl Lookup, state: u32, terminal: u32) -> u32 {
+        match cells.cell(state, terminal) {
+            0 => cells.cell(state, OTHERWISE),
+            cell => cell,
+        }
+    }
+}
+
+impl Reduction {
+    #[inline(always)]
+    pub fn goto(&self, cells: impl Lookup, below: u32) -> u32 {
+        match cells.cell(below, self.column) {
+            0 => self.usual,
+            state => state,
+        }
+    }
+}
+
+impl Act {
+    pub const fn reduce(len: u32, kind: u32, column: u32, usual: u32, first_sign: u32) -> Act {
+        Act::Reduce(Reduction { len, kind, column, usual, first_sign })
+    }
+}
+
+impl Lookup for Pairs {
+    #[inline(always)]
+    fn cell(self, state: u32, column: u32) -> u32 {
+        let pair = self.0.range(2 * (state + column));
+        if pair.start == column + 1 {
+            pair.end
+        } else {
+            0
+        }
+    }
+}
+
+impl Lookup for Grid {
+    #[inline(always)]
+    fn cell(self, state: u32, column: u32) -> u32 {
+        match self {
+            Grid::Full(cells) => cells.cell(state, column),
+            Grid::Overlaid(cells) => cells.cell(state, column),
+        }
+    }
+}
