@@ -14,6 +14,10 @@ const SHORT_STRINGS: usize = 150;
 const LARGE_BATCH_BYTES: usize = 24_000;
 
 pub fn lines(case: &Case) -> Vec<String> {
+    case.lines.get_or_init(|| make_lines(case)).clone()
+}
+
+fn make_lines(case: &Case) -> Vec<String> {
     let rng = &mut StdRng::seed_from_u64(case.seed);
     let grammar = &case.grammar;
     let (has_comments, keywords) = (!grammar.comments.is_empty(), grammar.keywords());

@@ -12,6 +12,7 @@ mod generating;
 mod inputs;
 mod model;
 mod oracle;
+mod parsing;
 mod random_grammar;
 mod reading;
 mod sample;
@@ -62,12 +63,12 @@ fn the_sample_is_mostly_accepted_and_has_every_kind_of_machine() {
 }
 
 #[test]
-fn the_sample_has_every_feature_for_tokens() {
+fn the_sample_has_every_feature_for_tokens_and_trees() {
     assert_every_feature(&Vec::from_iter(SAMPLE.cases.iter().map(|case| &case.grammar)));
 }
 
 #[test]
-fn the_first_seeds_have_every_feature_for_tokens() {
+fn the_first_seeds_have_every_feature_for_tokens_and_trees() {
     let grammars = Vec::from_iter((0..BLOW_UP_PERIOD).map(random_grammar));
     assert_every_feature(&Vec::from_iter(&grammars));
 }
@@ -83,4 +84,6 @@ fn assert_every_feature(grammars: &[&Grammar]) {
     assert_common("%skip", |grammar| !grammar.comments.is_empty());
     assert_common("%token", |grammar| grammar.symbols.iter().any(|symbol| symbol.is_token));
     assert_common("%ignore-case keywords", |grammar| grammar.folding == Folding::Keywords);
+    assert_common("%leaf", |grammar| grammar.symbols.iter().any(|symbol| symbol.is_leaf));
+    assert_common("%hide", |grammar| grammar.symbols.iter().any(|symbol| symbol.is_hidden));
 }

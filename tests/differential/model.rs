@@ -41,6 +41,10 @@ pub struct Symbol {
     pub reserved: bool,
     /// `%token` names it.
     pub is_token: bool,
+    /// `%leaf` names it.
+    pub is_leaf: bool,
+    /// `%hide` names it.
+    pub is_hidden: bool,
     pub rules: Vec<Rule>,
 }
 
@@ -117,6 +121,15 @@ impl Grammar {
 
     pub fn alternatives(&self, symbol: SymbolId) -> impl Iterator<Item = &Alternative> + Clone {
         self.symbols[symbol].rules.iter().flat_map(|rule| &rule.alternatives)
+    }
+
+    /// Each alternative with the spacing of its rule.
+    pub fn spaced_alternatives(
+        &self,
+        symbol: SymbolId,
+    ) -> impl Iterator<Item = (Spacing, &Alternative)> {
+        let rules = self.symbols[symbol].rules.iter();
+        rules.flat_map(|rule| rule.alternatives.iter().map(|option| (rule.spacing, option)))
     }
 
     /// The spacing of the gaps around a whole text.
@@ -306,6 +319,8 @@ impl Display for Grammar {
                 ("capitalize", symbol.capitalized),
                 ("reserve", symbol.reserved),
                 ("token", symbol.is_token),
+                ("leaf", symbol.is_leaf),
+                ("hide", symbol.is_hidden),
             ];
             for (directive, _) in directives.iter().filter(|(_, applies)| *applies) {
                 writeln!(f, "%{directive} <s{id}>")?;

@@ -7,7 +7,7 @@ use crate::support::{Binaries, Ran};
 use bnfkiln::compiler::Compiled;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 pub static SAMPLE: LazyLock<Sample> = LazyLock::new(Sample::build);
 
@@ -25,6 +25,8 @@ pub struct Case {
     pub seed: u64,
     pub grammar: Grammar,
     pub short_texts: ShortTexts,
+    /// Several tests read the same lines, and making them takes a process for each symbol.
+    pub lines: OnceLock<Vec<String>>,
 }
 
 fn setting(variable: &str, default: u64) -> u64 {
@@ -44,7 +46,8 @@ impl Sample {
                 refused.push((grammar, compiled.diagnostics().collect()));
             } else {
                 files.push((file, text));
-                cases.push(Case { name, seed, short_texts: ShortTexts::of(&grammar), grammar });
+                let short_texts = ShortTexts::of(&grammar);
+                cases.push(Case { name, seed, grammar, short_texts, lines: OnceLock::new() });
             }
         }
         Sample { cases, refused, binaries: Binaries::with("differential", &files) }

@@ -147,7 +147,7 @@ impl<'a> Chart<'a> {
         options.map(|option| self.sequence(&option.items, from)).fold(Places::default(), Places::or)
     }
 
-    fn sequence(&self, items: &[Item], mut from: Places) -> Places {
+    pub fn sequence(&self, items: &[Item], mut from: Places) -> Places {
         for item in items {
             from = self.item(item, from);
         }
@@ -211,8 +211,13 @@ impl<'a> Chart<'a> {
         self.past_filling(from).filter(|end| self.gap_can_end(spacing, end))
     }
 
+    /// Whether blanks and comments can take everything between two places.
+    pub fn is_filling(&self, from: usize, to: usize) -> bool {
+        self.past_filling(Places::at(from)).has(Place::at(to))
+    }
+
     /// The places after any number of blanks and comments.
-    pub fn past_filling(&self, from: Places) -> Places {
+    fn past_filling(&self, from: Places) -> Places {
         let (mut all, mut newest) = (from, from);
         loop {
             newest = newest.flat_map(|Place { at, .. }| {

@@ -4,12 +4,15 @@ mod characters;
 mod chart;
 mod coverage;
 mod cyclic;
+mod derivation;
 mod fragment;
 mod language;
 mod places;
 mod prefixes;
 mod properties;
 mod translation;
+mod tree;
+mod validity;
 mod worked_cases;
 
 pub use chart::Chart;
@@ -19,6 +22,8 @@ pub use language::ShortTexts;
 pub use prefixes::viable_lengths;
 pub use properties::Properties;
 pub use translation::{translate, Unspecified};
+pub use tree::{parse, Node, Parse};
+pub use validity::is_valid_tree;
 
 /// Applies `step` to `value` until nothing changes.
 fn settle<T: PartialEq>(mut value: T, step: impl Fn(&T) -> T) -> T {

@@ -86,6 +86,10 @@ impl<'a> Properties<'a> {
         self.item(&Item::Symbol(symbol)).reaches
     }
 
+    pub fn symbol(&self, symbol: SymbolId) -> &Traits {
+        &self.symbols[symbol]
+    }
+
     fn is_circular(&self, symbol: SymbolId) -> bool {
         self.symbols[symbol].derives_just.contains(&symbol)
     }

@@ -90,7 +90,21 @@ pub fn random_grammar(seed: u64) -> Grammar {
         spacing: Spacing::Words,
         rng,
     };
-    author.grammar()
+    let mut grammar = author.grammar();
+    add_tree_directives(&mut grammar, seed);
+    grammar
+}
+
+/// These have a random stream of their own, so that they leave the rules of a seed alone.
+fn add_tree_directives(grammar: &mut Grammar, seed: u64) {
+    let rng = &mut StdRng::seed_from_u64(!seed);
+    if rng.random_bool(0.5) {
+        for (id, symbol) in grammar.symbols.iter_mut().enumerate() {
+            // The first symbol has the largest trees, which a leaf would do away with.
+            symbol.is_leaf = rng.random_bool(if id == 0 { 0.1 } else { 0.3 });
+            symbol.is_hidden = !symbol.is_leaf && rng.random_bool(0.4);
+        }
+    }
 }
 
 pub fn pick<T: Copy>(rng: &mut StdRng, options: &[T]) -> T {
