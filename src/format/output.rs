@@ -3,18 +3,21 @@
 use super::blanks::is_blank;
 use std::ops::Range;
 
-/// A part of the output of a node on the tape.
+/// Where a part of the output of a record on the tape comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part<Text> {
+pub enum Source<Text> {
     Text(Text),
-    Gap,
-    /// The node's input as typed.
+    /// The record's input as typed.
     Typed,
-    /// The output of its child with this number.
+    /// The output of the child that has so many after it.
     Child(u32),
-    /// Those of all its children, and whether a gap goes before each.
-    Children(bool),
+    /// Those of all its children.
+    Children,
 }
+
+/// Outputs have numbers: this one, then the templates, and then the fixed texts.
+pub const AS_TYPED: u32 = 0;
+pub const FIRST_TEMPLATE: u32 = 1;
 
 /// The ends of an item where any blanks were taken by gaps and are not its own text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -24,5 +24,5 @@ pub mod prelude {
     pub use super::api::Grammar;
     pub use super::generate::{FusedGenerator, Root, Step, Writer};
     pub use super::tables::*;
-    pub use crate::format::{Label, Part, Policy, Trim};
+    pub use crate::format::{Label, Policy, Source, Trim};
 }

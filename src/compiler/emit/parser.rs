@@ -7,7 +7,7 @@ use super::names::ident;
 use super::transitions::{examples, Legend};
 use crate::compiler::ir::{Gap, Item};
 use crate::compiler::machines::table::{overlap, Cell, Layout};
-use crate::compiler::parsing::{column, Act, Kind, Lexeme, Parser, Role, Terminal, TerminalId};
+use crate::compiler::parsing::{column, Act, Lexeme, Parser, Role, Terminal, TerminalId, Writing};
 use crate::format::{Trim, BLANKS, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
@@ -98,16 +98,15 @@ impl Emitter<'_> {
         let ((lexer, lexer_cells), (grid, grid_cells)) =
             (self.lexer(parser, index), self.grid(parser, placement, &name));
         let (first_act, acts) = (number(placement.len), self.acts(parser, placement));
-        let (roles, alternatives): (Vec<u32>, Vec<u32>) = (parser.kinds.iter())
-            .map(|kind| match *kind {
-                Some(Kind { role: Role::Symbol { symbol, alternative }, .. }) => {
-                    (FIRST_SYMBOL + saturated(symbol.0), saturated(alternative))
-                }
-                Some(Kind { role: Role::Turn, .. }) => (TURN, 0),
-                Some(Kind { role: Role::Lifted, .. }) | None => (LIFTED, 0),
-            })
-            .unzip();
-        let (roles, alternatives) = (self.data.numbers(roles), self.data.numbers(alternatives));
+        let roles = self.data.numbers(parser.kinds.chains.iter().flat_map(|chain| match chain.role {
+            Role::Symbol { symbol, .. } => [FIRST_SYMBOL + saturated(symbol.0), saturated(chain.inner)],
+            Role::Turn => [TURN, 0],
+            Role::Lifted => [LIFTED, 0],
+        }));
+        let alternatives = self.data.numbers(parser.kinds.chains.iter().map(|chain| match chain.role {
+            Role::Symbol { alternative, .. } => saturated(alternative),
+            Role::Turn | Role::Lifted => 0,
+        }));
         quote! {
             static #name: Parser = Parser {
                 lexer: #lexer, grid: #grid, first_act: #first_act, acts: &[#acts], roles: #roles, alternatives: #alternatives,
@@ -144,7 +143,7 @@ impl Emitter<'_> {
             by_place.insert(Cell::Action(numbers.len()), lexeme);
             numbers.extend([next.map_or(0, |next| table.offsets[next] as usize), tokens.len()]);
             numbers.extend(
-                tokens.iter().flat_map(|token| [column(token.0), parser.token_kinds[token]]),
+                tokens.iter().flat_map(|token| [column(token.0), parser.kinds.of_terminals[token.0 .0].clone().nth(token.1).unwrap_or(0)]),
             );
             numbers.push(longer.len());
             numbers.extend(longer.iter().copied().map(column));
@@ -249,13 +248,13 @@ impl Emitter<'_> {
             Act::Reduce(index) => {
                 let production = &parser.productions.all[index];
                 let (len, goto) = (production.body.len(), automaton.gotos[production.head.0]);
-                let (kind, column) =
-                    (parser.kinds.get_index_of(&production.kind).unwrap_or(0), goto.column);
+                let column = goto.column;
                 let (usual, first_sign) = (placement.offsets[goto.usual], signs);
                 signs += len;
-                match production.trim {
-                    None => format!("Act::reduce({len},{kind},{column},{usual},{first_sign}),"),
-                    Some(Trim { start, end }) => format!(
+                match (parser.kinds.of_productions[index], production.trim) {
+                    (Writing::Wrap(more), _) => format!("Act::wrap({more},{column},{usual}),"),
+                    (Writing::Record(kind), None) => format!("Act::reduce({len},{kind},{column},{usual},{first_sign}),"),
+                    (Writing::Record(kind), Some(Trim { start, end })) => format!(
                         "Act::Copy(Reduction {{ len: {len}, kind: {kind}, column: {column}, usual: {usual}, first_sign: {first_sign} }}, Trim {{ start: {start}, end: {end} }}),"
                     ),
                 }

@@ -6,10 +6,10 @@ use super::emitter::Emitter;
 use super::names::ident;
 use super::parser::parser_name;
 use crate::compiler::ir::{FirstLine, RuleId};
-use crate::compiler::parsing::{Parser, Part, Role};
-use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, MATCH};
+use crate::compiler::parsing::{Parser, Role, Source};
+use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, AS_TYPED, FIRST_TEMPLATE, MATCH, WORD_BLOCK};
 use indexmap::{IndexMap, IndexSet};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Emitter<'_> {
@@ -104,51 +104,43 @@ impl Emitter<'_> {
     }
 
     fn outputs(&self, index: usize, parser: &Parser) -> TokenStream {
-        // A dictionary's many fixed outputs compile far faster as one string.
-        let (mut templates, mut constants) = (IndexMap::new(), IndexSet::new());
-        let places = parser.kinds.iter().map(|kind| {
-            match kind.as_ref().map(|kind| (&kind.output[..], kind.role)) {
-                None => Err(constants.insert_full("").0),
-                Some(([Part::Text(text)], _)) => Err(constants.insert_full(text).0),
-                Some((parts, role)) => {
-                    let known = templates.entry(parts);
-                    let place = known.index();
-                    known.or_insert(role);
-                    Ok(place)
-                }
-            }
-        });
-        let places: Vec<Result<usize, usize>> = places.collect();
-        let outputs =
-            self.data.numbers(places.into_iter().map(|place| {
-                saturated(place.unwrap_or_else(|constant| templates.len() + constant))
+        let (mut templates, mut texts) = (IndexMap::new(), IndexSet::new());
+        for chain in &parser.kinds.chains {
+            texts.extend(chain.output.iter().filter_map(|part| match &part.1 {
+                Source::Text(text) => Some(text),
+                _ => None,
             }));
-        let templates = self.data.lines(templates.into_iter().map(|(parts, role)| {
-            let example = match role {
-                Role::Symbol { symbol, .. } => {
-                    format!(" // as in {}", describe(&self.program.grammar, symbol))
-                }
+            // A dictionary's many fixed outputs compile far faster without a template each.
+            if !matches!(chain.output[..], [(false, Source::Text(_) | Source::Typed)]) {
+                templates.entry(&chain.output).or_insert(chain.role);
+            }
+        }
+        let of_text = |text: &String| FIRST_TEMPLATE + saturated(templates.len() + texts.get_index_of(text).unwrap_or(0));
+        let outputs = self.data.numbers(parser.kinds.chains.iter().map(|chain| match &chain.output[..] {
+            [(false, Source::Typed)] => AS_TYPED,
+            [(false, Source::Text(text))] => of_text(text),
+            _ => FIRST_TEMPLATE + saturated(templates.get_index_of(&chain.output).unwrap_or(0)),
+        }));
+        let rows = self.data.lines(templates.iter().map(|(parts, role)| {
+            let parts = parts.iter().map(|(has_gap, source)| match source {
+                Source::Text(text) => format!("({has_gap}, Source::Text({}))", of_text(text)),
+                Source::Typed => format!("({has_gap}, Source::Typed)"),
+                Source::Child(after) => format!("({has_gap}, Source::Child({after}))"),
+                Source::Children => format!("({has_gap}, Source::Children)"),
+            });
+            let example = match *role {
+                Role::Symbol { symbol, alternative } => format!(" // as in alternative {alternative} of {}", describe(&self.program.grammar, symbol)),
                 Role::Lifted | Role::Turn => String::new(),
             };
-            format!("&[{}],{example}", Vec::from_iter(parts.iter().map(part)).join(", "))
+            format!("&[{}],{example}", Vec::from_iter(parts).join(", "))
         }));
-        let constants = self.data.words(&Vec::from_iter(constants), 0);
+        let texts = self.data.words(&Vec::from_iter(&texts), WORD_BLOCK);
         let (name, parser) = (ident(&format!("OUTPUTS_{index}")), parser_name(index));
-        let about = comment("For each kind of node the number of its output, counting the templates and then the constants.");
+        let about = comment("Output 0 is a text as typed. Then come the templates, whose parts each say whether a gap\ngoes first, and then the fixed texts. A child is known by how many come after it.");
         quote! {
             #about
-            static #name: TranslatorTables = TranslatorTables { parser: &#parser, outputs: #outputs, templates: &[#templates], constants: #constants };
+            static #name: TranslatorTables = TranslatorTables { parser: &#parser, outputs: #outputs, templates: &[#rows], texts: #texts };
         }
-    }
-}
-
-fn part(part: &Part) -> String {
-    match part {
-        Part::Text(text) => format!("Part::Text({})", Literal::string(text)),
-        Part::Gap => "Part::Gap".to_owned(),
-        Part::Typed => "Part::Typed".to_owned(),
-        Part::Child(number) => format!("Part::Child({number})"),
-        Part::Children(has_gap) => format!("Part::Children({has_gap})"),
     }
 }
 

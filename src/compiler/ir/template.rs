@@ -5,7 +5,7 @@ use super::grammar::{Alternative, Grammar, Item, Output, RuleId, RuleKind};
 
 /// Where a part of an output comes from. Items are numbered within their alternative, gaps included.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum Part {
     Text(String),
     Gap,
     /// An item's input as typed.
@@ -21,19 +21,19 @@ pub fn template(
     facts: &Facts,
     rule: RuleId,
     alternative: &Alternative,
-) -> Vec<Source> {
+) -> Vec<Part> {
     let part = |index: usize| match &alternative.items[index] {
-        Item::Gap(_) => Source::Gap,
-        Item::Text(text) if !text.folded => Source::Text(text.into()),
-        Item::Text(_) | Item::Class(_) => Source::Typed(index),
-        &Item::Call(callee) if !facts.translates[callee] => Source::Typed(index),
+        Item::Gap(_) => Part::Gap,
+        Item::Text(text) if !text.folded => Part::Text(text.into()),
+        Item::Text(_) | Item::Class(_) => Part::Typed(index),
+        &Item::Call(callee) if !facts.translates[callee] => Part::Typed(index),
         &Item::Call(callee) => {
             let is_turn = grammar[rule].kind == RuleKind::Turns
                 && alternative.items[..index].iter().all(|item| matches!(item, Item::Gap(_)));
             if is_turn && facts.nullable[callee] {
-                Source::Turn(index)
+                Part::Turn(index)
             } else {
-                Source::Translated(index)
+                Part::Translated(index)
             }
         }
     };
@@ -41,8 +41,8 @@ pub fn template(
         return (0..alternative.items.len()).map(part).collect();
     };
     let written = |output: &Output| match output {
-        Output::Text(text) => Source::Text(text.clone()),
-        Output::Gap => Source::Gap,
+        Output::Text(text) => Part::Text(text.clone()),
+        Output::Gap => Part::Gap,
         Output::Item(index) => part(*index),
     };
     output.iter().map(written).collect()
@@ -54,7 +54,7 @@ mod tests {
     use crate::compiler::ir::fixture::lowered;
 
     /// The template of the last alternative of the first rule of this kind.
-    fn last_template(kind: RuleKind, text: &str) -> Vec<Source> {
+    fn last_template(kind: RuleKind, text: &str) -> Vec<Part> {
         let (grammar, facts) = lowered(text);
         let rule = grammar.rule_ids().find(|&rule| grammar[rule].kind == kind).unwrap();
         template(&grammar, &facts, rule, grammar[rule].alternatives.last().unwrap())
@@ -66,15 +66,15 @@ mod tests {
         let of = |first: &str| last_template(RuleKind::Symbol, &format!("{first}\n{rules}"));
         assert_eq!(
             of("<s> ::= a<copied> <changed>"),
-            [Source::Text("a".into()), Source::Typed(1), Source::Gap, Source::Translated(3)]
+            [Part::Text("a".into()), Part::Typed(1), Part::Gap, Part::Translated(3)]
         );
         assert_eq!(
             of("<s> ::= a<copied> <changed> => $2-$1"),
-            [Source::Translated(3), Source::Text("-".into()), Source::Typed(1)]
+            [Part::Translated(3), Part::Text("-".into()), Part::Typed(1)]
         );
         assert_eq!(
             of("%ignore-case\n<s> ::= a<changed>"),
-            [Source::Typed(0), Source::Translated(1)]
+            [Part::Typed(0), Part::Translated(1)]
         );
     }
 
@@ -86,7 +86,7 @@ mod tests {
                 &format!("%notation ebnf\n%spacing none\ns = t*\nt = {body}"),
             )
         };
-        assert_eq!(of("'x'? => y"), [Source::Turn(0), Source::Translated(1)]);
-        assert_eq!(of("'x' => y"), [Source::Translated(0), Source::Translated(1)]);
+        assert_eq!(of("'x'? => y"), [Part::Turn(0), Part::Translated(1)]);
+        assert_eq!(of("'x' => y"), [Part::Translated(0), Part::Translated(1)]);
     }
 }

@@ -7,7 +7,7 @@ use super::matchers::Matchers;
 use super::subsets::Setting;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
-use crate::compiler::ir::template::{template, Source};
+use crate::compiler::ir::template::{template, Part};
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::reading::Reading;
@@ -113,18 +113,18 @@ impl Lister<'_> {
     fn add_derivations(
         &mut self,
         alternative: &Alternative,
-        template: &[Source],
+        template: &[Part],
         all: &mut Vec<Derivation>,
     ) -> Option<()> {
         // For each item whose translation is used, its derivations.
         let mut options: Vec<Option<&[Derivation]>> = vec![None; alternative.items.len()];
         for part in template {
             match *part {
-                Source::Translated(index) => {
+                Part::Translated(index) => {
                     options[index] = Some(self.known[alternative.items[index].callee()?].as_ref()?)
                 }
-                Source::Typed(..) | Source::Turn(_) => return None,
-                Source::Text(_) | Source::Gap => {}
+                Part::Typed(..) | Part::Turn(_) => return None,
+                Part::Text(_) | Part::Gap => {}
             }
         }
         let count = options
@@ -154,8 +154,8 @@ impl Lister<'_> {
             }
             for part in template {
                 let fragment = match part {
-                    Source::Text(text) => Fragment::of(text),
-                    Source::Translated(index) => chosen[*index]?.output.clone(),
+                    Part::Text(text) => Fragment::of(text),
+                    Part::Translated(index) => chosen[*index]?.output.clone(),
                     _ => Fragment::gap(),
                 };
                 self.bytes_left = self.bytes_left.checked_sub(1 + fragment.text.len())?;

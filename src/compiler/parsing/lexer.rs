@@ -2,7 +2,7 @@
 //! been read, the cell is a *lexeme*, which names the token.
 
 use super::lookahead::{Lookahead, Measure};
-use super::nodes::{Kind, Nodes, Part, Role};
+use super::nodes::{as_typed, Kind, Nodes, Role};
 use super::productions::{Productions, Terminal, TerminalId};
 use crate::compiler::bits::Bits;
 use crate::compiler::graph::Graph;
@@ -57,9 +57,17 @@ pub fn kind_of(nodes: &Nodes<'_>, terminal: &Terminal, alternative: usize) -> Op
     match *terminal {
         Terminal::End => None,
         Terminal::Item(ref item) => {
-            nodes.is_counted(item).then(|| Kind { role: Role::Lifted, output: vec![Part::Typed] })
+            nodes.is_counted(item).then(|| Kind { role: Role::Lifted, output: as_typed() })
         }
         Terminal::Rule { rule, is_shown } => nodes.token_kind(rule, is_shown, alternative),
+    }
+}
+
+/// How many of its alternatives a token must tell apart.
+pub fn alternatives_told(nodes: &Nodes<'_>, terminal: &Terminal) -> usize {
+    match *terminal {
+        Terminal::Rule { rule, is_shown } if is_shown || nodes.facts.translates[rule] => nodes.written(rule).len(),
+        _ => 1,
     }
 }
 
@@ -88,14 +96,14 @@ impl Recogniser {
             match *terminal {
                 Terminal::End => {}
                 Terminal::Item(ref item) => add(std::slice::from_ref(item), (id, true, 0)),
-                Terminal::Rule { rule, is_shown } => {
+                Terminal::Rule { rule, .. } => {
                     let (written, is_reserved) =
                         (nodes.written(rule), nodes.reserved(rule).is_some());
-                    let tells = written.len() > 1 && (is_shown || nodes.facts.translates[rule]);
-                    if is_reserved || !tells {
-                        add(&[Item::Call(rule)], (id, true, written.len() - 1));
+                    let told = alternatives_told(nodes, terminal);
+                    if is_reserved || told == 1 {
+                        add(&[Item::Call(rule)], (id, true, told - 1));
                     }
-                    for (index, alternative) in written.iter().enumerate().filter(|_| tells) {
+                    for (index, alternative) in written.iter().enumerate().filter(|_| told > 1) {
                         add(&alternative.items, (id, !is_reserved, index));
                     }
                 }

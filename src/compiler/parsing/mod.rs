@@ -23,6 +23,7 @@
 //! table linear in the grammar and the parser top-down, with many more forks.
 
 mod automaton;
+mod kinds;
 mod lexer;
 mod lookahead;
 mod nodes;
@@ -30,7 +31,8 @@ mod parsers;
 mod productions;
 
 pub use automaton::{column, Act};
+pub use kinds::Writing;
 pub use lexer::Lexeme;
-pub use nodes::{Kind, Part, Role};
+pub use nodes::{Role, Source};
 pub use parsers::{Parser, Parsers};
 pub use productions::{Terminal, TerminalId};

@@ -1,13 +1,19 @@
 //! Which uses of a rule leave a node on the tape, and which can be read as one token.
 
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::template::{template, Source};
+use crate::compiler::ir::template::{template, Part as Piece};
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind, Spacing};
 use crate::compiler::network::automaton::Automaton;
 use crate::compiler::network::Network;
 use rustc_hash::FxHashSet;
 
-pub type Part = crate::format::Part<String>;
+pub type Source = crate::format::Source<String>;
+/// A part of an output, and whether a gap goes before it.
+pub type Part = (bool, Source);
+
+pub fn as_typed() -> Vec<Part> {
+    vec![(false, Source::Typed)]
+}
 
 /// What a node on the tape stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -80,7 +86,7 @@ impl<'a> Nodes<'a> {
             counted.extend([rule].into_iter().chain(grammar[rule].callees()).map(Item::Call));
             for alternative in &grammar[rule].alternatives {
                 for source in template(grammar, facts, rule, alternative) {
-                    if let Source::Typed(item) = source {
+                    if let Piece::Typed(item) = source {
                         counted.insert(alternative.items[item].clone());
                     }
                 }
@@ -173,22 +179,33 @@ impl<'a> Nodes<'a> {
     /// The output of `alternative`, in terms of the nodes of its items.
     pub fn output(&self, rule: RuleId, alternative: &Alternative) -> Vec<Part> {
         if !self.facts.translates[rule] {
-            return vec![Part::Typed];
+            return as_typed();
         }
-        let children: Vec<u32> = (alternative.items.iter())
-            .scan(0, |count, item| {
-                Some(std::mem::replace(count, *count + u32::from(self.is_counted(item))))
-            })
-            .collect();
-        let part = |source| match source {
-            Source::Text(text) => Part::Text(text),
-            Source::Gap => Part::Gap,
-            Source::Typed(item) | Source::Translated(item) | Source::Turn(item) => {
-                Part::Child(children[item])
-            }
-        };
-        template(self.grammar, self.facts, rule, alternative).into_iter().map(part).collect()
+        let (mut after, mut count) = (vec![0; alternative.items.len()], 0);
+        for (item, after) in alternative.items.iter().zip(&mut after).rev() {
+            *after = count;
+            count += u32::from(self.is_counted(item));
+        }
+        parts(self.grammar, self.facts, rule, alternative, |item| Source::Child(after[item]))
     }
+}
+
+/// The template of `alternative`, with each gap joined to what comes after it.
+fn parts(grammar: &Grammar, facts: &Facts, rule: RuleId, alternative: &Alternative, of_item: impl Fn(usize) -> Source) -> Vec<Part> {
+    let (mut parts, mut has_gap) = (Vec::new(), false);
+    for piece in template(grammar, facts, rule, alternative) {
+        let source = match piece {
+            Piece::Gap => {
+                has_gap = true;
+                continue;
+            }
+            Piece::Text(text) => Source::Text(text),
+            Piece::Typed(item) | Piece::Translated(item) | Piece::Turn(item) => of_item(item),
+        };
+        parts.push((std::mem::take(&mut has_gap), source));
+    }
+    parts.extend(has_gap.then(|| (true, Source::Text(String::new()))));
+    parts
 }
 
 /// The output of an alternative without gaps, if that needs no more than its whole text.
@@ -200,13 +217,9 @@ fn token_output(
 ) -> Option<Vec<Part>> {
     if alternative.output.is_none() && alternative.callees().all(|callee| !facts.translates[callee])
     {
-        return Some(vec![Part::Typed]);
+        return Some(as_typed());
     }
-    let part = |source| match source {
-        Source::Text(text) => Some(Part::Text(text)),
-        Source::Gap => Some(Part::Gap),
-        Source::Typed(_) => (alternative.items.len() == 1).then_some(Part::Typed),
-        Source::Translated(_) | Source::Turn(_) => None,
-    };
-    template(grammar, facts, rule, alternative).into_iter().map(part).collect()
+    let is_whole = |item: usize| alternative.items.len() == 1 && alternative.items[item].callee().is_none_or(|callee| !facts.translates[callee]);
+    let parts = parts(grammar, facts, rule, alternative, |item| if is_whole(item) { Source::Typed } else { Source::Children });
+    parts.iter().all(|part| part.1 != Source::Children).then_some(parts)
 }

@@ -1,16 +1,15 @@
 //! Shares the symbols out among parsers, and gives each the best tables that fit the budget.
 
 use super::automaton::Automaton;
-use super::lexer::{kind_of, Lexer, Token};
-use super::nodes::{Kind, Nodes, Tokens};
+use super::kinds::Kinds;
+use super::lexer::Lexer;
+use super::nodes::{Nodes, Tokens};
 use super::productions::{Calls, Productions};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, RuleId};
 use crate::compiler::machines::budget::{Built, Work};
 use crate::compiler::machines::table::Table;
 use crate::compiler::machines::Matchers;
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The steps for one automaton, and in addition for each sign of its productions.
 const WORK: usize = 4_000_000;
@@ -22,9 +21,7 @@ pub struct Parser {
     pub productions: Productions,
     pub lexer: Lexer,
     pub automaton: Automaton,
-    /// The first is `None`, for no node.
-    pub kinds: IndexSet<Option<Kind>, FxBuildHasher>,
-    pub token_kinds: FxHashMap<Token, usize>,
+    pub kinds: Kinds,
 }
 
 /// One for the start symbol and those that it shows whole, and one for the others. Their small
@@ -73,22 +70,7 @@ impl Parser {
             Calls::Entered => usize::MAX,
         });
         let automaton = Automaton::build(&productions, &mut work)?;
-        let mut kinds: IndexSet<_, _> = [None]
-            .into_iter()
-            .chain(productions.all.iter().map(|production| production.kind.clone()))
-            .collect();
-        let tokens = lexer.lexemes.iter().flat_map(|lexeme| &lexeme.tokens);
-        let token_kinds = tokens.map(|&(terminal, alternative)| {
-            let kind = kind_of(nodes, &productions.terminals[terminal.0], alternative);
-            ((terminal, alternative), kinds.insert_full(kind).0)
-        });
-        Ok(Parser {
-            roots: roots.to_vec(),
-            token_kinds: token_kinds.collect(),
-            productions,
-            lexer,
-            automaton,
-            kinds,
-        })
+        let kinds = Kinds::number(nodes, &productions);
+        Ok(Parser { roots: roots.to_vec(), productions, lexer, automaton, kinds })
     }
 }

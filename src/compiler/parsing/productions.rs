@@ -1,6 +1,6 @@
 //! The grammar as a parser has it: productions over tokens and gaps, for some start symbols.
 
-use super::nodes::{Kind, Nodes, Part, Role, Tokens, View};
+use super::nodes::{as_typed, Kind, Nodes, Role, Source, Tokens, View};
 use crate::compiler::ir::{Alternative, Gap, Item, RuleId, RuleKind, Spacing};
 use crate::format::Trim;
 use indexmap::IndexSet;
@@ -147,7 +147,7 @@ impl Builder<'_> {
             }
             Nonterminal::Rule(rule, view) if self.is_flattened(rule) => {
                 let output =
-                    vec![Part::Children(self.has_gap(rule) && self.empty_turn(rule).is_none())];
+                    vec![(self.has_gap(rule) && self.empty_turn(rule).is_none(), Source::Children)];
                 let turns = self.nonterminal(Nonterminal::Turns(rule, view));
                 self.add(rule, vec![turns], Some(Kind { role: Role::Lifted, output }));
             }
@@ -155,7 +155,7 @@ impl Builder<'_> {
                 for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
                     let mut output = nodes.output(rule, alternative);
                     // Such a turn writes its own gap, or none.
-                    output.retain(|part| *part != Part::Gap || self.empty_turn(rule).is_none());
+                    output.iter_mut().for_each(|part| part.0 &= self.empty_turn(rule).is_none());
                     let written = if nodes.reserved(rule).is_some() { 0 } else { index };
                     let body = self.body(rule, view, alternative);
                     self.add(rule, body, nodes.kind(rule, view.is_shown, written, output));
@@ -172,17 +172,16 @@ impl Builder<'_> {
                 let item = self
                     .empty_turn(rule)
                     .map(|callee| self.item(rule, view, turn, &Item::Call(callee)));
-                let output =
-                    self.has_gap(rule).then_some(Part::Gap).into_iter().chain([Part::Child(0)]);
+                let output = vec![(self.has_gap(rule), Source::Child(0))];
                 self.add(
                     rule,
                     Vec::from_iter(item),
-                    Some(Kind { role: Role::Turn, output: output.collect() }),
+                    Some(Kind { role: Role::Turn, output: output }),
                 );
             }
             Nonterminal::WithGaps(rule, view) => {
                 let inside = self.call(rule, view);
-                let kind = Kind { role: Role::Lifted, output: vec![Part::Typed] };
+                let kind = Kind { role: Role::Lifted, output: as_typed() };
                 self.add(rule, vec![inside], Some(kind)).trim = Some(nodes.facts.trim(rule));
             }
             Nonterminal::Entered(callee) => {

@@ -141,14 +141,15 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         if let (true, Ok(text)) =
             (self.find_derivation(id, parser, start, bytes)?, std::str::from_utf8(bytes))
         {
-            return Ok(Ok(Tree::new(parser, std::mem::take(self.deriver.tape()), text)));
+            let tape = self.deriver.take_parents_first().map_err(|cause| self.grammar.error(id, cause))?;
+            return Ok(Ok(Tree::new(parser, tape, text)));
         }
         self.explain(symbol, bytes)?.map(Err).ok_or_else(|| self.grammar.error(id, NO_DERIVATION))
     }
 
     /// Takes back the buffer of `tree`, which spares the next [`parse`](Self::parse) its allocations.
     pub fn recycle(&mut self, tree: Tree<'_, S>) {
-        *self.deriver.tape() = tree.tape;
+        self.deriver.give_tape(tree.tape);
     }
 
     /// Appends the translation of `text` to `out` and returns `true`, or returns
@@ -176,7 +177,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             Translation::WithoutComments(parser, start, trim) => {
                 let matches = self.find_derivation(symbol, parser, start, text)?;
                 if matches {
-                    let root = self.deriver.tape()[0];
+                    let root = self.deriver.tape()[self.deriver.tape().len() - 1];
                     self.append(
                         symbol,
                         &text[trim.around(root.start as usize..root.end as usize, 0..text.len())],

@@ -25,6 +25,8 @@ pub struct Tree<'text, S> {
 pub struct Node<'tree, S> {
     tree: &'tree Tree<'tree, S>,
     index: usize,
+    /// A record stands for a chain of nodes. This is the kind of the part that starts with this one.
+    kind: u32,
 }
 
 /// The nodes right below a [`Node`], from left to right.
@@ -33,6 +35,8 @@ pub struct Children<'tree, S>(Descendants<'tree, S>);
 /// A [`Node`] and all those below it, each before its own children.
 pub struct Descendants<'tree, S> {
     tree: &'tree Tree<'tree, S>,
+    /// The kind of what is left of the record before `left`, or 0.
+    inner: u32,
     left: Range<usize>,
 }
 
@@ -43,7 +47,7 @@ impl<'text, S> Tree<'text, S> {
 
     /// The node of the symbol that was asked for.
     pub fn root(&self) -> Node<'_, S> {
-        Node { tree: self, index: 0 }
+        Node { tree: self, index: 0, kind: self.tape[0].kind }
     }
 }
 
@@ -60,13 +64,13 @@ impl<'tree, S> Node<'tree, S> {
     #[doc(hidden)]
     #[inline]
     pub fn symbol_id(self) -> SymbolId {
-        SymbolId((self.tree.parser.roles.get(self.own_record().kind) - FIRST_SYMBOL) as usize)
+        SymbolId((self.tree.parser.role_of(self.kind).0 - FIRST_SYMBOL) as usize)
     }
 
     /// Which of its symbol's alternatives it took, from 0 in the order of the file.
     #[inline]
     pub fn alternative(self) -> usize {
-        self.tree.parser.alternatives.get(self.own_record().kind) as usize
+        self.tree.parser.alternatives.get(self.kind) as usize
     }
 
     /// Its bytes in the text, without the gaps around it.
@@ -84,18 +88,14 @@ impl<'tree, S> Node<'tree, S> {
     /// The nodes right below it.
     #[inline]
     pub fn children(self) -> Children<'tree, S> {
-        let mut below = self.descendants();
-        below.left.start += 1;
-        Children(below)
+        Children(Descendants { inner: self.tree.parser.role_of(self.kind).1, ..self.descendants() })
     }
 
     /// Itself and all the nodes below it.
     #[inline]
     pub fn descendants(self) -> Descendants<'tree, S> {
-        Descendants {
-            tree: self.tree,
-            left: self.index..self.index + self.own_record().size as usize,
-        }
+        let left = self.index + 1..self.index + self.own_record().size as usize;
+        Descendants { tree: self.tree, inner: self.kind, left }
     }
 
     #[inline]
@@ -110,12 +110,17 @@ impl<'tree, S> Iterator for Descendants<'tree, S> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let node = Node { tree: self.tree, index: self.left.next()? };
-            let record = node.own_record();
-            match self.tree.parser.roles.get(record.kind) {
-                role if role >= FIRST_SYMBOL => return Some(node),
-                TURN if record.start == record.end => self.left.start = node.descendants().left.end,
-                _ => {}
+            let kind = match self.inner {
+                0 => self.tree.tape[self.left.next()?].kind,
+                inner => inner,
+            };
+            let node = Node { tree: self.tree, index: self.left.start - 1, kind };
+            let (role, inner) = self.tree.parser.role_of(kind);
+            self.inner = inner;
+            if role >= FIRST_SYMBOL {
+                return Some(node);
+            } else if role == TURN && node.span().is_empty() {
+                self.left.start = node.descendants().left.end;
             }
         }
     }
@@ -127,6 +132,7 @@ impl<'tree, S> Iterator for Children<'tree, S> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let child = self.0.next()?;
+        self.0.inner = 0;
         self.0.left.start = child.descendants().left.end;
         Some(child)
     }
@@ -147,7 +153,7 @@ impl<S> Clone for Node<'_, S> {
 
 impl<S> Clone for Descendants<'_, S> {
     fn clone(&self) -> Self {
-        Descendants { tree: self.tree, left: self.left.clone() }
+        Descendants { tree: self.tree, left: self.left.clone(), ..*self }
     }
 }
 

@@ -132,6 +132,7 @@ impl Forest {
                     Some(Act::Reduce(reduction)) => {
                         drop(settled.fold_up(reduction, BOTH_ENDS, |_| 0)?)
                     }
+                    Some(Act::Wrap(reduction)) => settled.wrap_up(reduction.kind),
                     Some(Act::Copy(reduction, trim)) => {
                         drop(settled.fold_up(reduction, *trim, |_| 0)?)
                     }

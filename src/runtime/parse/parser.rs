@@ -1,12 +1,12 @@
 //! Steps a parser while the text has one reading: a table, a stack on the heap and the tape.
 
 use super::rivals::{Left, Rivals};
-use super::scanner::{Lexed, Scanner};
+use super::scanner::Scanner;
 use super::stack::{Settled, BOTH_ENDS};
 use super::tape::{put_parents_first, Record};
 use crate::format::{AT_ONCE, MAY_SKIP};
 use crate::runtime::matching::Steps;
-use crate::runtime::tables::{Act, Cause, ErrorKind, Grid, Lookup, Parser};
+use crate::runtime::tables::{Act, Cause, ErrorKind, Grid, Lookup, Parser, Reduction};
 
 const LONGEST_PARSED: usize = u32::MAX as usize - 1;
 const TOO_LONG_TO_PARSE: Cause =
@@ -30,116 +30,131 @@ impl Deriver {
         if text.len() > LONGEST_PARSED {
             return Err(TOO_LONG_TO_PARSE);
         }
-        self.settled.begin_with(start, text.len());
+        let (settled, scanner) = (&mut self.settled, &mut self.scanner);
+        settled.begin_with(start, text.len());
         let mut steps = Steps::new();
         steps.earn(text.len());
         loop {
             let mut left = match parser.grid {
-                Grid::Full(cells) => self.go_alone(parser, cells, text, &mut steps)?,
-                Grid::Overlaid(cells) => self.go_alone(parser, cells, text, &mut steps)?,
+                Grid::Full(cells) => go_alone(parser, cells, text, settled, scanner, &mut steps)?,
+                Grid::Overlaid(cells) => go_alone(parser, cells, text, settled, scanner, &mut steps)?,
             };
             if left == Left::Readings {
                 left = self.rivals.settle(
                     parser,
                     text,
-                    &mut self.settled,
-                    &mut self.scanner,
-                    &mut steps,
+                    settled, scanner, &mut steps,
                 )?;
             }
             match left {
                 Left::Readings => {}
                 Left::Nothing => return Ok(false),
-                Left::Derivation => {
-                    return put_parents_first(&mut self.settled.tape, &mut self.open).map(|()| true)
-                }
+                Left::Derivation => return Ok(true),
             }
         }
     }
 
-    /// Each node comes before those below it. The first is the root.
-    pub fn tape(&mut self) -> &mut Vec<Record> {
-        &mut self.settled.tape
+    /// Each record comes after those below it. The last is the root.
+    pub fn tape(&self) -> &[Record] {
+        &self.settled.tape
     }
 
-    /// Goes on for as long as there is one move to make.
-    fn go_alone(
-        &mut self,
-        parser: &Parser,
-        cells: impl Lookup,
-        text: &[u8],
-        steps: &mut Steps,
-    ) -> Result<Left, Cause> {
-        let settled = &mut self.settled;
-        let mut state = settled.stack.last().map_or(0, |top| top.state);
-        let (mut idle, mut progress) = (0, (settled.at, settled.stack.len()));
-        let mut in_sight: Option<Lexed> = None;
+    /// The tape, with each record before those below it.
+    pub fn take_parents_first(&mut self) -> Result<Vec<Record>, Cause> {
+        put_parents_first(&mut self.settled.tape, &mut self.open)?;
+        Ok(std::mem::take(&mut self.settled.tape))
+    }
+
+    pub fn give_tape(&mut self, tape: Vec<Record>) {
+        self.settled.tape = tape;
+    }
+}
+
+/// Goes on for as long as there is one move to make.
+#[inline(never)]
+fn go_alone(parser: &Parser, cells: impl Lookup, text: &[u8], settled: &mut Settled, scanner: &mut Scanner, steps: &mut Steps) -> Result<Left, Cause> {
+    let mut state = settled.stack.last().map_or(0, |top| top.state);
+    let mut watch = Watch { idle: 0, at: settled.at, height: settled.stack.len() };
+    loop {
         loop {
-            let cell = match in_sight {
-                Some(token) => parser.cell_before(cells, state, token.terminal),
-                None => cells.cell(state, AT_ONCE),
+            state = match parser.act_of(cells.cell(state, AT_ONCE)) {
+                None => break,
+                Some(Act::Wrap(reduction)) => wrap_all(parser, cells, reduction, AT_ONCE, settled),
+                Some(_) if watch.is_in_a_circle(settled) => return Ok(Left::Readings),
+                Some(Act::Reduce(reduction)) => settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?,
+                Some(Act::Copy(reduction, trim)) => settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?,
+                Some(_) => return Ok(Left::Readings),
             };
-            let act = match (parser.act_of(cell), in_sight) {
-                (Some(act), _) => act,
-                (None, Some(token)) if cell == 0 || token.start != settled.at => {
-                    return Ok(Left::Nothing)
+        }
+        let (at, may_skip) = (settled.at as usize, cells.cell(state, MAY_SKIP) != 0);
+        let is_wanted = move |terminal| parser.cell_before(cells, state, terminal) != 0;
+        let token = match parser.lexer.only_token(text, at, may_skip, is_wanted) {
+            Some(token) => token,
+            None => {
+                scanner.find_all(&parser.lexer, text, at, may_skip, is_wanted, steps)?;
+                match scanner.found[..] {
+                    [] => return Ok(Left::Nothing),
+                    [token] => token,
+                    _ => return Ok(Left::Readings),
                 }
-                (None, Some(token)) => {
-                    settled.shift(cell, token.kind, token.end)?;
+            }
+        };
+        loop {
+            let cell = parser.cell_before(cells, state, token.terminal);
+            state = match parser.act_of(cell) {
+                None if cell == 0 || token.start != settled.at => return Ok(Left::Nothing),
+                None => {
                     state = cell;
-                    in_sight = None;
-                    continue;
+                    break;
                 }
-                (None, None) => {
-                    let (at, may_skip) = (settled.at as usize, cells.cell(state, MAY_SKIP) != 0);
-                    let is_wanted = |terminal| parser.cell_before(cells, state, terminal) != 0;
-                    in_sight = parser.lexer.only_token(text, at, may_skip, is_wanted);
-                    if in_sight.is_none() {
-                        self.scanner.find_all(
-                            &parser.lexer,
-                            text,
-                            at,
-                            may_skip,
-                            is_wanted,
-                            steps,
-                        )?;
-                        match self.scanner.found[..] {
-                            [] => return Ok(Left::Nothing),
-                            [token] => in_sight = Some(token),
-                            _ => return Ok(Left::Readings),
-                        }
-                    }
-                    continue;
-                }
-            };
-            state = match (act, in_sight) {
-                (Act::Reduce(reduction), _) => {
-                    settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?
-                }
-                (&Act::Gap(test, next), Some(token)) => {
-                    if token.start == settled.ink_end && !test.passes_at(text, token.start as usize)
-                    {
+                Some(Act::Wrap(reduction)) => wrap_all(parser, cells, reduction, token.terminal, settled),
+                Some(_) if watch.is_in_a_circle(settled) => return Ok(Left::Readings),
+                Some(&Act::Gap(test, next)) => {
+                    if (token.start == settled.ink_end) & !test.passes_at(text, token.start as usize) {
                         return Ok(Left::Nothing);
                     }
                     settled.pass(next, token.start).map(|()| next)?
                 }
-                (&Act::Copy(ref reduction, trim), _) => {
-                    settled.fold_up(reduction, trim, |below| reduction.goto(cells, below))?
-                }
-                (&Act::Enter(next), _) => settled.pass(next, settled.at).map(|()| next)?,
-                (Act::Accept, Some(token)) if token.start == settled.at => {
-                    return Ok(Left::Derivation)
-                }
-                _ => return Ok(Left::Readings),
+                Some(Act::Reduce(reduction)) => settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?,
+                Some(Act::Copy(reduction, trim)) => settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?,
+                Some(Act::Accept) if token.start == settled.at => return Ok(Left::Derivation),
+                Some(&Act::Enter(next)) => settled.pass(next, settled.at).map(|()| next)?,
+                Some(_) => return Ok(Left::Readings),
             };
-            idle += 1;
-            if idle % MOST_IDLE == 0 {
-                let before = std::mem::replace(&mut progress, (settled.at, settled.stack.len()));
-                if progress.0 == before.0 && progress.1 >= before.1 {
-                    return Ok(Left::Readings);
-                }
-                idle = 0;
-            }
+        }
+        settled.shift(state, token.kind, token.end)?;
+    }
+}
+
+/// Makes `first` and the wraps that follow it in `column`, and returns the state after them.
+#[inline(always)]
+fn wrap_all(parser: &Parser, cells: impl Lookup, first: &Reduction, column: u32, settled: &mut Settled) -> u32 {
+    let top = settled.stack.len() - 1;
+    let below = settled.stack[top - 1].state;
+    let (mut state, mut more) = (first.goto(cells, below), first.kind);
+    while let Some(Act::Wrap(next)) = parser.act_of(cells.cell(state, column)) {
+        state = next.goto(cells, below);
+        more += next.kind;
+    }
+    settled.stack[top].state = state;
+    settled.wrap_up(more);
+    state
+}
+
+/// Counts moves that take no token, and has where the reading was when it last looked.
+struct Watch {
+    idle: u32,
+    at: u32,
+    height: usize,
+}
+
+impl Watch {
+    #[inline(always)]
+    fn is_in_a_circle(&mut self, settled: &Settled) -> bool {
+        self.idle += 1;
+        self.idle == MOST_IDLE && {
+            let before = std::mem::replace(self, Watch { idle: 0, at: settled.at, height: settled.stack.len() });
+            self.at == before.at && self.height >= before.height
         }
     }
 }

@@ -268,7 +268,7 @@ impl Rivals {
             }
             Some(&Act::Fork(one, other)) => self.cells.extend_from_slice(&[one, other]),
             Some(Act::Accept) if token.start == at => self.accepting = Some(id),
-            Some(Act::Reduce(reduction)) | Some(Act::Copy(reduction, _)) => {
+            Some(Act::Reduce(reduction) | Act::Wrap(reduction) | Act::Copy(reduction, _)) => {
                 if self.followed.get_or_insert(cell, id, 0).is_none() {
                     let popping = Popping { cell, left: reduction.len, rest: NO_BRANCH, at };
                     match reduction.len {
@@ -328,7 +328,7 @@ impl Rivals {
     ) -> Result<(), Cause> {
         contest.steps.spend(1)?;
         let reduction: &Reduction = match contest.parser.act_of(popping.cell) {
-            Some(Act::Reduce(reduction)) | Some(Act::Copy(reduction, _)) => reduction,
+            Some(Act::Reduce(reduction) | Act::Wrap(reduction) | Act::Copy(reduction, _)) => reduction,
             _ => return Ok(()),
         };
         let below = self.vertex(edge.below, contest.settled);

@@ -36,15 +36,20 @@ impl Lexer {
         }
         let (lexeme, end) = self.next_lexeme(self.start, text, at);
         let lexeme = lexeme?;
-        let token = |index: u32| self.token_of(lexeme, index, at, end);
-        let counts = self.lexemes.range(lexeme);
-        if counts.start != 0 && self.is_worth_more(lexeme, &is_wanted) {
+        match self.lexemes.four_from(lexeme) {
+            [0, 1, terminal, kind] => Some(Lexed { terminal, kind, start: at as u32, end: end as u32 }),
+            _ => self.only_wanted(lexeme, at, end, &is_wanted),
+        }
+    }
+
+    #[inline(never)]
+    fn only_wanted(&self, lexeme: u32, start: usize, end: usize, is_wanted: impl Fn(u32) -> bool) -> Option<Lexed> {
+        let [next, count, ..] = self.lexemes.four_from(lexeme);
+        if next != 0 && self.is_worth_more(lexeme, &is_wanted) {
             return None;
         }
-        if counts.end == 1 {
-            return Some(token(0));
-        }
-        let mut wanted = (0..counts.end).map(token).filter(|token| is_wanted(token.terminal));
+        let tokens = (0..count).map(|index| self.token_of(lexeme, index, start, end));
+        let mut wanted = tokens.filter(|token| is_wanted(token.terminal));
         wanted.next().filter(|_| wanted.next().is_none())
     }
 

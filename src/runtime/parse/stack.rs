@@ -84,6 +84,14 @@ impl Settled {
         Ok(state)
     }
 
+    /// Puts nodes on top of the last record's, which is that of the top sign.
+    #[inline(always)]
+    pub fn wrap_up(&mut self, more: u32) {
+        if let Some(record) = self.tape.last_mut() {
+            record.kind += more;
+        }
+    }
+
     #[inline(always)]
     fn stack_up(&mut self, state: u32, ink: u32, end: u32) -> Result<(), Cause> {
         make_room(&mut self.stack, 1)?;

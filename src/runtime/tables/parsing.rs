@@ -12,7 +12,7 @@ pub struct Parser {
     /// A cell from this value on is an index into `acts`. A lower one is a state that takes the token.
     pub first_act: u32,
     pub acts: &'static [Act],
-    /// For each kind of node: `LIFTED`, `TURN` or its symbol from `FIRST_SYMBOL` on.
+    /// For each kind of record, the pair that `role_of` gives.
     pub roles: Numbers,
     pub alternatives: Numbers,
 }
@@ -46,6 +46,8 @@ pub struct Pairs(pub Numbers);
 #[derive(Clone, Copy)]
 pub enum Act {
     Reduce(Reduction),
+    /// As `Reduce` of one sign, whose record gets the node: `kind` is added to its own.
+    Wrap(Reduction),
     /// As `Reduce`, for a node that leaves out what gaps took only at these ends.
     Copy(Reduction, Trim),
     /// Takes what lies before the token in sight, if that is something or the position passes
@@ -62,7 +64,7 @@ pub enum Act {
 #[derive(Clone, Copy)]
 pub struct Reduction {
     pub len: u32,
-    /// Of the node that it leaves, or 0 for none.
+    /// Of the record that it leaves, or 0 for none.
     pub kind: u32,
     /// The state that it leads to is the cell in this column, or failing that `usual`.
     pub column: u32,
@@ -73,6 +75,14 @@ pub struct Reduction {
 }
 
 impl Parser {
+    /// A record stands for a chain of nodes with one span. This gives `LIFTED`, `TURN` or the top
+    /// node's symbol from `FIRST_SYMBOL` on, and the kind of the rest of the chain or 0.
+    #[inline(always)]
+    pub fn role_of(&self, kind: u32) -> (u32, u32) {
+        let pair = self.roles.range(2 * kind);
+        (pair.start, pair.end)
+    }
+
     #[inline(always)]
     pub fn act_of(&self, cell: u32) -> Option<&Act> {
         self.acts.get(cell.wrapping_sub(self.first_act) as usize)
@@ -99,6 +109,10 @@ impl Reduction {
 }
 
 impl Act {
+    pub const fn wrap(kind: u32, column: u32, usual: u32) -> Act {
+        Act::Wrap(Reduction { len: 1, kind, column, usual, first_sign: 0 })
+    }
+
     pub const fn reduce(len: u32, kind: u32, column: u32, usual: u32, first_sign: u32) -> Act {
         Act::Reduce(Reduction { len, kind, column, usual, first_sign })
     }

@@ -4,7 +4,7 @@ use super::matching::Dfa;
 use super::numbers::Numbers;
 use super::parsing::Parser;
 use super::words::Words;
-use crate::format::{Part, Trim};
+use crate::format::{Source, Trim};
 
 #[derive(Clone, Copy)]
 pub enum Translation {
@@ -27,8 +27,9 @@ pub struct Answers {
 
 pub struct TranslatorTables {
     pub parser: &'static Parser,
-    /// For each kind of node the index of its output, counting `templates` and then `constants`.
+    /// For each kind of record, the number of its output.
     pub outputs: Numbers,
-    pub templates: &'static [&'static [Part<&'static str>]],
-    pub constants: Words,
+    /// Each part says whether a gap goes before it. A text is the number of an output.
+    pub templates: &'static [&'static [(bool, Source<u32>)]],
+    pub texts: Words,
 }

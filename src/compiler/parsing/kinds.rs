@@ -1,0 +1,108 @@
+//! Numbers the kinds of record on the tape.
+//!
+//! A rule that is just one other rule has that rule's span, and an operator grammar has ten such
+//! above each operand. So a kind stands for a whole chain of nodes. The kinds of a sign are
+//! numbered in a row, and a production of just that sign has a copy of the row with its own node
+//! on top. Its reduction then only adds a number to the last record's kind.
+
+use super::lexer::{alternatives_told, kind_of};
+use super::nodes::{Kind, Nodes, Part, Role, Source};
+use super::productions::{NonterminalId, Production, Productions, Sign};
+use crate::compiler::graph::Graph;
+use std::ops::Range;
+
+/// A longer row is not copied.
+const MOST_COPIED: usize = 64;
+
+/// What a record on the tape stands for.
+#[derive(Clone)]
+pub struct Chain {
+    /// That of its top node.
+    pub role: Role,
+    /// The kind that stands for the nodes below that, or 0 if there are none.
+    pub inner: usize,
+    pub output: Vec<Part>,
+}
+
+/// What a reduction does to the tape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writing {
+    /// A record of this kind, or none for 0.
+    Record(usize),
+    /// Adds this to the kind of the last record.
+    Wrap(usize),
+}
+
+pub struct Kinds {
+    /// The first stands for no record.
+    pub chains: Vec<Chain>,
+    pub of_productions: Vec<Writing>,
+    /// For each terminal, those of its alternatives, or none.
+    pub of_terminals: Vec<Range<usize>>,
+}
+
+impl Kinds {
+    pub fn number(nodes: &Nodes<'_>, productions: &Productions) -> Kinds {
+        let mut kinds = Kinds {
+            chains: vec![Chain { role: Role::Lifted, inner: 0, output: Vec::new() }],
+            of_productions: vec![Writing::Record(0); productions.all.len()],
+            of_terminals: Vec::new(),
+        };
+        for terminal in &productions.terminals {
+            let (first, alternatives) = (kinds.chains.len(), 0..alternatives_told(nodes, terminal));
+            kinds.chains.extend(alternatives.filter_map(|index| kind_of(nodes, terminal, index)).map(Chain::from));
+            kinds.of_terminals.push(first..kinds.chains.len());
+        }
+        let units = productions.all.iter().filter_map(|production| match production.body[..] {
+            [Sign::Nonterminal(only)] => Some((production.head.0, only.0)),
+            _ => None,
+        });
+        // For each nonterminal that always leaves one record with its own span, the kinds of that.
+        let mut rows = vec![0..0; productions.nonterminals()];
+        for head in Graph::new(rows.len(), units).postorder(0..rows.len()) {
+            let (first, mut has_row) = (kinds.chains.len(), true);
+            for index in productions.of(NonterminalId(head)) {
+                let production = &productions.all[index];
+                let below = match production.body[..] {
+                    [Sign::Nonterminal(only)] => rows[only.0].clone(),
+                    [Sign::Terminal(only)] => kinds.of_terminals[only.0].clone(),
+                    _ => 0..0,
+                };
+                kinds.of_productions[index] = kinds.add(production, below);
+                has_row &= is_plain(production) && kinds.of_productions[index] != Writing::Record(0);
+            }
+            rows[head] = first..if has_row { kinds.chains.len() } else { first };
+        }
+        kinds
+    }
+
+    /// `below` are the kinds of the production's only sign, if it has just one.
+    fn add(&mut self, production: &Production, below: Range<usize>) -> Writing {
+        let (first, kind) = (self.chains.len(), production.kind.as_ref());
+        let own_output = kind.map(|kind| &kind.output).filter(|output| **output != [(false, Source::Child(0))]);
+        let needs_child = own_output.into_iter().flatten().any(|part| matches!(part.1, Source::Child(_) | Source::Children));
+        if below.is_empty() || below.len() > MOST_COPIED || needs_child || !is_plain(production) {
+            self.chains.extend(kind.cloned().map(Chain::from));
+            return Writing::Record(kind.map_or(0, |_| first));
+        }
+        for inner in below.clone() {
+            let mut chain = self.chains[inner].clone();
+            if let Some(role) = kind.map(|kind| kind.role).filter(|&role| role != Role::Lifted) {
+                (chain.role, chain.inner) = (role, if chain.role == Role::Lifted { 0 } else { inner });
+            }
+            self.chains.push(Chain { output: own_output.cloned().unwrap_or(chain.output), ..chain });
+        }
+        Writing::Wrap(first - below.start)
+    }
+}
+
+/// Whether its record has the usual span, and counts even if that is empty.
+fn is_plain(production: &Production) -> bool {
+    production.trim.is_none() && production.kind.as_ref().is_none_or(|kind| kind.role != Role::Turn)
+}
+
+impl From<Kind> for Chain {
+    fn from(Kind { role, output }: Kind) -> Chain {
+        Chain { role, inner: 0, output }
+    }
+}
