@@ -1,14 +1,15 @@
 //! Carries out a command.
 
-use super::arguments::{Arguments, Command, Files, Reading};
+use super::arguments::{Arguments, Command, Reading};
 use super::catalogue::{Entry, CATALOGUE};
+use super::files::each_file;
 use super::{export, generate};
 use bnfkiln::console::{self, Failure, Input, Output};
 use bnfkiln::runtime::prelude::{Grammar, Machine, SymbolId};
 use bnfkiln::Matcher;
 use clap::{CommandFactory, Parser};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 type Reader = fn(&mut Matcher<SymbolId>, SymbolId, &mut Input, &mut Output) -> Result<(), Failure>;
 
@@ -69,25 +70,6 @@ fn read(reading: &Reading, reader: Reader, output: &mut Output) -> Result<(), Fa
     let (grammar, symbol) = reading.start.resolve()?;
     let mut matcher = Matcher::of(grammar);
     each_file(&reading.files, output, |input, output| reader(&mut matcher, symbol, input, output))
-}
-
-/// A file that cannot be read is reported, and the rest are still read.
-fn each_file(
-    files: &Files,
-    output: &mut Output,
-    mut read: impl FnMut(&mut Input, &mut Output) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    let standard_input = [PathBuf::from("-")];
-    for path in if files.paths.is_empty() { &standard_input } else { &files.paths[..] } {
-        let stopped = Input::open(path)
-            .and_then(|mut input| read(&mut input, output).map(|()| input.was_stopped()));
-        match stopped {
-            Ok(true) => break,
-            Ok(false) => output.flush()?,
-            Err(failure) => output.get_past(failure)?,
-        }
-    }
-    Ok(())
 }
 
 fn list_symbols(grammar: &Grammar) -> String {

@@ -1,0 +1,24 @@
+//! Opens the files that a command names.
+
+use super::arguments::Files;
+use bnfkiln::console::{Failure, Input, Output};
+use std::path::PathBuf;
+
+/// A file that cannot be read is reported, and the rest are still read.
+pub fn each_file(
+    files: &Files,
+    output: &mut Output,
+    mut read: impl FnMut(&mut Input, &mut Output) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let standard_input = [PathBuf::from("-")];
+    for path in if files.paths.is_empty() { &standard_input } else { &files.paths[..] } {
+        let stopped = Input::open(path)
+            .and_then(|mut input| read(&mut input, output).map(|()| input.was_stopped()));
+        match stopped {
+            Ok(true) => break,
+            Ok(false) => output.flush()?,
+            Err(failure) => output.get_past(failure)?,
+        }
+    }
+    Ok(())
+}
