@@ -71,6 +71,9 @@ fn agreeing<T: PartialEq>(
     ours: &dyn Fn() -> T,
     peer: (&str, &dyn Fn() -> T),
 ) {
+    if !track.wants(work) {
+        return;
+    }
     assert!(ours() == peer.1(), "{work}: the answers differ");
     let contenders = [("bnfkiln", ours), peer].map(|(name, run)| Contender {
         name,

@@ -118,6 +118,9 @@ impl Races<'_> {
     /// Each peer comes with the factor by which it gets fewer texts, to keep a slow one short.
     /// Its texts must all match the grammar, and be as long as ours on average.
     fn generating(&mut self, work: &str, grammar: &str, count: usize, peers: &[(&str, usize)]) {
+        if !self.track.wants(work) {
+            return;
+        }
         let ours = self.ours(&format!("bnfkiln generate {grammar} --seed 1 -0 -n {count}"));
         let theirs = peers.iter().map(|&(name, divisor)| (name, peer(name, count / divisor)));
         let (mut contenders, mut mean_lengths) = (Vec::new(), Vec::new());
@@ -157,6 +160,9 @@ impl Races<'_> {
 
     /// Every peer must print exactly what we do.
     fn answering(&mut self, work: &str, ours: &str, input: &[u8], peers: &[&str]) {
+        if !self.track.wants(work) {
+            return;
+        }
         let path = self.save(input);
         let answer = |command: &mut Command| {
             command.stdin(File::open(&path).unwrap()).output().unwrap().stdout

@@ -27,8 +27,17 @@ impl Track {
         }
     }
 
+    /// Whether `ROWS` is unset, or one of its parts between commas is in the name of `work`.
+    /// Criterion's own filter would not spare the other rows' checks of their answers.
+    pub fn wants(&self, work: &str) -> bool {
+        std::env::var("ROWS").map_or(true, |rows| rows.split(',').any(|part| work.contains(part)))
+    }
+
     /// The first contender is ours.
     pub fn race(&mut self, work: &str, mut contenders: Vec<Contender<'_>>) {
+        if !self.wants(work) {
+            return;
+        }
         let mut group = self.criterion.benchmark_group(work);
         group.sampling_mode(SamplingMode::Flat);
         let mut selected = false;
