@@ -2,8 +2,10 @@
 
 use crate::generators::Plain;
 use crate::judges::NUMBERS;
+use crate::mini;
+use serde_json::{json, Value};
 
-pub const LINES: usize = 1_000_000;
+const LINES: usize = 1_000_000;
 const TEN_MEGABYTES: usize = 10_000_000;
 
 fn lines(line: impl Fn(&mut Plain)) -> Vec<u8> {
@@ -105,6 +107,79 @@ pub fn json() -> Vec<u8> {
     }
     plain.text("\n  {}\n]\n");
     plain.out
+}
+
+/// An indented array of records that serde_json wrote. So its keys are sorted and its numbers
+/// are in their shortest form, and a `Value` gives back the same text without the blanks.
+pub fn records() -> Vec<u8> {
+    let mut plain = Plain::new();
+    while plain.out.len() < TEN_MEGABYTES {
+        let record = format!("{:#}", record(&mut plain)).replace('\n', "\n  ");
+        plain.text(if plain.out.is_empty() { "[\n  " } else { ",\n  " });
+        plain.text(&record);
+    }
+    plain.text("\n]\n");
+    plain.out
+}
+
+fn record(plain: &mut Plain) -> Value {
+    let mut words = |least: usize, most: usize| -> Vec<&str> {
+        let count = least + plain.below(most - least + 1);
+        (0..count).map(|_| mini::WORDS[plain.below(mini::WORDS.len())]).collect()
+    };
+    let (name, tags, note) = (words(1, 3).join(" "), words(0, 5), words(0, 16).join(" "));
+    let note = note + ["", "", "", "\n", " \"café\""][plain.below(5)];
+    let points: Vec<Value> = (0..plain.below(4))
+        .map(|_| json!({"x": plain.below(1001) as i64 - 500, "y": plain.below(10_000) as f64 / 10.0}))
+        .collect();
+    let id_bound = 10usize.pow(2 + plain.below(8) as u32);
+    json!({
+        "active": plain.below(2) == 0,
+        "id": plain.below(id_bound),
+        "name": name,
+        "note": note,
+        "parent": (plain.below(2) == 0).then(|| plain.below(10_000)),
+        "points": points,
+        "score": (plain.below(199_999) as f64 - 99_999.0) / 100.0,
+        "tags": tags,
+    })
+}
+
+/// `records` with a comma too many before the last bracket.
+pub fn with_last_comma(records: &[u8]) -> Vec<u8> {
+    [records.strip_suffix(b"\n]\n").unwrap(), b",\n]\n"].concat()
+}
+
+/// Lines of infix arithmetic, a quarter of them without blanks.
+pub fn sums() -> Vec<u8> {
+    let mut plain = Plain::new();
+    while plain.out.len() < TEN_MEGABYTES {
+        let gap = [" ", " ", " ", ""][plain.below(4)];
+        sum(&mut plain, 0, gap);
+        plain.text("\n");
+    }
+    plain.out
+}
+
+fn sum(plain: &mut Plain, depth: usize, gap: &str) {
+    for index in 0..2 + plain.below(if depth == 0 { 5 } else { 2 }) {
+        if index > 0 {
+            plain.text(gap);
+            plain.one_of(&["+", "+", "+", "-", "-", "*", "*", "*", "/", "/", "^"]);
+            plain.text(gap);
+        }
+        if depth < 3 && plain.below(5) == 0 {
+            plain.text("(");
+            sum(plain, depth + 1, gap);
+            plain.text(")");
+        } else if plain.below(5) < 2 {
+            plain.one_of(&["a", "b", "c", "n", "x", "y", "z"]);
+        } else {
+            let bound = 10usize.pow(1 + plain.below(4) as u32);
+            let number = plain.below(bound + 1);
+            plain.text(&number.to_string());
+        }
+    }
 }
 
 pub fn lisp() -> Vec<u8> {

@@ -12,6 +12,8 @@ mod mini;
 mod processes;
 mod programs;
 mod track;
+mod translators;
+mod trees;
 
 fn main() -> std::io::Result<()> {
     if let [_, flag, name, count] = &std::env::args().collect::<Vec<_>>()[..] {

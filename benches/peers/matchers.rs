@@ -51,6 +51,12 @@ pub fn serde_json(text: &[u8]) -> bool {
     as_text(text, |text| serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok())
 }
 
+/// `line:column: why`, if `text` is not JSON.
+pub fn serde_complaint(text: &str) -> Option<String> {
+    let error = serde_json::from_str::<serde::de::IgnoredAny>(text).err()?;
+    Some(format!("{}:{}: {error}", error.line(), error.column()))
+}
+
 pub fn peg_json(text: &[u8]) -> bool {
     as_text(text, |text| pegs::json(text).is_ok())
 }

@@ -2,7 +2,7 @@
 
 use crate::generators::Plain;
 
-const WORDS: [&str; 19] = [
+pub const WORDS: [&str; 19] = [
     "count", "index", "total", "buffer", "node", "left", "right", "value", "length", "result",
     "item", "input", "format", "offset", "i", "j", "n", "x", "y",
 ];

@@ -40,6 +40,7 @@ pub fn race_all(track: &mut Track) {
     {
         races.answering(work, &format!("bnfkiln match {grammar} --whole"), &mini, &["peg-mini"]);
     }
+    structure(&mut races, &mini);
     races.answering("judge incitatus", "incitatus", &questions, &["plain-incitatus"]);
     races.answering("judge phrase-generator", "phrase-generator", &names, &["plain-phrases"]);
     races.answering("judge taunt-bot", "taunt-bot", &inputs::speeches(), &["plain-taunt-bot"]);
@@ -72,6 +73,40 @@ pub fn race_all(track: &mut Track) {
     );
 }
 
+/// The work that needs more than a yes or a no.
+fn structure(races: &mut Races<'_>, mini: &[u8]) {
+    races.answering(
+        "translate postfix lines",
+        "bnfkiln translate postfix",
+        &inputs::sums(),
+        &["peg-postfix"],
+    );
+    let records = inputs::records();
+    for (work, grammar) in
+        [("translate JSON, minify", "minify"), ("translate JSON, minify RFC 8259", "minify-rfc")]
+    {
+        races.answering(
+            work,
+            &format!("bnfkiln translate {grammar} --whole"),
+            &records,
+            &["serde-value"],
+        );
+    }
+    races.answering(
+        "tree of JSON",
+        "bnfkiln parse minify --whole --format counts",
+        &records,
+        &["peg-tree", "pest-tree"],
+    );
+    races.parsing_against_matching("tree of mini, reserved words", "mini-reserved", mini);
+    races.answering(
+        "explain a late error in JSON",
+        "bnfkiln match json --whole --explain",
+        &inputs::with_last_comma(&records),
+        &["serde-explain"],
+    );
+}
+
 struct Races<'a> {
     track: &'a mut Track,
     folder: PathBuf,
@@ -94,7 +129,7 @@ impl Races<'_> {
             ("mini-reserved", read("benches/grammars/mini.bnf") + "%reserve <name>\n"),
         ];
         files.extend(
-            ["json-unambiguous", "lisp", "mini", "orders"]
+            ["json-unambiguous", "lisp", "mini", "minify", "minify-rfc", "orders"]
                 .map(|name| (name, read(&format!("benches/grammars/{name}.bnf")))),
         );
         for (name, text) in files {
@@ -158,27 +193,43 @@ impl Races<'_> {
         self.track.race(work, contenders);
     }
 
-    /// Every peer must print exactly what we do.
+    /// Every peer must print exactly what we do, and complain of the same place if we do.
     fn answering(&mut self, work: &str, ours: &str, input: &[u8], peers: &[&str]) {
         if !self.track.wants(work) {
             return;
         }
         let path = self.save(input);
-        let answer = |command: &mut Command| {
-            command.stdin(File::open(&path).unwrap()).output().unwrap().stdout
-        };
         let mut ours = self.ours(ours);
-        let expected = answer(&mut ours);
-        assert!(
-            expected == b"yes\n" || expected.len() > inputs::LINES,
-            "{work}: nothing was answered"
-        );
+        let expected = answer(&mut ours, &path);
+        let is_bare_no = expected.output == b"no\n" && expected.place.is_empty();
+        assert!(!expected.output.is_empty() && !is_bare_no, "{work}: nothing was answered");
         let mut contenders = vec![contender("bnfkiln", input.len(), ours, Some(&path))];
         for name in peers {
-            assert!(answer(&mut peer(name, 0)) == expected, "{work}: {name} answers differently");
+            assert!(
+                answer(&mut peer(name, 0), &path) == expected,
+                "{work}: {name} answers differently"
+            );
             contenders.push(contender(name, input.len(), peer(name, 0), Some(&path)));
         }
         self.track.race(work, contenders);
+    }
+
+    /// What a tree costs over a verdict.
+    fn parsing_against_matching(&mut self, work: &str, grammar: &str, input: &[u8]) {
+        if !self.track.wants(work) {
+            return;
+        }
+        let path = self.save(input);
+        let commands = [
+            ("bnfkiln", format!("bnfkiln parse {grammar} --whole --format counts")),
+            ("bnfkiln-match", format!("bnfkiln match {grammar} --whole")),
+        ];
+        let contenders = commands.map(|(name, line)| {
+            let ran = self.ours(&line).stdin(File::open(&path).unwrap()).output().unwrap();
+            assert!(ran.status.success(), "{work}: {name} does not accept the input");
+            contender(name, input.len(), self.ours(&line), Some(&path))
+        });
+        self.track.race(work, contenders.into());
     }
 
     fn save(&self, input: &[u8]) -> PathBuf {
@@ -186,6 +237,19 @@ impl Races<'_> {
         fs::write(&path, input).unwrap();
         path
     }
+}
+
+#[derive(PartialEq)]
+struct Answer {
+    output: Vec<u8>,
+    /// The `file:line:column:` that a complaint starts with. The words after it may differ.
+    place: Vec<u8>,
+}
+
+fn answer(command: &mut Command, input: &Path) -> Answer {
+    let ran = command.stdin(File::open(input).unwrap()).output().unwrap();
+    let place = ran.stderr.into_iter().take_while(|&byte| byte != b' ').collect();
+    Answer { output: ran.stdout, place }
 }
 
 fn peer(name: &str, count: usize) -> Command {
@@ -200,9 +264,10 @@ fn contender<'a>(
     mut command: Command,
     input: Option<&'a Path>,
 ) -> Contender<'a> {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
     let run = move || {
         command.stdin(input.map_or_else(Stdio::null, |path| File::open(path).unwrap().into()));
-        assert!(matches!(command.stdout(Stdio::null()).status().unwrap().code(), Some(0 | 1)));
+        assert!(matches!(command.status().unwrap().code(), Some(0 | 1)));
     };
     Contender { name, bytes, run: Box::new(run) }
 }

@@ -1,7 +1,7 @@
 //! The peers as whole programs. The benchmark starts itself again to run one.
 
 use crate::generators::{bnf_sentences, Plain, NOUNS};
-use crate::{judges, matchers, mini};
+use crate::{judges, matchers, mini, translators, trees};
 use std::io::{self, BufReader, BufWriter, Read, Result, Write};
 
 const BUFFER: usize = 64 << 10;
@@ -30,6 +30,21 @@ pub fn run(name: &str, count: usize) -> Result<()> {
         "serde-json" => whole(matchers::serde_json, input, out),
         "peg-lisp" => whole(matchers::peg_lisp, input, out),
         "peg-mini" => whole(mini::peg_mini, input, out),
+        "peg-postfix" => {
+            let mut postfix = Vec::new();
+            answer_lines(input, out, |line, out| {
+                translators::peg_postfix(line, &mut postfix)?;
+                out.write_all(&postfix)
+            })
+        }
+        "serde-value" => answer_whole(input, out, translators::serde_minify),
+        "peg-tree" => answer_whole(input, out, |text, out| trees::peg_counts(text)?.write(out)),
+        "pest-tree" => answer_whole(input, out, |text, out| trees::pest_counts(text)?.write(out)),
+        "serde-explain" => answer_whole(input, out, |text, out| {
+            let complaint = matchers::serde_complaint(text);
+            out.write_all(verdict(complaint.is_none()))?;
+            complaint.map_or(Ok(()), |complaint| writeln!(io::stderr(), "<stdin>:{complaint}"))
+        }),
         "plain-incitatus" => judges::incitatus(&judges::NUMBERS[..9], input, out),
         "plain-incitatus-edited" => judges::incitatus(&judges::NUMBERS, input, out),
         "plain-phrases" => judges::phrases(&NOUNS, input, out),
@@ -61,11 +76,19 @@ fn verdict(matches: bool) -> &'static [u8] {
     }
 }
 
-/// Lines are matched where they were read. Only one that a read cuts in two is moved.
 fn each_line(
     matches: impl Fn(&[u8]) -> bool,
     input: BufReader<impl Read>,
-    mut out: impl Write,
+    out: impl Write,
+) -> Result<()> {
+    answer_lines(input, out, |line, out| out.write_all(verdict(matches(line))))
+}
+
+/// Lines are answered where they were read. Only one that a read cuts in two is moved.
+fn answer_lines<W: Write>(
+    input: BufReader<impl Read>,
+    mut out: W,
+    mut answer: impl FnMut(&[u8], &mut W) -> Result<()>,
 ) -> Result<()> {
     let mut input = input.into_inner();
     let (mut buffer, mut kept) = (vec![0; BUFFER], 0);
@@ -76,7 +99,7 @@ fn each_line(
         }
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', &buffer[..filled]) {
-            out.write_all(verdict(matches(&buffer[start..end])))?;
+            answer(&buffer[start..end], &mut out)?;
             start = end + 1;
         }
         buffer.copy_within(start..filled, 0);
@@ -86,7 +109,7 @@ fn each_line(
         }
     }
     if kept > 0 {
-        out.write_all(verdict(matches(&buffer[..kept])))?;
+        answer(&buffer[..kept], &mut out)?;
     }
     out.flush()
 }
@@ -95,5 +118,16 @@ fn whole(matches: impl Fn(&[u8]) -> bool, mut input: impl Read, mut out: impl Wr
     let mut text = Vec::new();
     input.read_to_end(&mut text)?;
     out.write_all(verdict(matches(&text)))?;
+    out.flush()
+}
+
+fn answer_whole<W: Write>(
+    mut input: impl Read,
+    mut out: W,
+    answer: impl FnOnce(&str, &mut W) -> Result<()>,
+) -> Result<()> {
+    let mut text = String::new();
+    input.read_to_string(&mut text)?;
+    answer(&text, &mut out)?;
     out.flush()
 }
