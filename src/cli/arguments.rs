@@ -12,6 +12,7 @@ Examples:
   bnfkiln list
   bnfkiln generate story -n 5 --seed 1
   echo '(1 + 2) * 3' | bnfkiln translate postfix
+  echo '(1 + 2) * 3' | bnfkiln parse postfix
   bnfkiln match json --whole --explain data.json
   bnfkiln export incitatus > submission.rs
 
@@ -37,7 +38,16 @@ Examples:
   bnfkiln generate phrase-generator --cover
   bnfkiln generate incitatus --invalid -n 20 --seed 1";
 
-/// Generates, matches and translates texts with compiled BNF grammars.
+const PARSE_EXAMPLES: &str = "\
+Each use of a named symbol is a node; `%leaf` and `%hide` in the grammar prune the tree.
+A text that does not match is explained on standard error, and makes the exit status 1.
+
+Examples:
+  echo '(1 + 2) * 3' | bnfkiln parse postfix
+  echo '(1 + 2) * 3' | bnfkiln parse postfix --format dot | dot -Tsvg > tree.svg
+  bnfkiln parse json --whole --format counts data.json";
+
+/// Generates, matches, parses and translates texts with compiled BNF grammars.
 #[derive(Parser)]
 #[command(name = "bnfkiln", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -79,6 +89,15 @@ pub enum Command {
     /// Print the translation of each line
     #[command(after_help = "Example:\n  echo '(1 + 2) * 3' | bnfkiln translate postfix")]
     Translate(Reading),
+    /// Print the parse tree of each line
+    #[command(after_help = PARSE_EXAMPLES)]
+    Parse {
+        #[command(flatten)]
+        reading: Reading,
+        /// How to print the trees
+        #[arg(long, value_enum, default_value_t = Format::Tree)]
+        format: Format,
+    },
     /// Print the Rust that was generated for a grammar
     Code {
         #[command(flatten)]
@@ -193,6 +212,18 @@ pub enum Job {
     Match,
     Translate,
     Expand,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// Indented, for people
+    Tree,
+    /// One line of JSON for each text
+    Json,
+    /// One Graphviz graph for each text
+    Dot,
+    /// Each symbol's number of nodes over all the input
+    Counts,
 }
 
 impl Start {

@@ -3,7 +3,7 @@
 use super::arguments::{Arguments, Command, Reading};
 use super::catalogue::{Entry, CATALOGUE};
 use super::files::each_file;
-use super::{export, generate};
+use super::{export, generate, parse};
 use bnfkiln::console::{self, Failure, Input, Output};
 use bnfkiln::runtime::prelude::{Grammar, Machine, SymbolId};
 use bnfkiln::Matcher;
@@ -46,6 +46,7 @@ fn carry_out(command: Command, output: &mut Output) -> Result<(), Failure> {
             read(&reading, console::translate_whole, output)
         }
         Command::Translate(reading) => read(&reading, console::translate, output),
+        Command::Parse { reading, format } => parse::run(&reading, format, output),
         Command::List { grammar: None } => {
             CATALOGUE.iter().try_for_each(|entry| output.write(format!("{}\n", entry.name)))
         }

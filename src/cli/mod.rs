@@ -6,5 +6,6 @@ mod commands;
 mod export;
 mod files;
 mod generate;
+mod parse;
 
 pub use commands::run;

@@ -25,6 +25,7 @@ mod line;
 mod matching;
 mod names;
 mod output;
+mod parsing;
 mod program;
 mod translate;
 mod whole;
@@ -41,6 +42,7 @@ pub use translate::translate;
 pub use {
     matching::{explain_each_line, match_each_line},
     names::{nearest, LenientNames},
+    parsing::{parse_each_line, ShowTree},
     program::run_program,
-    whole::{explain_whole, match_whole, translate_whole},
+    whole::{explain_whole, match_whole, parse_whole, translate_whole},
 };

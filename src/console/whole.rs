@@ -1,10 +1,11 @@
-//! `match` and `translate` with a whole input as one text. None of them reads on once the
-//! text cannot match, so an endless input ends too.
+//! `match`, `parse` and `translate` with a whole input as one text. None of them reads on in a
+//! pipe once the text cannot match, so an endless input ends too.
 
 use super::failure::Failure;
 use super::input::{Input, NO_MEMORY};
 use super::matching::write_verdicts;
 use super::output::Output;
+use super::parsing::ShowTree;
 use super::translate::{answer_text, Outcome};
 use crate::format::is_blank;
 use crate::runtime::api::Matcher;
@@ -60,6 +61,46 @@ pub fn translate_whole<S: Copy + Into<SymbolId>>(
         Outcome::Stopped => input.stopped = true,
     }
     Ok(())
+}
+
+/// Shows the tree of the input, or says why it has none.
+pub fn parse_whole(
+    matcher: &mut Matcher<SymbolId>,
+    symbol: SymbolId,
+    input: &mut Input,
+    output: &mut Output,
+    show: ShowTree<'_>,
+) -> Result<(), Failure> {
+    let mut text = Vec::new();
+    if read_file(&mut text, input)? || stream(matcher, symbol, Some(&mut text), input)? {
+        let parsed = matcher.parse(symbol, &text).map_err(|error| limit_in(&input.name, error))?;
+        if let Ok(tree) = parsed {
+            show(tree.root(), output)?;
+            matcher.recycle(tree);
+            return Ok(());
+        }
+    }
+    reject_whole(matcher, symbol, text, input, output)
+}
+
+/// Reads a file that is known to end and to fit, which spares matching it on the way. Returns
+/// whether `text` then has all the input.
+fn read_file(text: &mut Vec<u8>, input: &mut Input) -> Result<bool, Failure> {
+    let size = input.size;
+    if size == 0 || size > LARGEST_WHOLE || !could_grow(text, size as usize) {
+        return Ok(false);
+    }
+    while text.len() as u64 <= size {
+        let bytes = input.next_bytes()?;
+        if bytes.is_empty() {
+            return Ok(true);
+        }
+        if !could_grow(text, bytes.len()) {
+            return Err(limit_in(&input.name, NO_MEMORY));
+        }
+        text.extend_from_slice(bytes);
+    }
+    Ok(false)
 }
 
 /// Whether what was `kept` and the rest of the input match together. What it reads is kept too.

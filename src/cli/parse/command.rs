@@ -1,0 +1,32 @@
+//! Parses each text and hands its tree to a format.
+
+use super::counts::Counts;
+use super::{dot, indented, json};
+use crate::cli::arguments::{Format, Reading};
+use crate::cli::files::each_file;
+use bnfkiln::console::{self, Failure, Output, ShowTree};
+use bnfkiln::Matcher;
+
+pub fn run(reading: &Reading, format: Format, output: &mut Output) -> Result<(), Failure> {
+    let (grammar, symbol) = reading.start.resolve()?;
+    let (names, mut matcher) = (grammar.names, Matcher::of(grammar));
+    let read = if reading.whole { console::parse_whole } else { console::parse_each_line };
+    let mut each_tree = |show: ShowTree<'_>| {
+        each_file(&reading.files, output, |input, output| {
+            read(&mut matcher, symbol, input, output, show)
+        })
+    };
+    match format {
+        Format::Tree => each_tree(&mut |root, output| indented::write(root, names, output)),
+        Format::Json => each_tree(&mut |root, output| json::write(root, names, output)),
+        Format::Dot => each_tree(&mut |root, output| dot::write(root, names, output)),
+        Format::Counts => {
+            let mut counts = Counts::new(names);
+            each_tree(&mut |root, _| {
+                counts.add(root);
+                Ok(())
+            })?;
+            counts.write(output)
+        }
+    }
+}
