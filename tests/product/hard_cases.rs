@@ -42,7 +42,7 @@ pub fn computed_grammars() -> Vec<(String, Vec<u8>)> {
         ),
         (
             "forms",
-            "<s> ::= <\u{e9}> <e\u{301}>\n<\u{e9}> ::= composed\n<e\u{301}> ::= decomposed"
+            "<s> ::= <\u{e9}> <e\u{301}>\n<\u{e9}> ::= composed\n<e\u{301}> ::= decomposed\n<bell\x07> ::= x"
                 .to_owned(),
         ),
     ];

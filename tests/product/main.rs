@@ -11,6 +11,7 @@ mod generating;
 mod hard_cases;
 mod input;
 mod judges;
+mod large_texts;
 mod layout;
 mod machines;
 mod matching;
@@ -20,16 +21,20 @@ mod public_files;
 mod support;
 mod test_data;
 mod tokens;
+mod trees;
 
 use std::sync::LazyLock;
 use support::Binaries;
 
 static BUNDLED: LazyLock<Binaries> = LazyLock::new(Binaries::bundled);
 
-/// The binaries with every file in `tests/grammars` compiled in.
+/// The binaries with every file in `tests/grammars` compiled in, and two of the benchmark's.
 static EXTENDED: LazyLock<Binaries> = LazyLock::new(|| {
     let mut files = files_in("tests/grammars");
     files.extend(hard_cases::computed_grammars());
+    for name in ["escape.bnf", "minify.bnf"] {
+        files.push((name.to_owned(), read(&format!("benches/grammars/{name}")).into()));
+    }
     Binaries::with("extended", &files)
 });
 
