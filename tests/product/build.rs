@@ -115,6 +115,16 @@ fn another_crate_compiles_its_own_grammar() {
         run(judge.current_dir(&folder), "hello, friend\nhowdy\nhello, world\nbye\nhello, world");
     assert_eq!((ran.status, ran.stderr.as_str()), (1, "<stdin>:2: that is no greeting\n"));
     assert_eq!(ran.stdout, "bonjour mon ami\nbonjour le monde\n2 greeted\n");
+    let configure =
+        |text| run(cargo(["run", "--quiet", "--bin", "serve"]).current_dir(&folder), text);
+    assert_eq!(
+        configure("port = 8080  # not 80\nallow = [\"ann\", \"bob\"]\n").ok(),
+        "Config { port: 8080, allow: [\"ann\", \"bob\"] }\n"
+    );
+    let ran = configure("port = 80\nallow = [\"ann\" \"bob\"]\n");
+    assert!(ran.status == 1 && ran.stderr.starts_with("line 2, column 16: "), "{}", ran.stderr);
+    let ran = configure("allow = []\nport = 80800\n");
+    assert_eq!((ran.status, ran.stderr.as_str()), (1, "line 2: 80800 is too large for a port\n"));
     let linked = in_crate(&["tree", "--edges", "normal", "--prefix", "none"]).stdout;
     assert_eq!(
         linked.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
