@@ -23,6 +23,7 @@ impl Neighbour {
     pub fn of(byte: u8) -> Neighbour {
         // No branch, since the next byte cannot be predicted.
         let is_word = byte.is_ascii_alphanumeric() | (byte == b'_') | !byte.is_ascii();
-        [Neighbour::Other, Neighbour::Word, Neighbour::Blank][usize::from(is_word) + 2 * usize::from(is_blank(byte))]
+        [Neighbour::Other, Neighbour::Word, Neighbour::Blank]
+            [usize::from(is_word) + 2 * usize::from(is_blank(byte))]
     }
 }

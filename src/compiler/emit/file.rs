@@ -5,7 +5,6 @@ use super::data::{number, Data};
 use super::emitter::Emitter;
 use super::functions::Functions;
 use super::names::Names;
-use super::parser::Placement;
 use super::program::Program;
 use crate::compiler::ir::{RuleId, RuleKind};
 use proc_macro2::TokenStream;
@@ -34,9 +33,7 @@ pub fn table_path(grammar: &str, file: &str) -> String {
 }
 
 pub fn rust(program: &Program) -> Rust {
-    let placements = program.parsers.0.iter().map(Placement::of).collect();
-    let emitter =
-        Emitter { program, names: Names::of(&program.grammar), data: Data::default(), placements };
+    let emitter = Emitter { program, names: Names::of(&program.grammar), data: Data::default() };
     let (rules, long_tables) = emitter.rules();
     let (name, origin) = (&program.source.name, one_line(&program.source.short_path));
     let finish = |tokens: TokenStream| {

@@ -6,16 +6,14 @@ use super::emitter::Emitter;
 use super::names::ident;
 use super::transitions::{examples, Legend};
 use crate::compiler::ir::{Gap, Item};
-use crate::compiler::machines::table::{overlap, Cell, Layout};
+use crate::compiler::machines::table::{Cell, Layout};
+use crate::compiler::parsing::Placement;
 use crate::compiler::parsing::{column, Act, Lexeme, Parser, Role, Terminal, TerminalId, Writing};
 use crate::format::{Trim, BLANKS, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-/// A table with more states than this is overlaid, unless it is quite full.
-const MOST_SHOWN: usize = 300;
-const MOST_WASTE: usize = 16;
 /// A comment names so many terminals that do the same.
 const MOST_NAMED: usize = 4;
 const LONGEST_NAME: usize = 24;
@@ -25,46 +23,12 @@ pub fn parser_name(index: usize) -> Ident {
     ident(&format!("PARSER_{index}"))
 }
 
-/// Where the rows of a parser lie at run time.
-pub struct Placement {
-    offsets: Vec<usize>,
-    /// The number of cells, which is also the value of the first act.
-    len: usize,
-    is_full: bool,
-}
-
-impl Placement {
-    pub fn of(parser: &Parser) -> Placement {
-        // The runtime's `dense` takes no cell of the last column for a state.
-        let (rows, width) = (&parser.automaton.rows, parser.automaton.width + 1);
-        let (cells, used) = ((rows.len() + 1) * width, rows.iter().map(Vec::len).sum::<usize>());
-        let is_full = cells + parser.automaton.acts.len() <= usize::from(u16::MAX)
-            && (rows.len() <= MOST_SHOWN || cells <= MOST_WASTE * used);
-        let offsets = if is_full {
-            (1..=rows.len()).map(|row| row * width).collect()
-        } else {
-            overlap(rows, width)
-        };
-        Placement { len: offsets.iter().max().unwrap_or(&0) + width, offsets, is_full }
-    }
-
-    fn value(&self, cell: Cell) -> usize {
-        match cell {
-            Cell::State(state) => self.offsets[state],
-            Cell::Action(act) => self.len + act,
-            Cell::Verdict(_) => 0,
-        }
-    }
-}
-
 impl Emitter<'_> {
     /// For each symbol, the number of its parser and the state where its texts start.
     pub(super) fn parser_starts(&self) -> Vec<Option<(usize, usize)>> {
         let mut starts = vec![None; self.program.grammar.symbols.len()];
-        for (index, (parser, placement)) in
-            self.program.parsers.0.iter().zip(&self.placements).enumerate()
-        {
-            for (root, &offset) in parser.roots.iter().zip(&placement.offsets) {
+        for (index, parser) in self.program.parsers.0.iter().enumerate() {
+            for (root, &offset) in parser.roots.iter().zip(&parser.placement.offsets) {
                 starts[root.0] = Some((index, offset));
             }
         }
@@ -80,7 +44,7 @@ impl Emitter<'_> {
             self.data.lines(grammar.symbol_ids().zip(starts).map(|(symbol, (parser, state))| {
                 format!("(&{}, {state}), // {}", parser_name(parser), describe(grammar, symbol))
             }));
-        let parsers = (0..self.placements.len()).map(|index| self.parser(index));
+        let parsers = (0..self.program.parsers.0.len()).map(|index| self.parser(index));
         let (about, count) = (
             comment("What finds the derivations of each symbol, and from which state."),
             number(grammar.symbols.len()),
@@ -93,20 +57,27 @@ impl Emitter<'_> {
     }
 
     fn parser(&self, index: usize) -> TokenStream {
-        let (parser, placement, name) =
-            (&self.program.parsers.0[index], &self.placements[index], parser_name(index));
+        let (parser, placement, name) = (
+            &self.program.parsers.0[index],
+            &self.program.parsers.0[index].placement,
+            parser_name(index),
+        );
         let ((lexer, lexer_cells), (grid, grid_cells)) =
             (self.lexer(parser, index), self.grid(parser, placement, &name));
         let (first_act, acts) = (number(placement.len), self.acts(parser, placement));
-        let roles = self.data.numbers(parser.kinds.chains.iter().flat_map(|chain| match chain.role {
-            Role::Symbol { symbol, .. } => [FIRST_SYMBOL + saturated(symbol.0), saturated(chain.inner)],
-            Role::Turn => [TURN, 0],
-            Role::Lifted => [LIFTED, 0],
-        }));
-        let alternatives = self.data.numbers(parser.kinds.chains.iter().map(|chain| match chain.role {
-            Role::Symbol { alternative, .. } => saturated(alternative),
-            Role::Turn | Role::Lifted => 0,
-        }));
+        let roles =
+            self.data.numbers(parser.kinds.chains.iter().flat_map(|chain| match chain.role {
+                Role::Symbol { symbol, .. } => {
+                    [FIRST_SYMBOL + saturated(symbol.0), saturated(chain.inner)]
+                }
+                Role::Turn => [TURN, 0],
+                Role::Lifted => [LIFTED, 0],
+            }));
+        let alternatives =
+            self.data.numbers(parser.kinds.chains.iter().map(|chain| match chain.role {
+                Role::Symbol { alternative, .. } => saturated(alternative),
+                Role::Turn | Role::Lifted => 0,
+            }));
         quote! {
             static #name: Parser = Parser {
                 lexer: #lexer, grid: #grid, first_act: #first_act, acts: &[#acts], roles: #roles, alternatives: #alternatives,
@@ -142,9 +113,12 @@ impl Emitter<'_> {
         for lexeme @ Lexeme { tokens, next, longer } in &parser.lexer.lexemes {
             by_place.insert(Cell::Action(numbers.len()), lexeme);
             numbers.extend([next.map_or(0, |next| table.offsets[next] as usize), tokens.len()]);
-            numbers.extend(
-                tokens.iter().flat_map(|token| [column(token.0), parser.kinds.of_terminals[token.0 .0].clone().nth(token.1).unwrap_or(0)]),
-            );
+            numbers.extend(tokens.iter().flat_map(|token| {
+                [
+                    column(token.0),
+                    parser.kinds.of_terminals[token.0 .0].clone().nth(token.1).unwrap_or(0),
+                ]
+            }));
             numbers.push(longer.len());
             numbers.extend(longer.iter().copied().map(column));
         }

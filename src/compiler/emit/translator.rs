@@ -7,7 +7,9 @@ use super::names::ident;
 use super::parser::parser_name;
 use crate::compiler::ir::{FirstLine, RuleId};
 use crate::compiler::parsing::{Parser, Role, Source};
-use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, AS_TYPED, FIRST_TEMPLATE, MATCH, WORD_BLOCK};
+use crate::format::{
+    Trim, ANSWER_BLOCK, ANSWER_SHIFT, AS_TYPED, FIRST_TEMPLATE, MATCH, WORD_BLOCK,
+};
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -115,12 +117,15 @@ impl Emitter<'_> {
                 templates.entry(&chain.output).or_insert(chain.role);
             }
         }
-        let of_text = |text: &String| FIRST_TEMPLATE + saturated(templates.len() + texts.get_index_of(text).unwrap_or(0));
-        let outputs = self.data.numbers(parser.kinds.chains.iter().map(|chain| match &chain.output[..] {
-            [(false, Source::Typed)] => AS_TYPED,
-            [(false, Source::Text(text))] => of_text(text),
-            _ => FIRST_TEMPLATE + saturated(templates.get_index_of(&chain.output).unwrap_or(0)),
-        }));
+        let of_text = |text: &String| {
+            FIRST_TEMPLATE + saturated(templates.len() + texts.get_index_of(text).unwrap_or(0))
+        };
+        let outputs =
+            self.data.numbers(parser.kinds.chains.iter().map(|chain| match &chain.output[..] {
+                [(false, Source::Typed)] => AS_TYPED,
+                [(false, Source::Text(text))] => of_text(text),
+                _ => FIRST_TEMPLATE + saturated(templates.get_index_of(&chain.output).unwrap_or(0)),
+            }));
         let rows = self.data.lines(templates.iter().map(|(parts, role)| {
             let parts = parts.iter().map(|(has_gap, source)| match source {
                 Source::Text(text) => format!("({has_gap}, Source::Text({}))", of_text(text)),
@@ -129,7 +134,10 @@ impl Emitter<'_> {
                 Source::Children => format!("({has_gap}, Source::Children)"),
             });
             let example = match *role {
-                Role::Symbol { symbol, alternative } => format!(" // as in alternative {alternative} of {}", describe(&self.program.grammar, symbol)),
+                Role::Symbol { symbol, alternative } => format!(
+                    " // as in alternative {alternative} of {}",
+                    describe(&self.program.grammar, symbol)
+                ),
                 Role::Lifted | Role::Turn => String::new(),
             };
             format!("&[{}],{example}", Vec::from_iter(parts).join(", "))

@@ -72,10 +72,7 @@ mod tests {
             of("<s> ::= a<copied> <changed> => $2-$1"),
             [Part::Translated(3), Part::Text("-".into()), Part::Typed(1)]
         );
-        assert_eq!(
-            of("%ignore-case\n<s> ::= a<changed>"),
-            [Part::Typed(0), Part::Translated(1)]
-        );
+        assert_eq!(of("%ignore-case\n<s> ::= a<changed>"), [Part::Typed(0), Part::Translated(1)]);
     }
 
     #[test]

@@ -50,7 +50,9 @@ impl Kinds {
         };
         for terminal in &productions.terminals {
             let (first, alternatives) = (kinds.chains.len(), 0..alternatives_told(nodes, terminal));
-            kinds.chains.extend(alternatives.filter_map(|index| kind_of(nodes, terminal, index)).map(Chain::from));
+            kinds.chains.extend(
+                alternatives.filter_map(|index| kind_of(nodes, terminal, index)).map(Chain::from),
+            );
             kinds.of_terminals.push(first..kinds.chains.len());
         }
         let units = productions.all.iter().filter_map(|production| match production.body[..] {
@@ -69,7 +71,8 @@ impl Kinds {
                     _ => 0..0,
                 };
                 kinds.of_productions[index] = kinds.add(production, below);
-                has_row &= is_plain(production) && kinds.of_productions[index] != Writing::Record(0);
+                has_row &=
+                    is_plain(production) && kinds.of_productions[index] != Writing::Record(0);
             }
             rows[head] = first..if has_row { kinds.chains.len() } else { first };
         }
@@ -79,8 +82,12 @@ impl Kinds {
     /// `below` are the kinds of the production's only sign, if it has just one.
     fn add(&mut self, production: &Production, below: Range<usize>) -> Writing {
         let (first, kind) = (self.chains.len(), production.kind.as_ref());
-        let own_output = kind.map(|kind| &kind.output).filter(|output| **output != [(false, Source::Child(0))]);
-        let needs_child = own_output.into_iter().flatten().any(|part| matches!(part.1, Source::Child(_) | Source::Children));
+        let own_output =
+            kind.map(|kind| &kind.output).filter(|output| **output != [(false, Source::Child(0))]);
+        let needs_child = own_output
+            .into_iter()
+            .flatten()
+            .any(|part| matches!(part.1, Source::Child(_) | Source::Children));
         if below.is_empty() || below.len() > MOST_COPIED || needs_child || !is_plain(production) {
             self.chains.extend(kind.cloned().map(Chain::from));
             return Writing::Record(kind.map_or(0, |_| first));
@@ -88,9 +95,11 @@ impl Kinds {
         for inner in below.clone() {
             let mut chain = self.chains[inner].clone();
             if let Some(role) = kind.map(|kind| kind.role).filter(|&role| role != Role::Lifted) {
-                (chain.role, chain.inner) = (role, if chain.role == Role::Lifted { 0 } else { inner });
+                (chain.role, chain.inner) =
+                    (role, if chain.role == Role::Lifted { 0 } else { inner });
             }
-            self.chains.push(Chain { output: own_output.cloned().unwrap_or(chain.output), ..chain });
+            self.chains
+                .push(Chain { output: own_output.cloned().unwrap_or(chain.output), ..chain });
         }
         Writing::Wrap(first - below.start)
     }

@@ -66,7 +66,9 @@ pub fn kind_of(nodes: &Nodes<'_>, terminal: &Terminal, alternative: usize) -> Op
 /// How many of its alternatives a token must tell apart.
 pub fn alternatives_told(nodes: &Nodes<'_>, terminal: &Terminal) -> usize {
     match *terminal {
-        Terminal::Rule { rule, is_shown } if is_shown || nodes.facts.translates[rule] => nodes.written(rule).len(),
+        Terminal::Rule { rule, is_shown } if is_shown || nodes.facts.translates[rule] => {
+            nodes.written(rule).len()
+        }
         _ => 1,
     }
 }

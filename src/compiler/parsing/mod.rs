@@ -28,6 +28,7 @@ mod lexer;
 mod lookahead;
 mod nodes;
 mod parsers;
+mod placement;
 mod productions;
 
 pub use automaton::{column, Act};
@@ -35,4 +36,5 @@ pub use kinds::Writing;
 pub use lexer::Lexeme;
 pub use nodes::{Role, Source};
 pub use parsers::{Parser, Parsers};
+pub use placement::Placement;
 pub use productions::{Terminal, TerminalId};

@@ -191,7 +191,13 @@ impl<'a> Nodes<'a> {
 }
 
 /// The template of `alternative`, with each gap joined to what comes after it.
-fn parts(grammar: &Grammar, facts: &Facts, rule: RuleId, alternative: &Alternative, of_item: impl Fn(usize) -> Source) -> Vec<Part> {
+fn parts(
+    grammar: &Grammar,
+    facts: &Facts,
+    rule: RuleId,
+    alternative: &Alternative,
+    of_item: impl Fn(usize) -> Source,
+) -> Vec<Part> {
     let (mut parts, mut has_gap) = (Vec::new(), false);
     for piece in template(grammar, facts, rule, alternative) {
         let source = match piece {
@@ -219,7 +225,16 @@ fn token_output(
     {
         return Some(as_typed());
     }
-    let is_whole = |item: usize| alternative.items.len() == 1 && alternative.items[item].callee().is_none_or(|callee| !facts.translates[callee]);
-    let parts = parts(grammar, facts, rule, alternative, |item| if is_whole(item) { Source::Typed } else { Source::Children });
+    let is_whole = |item: usize| {
+        alternative.items.len() == 1
+            && alternative.items[item].callee().is_none_or(|callee| !facts.translates[callee])
+    };
+    let parts = parts(grammar, facts, rule, alternative, |item| {
+        if is_whole(item) {
+            Source::Typed
+        } else {
+            Source::Children
+        }
+    });
     parts.iter().all(|part| part.1 != Source::Children).then_some(parts)
 }

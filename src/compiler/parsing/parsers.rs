@@ -4,6 +4,7 @@ use super::automaton::Automaton;
 use super::kinds::Kinds;
 use super::lexer::Lexer;
 use super::nodes::{Nodes, Tokens};
+use super::placement::Placement;
 use super::productions::{Calls, Productions};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, RuleId};
@@ -21,6 +22,7 @@ pub struct Parser {
     pub productions: Productions,
     pub lexer: Lexer,
     pub automaton: Automaton,
+    pub placement: Placement,
     pub kinds: Kinds,
 }
 
@@ -71,6 +73,13 @@ impl Parser {
         });
         let automaton = Automaton::build(&productions, &mut work)?;
         let kinds = Kinds::number(nodes, &productions);
-        Ok(Parser { roots: roots.to_vec(), productions, lexer, automaton, kinds })
+        Ok(Parser {
+            roots: roots.to_vec(),
+            productions,
+            lexer,
+            placement: Placement::of(&automaton),
+            automaton,
+            kinds,
+        })
     }
 }

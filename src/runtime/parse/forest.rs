@@ -130,11 +130,11 @@ impl Forest {
                 Some(&Branch::Blanks { end }) => settled.pass(0, end)?,
                 Some(&Branch::Made { way, .. }) if is_done => match parser.act_of(way.cell) {
                     Some(Act::Reduce(reduction)) => {
-                        drop(settled.fold_up(reduction, BOTH_ENDS, |_| 0)?)
+                        settled.fold_up(reduction, BOTH_ENDS, |_| 0)?;
                     }
                     Some(Act::Wrap(reduction)) => settled.wrap_up(reduction.kind),
                     Some(Act::Copy(reduction, trim)) => {
-                        drop(settled.fold_up(reduction, *trim, |_| 0)?)
+                        settled.fold_up(reduction, *trim, |_| 0)?;
                     }
                     _ => {}
                 },

@@ -31,7 +31,13 @@ pub struct Assembler {
 
 impl Assembler {
     /// Appends the translation of the tape's last record, or nothing.
-    pub fn assemble(&mut self, tables: &TranslatorTables, tape: &[Record], text: &[u8], out: &mut Vec<u8>) -> Result<(), Cause> {
+    pub fn assemble(
+        &mut self,
+        tables: &TranslatorTables,
+        tape: &[Record],
+        text: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<(), Cause> {
         let start = out.len();
         let result = self.write_tasks(tables, tape, text, out);
         if result.is_err() {
@@ -40,8 +46,18 @@ impl Assembler {
         result
     }
 
-    fn write_tasks(&mut self, tables: &TranslatorTables, tape: &[Record], text: &[u8], out: &mut Vec<u8>) -> Result<(), Cause> {
-        let task_of = |has_gap, record: u32| Task { has_gap, output: tables.outputs.get(tape[record as usize].kind), record };
+    fn write_tasks(
+        &mut self,
+        tables: &TranslatorTables,
+        tape: &[Record],
+        text: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<(), Cause> {
+        let task_of = |has_gap, record: u32| Task {
+            has_gap,
+            output: tables.outputs.get(tape[record as usize].kind),
+            record,
+        };
         let (start, mut gap) = (out.len(), false);
         self.tasks.clear();
         self.tasks.push(task_of(false, tape.len() as u32 - 1));
@@ -52,16 +68,25 @@ impl Assembler {
             };
             gap |= has_gap;
             let node = &tape[record as usize];
-            let (padded, len) = match tables.templates.get(output.wrapping_sub(FIRST_TEMPLATE) as usize) {
-                Some(_) if node.start == node.end && tables.parser.role_of(node.kind).0 == TURN => continue,
+            let (padded, len) = match tables
+                .templates
+                .get(output.wrapping_sub(FIRST_TEMPLATE) as usize)
+            {
+                Some(_) if node.start == node.end && tables.parser.role_of(node.kind).0 == TURN => {
+                    continue
+                }
                 Some(parts) => {
                     make_room(&mut self.tasks, parts.len())?;
                     // Children are found from the last, and most outputs take them in order.
                     let (mut passed, mut child) = (0, record.wrapping_sub(1));
                     for &(has_gap, source) in parts.iter().rev() {
                         match source {
-                            Source::Text(output) => self.tasks.push(Task { has_gap, output, record }),
-                            Source::Typed => self.tasks.push(Task { has_gap, output: AS_TYPED, record }),
+                            Source::Text(output) => {
+                                self.tasks.push(Task { has_gap, output, record })
+                            }
+                            Source::Typed => {
+                                self.tasks.push(Task { has_gap, output: AS_TYPED, record })
+                            }
                             Source::Child(after) => {
                                 if after < passed {
                                     passed = 0;
@@ -84,8 +109,12 @@ impl Assembler {
                     }
                     continue;
                 }
-                None if output == AS_TYPED => (&text[node.start as usize..], (node.end - node.start) as usize),
-                None => tables.texts.padded(output - FIRST_TEMPLATE - tables.templates.len() as u32),
+                None if output == AS_TYPED => {
+                    (&text[node.start as usize..], (node.end - node.start) as usize)
+                }
+                None => {
+                    tables.texts.padded(output - FIRST_TEMPLATE - tables.templates.len() as u32)
+                }
             };
             if len > 0 {
                 // There is also room for a gap, and for the line feed that callers add.

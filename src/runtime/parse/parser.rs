@@ -37,14 +37,12 @@ impl Deriver {
         loop {
             let mut left = match parser.grid {
                 Grid::Full(cells) => go_alone(parser, cells, text, settled, scanner, &mut steps)?,
-                Grid::Overlaid(cells) => go_alone(parser, cells, text, settled, scanner, &mut steps)?,
+                Grid::Overlaid(cells) => {
+                    go_alone(parser, cells, text, settled, scanner, &mut steps)?
+                }
             };
             if left == Left::Readings {
-                left = self.rivals.settle(
-                    parser,
-                    text,
-                    settled, scanner, &mut steps,
-                )?;
+                left = self.rivals.settle(parser, text, settled, scanner, &mut steps)?;
             }
             match left {
                 Left::Readings => {}
@@ -72,7 +70,14 @@ impl Deriver {
 
 /// Goes on for as long as there is one move to make.
 #[inline(never)]
-fn go_alone(parser: &Parser, cells: impl Lookup, text: &[u8], settled: &mut Settled, scanner: &mut Scanner, steps: &mut Steps) -> Result<Left, Cause> {
+fn go_alone(
+    parser: &Parser,
+    cells: impl Lookup,
+    text: &[u8],
+    settled: &mut Settled,
+    scanner: &mut Scanner,
+    steps: &mut Steps,
+) -> Result<Left, Cause> {
     let mut state = settled.stack.last().map_or(0, |top| top.state);
     let mut watch = Watch { idle: 0, at: settled.at, height: settled.stack.len() };
     loop {
@@ -81,8 +86,12 @@ fn go_alone(parser: &Parser, cells: impl Lookup, text: &[u8], settled: &mut Sett
                 None => break,
                 Some(Act::Wrap(reduction)) => wrap_all(parser, cells, reduction, AT_ONCE, settled),
                 Some(_) if watch.is_in_a_circle(settled) => return Ok(Left::Readings),
-                Some(Act::Reduce(reduction)) => settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?,
-                Some(Act::Copy(reduction, trim)) => settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?,
+                Some(Act::Reduce(reduction)) => {
+                    settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?
+                }
+                Some(Act::Copy(reduction, trim)) => {
+                    settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?
+                }
                 Some(_) => return Ok(Left::Readings),
             };
         }
@@ -107,16 +116,24 @@ fn go_alone(parser: &Parser, cells: impl Lookup, text: &[u8], settled: &mut Sett
                     state = cell;
                     break;
                 }
-                Some(Act::Wrap(reduction)) => wrap_all(parser, cells, reduction, token.terminal, settled),
+                Some(Act::Wrap(reduction)) => {
+                    wrap_all(parser, cells, reduction, token.terminal, settled)
+                }
                 Some(_) if watch.is_in_a_circle(settled) => return Ok(Left::Readings),
                 Some(&Act::Gap(test, next)) => {
-                    if (token.start == settled.ink_end) & !test.passes_at(text, token.start as usize) {
+                    if (token.start == settled.ink_end)
+                        & !test.passes_at(text, token.start as usize)
+                    {
                         return Ok(Left::Nothing);
                     }
                     settled.pass(next, token.start).map(|()| next)?
                 }
-                Some(Act::Reduce(reduction)) => settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?,
-                Some(Act::Copy(reduction, trim)) => settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?,
+                Some(Act::Reduce(reduction)) => {
+                    settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?
+                }
+                Some(Act::Copy(reduction, trim)) => {
+                    settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?
+                }
                 Some(Act::Accept) if token.start == settled.at => return Ok(Left::Derivation),
                 Some(&Act::Enter(next)) => settled.pass(next, settled.at).map(|()| next)?,
                 Some(_) => return Ok(Left::Readings),
@@ -128,7 +145,13 @@ fn go_alone(parser: &Parser, cells: impl Lookup, text: &[u8], settled: &mut Sett
 
 /// Makes `first` and the wraps that follow it in `column`, and returns the state after them.
 #[inline(always)]
-fn wrap_all(parser: &Parser, cells: impl Lookup, first: &Reduction, column: u32, settled: &mut Settled) -> u32 {
+fn wrap_all(
+    parser: &Parser,
+    cells: impl Lookup,
+    first: &Reduction,
+    column: u32,
+    settled: &mut Settled,
+) -> u32 {
     let top = settled.stack.len() - 1;
     let below = settled.stack[top - 1].state;
     let (mut state, mut more) = (first.goto(cells, below), first.kind);
@@ -153,7 +176,10 @@ impl Watch {
     fn is_in_a_circle(&mut self, settled: &Settled) -> bool {
         self.idle += 1;
         self.idle == MOST_IDLE && {
-            let before = std::mem::replace(self, Watch { idle: 0, at: settled.at, height: settled.stack.len() });
+            let before = std::mem::replace(
+                self,
+                Watch { idle: 0, at: settled.at, height: settled.stack.len() },
+            );
             self.at == before.at && self.height >= before.height
         }
     }

@@ -37,13 +37,21 @@ impl Lexer {
         let (lexeme, end) = self.next_lexeme(self.start, text, at);
         let lexeme = lexeme?;
         match self.lexemes.four_from(lexeme) {
-            [0, 1, terminal, kind] => Some(Lexed { terminal, kind, start: at as u32, end: end as u32 }),
+            [0, 1, terminal, kind] => {
+                Some(Lexed { terminal, kind, start: at as u32, end: end as u32 })
+            }
             _ => self.only_wanted(lexeme, at, end, &is_wanted),
         }
     }
 
     #[inline(never)]
-    fn only_wanted(&self, lexeme: u32, start: usize, end: usize, is_wanted: impl Fn(u32) -> bool) -> Option<Lexed> {
+    fn only_wanted(
+        &self,
+        lexeme: u32,
+        start: usize,
+        end: usize,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Option<Lexed> {
         let [next, count, ..] = self.lexemes.four_from(lexeme);
         if next != 0 && self.is_worth_more(lexeme, &is_wanted) {
             return None;

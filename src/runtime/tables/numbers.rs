@@ -41,7 +41,9 @@ impl Numbers {
                 let four = &numbers[index as usize..index as usize + 4];
                 [four[0], four[1], four[2], four[3]]
             }
-            Numbers::Packed(..) => [self.get(index), self.get(index + 1), self.get(index + 2), self.get(index + 3)],
+            Numbers::Packed(..) => {
+                [self.get(index), self.get(index + 1), self.get(index + 2), self.get(index + 3)]
+            }
         }
     }
 
