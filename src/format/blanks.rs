@@ -21,9 +21,11 @@ impl Neighbour {
 
     #[inline(always)]
     pub fn of(byte: u8) -> Neighbour {
-        // No branch, since the next byte cannot be predicted.
-        let is_word = byte.is_ascii_alphanumeric() | (byte == b'_') | !byte.is_ascii();
-        [Neighbour::Other, Neighbour::Word, Neighbour::Blank]
-            [usize::from(is_word) + 2 * usize::from(is_blank(byte))]
+        match byte {
+            b'_' | 0x80..=0xff => Neighbour::Word,
+            _ if byte.is_ascii_alphanumeric() => Neighbour::Word,
+            _ if is_blank(byte) => Neighbour::Blank,
+            _ => Neighbour::Other,
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::compiler::ir::{Gap, Item};
 use crate::compiler::machines::table::{Cell, Layout};
 use crate::compiler::parsing::Placement;
 use crate::compiler::parsing::{column, Act, Lexeme, Parser, Role, Terminal, TerminalId, Writing};
-use crate::format::{Trim, BLANKS, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
+use crate::format::{Trim, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -132,12 +132,16 @@ impl Emitter<'_> {
                 next.map_or(names.clone(), |next| format!("{names} or {}", next + 1))
             },
         };
-        let takes_blanks = BLANKS.iter().any(|&blank| table.cell(0, Some(blank as u8)).is_some());
+        let blanks = match (parser.lexer.takes_blanks, parser.productions.has_gaps()) {
+            (false, _) => quote!(Blanks::Skipped),
+            (true, false) => quote!(Blanks::Text),
+            (true, true) => quote!(Blanks::Either),
+        };
         let [start, first_lexeme] = [table.offsets[0], table.len].map(number);
         let lexemes = self.data.numbers(numbers.into_iter().map(saturated));
         let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
         let lexer = quote! {
-            Lexer { start: #start, table: #table, first_lexeme: #first_lexeme, lexemes: #lexemes, takes_blanks: #takes_blanks, comments: &COMMENTS }
+            Lexer { start: #start, table: #table, first_lexeme: #first_lexeme, lexemes: #lexemes, blanks: #blanks, comments: &COMMENTS }
         };
         (lexer, cells)
     }
@@ -180,7 +184,11 @@ impl Emitter<'_> {
             number(placement.len),
             number(parser.automaton.width + 1),
         );
-        (quote!(Grid::Full(&#name)), quote!(static #name: [u16; #len] = dense(#width, &[#lines]);))
+        let end = number(column(TerminalId(parser.productions.terminals.len())));
+        (
+            quote!(Grid::Full(Rows(&#name))),
+            quote!(static #name: [u16; #len] = filled(#width, #end, dense(#width, &[#lines]));),
+        )
     }
 
     fn moves_in_words(&self, parser: &Parser, cells: &[(usize, Cell)]) -> String {
@@ -232,6 +240,9 @@ impl Emitter<'_> {
                         "Act::Copy(Reduction {{ len: {len}, kind: {kind}, column: {column}, usual: {usual}, first_sign: {first_sign} }}, Trim {{ start: {start}, end: {end} }}),"
                     ),
                 }
+            }
+            Act::Gap(gap, next) if parser.lexer.tested_gaps.contains(&gap) => {
+                format!("Act::Gap(Label::Skip,{}),", placement.offsets[next])
             }
             Act::Gap(Gap::Words, next) => {
                 format!("Act::Gap(Label::WordEdge,{}),", placement.offsets[next])

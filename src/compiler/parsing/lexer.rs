@@ -14,7 +14,7 @@ use crate::compiler::machines::subsets::Setting;
 use crate::compiler::machines::table::{Cell, Row, Table};
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::reading::{test_of, Reading};
-use crate::format::Neighbour;
+use crate::format::{Neighbour, BLANKS};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -43,6 +43,10 @@ pub struct Lexeme {
 pub struct Lexer {
     pub table: Table,
     pub lexemes: IndexSet<Lexeme, FxBuildHasher>,
+    /// The gaps whose test passes wherever a token ends, so that the parser need not make it.
+    pub tested_gaps: Vec<Gap>,
+    /// Whether a token can start with a blank.
+    pub takes_blanks: bool,
 }
 
 impl Lexeme {
@@ -251,6 +255,8 @@ impl Lexer {
         });
         let (prospects, behind) = (dfa.prospects(), dfa.behind());
         let (mut lexemes, mut starts) = (IndexSet::default(), vec![0]);
+        let takes_blanks = BLANKS.iter().any(|&blank| dfa.next(0, Some(blank as u8)).is_some());
+        let mut tested_gaps = Vec::from(GAPS);
         let mut action = |lexeme: Lexeme| {
             let end = starts[starts.len() - 1] + lexeme.size();
             let (index, is_new) = lexemes.insert_full(lexeme);
@@ -269,6 +275,14 @@ impl Lexer {
                 if tokens.is_empty() {
                     return Some((column, Cell::State(next? + 1)));
                 }
+                let ahead = byte.map(Neighbour::of);
+                if takes_blanks || ahead != Some(Neighbour::Blank) {
+                    let kinds =
+                        Neighbour::ALL.into_iter().filter(|&kind| behind[state][kind as usize]);
+                    kinds.for_each(|kind| {
+                        tested_gaps.retain(|&gap| test_of(gap).passes(kind, ahead))
+                    });
+                }
                 let longer =
                     next.map(|next| &prospects[next]).filter(|longer| longer.len() <= MOST_LONGER);
                 let (next, longer) =
@@ -281,6 +295,6 @@ impl Lexer {
         rows.extend((0..dfa.table.rows.len()).map(|state| row(state, dfa.tokens(state))));
         let table = Table::pack_within(rows, starts[starts.len() - 1], &classes, MOST_DENSE)
             .ok_or(GaveUp::States)?;
-        Ok(Lexer { table, lexemes })
+        Ok(Lexer { table, lexemes, tested_gaps, takes_blanks })
     }
 }

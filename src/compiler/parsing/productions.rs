@@ -103,6 +103,13 @@ impl Productions {
         self.ranges.len()
     }
 
+    pub fn has_gaps(&self) -> bool {
+        self.all
+            .iter()
+            .flat_map(|production| &production.body)
+            .any(|sign| matches!(sign, Sign::Gap(_)))
+    }
+
     pub fn of(&self, head: NonterminalId) -> Range<usize> {
         self.ranges[head.0].clone()
     }

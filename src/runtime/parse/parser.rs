@@ -1,10 +1,10 @@
 //! Steps a parser while the text has one reading: a table, a stack on the heap and the tape.
 
 use super::rivals::{Left, Rivals};
-use super::scanner::Scanner;
+use super::scanner::{Lexed, Scanner, UNTOLD};
 use super::stack::{Settled, BOTH_ENDS};
 use super::tape::{put_parents_first, Record};
-use crate::format::{AT_ONCE, MAY_SKIP};
+use crate::format::{Label, MAY_SKIP, OTHERWISE};
 use crate::runtime::matching::Steps;
 use crate::runtime::tables::{Act, Cause, ErrorKind, Grid, Lookup, Parser, Reduction};
 
@@ -14,11 +14,16 @@ const TOO_LONG_TO_PARSE: Cause =
 /// So many moves that take no token and leave the stack no lower may be a circle. Only the graph
 /// of stacks ends those.
 const MOST_IDLE: u32 = 4096;
+/// How many tokens are read ahead. After a fork they are lost, so then it starts with few.
+const FEWEST_AHEAD: usize = 4;
+const FIRST_AHEAD: usize = 64;
+const MOST_AHEAD: usize = 512;
 
 /// The scratch space for finding derivations, and the last one found.
 #[derive(Default)]
 pub struct Deriver {
     settled: Settled,
+    tokens: Vec<Lexed>,
     scanner: Scanner,
     rivals: Rivals,
     open: Vec<(Record, u32)>,
@@ -34,21 +39,72 @@ impl Deriver {
         settled.begin_with(start, text.len());
         let mut steps = Steps::new();
         steps.earn(text.len());
+        self.tokens.resize(MOST_AHEAD, UNTOLD);
+        let (mut next, mut count, mut ahead) = (0, 0, FIRST_AHEAD);
         loop {
-            let mut left = match parser.grid {
-                Grid::Full(cells) => go_alone(parser, cells, text, settled, scanner, &mut steps)?,
-                Grid::Overlaid(cells) => {
-                    go_alone(parser, cells, text, settled, scanner, &mut steps)?
+            if next == count {
+                next = 0;
+                count =
+                    parser.lexer.read_ahead(text, settled.at as usize, &mut self.tokens[..ahead]);
+                ahead = MOST_AHEAD.min(2 * ahead);
+            }
+            let tokens = &self.tokens[next..count];
+            let (taken, halt) = match parser.grid {
+                Grid::Full(cells) => go_alone(parser, cells, text, tokens, settled)?,
+                Grid::Overlaid(cells) => go_alone(parser, cells, text, tokens, settled)?,
+            };
+            next += taken;
+            let left = match halt {
+                Some(left) => left,
+                // The tokens have run out, and not for a reason.
+                None if next + 1 == count
+                    && next > 0
+                    && self.tokens[next - 1].end > self.tokens[next - 1].start =>
+                {
+                    next = count;
+                    continue;
+                }
+                None => {
+                    let (untold, state) = (self.tokens[next], settled.state());
+                    let is_wanted =
+                        |terminal| parser.cell_before(parser.grid, state, terminal) != 0;
+                    if let Some(token) = parser.lexer.tell(untold, is_wanted) {
+                        self.tokens[next] = token;
+                        continue;
+                    }
+                    let may_skip = parser.grid.cell(state, MAY_SKIP) != 0;
+                    scanner.find_all(
+                        &parser.lexer,
+                        text,
+                        settled.at as usize,
+                        may_skip,
+                        is_wanted,
+                        &mut steps,
+                    )?;
+                    ahead = FEWEST_AHEAD;
+                    match scanner.found[..] {
+                        [] => Left::Nothing,
+                        [token] => {
+                            self.tokens[0] = token;
+                            self.tokens[1] = UNTOLD;
+                            next = 0;
+                            count = 2;
+                            continue;
+                        }
+                        _ => Left::Readings,
+                    }
                 }
             };
-            if left == Left::Readings {
-                left = self.rivals.settle(parser, text, settled, scanner, &mut steps)?;
+            let left = if left == Left::Readings {
+                self.rivals.settle(parser, text, settled, scanner, &mut steps)?
+            } else {
+                left
+            };
+            if left != Left::Readings {
+                return Ok(left == Left::Derivation);
             }
-            match left {
-                Left::Readings => {}
-                Left::Nothing => return Ok(false),
-                Left::Derivation => return Ok(true),
-            }
+            next = count;
+            ahead = FEWEST_AHEAD;
         }
     }
 
@@ -68,79 +124,91 @@ impl Deriver {
     }
 }
 
-/// Goes on for as long as there is one move to make.
+/// Takes `tokens` for as long as there is one move to make, and returns how many it took. It
+/// says what is left unless it stopped at a token that is untold.
 #[inline(never)]
 fn go_alone(
     parser: &Parser,
     cells: impl Lookup,
     text: &[u8],
+    tokens: &[Lexed],
     settled: &mut Settled,
-    scanner: &mut Scanner,
-    steps: &mut Steps,
-) -> Result<Left, Cause> {
-    let mut state = settled.stack.last().map_or(0, |top| top.state);
+) -> Result<(usize, Option<Left>), Cause> {
+    let (mut state, last_state) = (settled.state(), parser.first_act - 1);
     let mut watch = Watch { idle: 0, at: settled.at, height: settled.stack.len() };
-    loop {
-        loop {
-            state = match parser.act_of(cells.cell(state, AT_ONCE)) {
-                None => break,
-                Some(Act::Wrap(reduction)) => wrap_all(parser, cells, reduction, AT_ONCE, settled),
-                Some(_) if watch.is_in_a_circle(settled) => return Ok(Left::Readings),
-                Some(Act::Reduce(reduction)) => {
-                    settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?
-                }
-                Some(Act::Copy(reduction, trim)) => {
-                    settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?
-                }
-                Some(_) => return Ok(Left::Readings),
-            };
-        }
-        let (at, may_skip) = (settled.at as usize, cells.cell(state, MAY_SKIP) != 0);
-        let is_wanted = move |terminal| parser.cell_before(cells, state, terminal) != 0;
-        let token = match parser.lexer.only_token(text, at, may_skip, is_wanted) {
-            Some(token) => token,
-            None => {
-                scanner.find_all(&parser.lexer, text, at, may_skip, is_wanted, steps)?;
-                match scanner.found[..] {
-                    [] => return Ok(Left::Nothing),
-                    [token] => token,
-                    _ => return Ok(Left::Readings),
-                }
-            }
-        };
-        loop {
-            let cell = parser.cell_before(cells, state, token.terminal);
-            state = match parser.act_of(cell) {
-                None if cell == 0 || token.start != settled.at => return Ok(Left::Nothing),
-                None => {
-                    state = cell;
+    for (taken, token) in tokens.iter().enumerate() {
+        let mut cell = cells.cell(state, token.terminal);
+        // One comparison catches both 0 and the acts.
+        while cell.wrapping_sub(1) >= last_state {
+            let goto = |reduction: &Reduction, below| reduction.goto(cells, below);
+            let act = parser.act_of(cell);
+            state = if let Some(&Act::Gap(Label::Skip, next)) = act {
+                settled.pass(next, token.start)?;
+                cell = cells.cell(next, token.terminal);
+                if cell.wrapping_sub(1) < last_state {
                     break;
                 }
-                Some(Act::Wrap(reduction)) => {
-                    wrap_all(parser, cells, reduction, token.terminal, settled)
+                next
+            } else if let Some(Act::Wrap(reduction)) = act {
+                wrap_all(parser, cells, reduction, token.terminal, settled)
+            } else if let Some(Act::Reduce(reduction)) = act {
+                settled.fold_up(reduction, BOTH_ENDS, |below| goto(reduction, below))?
+            } else {
+                match rare_move(parser, state, cell, text, token, settled)? {
+                    Ok(state) => state,
+                    Err(halt) => return Ok((taken, halt)),
                 }
-                Some(_) if watch.is_in_a_circle(settled) => return Ok(Left::Readings),
-                Some(&Act::Gap(test, next)) => {
-                    if (token.start == settled.ink_end)
-                        & !test.passes_at(text, token.start as usize)
-                    {
-                        return Ok(Left::Nothing);
-                    }
-                    settled.pass(next, token.start).map(|()| next)?
-                }
-                Some(Act::Reduce(reduction)) => {
-                    settled.fold_up(reduction, BOTH_ENDS, |below| reduction.goto(cells, below))?
-                }
-                Some(Act::Copy(reduction, trim)) => {
-                    settled.fold_up(reduction, *trim, |below| reduction.goto(cells, below))?
-                }
-                Some(Act::Accept) if token.start == settled.at => return Ok(Left::Derivation),
-                Some(&Act::Enter(next)) => settled.pass(next, settled.at).map(|()| next)?,
-                Some(_) => return Ok(Left::Readings),
             };
+            if watch.is_in_a_circle(settled) {
+                return Ok((taken, Some(Left::Readings)));
+            }
+            cell = cells.cell(state, token.terminal);
         }
+        if token.start != settled.at {
+            return Ok((taken, Some(Left::Nothing)));
+        }
+        state = cell;
         settled.shift(state, token.kind, token.end)?;
     }
+    Ok((tokens.len(), None))
+}
+
+/// Makes any move but a shift, and gives the state after it or else what `go_alone` says is left.
+#[inline(never)]
+fn rare_move(
+    parser: &Parser,
+    state: u32,
+    cell: u32,
+    text: &[u8],
+    token: &Lexed,
+    settled: &mut Settled,
+) -> Result<Result<u32, Option<Left>>, Cause> {
+    let cell = match cell {
+        0 if token.terminal == UNTOLD.terminal => return Ok(Err(None)),
+        0 => parser.grid.cell(state, OTHERWISE),
+        _ => cell,
+    };
+    let goto = |reduction: &Reduction, below| reduction.goto(parser.grid, below);
+    Ok(Ok(match parser.act_of(cell) {
+        Some(Act::Wrap(reduction)) => {
+            wrap_all(parser, parser.grid, reduction, token.terminal, settled)
+        }
+        Some(Act::Reduce(reduction)) => {
+            settled.fold_up(reduction, BOTH_ENDS, |below| goto(reduction, below))?
+        }
+        Some(Act::Copy(reduction, trim)) => {
+            settled.fold_up(reduction, *trim, |below| goto(reduction, below))?
+        }
+        Some(&Act::Gap(test, next))
+            if token.start > settled.ink_end || test.passes_at(text, token.start as usize) =>
+        {
+            settled.pass(next, token.start).map(|()| next)?
+        }
+        Some(&Act::Enter(next)) => settled.pass(next, settled.at).map(|()| next)?,
+        Some(Act::Accept) if token.start == settled.at => return Ok(Err(Some(Left::Derivation))),
+        Some(Act::Fork(..)) => return Ok(Err(Some(Left::Readings))),
+        Some(Act::Gap(..) | Act::Accept) | None => return Ok(Err(Some(Left::Nothing))),
+    }))
 }
 
 /// Makes `first` and the wraps that follow it in `column`, and returns the state after them.

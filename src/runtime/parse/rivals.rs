@@ -6,7 +6,7 @@
 //! come later. That makes empty rules and circles need nothing special.
 
 use super::forest::{Branch, Forest, Way, NO_BRANCH};
-use super::scanner::{Lexed, Scanner};
+use super::scanner::{Lexed, Scanner, UNTOLD};
 use super::stack::Settled;
 use crate::format::{AT_ONCE, MAY_SKIP};
 use crate::runtime::matching::{Seen, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
@@ -185,9 +185,8 @@ impl Rivals {
         scanner: &mut Scanner,
         contest: &mut Contest<'_>,
     ) -> Result<(), Cause> {
-        let (parser, nothing) =
-            (contest.parser, Lexed { terminal: AT_ONCE, kind: 0, start: NIL, end: NIL });
-        self.visit_all(&[nothing], |state, _| parser.grid.cell(state, AT_ONCE), contest)?;
+        let parser = contest.parser;
+        self.visit_all(&[UNTOLD], |state, _| parser.grid.cell(state, AT_ONCE), contest)?;
         let undecided = || {
             self.here()
                 .iter()

@@ -1,8 +1,8 @@
 //! Finds the tokens that can come next.
 
-use crate::format::is_blank;
+use crate::format::{is_blank, AT_ONCE};
 use crate::runtime::matching::Steps;
-use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup};
+use crate::runtime::tables::{keep_room, Blanks, Cause, Cells, Dfa, Lexer, Lookup, Rows, NIL};
 
 #[derive(Clone, Copy)]
 pub(super) struct Lexed {
@@ -14,49 +14,75 @@ pub(super) struct Lexed {
     pub end: u32,
 }
 
+/// Stands for a token that only the parser's state can tell. Its kind is its lexeme, or `NIL`
+/// if even its place is unknown. Its column has the moves that need no token.
+pub(super) const UNTOLD: Lexed = Lexed { terminal: AT_ONCE, kind: NIL, start: 0, end: 0 };
+
 impl Lexer {
-    /// The next token, if it is plain that there is just one that `is_wanted`. If there is
-    /// none, this may still give one that is not.
-    #[inline(always)]
-    pub(super) fn only_token(
-        &self,
-        text: &[u8],
-        mut at: usize,
-        may_skip: bool,
-        is_wanted: impl Fn(u32) -> bool,
-    ) -> Option<Lexed> {
-        if may_skip {
-            let blanks = text[at..].iter().take_while(|&&byte| is_blank(byte)).count();
-            at += blanks;
-            if blanks > 0 && self.takes_blanks
-                || self.comments.iter().any(|dfa| comment_end(dfa, text, at).0.is_some())
-            {
-                return None;
-            }
-        }
-        let (lexeme, end) = self.next_lexeme(self.start, text, at);
-        let lexeme = lexeme?;
-        match self.lexemes.four_from(lexeme) {
-            [0, 1, terminal, kind] => {
-                Some(Lexed { terminal, kind, start: at as u32, end: end as u32 })
-            }
-            _ => self.only_wanted(lexeme, at, end, &is_wanted),
+    /// Fills `tokens` from `at` on for as long as the text can be cut in only one way, and returns
+    /// how many it made. The last is `UNTOLD`. Apart from the parser, this loop fits in registers.
+    pub(super) fn read_ahead(&self, text: &[u8], at: usize, tokens: &mut [Lexed]) -> usize {
+        match self.table.cells {
+            Cells::Dense(cells) => self.read_on(Rows(cells), text, at, tokens),
+            Cells::Wide(cells) => self.read_on(cells, text, at, tokens),
+            Cells::Sparse(cells) => self.read_on(cells, text, at, tokens),
         }
     }
 
-    #[inline(never)]
-    fn only_wanted(
+    #[inline(always)]
+    fn read_on(
         &self,
-        lexeme: u32,
-        start: usize,
-        end: usize,
-        is_wanted: impl Fn(u32) -> bool,
-    ) -> Option<Lexed> {
+        cells: impl Lookup,
+        text: &[u8],
+        mut at: usize,
+        tokens: &mut [Lexed],
+    ) -> usize {
+        let (mut count, is_plain) = (0, self.blanks != Blanks::Either && self.comments.is_empty());
+        while count + 1 < tokens.len() {
+            let mut start = at;
+            while self.blanks != Blanks::Text
+                && matches!(text.get(start), Some(&byte) if is_blank(byte))
+            {
+                start += 1;
+            }
+            if !is_plain && self.has_two_starts(text, at, start) {
+                break;
+            }
+            let (cell, end) = self.scan_on(cells, self.start, text, start);
+            let lexeme = match cell.checked_sub(self.first_lexeme) {
+                Some(lexeme) => lexeme,
+                None => break,
+            };
+            let (start, end_at) = (start as u32, end as u32);
+            tokens[count] = match self.lexemes.four_from(lexeme) {
+                [0, 1, terminal, kind] => Lexed { terminal, kind, start, end: end_at },
+                _ => Lexed { kind: lexeme, start, end: end_at, ..UNTOLD },
+            };
+            count += 1;
+            if start == end_at {
+                break;
+            }
+            at = end;
+        }
+        tokens[count] = UNTOLD;
+        count + 1
+    }
+
+    /// Whether a token could start elsewhere than at `start`, past the blanks from `at`.
+    fn has_two_starts(&self, text: &[u8], at: usize, start: usize) -> bool {
+        start > at && self.blanks == Blanks::Either
+            || self.comments.iter().any(|dfa| comment_end(dfa, text, start).0.is_some())
+    }
+
+    /// The token that `untold` is, if it is plain that just one `is_wanted`.
+    pub(super) fn tell(&self, untold: Lexed, is_wanted: impl Fn(u32) -> bool) -> Option<Lexed> {
+        let lexeme = Some(untold.kind).filter(|&lexeme| lexeme != NIL)?;
         let [next, count, ..] = self.lexemes.four_from(lexeme);
         if next != 0 && self.is_worth_more(lexeme, &is_wanted) {
             return None;
         }
-        let tokens = (0..count).map(|index| self.token_of(lexeme, index, start, end));
+        let tokens = (0..count)
+            .map(|index| self.token_of(lexeme, index, untold.start as usize, untold.end as usize));
         let mut wanted = tokens.filter(|token| is_wanted(token.terminal));
         wanted.next().filter(|_| wanted.next().is_none())
     }
@@ -75,7 +101,6 @@ impl Lexer {
     }
 
     /// Steps from `at` until some tokens end or none can, and returns where that is.
-    #[inline(always)]
     fn next_lexeme(&self, state: u32, text: &[u8], at: usize) -> (Option<u32>, usize) {
         let (cell, end) = match self.table.cells {
             Cells::Dense(cells) => self.scan_on(cells, state, text, at),

@@ -39,6 +39,10 @@ impl Settled {
         self.stack.extend_from_slice(&[Stacked { state, from: 0, ink: NIL, first_node: 0 }; 2]);
     }
 
+    pub fn state(&self) -> u32 {
+        self.stack.last().map_or(0, |top| top.state)
+    }
+
     /// Reads a token that ends at `end`.
     #[inline(always)]
     pub fn shift(&mut self, state: u32, kind: u32, end: u32) -> Result<(), Cause> {

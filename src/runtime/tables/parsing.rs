@@ -3,7 +3,7 @@
 use super::matching::Dfa;
 use super::numbers::Numbers;
 use super::transitions::{Lookup, Table};
-use crate::format::{Label, Trim, OTHERWISE};
+use crate::format::{Label, Trim, AT_ONCE, END_OF_TEXT, OTHERWISE};
 
 /// An LR automaton over tokens, which may fork.
 pub struct Parser {
@@ -26,18 +26,31 @@ pub struct Lexer {
     /// Each has: the state after the byte, or 0; a count of tokens, and the terminal and kind of
     /// each; a count of the terminals that this state can lead to, or 0 for many, and those.
     pub lexemes: Numbers,
-    /// Whether a token can start with a blank.
-    pub takes_blanks: bool,
+    pub blanks: Blanks,
     /// The `%skip` symbols.
     pub comments: &'static [Dfa],
+}
+
+/// What a blank before a token can be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blanks {
+    /// No token starts with one.
+    Skipped,
+    /// There is no gap.
+    Text,
+    Either,
 }
 
 /// The cells of a parser. A state is the offset of its row, and 0 rejects.
 #[derive(Clone, Copy)]
 pub enum Grid {
-    Full(&'static [u16]),
+    Full(Rows),
     Overlaid(Pairs),
 }
+
+/// Row by row.
+#[derive(Clone, Copy)]
+pub struct Rows(pub &'static [u16]);
 
 /// Rows overlap where they have holes. A cell is its column plus one, and then its value.
 #[derive(Clone, Copy)]
@@ -115,6 +128,32 @@ impl Act {
 
     pub const fn reduce(len: u32, kind: u32, column: u32, usual: u32, first_sign: u32) -> Act {
         Act::Reduce(Reduction { len, kind, column, usual, first_sign })
+    }
+}
+
+/// Gives each state that reduces at once that cell in the columns up to `end`, while the program
+/// is compiled. That spares a second lookup.
+pub const fn filled<const CELLS: usize>(
+    width: usize,
+    end: usize,
+    mut cells: [u16; CELLS],
+) -> [u16; CELLS] {
+    let mut row = 0;
+    while row < CELLS {
+        let (at_once, mut column) = (cells[row + AT_ONCE as usize], END_OF_TEXT as usize);
+        while at_once != 0 && column < end {
+            cells[row + column] = at_once;
+            column += 1;
+        }
+        row += width;
+    }
+    cells
+}
+
+impl Lookup for Rows {
+    #[inline(always)]
+    fn cell(self, state: u32, column: u32) -> u32 {
+        self.0[state as usize + column as usize].into()
     }
 }
 
