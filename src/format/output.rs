@@ -11,8 +11,8 @@ pub enum Source<Text> {
     Typed,
     /// The output of the child that has so many after it.
     Child(u32),
-    /// Those of all its children.
-    Children,
+    /// Those of all its children, and whether a gap goes before each.
+    Children(bool),
 }
 
 /// Outputs have numbers: this one, then the templates, and then the fixed texts.

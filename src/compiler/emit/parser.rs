@@ -9,11 +9,13 @@ use crate::compiler::ir::{Gap, Item};
 use crate::compiler::machines::table::{Cell, Layout};
 use crate::compiler::parsing::Placement;
 use crate::compiler::parsing::{column, Act, Lexeme, Parser, Role, Terminal, TerminalId, Writing};
-use crate::format::{Trim, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
+use crate::format::{Trim, BLANKS, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+/// The rows of a larger table are only numbered.
+const MOST_DESCRIBED: usize = 300;
 /// A comment names so many terminals that do the same.
 const MOST_NAMED: usize = 4;
 const LONGEST_NAME: usize = 24;
@@ -132,16 +134,20 @@ impl Emitter<'_> {
                 next.map_or(names.clone(), |next| format!("{names} or {}", next + 1))
             },
         };
-        let blanks = match (parser.lexer.takes_blanks, parser.productions.has_gaps()) {
-            (false, _) => quote!(Blanks::Skipped),
-            (true, false) => quote!(Blanks::Text),
-            (true, true) => quote!(Blanks::Either),
+        let starts = |blank: u8| {
+            [table]
+                .into_iter()
+                .chain(&self.program.matchers.comments)
+                .any(|table| table.cell(0, Some(blank)).is_some())
         };
+        let passed = BLANKS.map(|blank| blank as u8).into_iter().filter(|&blank| !starts(blank));
+        let passed_blanks = number(passed.fold(0u64, |bits, blank| bits | 1 << blank));
+        let blanks_are_both = parser.lexer.takes_blanks && parser.productions.has_gaps();
         let [start, first_lexeme] = [table.offsets[0], table.len].map(number);
         let lexemes = self.data.numbers(numbers.into_iter().map(saturated));
         let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
         let lexer = quote! {
-            Lexer { start: #start, table: #table, first_lexeme: #first_lexeme, lexemes: #lexemes, blanks: #blanks, comments: &COMMENTS }
+            Lexer { start: #start, table: #table, first_lexeme: #first_lexeme, lexemes: #lexemes, passed_blanks: #passed_blanks, blanks_are_both: #blanks_are_both, comments: &COMMENTS }
         };
         (lexer, cells)
     }
@@ -169,12 +175,12 @@ impl Emitter<'_> {
                 Cell::State(next) => [column, next + 1],
                 _ => [column, placement.value(cell)],
             });
-            format!(
-                "&[{}], // {}: {}",
-                row(&Vec::from_iter(pairs.map(saturated))),
-                state + 1,
-                self.moves_in_words(parser, cells)
-            )
+            let words = if rows.len() <= MOST_DESCRIBED {
+                format!(": {}", self.moves_in_words(parser, cells))
+            } else {
+                String::new()
+            };
+            format!("&[{}], // {}{words}", row(&Vec::from_iter(pairs.map(saturated))), state + 1)
         });
         let lines = self
             .data

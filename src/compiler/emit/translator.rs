@@ -108,12 +108,12 @@ impl Emitter<'_> {
     fn outputs(&self, index: usize, parser: &Parser) -> TokenStream {
         let (mut templates, mut texts) = (IndexMap::new(), IndexSet::new());
         for chain in &parser.kinds.chains {
-            texts.extend(chain.output.iter().filter_map(|part| match &part.1 {
+            texts.extend(chain.output.iter().filter_map(|part| match &part.0 {
                 Source::Text(text) => Some(text),
                 _ => None,
             }));
             // A dictionary's many fixed outputs compile far faster without a template each.
-            if !matches!(chain.output[..], [(false, Source::Text(_) | Source::Typed)]) {
+            if !matches!(chain.output[..], [(Source::Text(_) | Source::Typed, false)]) {
                 templates.entry(&chain.output).or_insert(chain.role);
             }
         }
@@ -122,16 +122,18 @@ impl Emitter<'_> {
         };
         let outputs =
             self.data.numbers(parser.kinds.chains.iter().map(|chain| match &chain.output[..] {
-                [(false, Source::Typed)] => AS_TYPED,
-                [(false, Source::Text(text))] => of_text(text),
+                [(Source::Typed, false)] => AS_TYPED,
+                [(Source::Text(text), false)] => of_text(text),
                 _ => FIRST_TEMPLATE + saturated(templates.get_index_of(&chain.output).unwrap_or(0)),
             }));
         let rows = self.data.lines(templates.iter().map(|(parts, role)| {
-            let parts = parts.iter().map(|(has_gap, source)| match source {
-                Source::Text(text) => format!("({has_gap}, Source::Text({}))", of_text(text)),
-                Source::Typed => format!("({has_gap}, Source::Typed)"),
-                Source::Child(after) => format!("({has_gap}, Source::Child({after}))"),
-                Source::Children => format!("({has_gap}, Source::Children)"),
+            let parts = parts.iter().map(|(source, has_gap)| match source {
+                Source::Text(text) => format!("(Source::Text({}), {has_gap})", of_text(text)),
+                Source::Typed => format!("(Source::Typed, {has_gap})"),
+                Source::Child(after) => format!("(Source::Child({after}), {has_gap})"),
+                Source::Children(have_gaps) => {
+                    format!("(Source::Children({have_gaps}), {has_gap})")
+                }
             });
             let example = match *role {
                 Role::Symbol { symbol, alternative } => format!(
@@ -142,9 +144,10 @@ impl Emitter<'_> {
             };
             format!("&[{}],{example}", Vec::from_iter(parts).join(", "))
         }));
-        let texts = self.data.words(&Vec::from_iter(&texts), WORD_BLOCK);
+        let texts =
+            self.data.words(&Vec::from_iter([&" ".repeat(WORD_BLOCK)].into_iter().chain(texts)), 0);
         let (name, parser) = (ident(&format!("OUTPUTS_{index}")), parser_name(index));
-        let about = comment("Output 0 is a text as typed. Then come the templates, whose parts each say whether a gap\ngoes first, and then the fixed texts. A child is known by how many come after it.");
+        let about = comment("Output 0 is a text as typed. Then come the templates, whose parts each say whether a gap\nfollows, and then the fixed texts. A child is known by how many come after it.");
         quote! {
             #about
             static #name: TranslatorTables = TranslatorTables { parser: &#parser, outputs: #outputs, templates: &[#rows], texts: #texts };

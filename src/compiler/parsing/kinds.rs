@@ -83,11 +83,11 @@ impl Kinds {
     fn add(&mut self, production: &Production, below: Range<usize>) -> Writing {
         let (first, kind) = (self.chains.len(), production.kind.as_ref());
         let own_output =
-            kind.map(|kind| &kind.output).filter(|output| **output != [(false, Source::Child(0))]);
+            kind.map(|kind| &kind.output).filter(|output| **output != [(Source::Child(0), false)]);
         let needs_child = own_output
             .into_iter()
             .flatten()
-            .any(|part| matches!(part.1, Source::Child(_) | Source::Children));
+            .any(|part| matches!(part.0, Source::Child(_) | Source::Children(_)));
         if below.is_empty() || below.len() > MOST_COPIED || needs_child || !is_plain(production) {
             self.chains.extend(kind.cloned().map(Chain::from));
             return Writing::Record(kind.map_or(0, |_| first));

@@ -14,7 +14,7 @@ use crate::compiler::machines::subsets::Setting;
 use crate::compiler::machines::table::{Cell, Row, Table};
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::reading::{test_of, Reading};
-use crate::format::{Neighbour, BLANKS};
+use crate::format::{is_blank, Neighbour, BLANKS};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -219,9 +219,8 @@ impl<'a> Followers<'a> {
         Followers { at_once, past_gaps, comments }
     }
 
-    fn can_be_skipped(&self, byte: u8) -> bool {
-        Neighbour::of(byte) == Neighbour::Blank
-            || self.comments.iter().any(|comment| comment.cell(0, Some(byte)).is_some())
+    fn opens_comment(&self, byte: u8) -> bool {
+        self.comments.iter().any(|comment| comment.cell(0, Some(byte)).is_some())
     }
 
     fn allow(&self, terminal: TerminalId, behind: [bool; 3], ahead: Option<u8>) -> bool {
@@ -231,7 +230,7 @@ impl<'a> Followers<'a> {
                 behind[kind as usize] && test_of(gap).passes(kind, ahead.map(Neighbour::of))
             };
             self.past_gaps[terminal.0].contains(number) && Neighbour::ALL.into_iter().any(passes)
-                || ahead.is_some_and(|byte| self.can_be_skipped(byte))
+                || ahead.is_some_and(|byte| is_blank(byte) || self.opens_comment(byte))
         };
         at_once.contains(number)
             || GAPS
@@ -251,7 +250,7 @@ impl Lexer {
         let followers =
             Followers::new(productions, &dfa.openers(productions.terminals.len()), comments);
         let classes = ByteClasses::by_key(|byte| {
-            (dfa.table.columns[usize::from(byte)], followers.can_be_skipped(byte))
+            (dfa.table.columns[usize::from(byte)], followers.opens_comment(byte))
         });
         let (prospects, behind) = (dfa.prospects(), dfa.behind());
         let (mut lexemes, mut starts) = (IndexSet::default(), vec![0]);

@@ -8,11 +8,11 @@ use crate::compiler::network::Network;
 use rustc_hash::FxHashSet;
 
 pub type Source = crate::format::Source<String>;
-/// A part of an output, and whether a gap goes before it.
-pub type Part = (bool, Source);
+/// A part of an output, and whether a gap follows it.
+pub type Part = (Source, bool);
 
 pub fn as_typed() -> Vec<Part> {
-    vec![(false, Source::Typed)]
+    vec![(Source::Typed, false)]
 }
 
 /// What a node on the tape stands for.
@@ -190,7 +190,7 @@ impl<'a> Nodes<'a> {
     }
 }
 
-/// The template of `alternative`, with each gap joined to what comes after it.
+/// The template of `alternative`, with each gap joined to what comes before it.
 fn parts(
     grammar: &Grammar,
     facts: &Facts,
@@ -198,20 +198,22 @@ fn parts(
     alternative: &Alternative,
     of_item: impl Fn(usize) -> Source,
 ) -> Vec<Part> {
-    let (mut parts, mut has_gap) = (Vec::new(), false);
+    let mut parts: Vec<Part> = Vec::new();
     for piece in template(grammar, facts, rule, alternative) {
-        let source = match piece {
-            Piece::Gap => {
-                has_gap = true;
-                continue;
+        match (piece, parts.last_mut()) {
+            (Piece::Gap, Some(before)) => before.1 = true,
+            (Piece::Gap, None) => parts.push(only_gap()),
+            (Piece::Text(text), _) => parts.push((Source::Text(text), false)),
+            (Piece::Typed(item) | Piece::Translated(item) | Piece::Turn(item), _) => {
+                parts.push((of_item(item), false))
             }
-            Piece::Text(text) => Source::Text(text),
-            Piece::Typed(item) | Piece::Translated(item) | Piece::Turn(item) => of_item(item),
-        };
-        parts.push((std::mem::take(&mut has_gap), source));
+        }
     }
-    parts.extend(has_gap.then(|| (true, Source::Text(String::new()))));
     parts
+}
+
+pub fn only_gap() -> Part {
+    (Source::Text(String::new()), true)
 }
 
 /// The output of an alternative without gaps, if that needs no more than its whole text.
@@ -233,8 +235,8 @@ fn token_output(
         if is_whole(item) {
             Source::Typed
         } else {
-            Source::Children
+            Source::Child(0)
         }
     });
-    parts.iter().all(|part| part.1 != Source::Children).then_some(parts)
+    parts.iter().all(|part| part.0 != Source::Child(0)).then_some(parts)
 }

@@ -1,6 +1,6 @@
 //! The grammar as a parser has it: productions over tokens and gaps, for some start symbols.
 
-use super::nodes::{as_typed, Kind, Nodes, Role, Source, Tokens, View};
+use super::nodes::{as_typed, only_gap, Kind, Nodes, Role, Source, Tokens, View};
 use crate::compiler::ir::{Alternative, Gap, Item, RuleId, RuleKind, Spacing};
 use crate::format::Trim;
 use indexmap::IndexSet;
@@ -153,8 +153,10 @@ impl Builder<'_> {
                 self.add(rule, Vec::new(), nodes.token_kind(rule, view.is_shown, empty));
             }
             Nonterminal::Rule(rule, view) if self.is_flattened(rule) => {
-                let output =
-                    vec![(self.has_gap(rule) && self.empty_turn(rule).is_none(), Source::Children)];
+                let output = vec![(
+                    Source::Children(self.has_gap(rule) && self.empty_turn(rule).is_none()),
+                    false,
+                )];
                 let turns = self.nonterminal(Nonterminal::Turns(rule, view));
                 self.add(rule, vec![turns], Some(Kind { role: Role::Lifted, output }));
             }
@@ -162,7 +164,7 @@ impl Builder<'_> {
                 for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
                     let mut output = nodes.output(rule, alternative);
                     // Such a turn writes its own gap, or none.
-                    output.iter_mut().for_each(|part| part.0 &= self.empty_turn(rule).is_none());
+                    output.retain(|part| *part != only_gap() || self.empty_turn(rule).is_none());
                     let written = if nodes.reserved(rule).is_some() { 0 } else { index };
                     let body = self.body(rule, view, alternative);
                     self.add(rule, body, nodes.kind(rule, view.is_shown, written, output));
@@ -179,7 +181,12 @@ impl Builder<'_> {
                 let item = self
                     .empty_turn(rule)
                     .map(|callee| self.item(rule, view, turn, &Item::Call(callee)));
-                let output = vec![(self.has_gap(rule), Source::Child(0))];
+                let output = self
+                    .has_gap(rule)
+                    .then(only_gap)
+                    .into_iter()
+                    .chain([(Source::Child(0), false)])
+                    .collect();
                 self.add(
                     rule,
                     Vec::from_iter(item),

@@ -1,8 +1,11 @@
-//! Writes the outputs of the records of a tape from left to right, on a heap stack.
+//! Writes the outputs of the records of a tape, on a heap stack.
+//!
+//! A record comes after its children, so going from right to left reads the tape in order. The
+//! output is written backwards and then turned round.
 
 use super::tape::Record;
 use crate::format::{Source, AS_TYPED, FIRST_TEMPLATE, TURN, WORD_BLOCK};
-use crate::runtime::tables::{append_start, make_room, Cause, ErrorKind, TranslatorTables};
+use crate::runtime::tables::{make_room, Cause, ErrorKind, TranslatorTables};
 
 /// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
 const LONGEST_OUTPUT: usize = 1 << 30;
@@ -15,17 +18,19 @@ const TOO_MANY_PARTS: Cause = Cause(
     "has a translation here of more parts than the limit of 536 million, plus 16 a node",
 );
 
-/// Something to write: whether a gap goes first, which output, and the record that it is of.
+/// A record whose output is being written.
 #[derive(Clone, Copy)]
 struct Task {
-    has_gap: bool,
-    output: u32,
+    /// Those that are left.
+    parts: &'static [(Source<u32>, bool)],
     record: u32,
+    /// So many of its children come after the one at `child`.
+    passed: u32,
+    child: u32,
 }
 
 #[derive(Default)]
 pub struct Assembler {
-    /// What is left to write, from the last.
     tasks: Vec<Task>,
 }
 
@@ -39,34 +44,58 @@ impl Assembler {
         out: &mut Vec<u8>,
     ) -> Result<(), Cause> {
         let start = out.len();
-        let result = self.write_tasks(tables, tape, text, out);
-        if result.is_err() {
-            out.truncate(start);
+        let result = self.write_backwards(tables, tape, text, out);
+        match result {
+            Ok(()) => out[start..].reverse(),
+            Err(_) => out.truncate(start),
         }
         result
     }
 
-    fn write_tasks(
+    fn write_backwards(
         &mut self,
         tables: &TranslatorTables,
         tape: &[Record],
         text: &[u8],
         out: &mut Vec<u8>,
     ) -> Result<(), Cause> {
-        let task_of = |has_gap, record: u32| Task {
-            has_gap,
-            output: tables.outputs.get(tape[record as usize].kind),
-            record,
-        };
-        let (start, mut gap) = (out.len(), false);
+        let (start, mut gap, record) = (out.len(), false, tape.len() as u32);
+        let mut task =
+            Task { parts: &[(Source::Child(0), false)], record, passed: 0, child: record - 1 };
         self.tasks.clear();
-        self.tasks.push(task_of(false, tape.len() as u32 - 1));
         for _ in 0..PARTS + PARTS_PER_RECORD * tape.len() as u64 {
-            let Task { has_gap, output, record } = match self.tasks.pop() {
-                Some(task) => task,
-                None => return Ok(()),
+            let (&(source, has_gap), rest) = match task.parts.split_last() {
+                Some(parts) => parts,
+                None => match self.tasks.pop() {
+                    Some(waiting) => {
+                        task = waiting;
+                        continue;
+                    }
+                    None => return Ok(()),
+                },
             };
+            let parts = std::mem::replace(&mut task.parts, rest);
             gap |= has_gap;
+            let of_child = |child: u32| (tables.outputs.get(tape[child as usize].kind), child);
+            let (output, record) = match source {
+                Source::Text(output) => (output, task.record),
+                Source::Child(after) => of_child(task.seek_child(after, tape)),
+                Source::Typed => (AS_TYPED, task.record),
+                Source::Children(have_gaps) => {
+                    gap |= have_gaps && task.passed > 0;
+                    if task.record.wrapping_sub(task.child) == tape[task.record as usize].size {
+                        continue;
+                    }
+                    let child = task.child;
+                    task = Task {
+                        parts,
+                        passed: 1,
+                        child: child.wrapping_sub(tape[child as usize].size),
+                        ..task
+                    };
+                    of_child(child)
+                }
+            };
             let node = &tape[record as usize];
             let (padded, len) = match tables
                 .templates
@@ -76,44 +105,23 @@ impl Assembler {
                     continue
                 }
                 Some(parts) => {
-                    make_room(&mut self.tasks, parts.len())?;
-                    // Children are found from the last, and most outputs take them in order.
-                    let (mut passed, mut child) = (0, record.wrapping_sub(1));
-                    for &(has_gap, source) in parts.iter().rev() {
-                        match source {
-                            Source::Text(output) => {
-                                self.tasks.push(Task { has_gap, output, record })
-                            }
-                            Source::Typed => {
-                                self.tasks.push(Task { has_gap, output: AS_TYPED, record })
-                            }
-                            Source::Child(after) => {
-                                if after < passed {
-                                    passed = 0;
-                                    child = record - 1;
-                                }
-                                while passed < after {
-                                    child -= tape[child as usize].size;
-                                    passed += 1;
-                                }
-                                self.tasks.push(task_of(has_gap, child));
-                            }
-                            Source::Children => {
-                                while record.wrapping_sub(child) < node.size {
-                                    make_room(&mut self.tasks, 1)?;
-                                    self.tasks.push(task_of(has_gap, child));
-                                    child = child.wrapping_sub(tape[child as usize].size);
-                                }
-                            }
-                        }
+                    if !task.parts.is_empty() {
+                        make_room(&mut self.tasks, 1)?;
+                        self.tasks.push(task);
                     }
+                    task = Task { parts, record, passed: 0, child: record.wrapping_sub(1) };
                     continue;
                 }
                 None if output == AS_TYPED => {
-                    (&text[node.start as usize..], (node.end - node.start) as usize)
+                    (&text[..node.end as usize], (node.end - node.start) as usize)
                 }
                 None => {
-                    tables.texts.padded(output - FIRST_TEMPLATE - tables.templates.len() as u32)
+                    // The first of the texts is padding.
+                    let span = tables.texts.offsets.range(output - tables.templates.len() as u32);
+                    (
+                        &tables.texts.text.as_bytes()[..span.end as usize],
+                        (span.end - span.start) as usize,
+                    )
                 }
             };
             if len > 0 {
@@ -122,7 +130,7 @@ impl Assembler {
                 let before = out.len();
                 out.push(b' ');
                 out.truncate(before + usize::from(std::mem::take(&mut gap) & (before > start)));
-                append_start::<WORD_BLOCK>(padded, len, out);
+                append_end_reversed(padded, len, out);
                 if out.len() - start > LONGEST_OUTPUT {
                     return Err(OUTPUT_TOO_LONG);
                 }
@@ -130,4 +138,35 @@ impl Assembler {
         }
         Err(TOO_MANY_PARTS)
     }
+}
+
+impl Task {
+    /// Most outputs take the children in order.
+    #[inline(always)]
+    fn seek_child(&mut self, after: u32, tape: &[Record]) -> u32 {
+        if after < self.passed {
+            *self = Task { passed: 0, child: self.record - 1, ..*self };
+        }
+        while self.passed < after {
+            self.child -= tape[self.child as usize].size;
+            self.passed += 1;
+        }
+        self.child
+    }
+}
+
+/// Appends the last `len` bytes of `padded`, the last first. Whole blocks spare a branch on the length.
+#[inline(always)]
+fn append_end_reversed(mut padded: &[u8], len: usize, out: &mut Vec<u8>) {
+    let end = out.len() + len;
+    while out.len() < end {
+        let (rest, last) = padded.split_at(padded.len().saturating_sub(WORD_BLOCK));
+        let block = match last.try_into() {
+            Ok(block) => u128::from_be_bytes(block),
+            Err(_) => last.iter().fold(0, |block, &byte| block << 8 | u128::from(byte)),
+        };
+        out.extend_from_slice(&block.to_le_bytes());
+        padded = rest;
+    }
+    out.truncate(end);
 }

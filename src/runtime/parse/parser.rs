@@ -4,7 +4,7 @@ use super::rivals::{Left, Rivals};
 use super::scanner::{Lexed, Scanner, UNTOLD};
 use super::stack::{Settled, BOTH_ENDS};
 use super::tape::{put_parents_first, Record};
-use crate::format::{Label, MAY_SKIP, OTHERWISE};
+use crate::format::{Label, AT_ONCE, MAY_SKIP, OTHERWISE};
 use crate::runtime::matching::Steps;
 use crate::runtime::tables::{Act, Cause, ErrorKind, Grid, Lookup, Parser, Reduction};
 
@@ -14,10 +14,10 @@ const TOO_LONG_TO_PARSE: Cause =
 /// So many moves that take no token and leave the stack no lower may be a circle. Only the graph
 /// of stacks ends those.
 const MOST_IDLE: u32 = 4096;
-/// How many tokens are read ahead. After a fork they are lost, so then it starts with few.
-const FEWEST_AHEAD: usize = 4;
-const FIRST_AHEAD: usize = 64;
-const MOST_AHEAD: usize = 512;
+/// How many bytes are cut into tokens at once. After a fork the rest are lost, so then it starts
+/// with few.
+const FEWEST_AHEAD: usize = 16;
+const MOST_AHEAD: usize = 1024;
 
 /// The scratch space for finding derivations, and the last one found.
 #[derive(Default)]
@@ -35,76 +35,87 @@ impl Deriver {
         if text.len() > LONGEST_PARSED {
             return Err(TOO_LONG_TO_PARSE);
         }
-        let (settled, scanner) = (&mut self.settled, &mut self.scanner);
-        settled.begin_with(start, text.len());
-        let mut steps = Steps::new();
+        self.settled.begin_with(start, text.len());
+        self.tokens.resize(MOST_AHEAD + 2, UNTOLD);
+        let (mut steps, mut ahead) = (Steps::new(), MOST_AHEAD);
         steps.earn(text.len());
-        self.tokens.resize(MOST_AHEAD, UNTOLD);
-        let (mut next, mut count, mut ahead) = (0, 0, FIRST_AHEAD);
         loop {
-            if next == count {
-                next = 0;
-                count =
-                    parser.lexer.read_ahead(text, settled.at as usize, &mut self.tokens[..ahead]);
-                ahead = MOST_AHEAD.min(2 * ahead);
+            let at = self.settled.at as usize;
+            let count =
+                parser.lexer.read_ahead(text, at..text.len().min(at + ahead), &mut self.tokens);
+            let (taken, mut left) = self.take_tokens(parser, text, count)?;
+            ahead = if taken < count || count == 0 && ahead == MOST_AHEAD {
+                FEWEST_AHEAD
+            } else {
+                MOST_AHEAD.min(2 * ahead)
+            };
+            if left.is_none() && (taken < count || count == 0) {
+                left = self.take_any_token(parser, text, &mut steps)?;
             }
-            let tokens = &self.tokens[next..count];
-            let (taken, halt) = match parser.grid {
+            if left == Some(Left::Readings) {
+                ahead = FEWEST_AHEAD;
+                left = Some(self.rivals.settle(
+                    parser,
+                    text,
+                    &mut self.settled,
+                    &mut self.scanner,
+                    &mut steps,
+                )?);
+            }
+            if let Some(Left::Nothing | Left::Derivation) = left {
+                return Ok(left == Some(Left::Derivation));
+            }
+        }
+    }
+
+    /// As `go_alone` over the first `count` tokens, but it tells those that the state can tell.
+    fn take_tokens(
+        &mut self,
+        parser: &Parser,
+        text: &[u8],
+        count: usize,
+    ) -> Result<(usize, Option<Left>), Cause> {
+        let mut next = 0;
+        loop {
+            let (tokens, settled) = (&self.tokens[next..=count], &mut self.settled);
+            let (taken, left) = match parser.grid {
                 Grid::Full(cells) => go_alone(parser, cells, text, tokens, settled)?,
                 Grid::Overlaid(cells) => go_alone(parser, cells, text, tokens, settled)?,
             };
             next += taken;
-            let left = match halt {
-                Some(left) => left,
-                // The tokens have run out, and not for a reason.
-                None if next + 1 == count
-                    && next > 0
-                    && self.tokens[next - 1].end > self.tokens[next - 1].start =>
-                {
-                    next = count;
-                    continue;
-                }
-                None => {
-                    let (untold, state) = (self.tokens[next], settled.state());
-                    let is_wanted =
-                        |terminal| parser.cell_before(parser.grid, state, terminal) != 0;
-                    if let Some(token) = parser.lexer.tell(untold, is_wanted) {
-                        self.tokens[next] = token;
-                        continue;
-                    }
-                    let may_skip = parser.grid.cell(state, MAY_SKIP) != 0;
-                    scanner.find_all(
-                        &parser.lexer,
-                        text,
-                        settled.at as usize,
-                        may_skip,
-                        is_wanted,
-                        &mut steps,
-                    )?;
-                    ahead = FEWEST_AHEAD;
-                    match scanner.found[..] {
-                        [] => Left::Nothing,
-                        [token] => {
-                            self.tokens[0] = token;
-                            self.tokens[1] = UNTOLD;
-                            next = 0;
-                            count = 2;
-                            continue;
-                        }
-                        _ => Left::Readings,
-                    }
-                }
-            };
-            let left = if left == Left::Readings {
-                self.rivals.settle(parser, text, settled, scanner, &mut steps)?
-            } else {
-                left
-            };
-            if left != Left::Readings {
-                return Ok(left == Left::Derivation);
+            let is_wanted =
+                |terminal| parser.cell_before(parser.grid, settled.state(), terminal) != 0;
+            match left.map_or_else(|| parser.lexer.tell(self.tokens[next], is_wanted), |_| None) {
+                Some(token) => self.tokens[next] = token,
+                None => return Ok((next, left)),
             }
-            next = count;
-            ahead = FEWEST_AHEAD;
+        }
+    }
+
+    /// Looks for the next token in every way, and takes it if there is just one.
+    fn take_any_token(
+        &mut self,
+        parser: &Parser,
+        text: &[u8],
+        steps: &mut Steps,
+    ) -> Result<Option<Left>, Cause> {
+        let (state, at) = (self.settled.state(), self.settled.at as usize);
+        let is_wanted = |terminal| parser.cell_before(parser.grid, state, terminal) != 0;
+        self.scanner.find_all(
+            &parser.lexer,
+            text,
+            at,
+            parser.grid.cell(state, MAY_SKIP) != 0,
+            is_wanted,
+            steps,
+        )?;
+        match self.scanner.found[..] {
+            [] => Ok(Some(Left::Nothing)),
+            [token] => {
+                self.tokens[..2].copy_from_slice(&[token, UNTOLD]);
+                Ok(self.take_tokens(parser, text, 1)?.1)
+            }
+            _ => Ok(Some(Left::Readings)),
         }
     }
 
@@ -141,7 +152,7 @@ fn go_alone(
         // One comparison catches both 0 and the acts.
         while cell.wrapping_sub(1) >= last_state {
             let goto = |reduction: &Reduction, below| reduction.goto(cells, below);
-            let act = parser.act_of(cell);
+            let act = parser.act_of(cell).or_else(|| parser.act_of(cells.cell(state, AT_ONCE)));
             state = if let Some(&Act::Gap(Label::Skip, next)) = act {
                 settled.pass(next, token.start)?;
                 cell = cells.cell(next, token.terminal);
@@ -154,7 +165,7 @@ fn go_alone(
             } else if let Some(Act::Reduce(reduction)) = act {
                 settled.fold_up(reduction, BOTH_ENDS, |below| goto(reduction, below))?
             } else {
-                match rare_move(parser, state, cell, text, token, settled)? {
+                match rare_move(parser, state, act, text, token, settled)? {
                     Ok(state) => state,
                     Err(halt) => return Ok((taken, halt)),
                 }
@@ -178,18 +189,18 @@ fn go_alone(
 fn rare_move(
     parser: &Parser,
     state: u32,
-    cell: u32,
+    act: Option<&Act>,
     text: &[u8],
     token: &Lexed,
     settled: &mut Settled,
 ) -> Result<Result<u32, Option<Left>>, Cause> {
-    let cell = match cell {
-        0 if token.terminal == UNTOLD.terminal => return Ok(Err(None)),
-        0 => parser.grid.cell(state, OTHERWISE),
-        _ => cell,
+    let act = match act {
+        None if token.terminal == UNTOLD.terminal => return Ok(Err(None)),
+        None => parser.act_of(parser.grid.cell(state, OTHERWISE)),
+        Some(_) => act,
     };
     let goto = |reduction: &Reduction, below| reduction.goto(parser.grid, below);
-    Ok(Ok(match parser.act_of(cell) {
+    Ok(Ok(match act {
         Some(Act::Wrap(reduction)) => {
             wrap_all(parser, parser.grid, reduction, token.terminal, settled)
         }

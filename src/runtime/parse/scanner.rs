@@ -2,7 +2,8 @@
 
 use crate::format::{is_blank, AT_ONCE};
 use crate::runtime::matching::Steps;
-use crate::runtime::tables::{keep_room, Blanks, Cause, Cells, Dfa, Lexer, Lookup, Rows, NIL};
+use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup, NIL};
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lexed {
@@ -19,58 +20,67 @@ pub(super) struct Lexed {
 pub(super) const UNTOLD: Lexed = Lexed { terminal: AT_ONCE, kind: NIL, start: 0, end: 0 };
 
 impl Lexer {
-    /// Fills `tokens` from `at` on for as long as the text can be cut in only one way, and returns
-    /// how many it made. The last is `UNTOLD`. Apart from the parser, this loop fits in registers.
-    pub(super) fn read_ahead(&self, text: &[u8], at: usize, tokens: &mut [Lexed]) -> usize {
-        match self.table.cells {
-            Cells::Dense(cells) => self.read_on(Rows(cells), text, at, tokens),
-            Cells::Wide(cells) => self.read_on(cells, text, at, tokens),
-            Cells::Sparse(cells) => self.read_on(cells, text, at, tokens),
+    /// Cuts `window` of `text` into tokens for as long as that can be done in only one way. They go
+    /// in `tokens`, which has two more places than `window` has bytes. Returns how many there are,
+    /// before the `UNTOLD` that it puts last. Apart from the parser, this loop fits in registers.
+    pub(super) fn read_ahead(
+        &self,
+        text: &[u8],
+        window: Range<usize>,
+        tokens: &mut [Lexed],
+    ) -> usize {
+        let count = match self.table.cells {
+            Cells::Dense(cells) => self.cut_on(cells, text, window, tokens),
+            Cells::Wide(cells) => self.cut_on(cells, text, window, tokens),
+            Cells::Sparse(cells) => self.cut_on(cells, text, window, tokens),
+        };
+        tokens[count] = UNTOLD;
+        count
+    }
+
+    #[inline(always)]
+    fn cut_on(
+        &self,
+        cells: impl Lookup,
+        text: &[u8],
+        window: Range<usize>,
+        tokens: &mut [Lexed],
+    ) -> usize {
+        let (seen, mut at, mut count) = (&text[..window.end], window.start, 0);
+        let is_plain = !self.blanks_are_both && self.comments.is_empty();
+        loop {
+            while matches!(seen.get(at), Some(&byte) if self.passes_over(byte)) {
+                at += 1;
+            }
+            let (cell, end) = self.scan_on(cells, self.start, seen, at);
+            let is_cut_short = end == seen.len() && end < text.len();
+            if cell < self.first_lexeme || is_cut_short || !is_plain && self.can_skip_at(text, at) {
+                return count;
+            }
+            let untold = Lexed {
+                kind: cell - self.first_lexeme,
+                start: at as u32,
+                end: end as u32,
+                ..UNTOLD
+            };
+            tokens[count] = match self.lexemes.four_from(untold.kind) {
+                [0, 1, terminal, kind] => Lexed { terminal, kind, ..untold },
+                _ => untold,
+            };
+            count += 1;
+            if std::mem::replace(&mut at, end) == end {
+                return count;
+            }
         }
     }
 
     #[inline(always)]
-    fn read_on(
-        &self,
-        cells: impl Lookup,
-        text: &[u8],
-        mut at: usize,
-        tokens: &mut [Lexed],
-    ) -> usize {
-        let (mut count, is_plain) = (0, self.blanks != Blanks::Either && self.comments.is_empty());
-        while count + 1 < tokens.len() {
-            let mut start = at;
-            while self.blanks != Blanks::Text
-                && matches!(text.get(start), Some(&byte) if is_blank(byte))
-            {
-                start += 1;
-            }
-            if !is_plain && self.has_two_starts(text, at, start) {
-                break;
-            }
-            let (cell, end) = self.scan_on(cells, self.start, text, start);
-            let lexeme = match cell.checked_sub(self.first_lexeme) {
-                Some(lexeme) => lexeme,
-                None => break,
-            };
-            let (start, end_at) = (start as u32, end as u32);
-            tokens[count] = match self.lexemes.four_from(lexeme) {
-                [0, 1, terminal, kind] => Lexed { terminal, kind, start, end: end_at },
-                _ => Lexed { kind: lexeme, start, end: end_at, ..UNTOLD },
-            };
-            count += 1;
-            if start == end_at {
-                break;
-            }
-            at = end;
-        }
-        tokens[count] = UNTOLD;
-        count + 1
+    fn passes_over(&self, byte: u8) -> bool {
+        byte <= b' ' && self.passed_blanks >> byte & 1 == 1
     }
 
-    /// Whether a token could start elsewhere than at `start`, past the blanks from `at`.
-    fn has_two_starts(&self, text: &[u8], at: usize, start: usize) -> bool {
-        start > at && self.blanks == Blanks::Either
+    fn can_skip_at(&self, text: &[u8], start: usize) -> bool {
+        self.blanks_are_both && matches!(text.get(start), Some(&byte) if is_blank(byte))
             || self.comments.iter().any(|dfa| comment_end(dfa, text, start).0.is_some())
     }
 

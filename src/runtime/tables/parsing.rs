@@ -26,19 +26,12 @@ pub struct Lexer {
     /// Each has: the state after the byte, or 0; a count of tokens, and the terminal and kind of
     /// each; a count of the terminals that this state can lead to, or 0 for many, and those.
     pub lexemes: Numbers,
-    pub blanks: Blanks,
+    /// A bit for each blank that starts no token and no comment.
+    pub passed_blanks: u64,
+    /// Whether a blank can both start a token and be taken by a gap.
+    pub blanks_are_both: bool,
     /// The `%skip` symbols.
     pub comments: &'static [Dfa],
-}
-
-/// What a blank before a token can be.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Blanks {
-    /// No token starts with one.
-    Skipped,
-    /// There is no gap.
-    Text,
-    Either,
 }
 
 /// The cells of a parser. A state is the offset of its row, and 0 rejects.

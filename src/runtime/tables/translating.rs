@@ -29,7 +29,8 @@ pub struct TranslatorTables {
     pub parser: &'static Parser,
     /// For each kind of record, the number of its output.
     pub outputs: Numbers,
-    /// Each part says whether a gap goes before it. A text is the number of an output.
-    pub templates: &'static [&'static [(bool, Source<u32>)]],
+    /// Each part says whether a gap follows it. A text is the number of an output.
+    pub templates: &'static [&'static [(Source<u32>, bool)]],
+    /// The first is a block of padding, and no output.
     pub texts: Words,
 }
