@@ -161,14 +161,14 @@ impl Emitter<'_> {
     ) -> (TokenStream, TokenStream) {
         let rows = &parser.automaton.rows;
         if !placement.is_full {
-            let mut pairs = vec![[0; 2]; placement.len];
-            for (row, offset) in rows.iter().zip(&placement.offsets) {
-                for &(column, cell) in row {
-                    pairs[offset + column] = [column + 1, placement.value(cell)].map(saturated);
-                }
+            let mut numbers = vec![0];
+            for row in rows {
+                numbers.push(row.len());
+                numbers
+                    .extend(row.iter().flat_map(|&(column, cell)| [column, placement.value(cell)]));
             }
-            let pairs = self.data.numbers(pairs.into_flattened());
-            return (quote!(Grid::Overlaid(Pairs(#pairs))), quote!());
+            let numbers = self.data.numbers(numbers.into_iter().map(saturated));
+            return (quote!(Grid::Listed(Lists(#numbers))), quote!());
         }
         let lines = rows.iter().enumerate().map(|(state, cells)| {
             let pairs = cells.iter().flat_map(|&(column, cell)| match cell {

@@ -196,7 +196,7 @@ fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usi
 }
 
 /// First fit. No two rows share an offset, or a cell's column would not tell whose it is.
-pub fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
+fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
     let (mut cell_used, mut offset_used) = (vec![false; 2 * width], vec![false; 2 * width]);
     let mut high_water = 1;
     let mut place = |row: &Row| {

@@ -1,12 +1,12 @@
 //! Lays the rows of an automaton out as the runtime's `Grid`.
 
 use super::automaton::Automaton;
-use crate::compiler::machines::table::{overlap, Cell};
+use crate::compiler::machines::table::Cell;
 
 /// Where the rows of a parser lie at run time.
 pub struct Placement {
     pub offsets: Vec<usize>,
-    /// The number of cells, which is also the value of the first act.
+    /// The size of the grid, which is also the value of the first act.
     pub len: usize,
     pub is_full: bool,
 }
@@ -16,12 +16,12 @@ impl Placement {
         // The runtime's `dense` takes no cell of the last column for a state.
         let (rows, width) = (&automaton.rows, automaton.width + 1);
         let is_full = (rows.len() + 1) * width + automaton.acts.len() <= usize::from(u16::MAX);
-        let offsets = if is_full {
-            (1..=rows.len()).map(|row| row * width).collect()
-        } else {
-            overlap(rows, width)
-        };
-        Placement { len: offsets.iter().max().unwrap_or(&0) + width, offsets, is_full }
+        let (mut offsets, mut len) = (Vec::new(), if is_full { width } else { 1 });
+        for row in rows {
+            offsets.push(len);
+            len += if is_full { width } else { 1 + 2 * row.len() };
+        }
+        Placement { offsets, len, is_full }
     }
 
     pub fn value(&self, cell: Cell) -> usize {

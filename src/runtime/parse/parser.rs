@@ -80,7 +80,7 @@ impl Deriver {
             let (tokens, settled) = (&self.tokens[next..=count], &mut self.settled);
             let (taken, left) = match parser.grid {
                 Grid::Full(cells) => go_alone(parser, cells, text, tokens, settled)?,
-                Grid::Overlaid(cells) => go_alone(parser, cells, text, tokens, settled)?,
+                Grid::Listed(cells) => go_alone(parser, cells, text, tokens, settled)?,
             };
             next += taken;
             let is_wanted =

@@ -38,16 +38,16 @@ pub struct Lexer {
 #[derive(Clone, Copy)]
 pub enum Grid {
     Full(Rows),
-    Overlaid(Pairs),
+    Listed(Lists),
 }
 
 /// Row by row.
 #[derive(Clone, Copy)]
 pub struct Rows(pub &'static [u16]);
 
-/// Rows overlap where they have holes. A cell is its column plus one, and then its value.
+/// Each row is a count, and so many pairs of a column and a cell, in order.
 #[derive(Clone, Copy)]
-pub struct Pairs(pub Numbers);
+pub struct Lists(pub Numbers);
 
 #[derive(Clone, Copy)]
 pub enum Act {
@@ -150,12 +150,17 @@ impl Lookup for Rows {
     }
 }
 
-impl Lookup for Pairs {
+impl Lookup for Lists {
     #[inline(always)]
     fn cell(self, state: u32, column: u32) -> u32 {
-        let pair = self.0.range(2 * (state + column));
-        if pair.start == column + 1 {
-            pair.end
+        let (mut first, mut count) = (state + 1, self.0.get(state));
+        while count > 1 {
+            let half = count / 2;
+            first += 2 * half * u32::from(self.0.get(first + 2 * half) <= column);
+            count -= half;
+        }
+        if count == 1 && self.0.get(first) == column {
+            self.0.get(first + 1)
         } else {
             0
         }
@@ -167,7 +172,7 @@ impl Lookup for Grid {
     fn cell(self, state: u32, column: u32) -> u32 {
         match self {
             Grid::Full(cells) => cells.cell(state, column),
-            Grid::Overlaid(cells) => cells.cell(state, column),
+            Grid::Listed(cells) => cells.cell(state, column),
         }
     }
 }
