@@ -16,6 +16,15 @@ pub const ANSWER_SHIFT: u32 = 1;
 /// The low bits of a sparse table's cell, which hold its column plus one.
 pub const COLUMN_BITS: u32 = 9;
 
+// The bits of a rule's role in an explanation.
+
+/// It can match the empty text.
+pub const NULLABLE: u32 = 1;
+/// It reaches no gap and does not nest.
+pub const LEXICAL: u32 = 2;
+/// It is a symbol that messages call by name.
+pub const NAMED: u32 = 4;
+
 // Texts are copied in blocks of a fixed size, so each table of them is padded by one.
 
 pub const WORD_BLOCK: usize = 16;

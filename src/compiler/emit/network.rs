@@ -6,7 +6,8 @@ use super::emitter::Emitter;
 use super::names::ident;
 use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Edge, Label, StateId};
-use crate::compiler::network::Network;
+use crate::compiler::network::{roles::roles, Network};
+use crate::format::{LEXICAL, NAMED, NULLABLE};
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -50,15 +51,25 @@ impl Emitter<'_> {
                 self.dfa(&ident(&format!("SKIP_{index}")), table, |_| "skipped".to_owned())
             })
             .unzip();
-        let about = comment(ABOUT_PAIRS);
+        let (about, roles) = (comment(ABOUT_PAIRS), self.roles());
         quote! {
             #(#cells)*
             #about
             const BYTE_PAIRS: Numbers = #pairs;
             static MATCHING: MatcherTables = MatcherTables {
-                network: #network, starts: #starts, openers: #openers, byte_sets: &[#byte_sets], deriving: #deriving, comments: &[#(#comments),*],
+                network: #network, starts: #starts, roles: #roles, openers: #openers, byte_sets: &[#byte_sets], deriving: #deriving, comments: &[#(#comments),*],
             };
         }
+    }
+
+    fn roles(&self) -> TokenStream {
+        let (grammar, facts) = (&self.program.grammar, &self.program.facts);
+        let roles = roles(grammar, facts);
+        self.data.numbers(grammar.rule_ids().map(|rule| {
+            u32::from(facts.nullable[rule]) * NULLABLE
+                + u32::from(roles[rule].is_lexical) * LEXICAL
+                + u32::from(roles[rule].is_named) * NAMED
+        }))
     }
 
     pub(super) fn spelling(&self) -> TokenStream {

@@ -8,6 +8,7 @@ pub mod lookahead;
 pub mod minimise;
 pub mod outline;
 pub mod reading;
+pub mod roles;
 mod rules;
 pub mod spelling;
 pub mod translation;

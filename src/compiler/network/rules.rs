@@ -4,6 +4,7 @@
 use super::automaton::{Automaton, Label, StateId};
 use super::determinise::minimal;
 use super::reading::Reading;
+use super::roles::{roles, Role};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind};
 
@@ -20,7 +21,12 @@ const MOST_SHARED_ITEMS: usize = 50_000;
 pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<Automaton> {
     let mut builder = Builder {
         grammar,
+        facts,
         reading,
+        roles: match reading {
+            Reading::Bytes => roles(grammar, facts),
+            _ => PerRule::filled(grammar, Role::default()),
+        },
         built: PerRule::filled(grammar, Automaton::default()),
         copyable: PerRule::filled(grammar, false),
     };
@@ -73,7 +79,9 @@ fn rules_with_one_user(grammar: &Grammar) -> PerRule<bool> {
 
 struct Builder<'a> {
     grammar: &'a Grammar,
+    facts: &'a Facts,
     reading: Reading<'a>,
+    roles: PerRule<Role>,
     built: PerRule<Automaton>,
     copyable: PerRule<bool>,
 }
@@ -91,7 +99,12 @@ impl Builder<'_> {
     fn automaton(&self, rule: RuleId, circle: &[usize], merged: &[RuleId]) -> Automaton {
         let loose = self.loose(rule, circle, merged);
         let mut automaton = minimal(&loose).unwrap_or(loose);
-        turn_tail_calls_into_jumps(&mut automaton);
+        // An explanation finds a named symbol by its frame. Within a circle, frames would pile up.
+        let needs_frame = |callee: RuleId| {
+            self.roles[callee].is_named
+                && self.facts.component[callee] != self.facts.component[rule]
+        };
+        turn_tail_calls_into_jumps(&mut automaton, needs_frame);
         automaton
     }
 
@@ -152,7 +165,7 @@ impl Builder<'_> {
                 };
                 let last = items
                     .iter()
-                    .fold(from, |at, item| self.add_item(&mut automaton, at, item, merged));
+                    .fold(from, |at, item| self.add_item(rule, &mut automaton, at, item, merged));
                 automaton.add_edge(last, Label::Skip, to);
             }
         }
@@ -161,6 +174,7 @@ impl Builder<'_> {
 
     fn add_item(
         &self,
+        caller: RuleId,
         automaton: &mut Automaton,
         from: StateId,
         item: &Item,
@@ -168,6 +182,7 @@ impl Builder<'_> {
     ) -> StateId {
         let Some(callee) = item.callee().filter(|callee| {
             (self.copyable[*callee] || merged.binary_search(callee).is_ok())
+                && !self.roles[*callee].is_called_by(self.roles[caller])
                 && automaton.states.len() < CROWDED
         }) else {
             return self.reading.add_item(self.grammar, automaton, from, item);
@@ -193,7 +208,7 @@ fn is_small_and_closed(automaton: &Automaton) -> bool {
         && automaton.edges().all(|edge| edge.label.callee().is_none())
 }
 
-fn turn_tail_calls_into_jumps(automaton: &mut Automaton) {
+fn turn_tail_calls_into_jumps(automaton: &mut Automaton, needs_frame: impl Fn(RuleId) -> bool) {
     let is_end = |state: StateId| automaton[state].returns && automaton[state].edges.is_empty();
     let only_ends = |state: StateId| {
         is_end(state)
@@ -201,8 +216,11 @@ fn turn_tail_calls_into_jumps(automaton: &mut Automaton) {
     };
     let ends: Vec<bool> = automaton.ids().map(only_ends).collect();
     for edge in automaton.states.iter_mut().flat_map(|state| &mut state.edges) {
-        if let (Label::Call(callee), true) = (edge.label, ends[edge.to.index()]) {
-            edge.label = Label::Jump(callee);
+        match edge.label {
+            Label::Call(callee) if ends[edge.to.index()] && !needs_frame(callee) => {
+                edge.label = Label::Jump(callee)
+            }
+            _ => {}
         }
     }
 }
@@ -258,6 +276,12 @@ mod tests {
     fn a_small_callee_is_copied_in_afresh_for_each_call() {
         let automaton = automaton("<s> ::= <t>x | y<t>\n<t> ::= a | b");
         assert_eq!(short_texts(&automaton), ["ax", "bx", "ya", "yb"]);
+    }
+
+    #[test]
+    fn a_named_symbol_is_called_however_small_it_is() {
+        let automaton = automaton("<s> ::= x<t>\n<t> ::= a | a<t>");
+        assert_eq!(calls(&automaton), [Label::Call(RuleId(1))]);
     }
 
     #[test]

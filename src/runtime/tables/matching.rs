@@ -47,6 +47,8 @@ pub struct MatcherTables {
     pub network: Network,
     /// For each symbol, the state where a whole text starts.
     pub starts: Numbers,
+    /// For each rule, the bits `NULLABLE`, `LEXICAL` and `NAMED`.
+    pub roles: Numbers,
     /// For each rule, which of `byte_sets` its texts start with.
     pub openers: Numbers,
     pub byte_sets: &'static [[u64; 4]],
