@@ -5,6 +5,7 @@ use super::input::Input;
 use super::line::Line;
 use super::output::Output;
 use crate::runtime::api::Matcher;
+use crate::runtime::matching::Mismatch;
 use crate::runtime::tables::SymbolId;
 
 /// Prints whether each line matches `symbol`.
@@ -31,10 +32,10 @@ pub fn explain_each_line<S: Copy + Into<SymbolId>>(
     output: &mut Output,
 ) -> Result<(), Failure> {
     while let Some(line) = input.next_line(output)? {
-        let matches = matcher.matches(symbol, line.text()).map_err(|error| line.failure(error))?;
-        write_verdicts(&[u32::from(matches)], output);
-        if !matches {
-            explain_line(matcher, symbol, line, output)?;
+        let mismatch = matcher.explain(symbol, line.text()).map_err(|error| line.failure(error))?;
+        write_verdicts(&[u32::from(mismatch.is_none())], output);
+        if let Some(why) = mismatch {
+            report_mismatch(&line.place(), line.text(), &why, output)?;
         }
     }
     Ok(())
@@ -48,9 +49,17 @@ pub(super) fn explain_line<S: Copy + Into<SymbolId>>(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let mismatch = matcher.explain(symbol, line.text()).map_err(|error| line.failure(error))?;
-    mismatch.map_or(Ok(()), |why| {
-        output.reject_with(format_args!("{}:{}: {}", line.place(), why.column(), why))
-    })
+    mismatch.map_or(Ok(()), |why| report_mismatch(&line.place(), line.text(), &why, output))
+}
+
+/// Rejects `text`. `place` is the file and the line of the mismatch.
+pub(super) fn report_mismatch(
+    place: &str,
+    _text: &[u8],
+    why: &Mismatch,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    output.reject_with(format_args!("{}:{}: {}", place, why.column(), why))
 }
 
 /// Writes four bytes for every verdict and steps back one after a `no`, with no branch.

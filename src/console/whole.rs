@@ -3,12 +3,13 @@
 
 use super::failure::Failure;
 use super::input::{Input, NO_MEMORY};
-use super::matching::write_verdicts;
+use super::matching::{report_mismatch, write_verdicts};
 use super::output::Output;
 use super::translate::{answer_text, Outcome};
 use crate::format::is_blank;
 use crate::runtime::api::Matcher;
-use crate::runtime::tables::{could_grow, SymbolId};
+use crate::runtime::matching::{Mismatch, Run, Trail};
+use crate::runtime::tables::{could_grow, Cause, SymbolId};
 use std::fmt;
 
 /// The most bytes that are kept of one text.
@@ -33,11 +34,15 @@ pub fn explain_whole<S: Copy + Into<SymbolId>>(
     input: &mut Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let mut text = Vec::new();
-    let matches = stream(matcher, symbol.into(), Some(&mut text), input)?;
+    let (symbol, mut text, mut trail) = (symbol.into(), Vec::new(), Trail::new());
+    let matches = stream_with(matcher, symbol, Some(&mut text), input, |run, bytes| {
+        trail.follow(run, bytes)
+    })?;
     write_verdicts(&[u32::from(matches)], output);
     if !matches {
-        reject_whole(matcher, symbol, text, input, output)?;
+        read_rest_of_word(&mut text, input)?;
+        let why = matcher.explain_trail(symbol, &text, &trail);
+        report_in_whole(&text, &why.map_err(|error| limit_in(&input.name, error))?, input, output)?;
     }
     Ok(())
 }
@@ -66,13 +71,24 @@ pub fn translate_whole<S: Copy + Into<SymbolId>>(
 fn stream<S>(
     matcher: &mut Matcher<S>,
     symbol: SymbolId,
+    kept: Option<&mut Vec<u8>>,
+    input: &mut Input,
+) -> Result<bool, Failure> {
+    stream_with(matcher, symbol, kept, input, |run, bytes| run.feed(bytes))
+}
+
+/// As `stream`, where `feed` hands the bytes to the run.
+fn stream_with<S>(
+    matcher: &mut Matcher<S>,
+    symbol: SymbolId,
     mut kept: Option<&mut Vec<u8>>,
     input: &mut Input,
+    mut feed: impl FnMut(&mut Run<'_>, &[u8]) -> Result<bool, Cause>,
 ) -> Result<bool, Failure> {
     let (grammar, name, size) = (matcher.grammar(), input.name.clone(), input.size);
     let failure = |cause| limit_in(&name, grammar.error(symbol, cause));
     let mut run = matcher.start_run(symbol);
-    let mut is_alive = run.feed(kept.as_ref().map_or(&[], |text| text)).map_err(failure)?;
+    let mut is_alive = feed(&mut run, kept.as_ref().map_or(&[], |text| text)).map_err(failure)?;
     while is_alive {
         let bytes = input.next_bytes()?;
         if let Some(text) = &mut kept {
@@ -84,7 +100,7 @@ fn stream<S>(
             }
             text.extend_from_slice(bytes);
         }
-        is_alive = !bytes.is_empty() && run.feed(bytes).map_err(failure)?;
+        is_alive = !bytes.is_empty() && feed(&mut run, bytes).map_err(failure)?;
     }
     run.finish().map_err(failure)
 }
@@ -97,14 +113,26 @@ fn reject_whole<S: Copy + Into<SymbolId>>(
     input: &mut Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
+    read_rest_of_word(&mut text, input)?;
+    let mismatch = matcher.explain(symbol, &text).map_err(|error| limit_in(&input.name, error))?;
+    mismatch.map_or(Ok(()), |why| report_in_whole(&text, &why, input, output))
+}
+
+/// The word that was found may go on past what was read.
+fn read_rest_of_word(text: &mut Vec<u8>, input: &mut Input) -> Result<(), Failure> {
     if !matches!(text.last(), Some(&byte) if is_blank(byte)) {
-        // The word that was found may go on.
         text.extend_from_slice(input.next_bytes()?);
     }
-    let mismatch = matcher.explain(symbol, text).map_err(|error| limit_in(&input.name, error))?;
-    mismatch.map_or(Ok(()), |why| {
-        output.reject_with(format_args!("{}:{}:{}: {}", input.name, why.line(), why.column(), why))
-    })
+    Ok(())
+}
+
+fn report_in_whole(
+    text: &[u8],
+    why: &Mismatch,
+    input: &Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    report_mismatch(&format!("{}:{}", input.name, why.line()), text, why, output)
 }
 
 fn limit_in(name: &str, cause: impl fmt::Display) -> Failure {

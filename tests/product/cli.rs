@@ -61,7 +61,10 @@ fn several_files_are_read_past_one_that_is_missing() {
     assert_eq!((ran.status, ran.stdout.as_str()), (2, "yes\nno\nno\n"));
     let complaints: Vec<&str> = ran.stderr.lines().collect();
     assert!(complaints[0].starts_with("bnfkiln: missing: "));
-    assert_eq!(complaints[1], r#"bad:2:6: expected "," or "]", found "2""#);
+    assert_eq!(
+        complaints[1],
+        r#"bad:2:6: expected "," or "]", found "2"; the "[" at line 1, column 1 is still open"#
+    );
     assert!(complaints[2].starts_with("<stdin>:1:1: expected"));
 }
 

@@ -247,7 +247,8 @@ fn deep_nesting_and_long_lists() {
     let ran = EXTENDED.cli("match nesting --explain", &nested[..2 * MILLION]);
     assert_eq!(
         ran.stderr,
-        "<stdin>:1:2000001: expected \")\" or \",\", found the end of the text\n"
+        "<stdin>:1:2000001: expected \")\" or \",\", found the end of the text; \
+         the \"(\" at column 1 is still open\n"
     );
 }
 

@@ -4,6 +4,7 @@ mod build;
 mod cli;
 mod diagnostics;
 mod docs;
+mod explanations;
 mod export;
 mod framing;
 mod generated_code;

@@ -94,12 +94,15 @@ fn a_mismatch_has_an_offset_in_bytes_and_a_column_in_characters() {
         ("[\"é🦀\" x]".as_bytes(), (10, 1, 7), "\"x\""),
         ("[\"é\",\r\n\n \"é\" é]".as_bytes(), (15, 3, 6), "\"é\""),
         (b"\"a\nb\"", (2, 1, 3), "\"\\n\""),
-        (b"\"a\xe2\x82\"", (2, 1, 3), "the byte 0xE2, which is not UTF-8"),
+        (b"\"a\xe2\x82\"", (2, 1, 3), "the byte 0xE2"),
     ];
     for (text, place, found) in cases {
         let why = Matcher::new().explain(json::Symbol::START, text).unwrap().unwrap();
         assert_eq!((why.offset(), why.line(), why.column()), place, "{why}");
-        assert!(why.to_string().ends_with(&format!(", found {found}")), "{why}");
+        assert!(
+            why.to_string().split("; ").next().unwrap().ends_with(&format!(" found {found}")),
+            "{why}"
+        );
     }
 }
 

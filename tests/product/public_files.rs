@@ -30,8 +30,6 @@ fn json_test_suite() {
         assert_eq!(ran.stdout, verdict.repeat(count));
         assert_eq!(ran.stderr.lines().count(), if prefix == "n_" { count } else { 0 });
 
-        // The command explains only what it has rejected. The library runs the general
-        // machine on any text, so both machines are tried on every file.
         let mut matcher = json::Matcher::new();
         for file in chosen {
             let mismatch = matcher.explain(json::Symbol::START, fs::read(file).unwrap()).unwrap();

@@ -2,7 +2,7 @@
 
 use super::grammar::{Grammar, Symbol};
 use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
-use crate::runtime::matching::{explain_text, Forks, General, Lanes, Mismatch, Run};
+use crate::runtime::matching::{Explainer, Forks, General, Lanes, Mismatch, Run, Trail};
 use crate::runtime::parse::{Assembler, Chart};
 use crate::runtime::tables::{
     make_room, Cause, Error, Machine, SymbolId, Translation, TranslatorTables,
@@ -95,19 +95,24 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         Ok(())
     }
 
-    /// Where and why `text` does not match `symbol`, or `None` if it does.
+    /// Where and why `text` does not match `symbol`, or `None` if it does. That takes little
+    /// longer than [`matches`](Self::matches), so there is no need to call both.
     ///
     /// # Errors
     ///
-    /// If the general machine reaches its work or memory limit.
+    /// If a work or memory limit is reached.
     pub fn explain(
         &mut self,
         symbol: S,
         text: impl AsRef<[u8]>,
     ) -> Result<Option<Mismatch>, Error> {
-        let (grammar, symbol) = (self.grammar, symbol.into());
-        explain_text(&mut self.general, grammar.matching, symbol, text.as_ref())
-            .map_err(|cause| grammar.error(symbol, cause))
+        let (grammar, symbol, text) = (self.grammar, symbol.into(), text.as_ref());
+        let (mut run, mut trail) = (self.start_run(symbol), Trail::new());
+        let result = trail.follow(&mut run, text).and_then(|_| run.finish());
+        if result.map_err(|cause| grammar.error(symbol, cause))? {
+            return Ok(None);
+        }
+        self.explain_trail(symbol, text, &trail).map(Some)
     }
 
     /// Appends the translation of `text` to `out` and returns `true`, or returns
@@ -206,6 +211,19 @@ impl<S> Matcher<S> {
     fn matches_id(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
         let (grammar, mut run) = (self.grammar, self.start_run(symbol));
         run.feed(text).and_then(|_| run.finish()).map_err(|cause| grammar.error(symbol, cause))
+    }
+
+    /// Why `text` was rejected by the run that left `trail`.
+    pub(crate) fn explain_trail(
+        &mut self,
+        symbol: SymbolId,
+        text: &[u8],
+        trail: &Trail,
+    ) -> Result<Mismatch, Error> {
+        let (grammar, general) = (self.grammar, &mut self.general);
+        let mut explainer =
+            Explainer { general, tables: grammar.matching, names: grammar.names, symbol };
+        explainer.mismatch(text, trail).map_err(|cause| grammar.error(symbol, cause))
     }
 
     /// Whether `line` matches the grammar's `%stop` symbol.

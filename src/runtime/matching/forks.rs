@@ -7,10 +7,15 @@
 
 use super::calls::{CallGraph, Mark, Steps};
 use super::seen::Seen;
-use crate::runtime::tables::{keep_room, Action, Cause, Pushdown, NIL};
+use crate::runtime::tables::{keep_room, make_room, Action, Cause, Pushdown, NIL};
 
 /// Nodes that no reading uses are dropped once there are this many more than twice the rest.
 const SPARE_NODES: u32 = 1 << 12;
+
+/// In written readings, these come before a node's number of parents and before the place where
+/// a node was written already. No frame has such a number.
+const BRANCHES: u32 = NIL - 1;
+const AS_BEFORE: u32 = NIL - 2;
 
 pub struct Forks {
     /// Each node has a frame, and waiters that are the nodes under it.
@@ -83,6 +88,48 @@ impl Forks {
             self.readings[0] = (state, self.lift(stack, floor)?);
         }
         self.read_column(pushdown, pushdown.table.end)
+    }
+
+    /// Appends each reading's state and its frames from the top down. It makes no difference
+    /// which of them are on the plain stack, nor what numbers the nodes have.
+    pub(super) fn write_readings(
+        &mut self,
+        stack: &[u32],
+        out: &mut Vec<u32>,
+    ) -> Result<(), Cause> {
+        let (start, mut unwritten) = (out.len(), Vec::new());
+        let mut is_one_path = self.readings.len() == 1;
+        self.seen.clear();
+        for &(state, top) in &self.readings {
+            make_room(out, 1 + stack.len())?;
+            out.push(state);
+            out.extend(stack.iter().rev());
+            unwritten.push(top);
+            while let Some(node) = unwritten.pop() {
+                make_room(out, 3)?;
+                // Until a lone reading branches, no node can come twice.
+                is_one_path &= unwritten.is_empty();
+                let place = (out.len() - start) as u32;
+                let known = if node != NIL && !is_one_path {
+                    self.seen.get_or_insert(node, 0, place)
+                } else {
+                    None
+                };
+                match known {
+                    Some(place) => out.extend_from_slice(&[AS_BEFORE, place]),
+                    None if node == NIL => out.push(NIL),
+                    None => {
+                        let others = unwritten.len();
+                        unwritten.extend(self.nodes.callers_of(node));
+                        if unwritten.len() != others + 1 {
+                            out.extend_from_slice(&[BRANCHES, (unwritten.len() - others) as u32]);
+                        }
+                        out.push(*self.nodes.note(node));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Moves the plain stack into the graph, and returns the node of its top.

@@ -11,8 +11,8 @@ use std::ops::Range;
 
 /// Watches threads come into being. A thread's id is whatever `thread` returned.
 pub trait Trace {
-    /// Whether to call automata that cannot start with the next byte.
-    const CALLS_EVERYTHING: bool = false;
+    /// `rule` is called at `at` and has this frame, which other calls there share.
+    fn called(&mut self, _rule: u32, _frame: u32, _at: u32) {}
 
     fn thread(&mut self, _state: u32, _at: u32) -> u32 {
         NIL
@@ -84,6 +84,21 @@ struct Comment {
     frame: u32,
 }
 
+impl Comment {
+    fn ends_before(&self, ahead: Option<u8>) -> bool {
+        self.dfa.table.at_end(self.state) != 0
+            && ahead.map_or(0, |byte| self.dfa.walk(self.state, &[byte])) == 0
+    }
+}
+
+/// The threads between two bytes, before they follow any edge.
+pub struct Frontier {
+    /// The state and frame of each, and what it has behind it.
+    pub waiting: Vec<(u32, u32, Neighbour)>,
+    pub is_in_comment: bool,
+    pub ahead: Option<u8>,
+}
+
 pub struct General {
     matching: &'static MatcherTables,
     /// How far the run has got, and the byte before that.
@@ -96,8 +111,6 @@ pub struct General {
     /// The threads that take the current byte.
     advancing: Vec<Thread>,
     skipping: Vec<Comment>,
-    /// Whether some comment was unfinished at the furthest position.
-    pub is_in_comment: bool,
     calls: CallGraph<Returned, Thread>,
     seen: Seen,
     /// That of the last text that matched.
@@ -115,7 +128,6 @@ impl General {
             threads: Vec::new(),
             advancing: Vec::new(),
             skipping: Vec::new(),
-            is_in_comment: false,
             calls: CallGraph::new(),
             seen: Seen::default(),
             ink: Ink::NONE,
@@ -125,6 +137,24 @@ impl General {
     /// The furthest position of the last run, and the states that were alive there.
     pub fn furthest(&self) -> (usize, impl Iterator<Item = u32> + '_) {
         (self.at as usize, self.threads.iter().map(|thread| thread.state))
+    }
+
+    /// The threads that have taken the bytes so far, if `ahead` comes next.
+    pub(super) fn frontier(&self, ahead: Option<u8>) -> Frontier {
+        let advancing =
+            self.advancing.iter().map(|thread| (thread.state, thread.frame, self.behind));
+        let ended = self.skipping.iter().filter(|comment| comment.ends_before(ahead));
+        let resumed = ended.flat_map(|comment| self.callers(comment.frame));
+        Frontier {
+            waiting: advancing.chain(resumed.map(|at| (at.0, at.1, Neighbour::Blank))).collect(),
+            is_in_comment: self.skipping.iter().any(|c| c.dfa.table.at_end(c.state) == 0),
+            ahead,
+        }
+    }
+
+    /// The state and frame of each thread that waits for `frame` to return.
+    pub(super) fn callers(&self, frame: u32) -> impl Iterator<Item = (u32, u32)> + '_ {
+        self.calls.callers_of(frame).map(|caller| (caller.state, caller.frame))
     }
 
     /// Whether the whole of `text` matches from the state `start`.
@@ -200,13 +230,9 @@ impl General {
         while let Some(thread) = self.advancing.pop() {
             self.add(thread, NO_CALLEE, trace);
         }
-        self.is_in_comment = false;
         for index in 0..self.skipping.len() {
-            let Comment { dfa, state, frame } = self.skipping[index];
-            if dfa.table.at_end(state) == 0 {
-                self.is_in_comment = true;
-            } else if ahead.map_or(0, |byte| dfa.walk(state, &[byte])) == 0 {
-                self.resume(frame, true, NO_CALLEE, trace);
+            if self.skipping[index].ends_before(ahead) {
+                self.resume(self.skipping[index].frame, true, NO_CALLEE, trace);
             }
         }
         let (mut accepted, mut next) = (false, 0);
@@ -246,10 +272,12 @@ impl General {
                         });
                     }
                 }
-                Label::Call(rule) | Label::Derive(rule)
-                    if !T::CALLS_EVERYTHING && !self.may_open(rule, ahead) => {}
-                Label::Call(rule) => self.call(tables.network.entries.get(rule), moved, trace),
-                Label::Derive(rule) => self.call(tables.deriving.get(rule), moved, trace),
+                Label::Call(rule) | Label::Derive(rule) if !self.may_open(rule, ahead) => {}
+                Label::Call(rule) => {
+                    let frame = self.call(tables.network.entries.get(rule), moved, trace);
+                    trace.called(rule, frame, self.at);
+                }
+                Label::Derive(rule) => drop(self.call(tables.deriving.get(rule), moved, trace)),
                 Label::Comment => self.open_comments(moved, ahead),
                 Label::Return => self.give_back(thread, trace),
                 Label::Finish(_) if ahead.is_some() => {}
@@ -289,7 +317,7 @@ impl General {
         trace.link(thread.id, id, callee);
     }
 
-    fn call<T: Trace>(&mut self, entry: u32, caller: Thread, trace: &mut T) {
+    fn call<T: Trace>(&mut self, entry: u32, caller: Thread, trace: &mut T) -> u32 {
         let (frame, is_new) = self.calls.frame_for(entry, caller.skipped.into(), NOT_RETURNED);
         if is_new {
             self.add(
@@ -304,6 +332,7 @@ impl General {
         if at == self.at {
             self.add(caller, callee, trace);
         }
+        frame
     }
 
     fn open_comments(&mut self, thread: Thread, ahead: Option<u8>) {

@@ -11,7 +11,7 @@ mod run;
 mod seen;
 
 pub use calls::{CallGraph, Mark};
-pub use explain::{explain_text, Mismatch};
+pub use explain::{Explainer, Mismatch, Trail};
 pub use forks::Forks;
 pub use general::{Callee, General, Trace, NO_CALLEE};
 pub use lanes::Lanes;

@@ -2,7 +2,7 @@
 
 use super::forks::Forks;
 use super::general::General;
-use crate::runtime::tables::{Cause, Dfa, Pushdown};
+use crate::runtime::tables::{make_room, Cause, Dfa, Pushdown};
 
 /// A machine and where it has got to.
 pub enum Run<'a> {
@@ -29,6 +29,21 @@ impl Run<'_> {
             Run::Forking(pushdown, forks, stack) => forks.read_bytes(pushdown, bytes, stack),
             Run::General(general) => general.take_bytes(bytes, &mut ()),
         }
+    }
+
+    /// Appends numbers that are the same for two runs only if their futures are. The general
+    /// machine appends none.
+    pub(super) fn write_configuration(&mut self, out: &mut Vec<u32>) -> Result<(), Cause> {
+        let (state, stack): (u32, &[u32]) = match self {
+            Run::Dfa(_, state) => (*state, &[]),
+            Run::Deterministic(_, state, stack) => (*state, stack),
+            Run::Forking(_, forks, stack) => return forks.write_readings(stack, out),
+            Run::General(_) => return Ok(()),
+        };
+        make_room(out, 1 + stack.len())?;
+        out.push(state);
+        out.extend_from_slice(stack);
+        Ok(())
     }
 
     /// Whether the text matches if it ends here.

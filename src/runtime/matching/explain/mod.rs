@@ -1,0 +1,18 @@
+//! Says where a text stopped matching and what could have come next.
+//!
+//! A table knows that a text is wrong, but not what its states stand for. The general machine
+//! does, and is far slower. So the table leaves a `Trail`, which shows what can be cut out of
+//! the text, and the general machine replays the rest.
+
+mod diagnosis;
+mod exits;
+mod listing;
+mod mismatch;
+mod openers;
+mod prospects;
+mod replay;
+mod trail;
+
+pub use diagnosis::Explainer;
+pub use mismatch::Mismatch;
+pub use trail::Trail;
