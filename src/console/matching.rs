@@ -1,5 +1,6 @@
 //! `match`: a `yes` or a `no` for each line.
 
+use super::caret::caret_lines;
 use super::failure::Failure;
 use super::input::Input;
 use super::line::Line;
@@ -55,11 +56,17 @@ pub(super) fn explain_line<S: Copy + Into<SymbolId>>(
 /// Rejects `text`. `place` is the file and the line of the mismatch.
 pub(super) fn report_mismatch(
     place: &str,
-    _text: &[u8],
+    text: &[u8],
     why: &Mismatch,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    output.reject_with(format_args!("{}:{}: {}", place, why.column(), why))
+    output.reject_with(format_args!(
+        "{}:{}: {}{}",
+        place,
+        why.column(),
+        why,
+        caret_lines(text, why)
+    ))
 }
 
 /// Writes four bytes for every verdict and steps back one after a `no`, with no branch.

@@ -18,6 +18,7 @@
 //! })
 //! ```
 
+mod caret;
 mod expand;
 mod failure;
 mod input;

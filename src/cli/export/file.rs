@@ -83,6 +83,7 @@ fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, Sta
     // Old compilers cannot ask for a terminal or for memory, and only `--max-len` needs `squeeze`.
     let mut items = vec![
         ("is_terminal", value("false")),
+        ("caret_lines", value("String::new()")),
         ("could_grow", value("true")),
         ("squeeze", value("None")),
     ];

@@ -1,0 +1,127 @@
+//! Shows a person the line of a mismatch, with a caret under it.
+
+use crate::runtime::matching::Mismatch;
+use std::io;
+use std::ops::Range;
+
+/// The most columns that are shown before the caret, and from it on.
+const COLUMNS_BEFORE: usize = 48;
+const COLUMNS_AFTER: usize = 24;
+
+/// The lines to put below the message, or nothing if standard error is no terminal.
+#[clippy::msrv = "1.70"] // An export has nothing here.
+pub(super) fn caret_lines(text: &[u8], why: &Mismatch) -> String {
+    if io::IsTerminal::is_terminal(&io::stderr()) {
+        draw_caret(text, why.offset(), why.span())
+    } else {
+        String::new()
+    }
+}
+
+/// A piece of the line as it is shown, and the offset of its first byte.
+struct Glyph {
+    offset: usize,
+    shown: String,
+    columns: usize,
+}
+
+fn draw_caret(text: &[u8], offset: usize, found: Range<usize>) -> String {
+    // No character has more than four bytes, so this is more than will fit.
+    let near =
+        offset.saturating_sub(8 * COLUMNS_BEFORE)..text.len().min(offset + 8 * COLUMNS_AFTER);
+    let is_feed = |&at: &usize| text[at] == b'\n';
+    let start = (near.start..offset).rfind(is_feed).map_or(near.start, |feed| feed + 1);
+    let end = (offset..near.end).find(is_feed).unwrap_or(near.end);
+    let end = end - usize::from(text[offset..end].ends_with(b"\r"));
+
+    let (mut before, mut after) = (glyphs(text, start..offset), glyphs(text, offset..end));
+    before.reverse();
+    clip_glyphs(&mut before, COLUMNS_BEFORE);
+    before.reverse();
+    clip_glyphs(&mut after, COLUMNS_AFTER);
+
+    let (mut line, mut marks) = (String::new(), String::new());
+    for glyph in before.iter().chain(&after) {
+        line.push_str(&glyph.shown);
+        marks
+            .push_str(&if found.contains(&glyph.offset) { "~" } else { " " }.repeat(glyph.columns));
+    }
+    let caret: usize = before.iter().map(|glyph| glyph.columns).sum();
+    let past_caret = marks.get(caret + 1..).unwrap_or_default().trim_end();
+    format!("\n  | {}\n  | {}^{}", line, &marks[..caret], past_caret)
+}
+
+/// Keeps those that fit `columns`, and puts dots for the others.
+fn clip_glyphs(glyphs: &mut Vec<Glyph>, columns: usize) {
+    let mut used = 0;
+    let overflows = |glyph: &Glyph| {
+        used += glyph.columns;
+        used > columns
+    };
+    if let Some(len) = glyphs.iter().position(overflows) {
+        glyphs.truncate(len);
+        glyphs.push(Glyph { offset: usize::MAX, shown: "...".to_owned(), columns: 3 });
+    }
+}
+
+fn glyphs(text: &[u8], mut range: Range<usize>) -> Vec<Glyph> {
+    let mut glyphs = Vec::new();
+    while !range.is_empty() {
+        let (offset, rest) = (range.start, &text[range.clone()]);
+        let decoded = (1..=4).find_map(|len| std::str::from_utf8(rest.get(..len)?).ok());
+        let shown = match decoded.and_then(|decoded| decoded.chars().next()) {
+            None => format!("\\x{:02X}", rest[0]),
+            Some('\t') => "    ".to_owned(),
+            Some(character) if is_safe_to_show(character) => character.to_string(),
+            Some(character) => character.escape_debug().to_string(),
+        };
+        glyphs.push(Glyph { offset, columns: shown.chars().map(columns_of).sum(), shown });
+        range.start += decoded.map_or(1, str::len);
+    }
+    glyphs
+}
+
+/// Not a character that could move the cursor, reorder the line or take no room.
+fn is_safe_to_show(character: char) -> bool {
+    character.is_ascii_graphic() || character.escape_debug().len() == 1
+}
+
+/// Terminals give two columns to the East Asian scripts and to emoji.
+fn columns_of(character: char) -> usize {
+    match u32::from(character) {
+        0x1100..=0x115f | 0x2e80..=0xa4cf | 0xac00..=0xd7a3 | 0xf900..=0xfaff => 2,
+        0xfe30..=0xfe6f | 0xff00..=0xff60 | 0x1f300..=0x1faff | 0x20000..=0x3fffd => 2,
+        _ => 1,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_drawn(text: &[u8], offset: usize, found: Range<usize>, line: &str, marks: &str) {
+        assert_eq!(draw_caret(text, offset, found), format!("\n  | {line}\n  | {marks}"));
+    }
+
+    #[test]
+    fn the_word_is_underlined_on_its_own_line() {
+        assert_drawn(b"a\r\nx els y\r\nb", 8, 5..8, "x els y", "  ~~~^");
+        assert_drawn(b"one minus", 4, 4..9, "one minus", "    ^~~~~");
+        assert_drawn(b"(1\n", 2, 2..3, "(1", "  ^");
+        assert_drawn(b"(1\n", 3, 3..3, "", "^");
+    }
+
+    #[test]
+    fn tabs_controls_and_wide_characters_keep_the_caret_in_place() {
+        assert_drawn(b"\t\x1b\xe9 x", 4, 4..5, r"    \u{1b}\xE9 x", "               ^");
+        assert_drawn("é語\u{202e}x".as_bytes(), 8, 8..9, r"é語\u{202e}x", "           ^");
+    }
+
+    #[test]
+    fn a_long_line_is_clipped_on_both_sides() {
+        let text = format!("{0}!{0}", "é".repeat(1000));
+        let line = format!("...{}!{}...", "é".repeat(48), "é".repeat(23));
+        assert_drawn(text.as_bytes(), 2000, 2000..2001, &line, &format!("{:>52}", "^"));
+    }
+}
