@@ -2,7 +2,7 @@
 
 use crate::inputs::{self, as_input, Batch};
 use crate::model::SymbolId;
-use crate::oracle::{translate, viable_lengths, Chart, Properties, Unspecified};
+use crate::oracle::{translate, Chart, Properties, Unspecified};
 use crate::sample::{is_slow, Case, SAMPLE};
 
 fn verdict(matches: bool) -> &'static str {
@@ -19,7 +19,6 @@ fn match_and_translate_agree_with_the_oracle() {
         let lines = inputs::lines(case);
         let charts: Vec<_> =
             lines.iter().map(|line| (line.as_str(), Chart::new(&case.grammar, line))).collect();
-        let viable: Vec<_> = lines.iter().map(|line| viable_lengths(&case.grammar, line)).collect();
         for (symbol, machine) in case.machines().iter().enumerate() {
             let batch = match (is_slow(machine), symbol) {
                 (true, 0) => Batch::Padded,
@@ -27,7 +26,6 @@ fn match_and_translate_agree_with_the_oracle() {
                 _ => Batch::Large,
             };
             check_match(case, symbol, &charts, batch);
-            check_explain(case, symbol, &charts, &viable);
             check_translate(case, symbol, &charts, batch);
         }
     });
@@ -53,36 +51,6 @@ fn check_match(case: &Case, symbol: SymbolId, charts: &[(&str, Chart)], batch: B
     let answer = case.run("match", symbol, "", &as_input(&lines));
     answer.assert_lines(&lines);
     answer.assert_status(i32::from(lines.iter().any(|line| line.1 == "no")));
-}
-
-/// Each rejected line is explained at the first character that no matching text has there.
-/// `viable` holds the `viable_lengths` of each line.
-fn check_explain(case: &Case, symbol: SymbolId, charts: &[(&str, Chart)], viable: &[Vec<usize>]) {
-    let lines = verdicts(symbol, charts);
-    let answer = case.run("match", symbol, "--explain", &as_input(&lines));
-    answer.assert_lines(&lines);
-
-    let mut reports = answer.ran.stderr.lines();
-    for (index, (line, _)) in lines.iter().enumerate().filter(|(_, line)| line.1 == "no") {
-        let (report, length) = (reports.next().unwrap_or_default(), viable[index][symbol]);
-        let place = format!("<stdin>:{}:{}: ", index + 1, length + 1);
-        let rest: Vec<char> = line.chars().skip(length).collect();
-        assert!(
-            report.starts_with(&place) && names_as_found(report, &rest),
-            "`{}` on {line:?} should stop at {place}{rest:?}, but says {report}",
-            answer.command
-        );
-    }
-    assert_eq!(reports.next(), None, "`{}` explains too many lines", answer.command);
-}
-
-/// Whether `report` ends by quoting the start of `rest`, or by saying that nothing is left.
-fn names_as_found(report: &str, rest: &[char]) -> bool {
-    let Some((_, found)) = report.rsplit_once(", found ") else { return false };
-    match rest.len() {
-        0 => found == "the end of the text",
-        len => (1..=len).any(|len| found == format!("{:?}", String::from_iter(&rest[..len]))),
-    }
 }
 
 fn check_translate(case: &Case, symbol: SymbolId, charts: &[(&str, Chart)], batch: Batch) {

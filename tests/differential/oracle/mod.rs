@@ -12,10 +12,12 @@ mod properties;
 mod translation;
 mod worked_cases;
 
+pub use characters::{same, BLANKS};
 pub use chart::Chart;
 pub use coverage::unused_alternatives;
 pub use cyclic::Cyclic;
 pub use language::ShortTexts;
+pub use places::{Place, Places};
 pub use prefixes::viable_lengths;
 pub use properties::Properties;
 pub use translation::{translate, Unspecified};
