@@ -267,15 +267,21 @@ impl<'a> Oracle<'a> {
     }
 
     /// Whether `next` may be the start or the inside of a comment, or may follow a whole text
-    /// of a symbol that has no gap and could be longer.
+    /// of a symbol that has no gap, to make a longer one or a keyword.
     fn goes_without_saying(&self, prefix: &[char], next: char) -> bool {
         let (grammar, longer) = (&self.case.grammar, self.chart(prefix, &next.to_string()));
         let chart = Chart::new(grammar, &String::from_iter(prefix));
+        let starts_keyword = |typed: &[char]| {
+            grammar.keywords().iter().any(|keyword| {
+                let alike = keyword.chars().zip(typed).take_while(|&(a, &b)| same(a, b, true));
+                alike.count() == typed.len()
+            })
+        };
         let ends_here = |symbol: SymbolId, start: usize| {
             let ends = |chart: &Chart| {
                 chart.item(&Item::Symbol(symbol), Places::at(start)).has(chart.end())
             };
-            ends(&chart) && ends(&longer)
+            ends(&chart) && (ends(&longer) || starts_keyword(&longer.text[start..]))
         };
         let mut lexical = grammar.symbol_ids().filter(|&symbol| !reaches_gap(grammar, symbol));
         longer.comments.iter().any(|comment| comment.contains(&prefix.len()))

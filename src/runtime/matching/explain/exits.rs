@@ -1,6 +1,6 @@
 //! Reads a state's edges as characters, and spells the words that start there.
 
-use crate::format::{is_blank, Label};
+use crate::format::{is_blank, Label, Neighbour};
 use crate::runtime::tables::Network;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -118,8 +118,9 @@ pub(super) fn folded_case(character: char) -> char {
     capital.to_lowercase().next().unwrap_or(character)
 }
 
+/// As a gap sees it, so that what is quoted as one word is what needs a blank to part it.
 pub(super) fn is_in_words(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
+    !character.is_ascii() || Neighbour::of(character as u8) == Neighbour::Word
 }
 
 /// Whether the two would be read as one word or one operator.
