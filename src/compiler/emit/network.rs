@@ -5,7 +5,8 @@ use super::data::{number, row, saturated};
 use super::emitter::Emitter;
 use super::names::ident;
 use crate::compiler::network::automaton::{Edge, Label, StateId};
-use crate::compiler::network::Network;
+use crate::compiler::network::{roles::roles, Network};
+use crate::format::{LEXICAL, NAMED, NULLABLE};
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -44,16 +45,26 @@ impl Emitter<'_> {
                 self.dfa(&ident(&format!("SKIP_{index}")), table, |_| "skipped".to_owned())
             })
             .unzip();
-        let (about, count) = (comment(ABOUT_PAIRS), number(comments.len()));
+        let (about, count, roles) = (comment(ABOUT_PAIRS), number(comments.len()), self.roles());
         quote! {
             static COMMENTS: [Dfa; #count] = [#(#comments),*];
             #(#cells)*
             #about
             const BYTE_PAIRS: Numbers = #pairs;
             static MATCHING: MatcherTables = MatcherTables {
-                network: #network, starts: #starts, openers: #openers, byte_sets: &[#byte_sets], comments: &COMMENTS,
+                network: #network, starts: #starts, roles: #roles, openers: #openers, byte_sets: &[#byte_sets], comments: &COMMENTS,
             };
         }
+    }
+
+    fn roles(&self) -> TokenStream {
+        let (grammar, facts) = (&self.program.grammar, &self.program.facts);
+        let roles = roles(grammar, facts);
+        self.data.numbers(grammar.rule_ids().map(|rule| {
+            u32::from(facts.nullable[rule]) * NULLABLE
+                + u32::from(roles[rule].is_lexical) * LEXICAL
+                + u32::from(roles[rule].is_named) * NAMED
+        }))
     }
 
     pub(super) fn spelling(&self) -> TokenStream {

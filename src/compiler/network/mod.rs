@@ -8,6 +8,7 @@ pub mod lookahead;
 pub mod minimise;
 pub mod outline;
 pub mod reading;
+pub mod roles;
 pub mod rules;
 pub mod spelling;
 

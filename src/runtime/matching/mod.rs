@@ -4,7 +4,6 @@ mod calls;
 mod dfa;
 mod explain;
 mod forks;
-#[allow(dead_code)]
 mod general;
 mod lanes;
 mod pushdown;
@@ -12,7 +11,7 @@ mod run;
 mod seen;
 
 pub use calls::{CallGraph, Mark, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
-pub use explain::{explain_text, Mismatch};
+pub use explain::{Explainer, Mismatch, Trail};
 pub use forks::Forks;
 pub use general::General;
 pub use lanes::Lanes;
