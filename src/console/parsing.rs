@@ -2,7 +2,7 @@
 
 use super::failure::Failure;
 use super::input::Input;
-use super::matching::explain_line;
+use super::matching::report_mismatch;
 use super::output::Output;
 use crate::runtime::api::{Matcher, Node};
 use crate::runtime::tables::SymbolId;
@@ -24,7 +24,7 @@ pub fn parse_each_line(
                 show(tree.root(), output)?;
                 matcher.recycle(tree);
             }
-            Err(_) => explain_line(matcher, symbol, line, output)?,
+            Err(why) => report_mismatch(&line.place(), line.text(), &why, output)?,
         }
     }
     Ok(())

@@ -56,8 +56,10 @@ pub fn translate_whole<S: Copy + Into<SymbolId>>(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let mut text = Vec::new();
-    for wanted in matcher.grammar().framing.stop.into_iter().chain(Some(symbol.into())) {
-        stream(matcher, wanted, Some(&mut text), input)?;
+    if !read_file(&mut text, input)? {
+        for wanted in matcher.grammar().framing.stop.into_iter().chain(Some(symbol.into())) {
+            stream(matcher, wanted, Some(&mut text), input)?;
+        }
     }
     let outcome = answer_text(matcher, symbol, &text, output.buffer());
     match outcome.map_err(|error| limit_in(&input.name, error))? {
@@ -77,15 +79,13 @@ pub fn parse_whole(
     show: ShowTree<'_>,
 ) -> Result<(), Failure> {
     let mut text = Vec::new();
-    if read_file(&mut text, input)? || stream(matcher, symbol, Some(&mut text), input)? {
-        let parsed = matcher.parse(symbol, &text).map_err(|error| limit_in(&input.name, error))?;
-        if let Ok(tree) = parsed {
-            show(tree.root(), output)?;
-            matcher.recycle(tree);
-            return Ok(());
-        }
+    if !read_file(&mut text, input)? && !stream(matcher, symbol, Some(&mut text), input)? {
+        return reject_whole(matcher, symbol, text, input, output);
     }
-    reject_whole(matcher, symbol, text, input, output)
+    match matcher.parse(symbol, &text).map_err(|error| limit_in(&input.name, error))? {
+        Ok(tree) => show(tree.root(), output).map(|()| matcher.recycle(tree)),
+        Err(why) => report_in_whole(&text, &why, input, output),
+    }
 }
 
 /// Reads a file that is known to end and to fit, which spares matching it on the way. Returns

@@ -25,7 +25,9 @@ pub fn computed_grammars() -> Vec<(String, Vec<u8>)> {
     let users: String = (0..50).map(|n| format!("<u{n}> ::= \"{n}\" <s>\n")).collect();
     let wide: String =
         (0..300).map(|n| format!("<s> ::= k{n} <t> => {n}$1 | word{n} => W{n}\n")).collect();
+    let tails: String = (0..24).map(|n| format!("<t{n}> ::= a<t{0}> | b<t{0}>\n", n + 1)).collect();
     let files = [
+        ("top-down", format!("%spacing none\n<s> ::= a<s> | b<s> | a<t0> => [$1]\n{tails}<t24> ::= ε")),
         ("words", words(10_000)),
         ("chain", chain(500)),
         ("doubling", doubling("x")),
@@ -183,6 +185,17 @@ fn a_dfa_that_would_blow_up_is_given_up() {
         &[&format!("7a{}", "b".repeat(24))],
         &["7a"],
     );
+}
+
+/// Neither a lexer nor an LR automaton can hold its last 25 letters.
+#[test]
+fn a_derivation_past_the_budgets_of_tables() {
+    let (head, tail) = ("ab".repeat(500), "ba".repeat(12));
+    assert_eq!(ok("translate top-down", &format!("{head}a{tail}")), format!("{head}[{tail}]\n"));
+    assert!(ok("parse top-down --format counts", &format!("{head}a{tail}"))
+        .starts_with("<s>\t1001\n<t0>\t1\n"));
+    assert_eq!(EXTENDED.cli("parse top-down", format!("{head}b{tail}")).status, 1);
+    assert_limit("parse doubling-empty", "\n", "", "more nodes than the limit");
 }
 
 #[test]

@@ -149,3 +149,41 @@ fn nullable(productions: &Productions, gaps_vanish: bool) -> Vec<bool> {
     }
     nullable
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::ir::Item;
+    use crate::compiler::network::{reading::Reading, rules};
+    use crate::compiler::parsing::nodes::{Nodes, Tokens};
+    use crate::compiler::parsing::productions::{Calls, Terminal};
+
+    /// What follows `x`, in order: texts of one character, `$` for the end and `_` for a gap.
+    fn after_x(rules: &str, sees_gaps: bool) -> String {
+        let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
+        let nodes = Nodes::new(&grammar, &facts, &rules::build(&grammar, &facts, Reading::Tables));
+        let productions = Productions::build(&nodes, &[grammar.start], Tokens::None, Calls::Direct);
+        let byte = |terminal: &Terminal| match terminal {
+            Terminal::Item(Item::Text(text)) => text.as_bytes()[0],
+            _ => b'$',
+        };
+        let of_terminal =
+            &|terminal: TerminalId| Bits::only(byte(&productions.terminals[terminal.0]).into());
+        let of_gap: &dyn Fn(Gap) -> Bits = &|_| Bits::only(b'_'.into());
+        let sets = Lookahead::new(
+            &productions,
+            Measure { of_terminal, of_gap: sees_gaps.then_some(of_gap) },
+        )
+        .after_terminals();
+        let x = productions.terminals.iter().position(|terminal| byte(terminal) == b'x').unwrap();
+        sets[x].iter().map(|byte| char::from(byte as u8)).collect()
+    }
+
+    #[test]
+    fn what_follows_is_seen_through_empty_rules_and_out_of_callers() {
+        let rules = "s = '(' s ')' | t'!'? u\nt = 'x'\nu = 'a' | ''";
+        assert_eq!(after_x(rules, false), "!$)a");
+        assert_eq!(after_x(rules, true), "!_");
+    }
+}

@@ -187,11 +187,7 @@ impl Builder<'_> {
                     .into_iter()
                     .chain([(Source::Child(0), false)])
                     .collect();
-                self.add(
-                    rule,
-                    Vec::from_iter(item),
-                    Some(Kind { role: Role::Turn, output: output }),
-                );
+                self.add(rule, Vec::from_iter(item), Some(Kind { role: Role::Turn, output }));
             }
             Nonterminal::WithGaps(rule, view) => {
                 let inside = self.call(rule, view);

@@ -12,7 +12,7 @@ const TOO_AMBIGUOUS: Cause = Cause(
     ErrorKind::WorkLimit,
     "is too ambiguous here: it needs more than the limit of 200 million steps, plus 1,000 a byte",
 );
-/// The most waiters, or records of a trace, held at once: about 1 GB.
+/// The most waiters, or branches of a forest, held at once: about 1 GB.
 pub const MOST_WAITERS: usize = 1 << 25;
 pub const TOO_MANY_WAITERS: Cause = Cause(
     ErrorKind::MemoryLimit,

@@ -1,81 +1,33 @@
-//! The machine that runs the network itself, on a graph-structured stack (GLL). It derives
-//! and explains, and matches the symbols whose tables would be too large.
+//! The machine that runs the network itself, on a graph-structured stack (GLL). It explains,
+//! and matches the symbols whose tables would be too large.
 //!
 //! All threads advance through the text together, so the worst case is cubic.
 
-use super::calls::{CallGraph, Mark, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
+use super::calls::{CallGraph, Mark, Steps, TOO_MANY_WAITERS};
 use super::seen::Seen;
-use crate::format::{is_blank, Label, Neighbour, Trim};
+use crate::format::{Label, Neighbour};
 use crate::runtime::tables::{Cause, Dfa, MatcherTables, NIL};
-use std::ops::Range;
 
-/// Watches threads come into being. A thread's id is whatever `thread` returned.
+/// Watches the calls that are made.
 pub trait Trace {
     /// `rule` is called at `at` and has this frame, which other calls there share.
     fn called(&mut self, _rule: u32, _frame: u32, _at: u32) {}
-
-    fn thread(&mut self, _state: u32, _at: u32) -> u32 {
-        NIL
-    }
-
-    /// Thread `to` continues `from`, perhaps after a call.
-    fn link(&mut self, _from: u32, _to: u32, _callee: Callee) {}
-
-    fn accept(&mut self, _thread: u32) {}
-
-    /// How many records it holds, if it has room for more.
-    fn records(&mut self) -> Result<usize, Cause> {
-        Ok(0)
-    }
 }
 
 impl Trace for () {}
-
-/// The stretch of a call from its first to its last byte that is neither a blank nor in a comment.
-#[derive(Clone, Copy)]
-pub struct Ink {
-    from: u32,
-    to: u32,
-}
-
-impl Ink {
-    const NONE: Ink = Ink { from: NIL, to: 0 };
-
-    fn and(self, other: Ink) -> Ink {
-        Ink { from: self.from.min(other.from), to: self.to.max(other.to) }
-    }
-
-    /// The call's `span` without what gaps took at the ends that `trim` names.
-    pub fn trim(self, span: Range<usize>, trim: Trim) -> Range<usize> {
-        let end = if trim.end { self.to as usize } else { span.end };
-        (if trim.start { self.from as usize } else { span.start }).min(end)..end
-    }
-}
-
-/// A call that has ended: its last thread, and its own text.
-#[derive(Clone, Copy)]
-pub struct Callee {
-    pub thread: u32,
-    pub ink: Ink,
-}
-
-pub const NO_CALLEE: Callee = Callee { thread: NIL, ink: Ink::NONE };
 
 #[derive(Clone, Copy)]
 struct Thread {
     state: u32,
     frame: u32,
-    /// Its id in the trace or, until it is added, the id of the thread it continues.
-    id: u32,
     /// Whether it has just skipped a comment, which counts as a blank.
     skipped: bool,
-    ink: Ink,
 }
 
-/// The last position at which a frame returned and how, without and with a comment behind.
-type Returned = [(u32, Callee); 2];
+/// The last position at which a frame returned, without and with a comment behind.
+type Returned = [u32; 2];
 
-const NOT_RETURNED: Returned = [(NIL, NO_CALLEE); 2];
+const NOT_RETURNED: Returned = [NIL; 2];
 
 /// A comment that is being skipped, and the frame of the threads that wait for its end.
 struct Comment {
@@ -113,8 +65,6 @@ pub struct General {
     skipping: Vec<Comment>,
     calls: CallGraph<Returned, Thread>,
     seen: Seen,
-    /// That of the last text that matched.
-    pub ink: Ink,
 }
 
 impl General {
@@ -130,7 +80,6 @@ impl General {
             skipping: Vec::new(),
             calls: CallGraph::new(),
             seen: Seen::default(),
-            ink: Ink::NONE,
         }
     }
 
@@ -157,18 +106,6 @@ impl General {
         self.calls.callers_of(frame).map(|caller| (caller.state, caller.frame))
     }
 
-    /// Whether the whole of `text` matches from the state `start`.
-    pub fn traverse<T: Trace>(
-        &mut self,
-        start: u32,
-        text: &[u8],
-        trace: &mut T,
-    ) -> Result<bool, Cause> {
-        self.begin(start);
-        self.take_bytes(text, trace)?;
-        self.take_end(trace)
-    }
-
     pub fn begin(&mut self, start: u32) {
         self.at = 0;
         self.behind = Neighbour::Blank;
@@ -177,13 +114,7 @@ impl General {
         let frame = self.calls.add_frame(NOT_RETURNED);
         self.skipping.clear();
         self.advancing.clear();
-        self.advancing.push(Thread {
-            state: start,
-            frame,
-            id: NIL,
-            skipped: false,
-            ink: Ink::NONE,
-        });
+        self.advancing.push(Thread { state: start, frame, skipped: false });
     }
 
     /// Returns whether the text can still match.
@@ -228,11 +159,11 @@ impl General {
         self.seen.clear();
         self.calls.next_position();
         while let Some(thread) = self.advancing.pop() {
-            self.add(thread, NO_CALLEE, trace);
+            self.add(thread);
         }
         for index in 0..self.skipping.len() {
             if self.skipping[index].ends_before(ahead) {
-                self.resume(self.skipping[index].frame, true, NO_CALLEE, trace);
+                self.resume(self.skipping[index].frame, true);
             }
         }
         let (mut accepted, mut next) = (false, 0);
@@ -241,9 +172,6 @@ impl General {
             next += 1;
             self.steps.spend(std::mem::take(&mut self.added))?;
             self.calls.check_room()?;
-            if trace.records()? > MOST_WAITERS {
-                return Err(TOO_MANY_WAITERS);
-            }
         }
         Ok(accepted)
     }
@@ -257,37 +185,19 @@ impl General {
             let moved = Thread { state, ..thread };
             match label {
                 Label::Range(low, high) => {
-                    if let Some(byte) =
-                        ahead.filter(|&byte| (low..=high).contains(&u32::from(byte)))
-                    {
-                        let own = if is_blank(byte) {
-                            Ink::NONE
-                        } else {
-                            Ink { from: self.at, to: self.at + 1 }
-                        };
-                        self.advancing.push(Thread {
-                            skipped: false,
-                            ink: thread.ink.and(own),
-                            ..moved
-                        });
+                    if matches!(ahead, Some(byte) if (low..=high).contains(&u32::from(byte))) {
+                        self.advancing.push(Thread { skipped: false, ..moved });
                     }
                 }
                 Label::Call(rule) if !self.may_open(rule, ahead) => {}
                 Label::Call(rule) => {
-                    let frame = self.call(tables.network.entries.get(rule), moved, trace);
+                    let frame = self.call(tables.network.entries.get(rule), moved);
                     trace.called(rule, frame, self.at);
                 }
                 Label::Comment => self.open_comments(moved, ahead),
-                Label::Return => self.give_back(thread, trace),
-                Label::Finish(_) if ahead.is_some() => {}
-                Label::Finish(_) => {
-                    trace.accept(thread.id);
-                    self.ink = thread.ink;
-                    accepted = true;
-                }
-                _ if label.passes(behind, ahead.map(Neighbour::of)) => {
-                    self.add(moved, NO_CALLEE, trace)
-                }
+                Label::Return => self.give_back(thread),
+                Label::Finish(_) => accepted |= ahead.is_none(),
+                _ if label.passes(behind, ahead.map(Neighbour::of)) => self.add(moved),
                 _ => {}
             }
         }
@@ -301,35 +211,23 @@ impl General {
     }
 
     #[inline]
-    fn add<T: Trace>(&mut self, thread: Thread, callee: Callee, trace: &mut T) {
+    fn add(&mut self, thread: Thread) {
         self.added += 1;
-        let (key, fresh) =
-            (2 * thread.state + u32::from(thread.skipped), self.threads.len() as u32);
-        let id = match self.seen.get_or_insert(key, thread.frame, fresh) {
-            Some(index) => self.threads[index as usize].id,
-            None => {
-                let id = trace.thread(thread.state, self.at);
-                self.threads.push(Thread { id, ink: thread.ink.and(callee.ink), ..thread });
-                id
-            }
-        };
-        trace.link(thread.id, id, callee);
+        let key = 2 * thread.state + u32::from(thread.skipped);
+        if self.seen.get_or_insert(key, thread.frame, 0).is_none() {
+            self.threads.push(thread);
+        }
     }
 
-    fn call<T: Trace>(&mut self, entry: u32, caller: Thread, trace: &mut T) -> u32 {
+    fn call(&mut self, entry: u32, caller: Thread) -> u32 {
         let (frame, is_new) = self.calls.frame_for(entry, caller.skipped.into(), NOT_RETURNED);
         if is_new {
-            self.add(
-                Thread { state: entry, frame, id: NIL, ink: Ink::NONE, ..caller },
-                NO_CALLEE,
-                trace,
-            );
+            self.add(Thread { state: entry, frame, ..caller });
         }
         self.calls.wait_for(frame, caller);
         // The callee may have matched the empty text before this caller came.
-        let (at, callee) = self.calls.note(frame)[usize::from(caller.skipped)];
-        if at == self.at {
-            self.add(caller, callee, trace);
+        if self.calls.note(frame)[usize::from(caller.skipped)] == self.at {
+            self.add(caller);
         }
         frame
     }
@@ -346,19 +244,17 @@ impl General {
         }
     }
 
-    fn give_back<T: Trace>(&mut self, thread: Thread, trace: &mut T) {
-        let callee = Callee { thread: thread.id, ink: thread.ink };
+    fn give_back(&mut self, thread: Thread) {
         let returned = &mut self.calls.note(thread.frame)[usize::from(thread.skipped)];
-        if returned.0 != self.at {
-            *returned = (self.at, callee);
-            self.resume(thread.frame, thread.skipped, callee, trace);
+        if std::mem::replace(returned, self.at) != self.at {
+            self.resume(thread.frame, thread.skipped);
         }
     }
 
-    fn resume<T: Trace>(&mut self, frame: u32, skipped: bool, callee: Callee, trace: &mut T) {
+    fn resume(&mut self, frame: u32, skipped: bool) {
         let mut waiter = self.calls.newest_waiter(frame);
         while let Some((caller, before)) = self.calls.waiter(waiter) {
-            self.add(Thread { skipped, ..caller }, callee, trace);
+            self.add(Thread { skipped, ..caller });
             waiter = before;
         }
     }
