@@ -16,7 +16,7 @@ pub const ANSWER_SHIFT: u32 = 1;
 /// The low bits of a sparse table's cell, which hold its column plus one.
 pub const COLUMN_BITS: u32 = 9;
 
-// The first columns of a parser's table. Those of its terminals start with `END_OF_TEXT`.
+// The first columns of a parser's table.
 
 /// The reduction of a state that has no other move, and so needs no token in sight.
 pub const AT_ONCE: u32 = 0;
@@ -26,7 +26,8 @@ pub const OTHERWISE: u32 = 1;
 pub const MAY_SKIP: u32 = 2;
 /// A column with no cell, for the nonterminals that always lead to the same state.
 pub const NO_COLUMN: u32 = 3;
-pub const END_OF_TEXT: u32 = 4;
+/// That of the end of the text. The other terminals come after it.
+pub const FIRST_TERMINAL: u32 = 4;
 
 // What a kind of node is in a tree. Kind 0 stands for no node at all.
 

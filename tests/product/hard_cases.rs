@@ -195,7 +195,13 @@ fn a_derivation_past_the_budgets_of_tables() {
     assert!(ok("parse top-down --format counts", &format!("{head}a{tail}"))
         .starts_with("<s>\t1001\n<t0>\t1\n"));
     assert_eq!(EXTENDED.cli("parse top-down", format!("{head}b{tail}")).status, 1);
-    assert_limit("parse doubling-empty", "\n", "", "more nodes than the limit");
+}
+
+/// So many moves without a token are handed to the graph of stacks, with empty signs on the stack.
+#[test]
+fn a_large_tree_of_no_text() {
+    let counts: String = (0..=13).map(|n| format!("<a{}>\t{}\n", 13 - n, 1 << n)).collect();
+    assert_eq!(ok("parse doubling-empty --symbol a13 --format counts", "\n"), counts);
 }
 
 #[test]

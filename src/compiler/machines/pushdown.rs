@@ -242,19 +242,13 @@ mod tests {
     }
 
     /// The texts of up to `len` of these bytes that the first symbol's table accepts.
-    fn language(
-        rules: &str,
-        bytes: &str,
-        len: usize,
-        patience: Patience,
-        pushing: Pushing,
-    ) -> BTreeSet<String> {
+    fn language(rules: &str, bytes: &str, len: usize, patience: Patience) -> BTreeSet<String> {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
         let Matchers { source, comments, .. } = Matchers::build(&grammar, &facts);
         let setting = Setting::new(&source.network, &comments);
-        let mut builder = Builder::new(&setting, pushing);
-        builder.try_adding(source.starts[0], patience, &mut Budget::unbounded()).unwrap();
-        let pushdown = builder.into_table().unwrap();
+        let mut builder = Builder::new(&setting, Pushing::AtOnce);
+        builder.add(source.starts[0], patience, &mut Budget::unbounded()).unwrap();
+        let pushdown = builder.finish().unwrap();
         let mut pending = vec![(String::new(), BTreeSet::from([(pushdown.starts[0], Vec::new())]))];
         let mut texts = BTreeSet::new();
         while let Some((text, readings)) = pending.pop() {
@@ -270,7 +264,7 @@ mod tests {
     }
 
     #[test]
-    fn patience_and_pushing_change_no_verdict() {
+    fn patience_changes_no_verdict() {
         let cases = [
             ("s = '?' s (':' s)? | '(' s ')' | 'x'", "?:()x", "??x:x", "?x:x:x"),
             (
@@ -288,15 +282,10 @@ mod tests {
             ),
         ];
         for (rules, bytes, yes, no) in cases {
-            let full = language(rules, bytes, 6, Patience::Full, Pushing::AtOnce);
+            let full = language(rules, bytes, 6, Patience::Full);
             assert!(full.contains(yes) && !full.contains(no), "{rules}");
-            assert_eq!(language(rules, bytes, 6, Patience::Full, Pushing::Late), full, "{rules}");
             for patience in [Patience::Brief, Patience::None] {
-                assert_eq!(
-                    language(rules, bytes, 6, patience, Pushing::AtOnce),
-                    full,
-                    "{patience:?}: {rules}"
-                );
+                assert_eq!(language(rules, bytes, 6, patience), full, "{patience:?}: {rules}");
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::compiler::bits::Bits;
 use crate::compiler::ir::Gap;
 use crate::compiler::machines::budget::{Built, Work};
 use crate::compiler::machines::table::{Cell, Row};
-use crate::format::{AT_ONCE, END_OF_TEXT, MAY_SKIP, NO_COLUMN, OTHERWISE};
+use crate::format::{AT_ONCE, FIRST_TERMINAL, MAY_SKIP, NO_COLUMN, OTHERWISE};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::BTreeMap;
@@ -99,7 +99,7 @@ impl Automaton {
 }
 
 pub fn column(terminal: TerminalId) -> usize {
-    END_OF_TEXT as usize + terminal.0
+    FIRST_TERMINAL as usize + terminal.0
 }
 
 impl Builder<'_> {
@@ -144,7 +144,7 @@ impl Builder<'_> {
             }
         }
         if let Some(&otherwise) = cells.get(&(OTHERWISE as usize)) {
-            for (_, cell) in cells.range_mut(END_OF_TEXT as usize..) {
+            for (_, cell) in cells.range_mut(FIRST_TERMINAL as usize..) {
                 *cell = self.cell(Act::Fork(*cell, otherwise));
             }
         }

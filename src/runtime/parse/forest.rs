@@ -62,11 +62,13 @@ impl Forest {
         self.branches.len() as u32 - 1
     }
 
-    /// The branch for `name` over `span`, which takes `way` if that is better than its own.
+    /// The branch for `name` over `span`, which takes `way` if that is better than its own. One
+    /// that takes in the settled signs above `base` fits nowhere else, even at the same position.
     pub fn offer(
         &mut self,
         is_whole: bool,
         name: u32,
+        base: Option<u32>,
         span: (u32, u32),
         way: Way,
         steps: &mut Steps,
@@ -75,7 +77,11 @@ impl Forest {
             if is_whole { &mut self.wholes } else { &mut self.rests },
             Branch::Made { is_whole, span, way },
         );
-        let id = match known.get_or_insert(name, span.0, self.branches.len() as u32) {
+        let id = match known.get_or_insert(
+            2 * name + u32::from(base.is_some()),
+            base.unwrap_or(span.0),
+            self.branches.len() as u32,
+        ) {
             Some(id) => id,
             None => return Ok(self.grow_branch(made)),
         };

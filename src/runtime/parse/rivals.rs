@@ -334,14 +334,16 @@ impl Rivals {
         };
         let below = self.vertex(edge.below, contest.settled);
         let (span, left) = ((below.at, self.stage.0), popping.left.saturating_sub(1));
+        let base = Some(edge.below).filter(|&below| below < self.floor);
         let way =
             Way { cell: popping.cell, first: edge.branch, split: popping.at, rest: popping.rest };
         if left == 0 {
-            let branch = self.forest.offer(true, reduction.usual, span, way, contest.steps)?;
+            let branch =
+                self.forest.offer(true, reduction.usual, base, span, way, contest.steps)?;
             return self.link(reduction.goto(contest.parser.grid, below.state), edge.below, branch);
         }
         let sign = reduction.first_sign + left;
-        let rest = self.forest.offer(false, sign, span, way, contest.steps)?;
+        let rest = self.forest.offer(false, sign, base, span, way, contest.steps)?;
         match self.reached.get_or_insert(sign, edge.below, 0) {
             Some(_) => Ok(()),
             None => self.check_size().and_then(|()| {

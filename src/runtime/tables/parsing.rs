@@ -3,7 +3,7 @@
 use super::matching::Dfa;
 use super::numbers::Numbers;
 use super::transitions::{Lookup, Table};
-use crate::format::{Label, Trim, AT_ONCE, END_OF_TEXT, OTHERWISE};
+use crate::format::{Label, Trim, AT_ONCE, FIRST_TERMINAL, OTHERWISE};
 
 /// An LR automaton over tokens, which may fork.
 pub struct Parser {
@@ -133,7 +133,7 @@ pub const fn filled<const CELLS: usize>(
 ) -> [u16; CELLS] {
     let mut row = 0;
     while row < CELLS {
-        let (at_once, mut column) = (cells[row + AT_ONCE as usize], END_OF_TEXT as usize);
+        let (at_once, mut column) = (cells[row + AT_ONCE as usize], FIRST_TERMINAL as usize);
         while at_once != 0 && column < end {
             cells[row + column] = at_once;
             column += 1;
