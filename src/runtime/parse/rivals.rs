@@ -52,7 +52,7 @@ struct Popping {
 }
 
 /// A position, and whether a gap has just taken something.
-type Stage = (u32, bool);
+type Tier = (u32, bool);
 
 #[derive(Default)]
 pub(super) struct Rivals {
@@ -61,10 +61,10 @@ pub(super) struct Rivals {
     vertices: Vec<Vertex>,
     edges: Vec<Edge>,
     forest: Forest,
-    /// Readings that go on later: the stage, the state, the vertex below and the branch between.
-    ahead: BinaryHeap<Reverse<(Stage, u32, u32, u32)>>,
-    stage: Stage,
-    /// The id of the first vertex of this stage, and of the one that accepts the text if any.
+    /// Readings that go on later: the tier, the state, the vertex below and the branch between.
+    ahead: BinaryHeap<Reverse<(Tier, u32, u32, u32)>>,
+    tier: Tier,
+    /// The id of the first vertex of this tier, and of the one that accepts the text if any.
     first_here: u32,
     accepting: Option<u32>,
     by_state: Seen,
@@ -99,7 +99,7 @@ impl Rivals {
     ) -> Result<Left, Cause> {
         let contest = &mut Contest { parser, text, settled, steps };
         self.start_contest(contest.settled);
-        while self.next_stage(contest.settled)? {
+        while self.next_tier(contest.settled)? {
             let is_first = self.first_here == self.floor;
             if !is_first && self.ahead.is_empty() && self.accepting.is_none() {
                 if let [Vertex { is_alone: true, .. }] = self.here() {
@@ -121,22 +121,22 @@ impl Rivals {
         self.crossing.clear();
         self.forest.branches.clear();
         self.ahead.clear();
-        self.stage = (NIL, false);
+        self.tier = (NIL, false);
         self.first_here = self.floor;
         self.accepting = None;
-        let (stage, top) =
+        let (tier, top) =
             ((settled.at, settled.at > settled.ink_end), settled.stack[self.floor as usize]);
-        self.ahead.push(Reverse((stage, top.state, self.floor - 1, NO_BRANCH)));
+        self.ahead.push(Reverse((tier, top.state, self.floor - 1, NO_BRANCH)));
     }
 
-    /// Makes the first vertices of the next stage, if there is one.
-    fn next_stage(&mut self, settled: &Settled) -> Result<bool, Cause> {
+    /// Makes the first vertices of the next tier, if there is one.
+    fn next_tier(&mut self, settled: &Settled) -> Result<bool, Cause> {
         self.mark_alone(settled);
-        let stage = match self.ahead.peek() {
+        let tier = match self.ahead.peek() {
             Some(next) => next.0 .0,
             None => return Ok(false),
         };
-        if std::mem::replace(&mut self.stage, stage).0 != stage.0 {
+        if std::mem::replace(&mut self.tier, tier).0 != tier.0 {
             self.forest.move_on();
         }
         self.first_here = self.floor + self.vertices.len() as u32;
@@ -145,7 +145,7 @@ impl Rivals {
             seen.clear();
         }
         while let Some(&Reverse((_, state, below, branch))) =
-            self.ahead.peek().filter(|next| next.0 .0 == stage)
+            self.ahead.peek().filter(|next| next.0 .0 == tier)
         {
             self.ahead.pop();
             self.link(state, below, branch)?;
@@ -179,7 +179,7 @@ impl Rivals {
         }
     }
 
-    /// Makes every move of this stage. Those that need no token go first, as they narrow down the tokens.
+    /// Makes every move of this tier. Those that need no token go first, as they narrow down the tokens.
     fn work_through(
         &mut self,
         scanner: &mut Scanner,
@@ -194,14 +194,14 @@ impl Rivals {
                 .filter(|&state| parser.grid.cell(state, AT_ONCE) == 0)
         };
         let may_skip =
-            !self.stage.1 && undecided().any(|state| parser.grid.cell(state, MAY_SKIP) != 0);
+            !self.tier.1 && undecided().any(|state| parser.grid.cell(state, MAY_SKIP) != 0);
         let is_wanted = |terminal| {
             undecided().any(|state| parser.cell_before(parser.grid, state, terminal) != 0)
         };
         scanner.find_all(
             &parser.lexer,
             contest.text,
-            self.stage.0 as usize,
+            self.tier.0 as usize,
             may_skip,
             is_wanted,
             contest.steps,
@@ -245,7 +245,7 @@ impl Rivals {
         contest: &mut Contest<'_>,
     ) -> Result<(), Cause> {
         contest.steps.spend(1)?;
-        let (at, has_skipped) = self.stage;
+        let (at, has_skipped) = self.tier;
         match contest.parser.act_of(cell) {
             None if cell != 0 && token.start == at => self.go_on_later(
                 (token.end, false),
@@ -285,13 +285,13 @@ impl Rivals {
 
     fn go_on_later(
         &mut self,
-        stage: Stage,
+        tier: Tier,
         state: u32,
         below: u32,
         branch: Branch,
     ) -> Result<(), Cause> {
         self.check_size()?;
-        self.ahead.push(Reverse((stage, state, below, self.forest.grow_branch(branch))));
+        self.ahead.push(Reverse((tier, state, below, self.forest.grow_branch(branch))));
         Ok(())
     }
 
@@ -333,7 +333,7 @@ impl Rivals {
             _ => return Ok(()),
         };
         let below = self.vertex(edge.below, contest.settled);
-        let (span, left) = ((below.at, self.stage.0), popping.left.saturating_sub(1));
+        let (span, left) = ((below.at, self.tier.0), popping.left.saturating_sub(1));
         let base = Some(edge.below).filter(|&below| below < self.floor);
         let way =
             Way { cell: popping.cell, first: edge.branch, split: popping.at, rest: popping.rest };
@@ -352,7 +352,7 @@ impl Rivals {
         }
     }
 
-    /// Puts this stage's vertex for `state` on top of `below`.
+    /// Puts this tier's vertex for `state` on top of `below`.
     fn link(&mut self, state: u32, below: u32, branch: u32) -> Result<(), Cause> {
         if self.linked.get_or_insert(state, below, 0).is_some() {
             return Ok(());
@@ -363,7 +363,7 @@ impl Rivals {
         if index == fresh {
             self.vertices.push(Vertex {
                 state,
-                at: self.stage.0,
+                at: self.tier.0,
                 edge: NIL,
                 waiting: NIL,
                 is_alone: false,
