@@ -11,8 +11,11 @@ use super::stack::Settled;
 use crate::format::{AT_ONCE, MAY_SKIP};
 use crate::runtime::matching::{Seen, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
 use crate::runtime::tables::{keep_room, Act, Cause, Lookup, Parser, Reduction, NIL};
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
+
+/// Two stacks are compared down to this depth.
+const MOST_COMPARED: usize = 8;
 
 /// What is left of a text's readings when a stepper hands over.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -158,12 +161,53 @@ impl Rivals {
         &self.vertices[(self.first_here - self.floor) as usize..]
     }
 
-    /// A vertex's first edge leads to an older one.
     fn mark_alone(&mut self, settled: &Settled) {
         for index in (self.first_here - self.floor) as usize..self.vertices.len() {
+            self.drop_losers(index, settled);
             let edge = self.edges[self.vertices[index].edge as usize];
             self.vertices[index].is_alone =
                 edge.older == NIL && self.vertex(edge.below, settled).is_alone;
+        }
+    }
+
+    /// Unlinks the newer or older of neighbouring edges where it cannot win. Blanks that two rules
+    /// can share would otherwise keep the readings apart until the end of the rule around them.
+    fn drop_losers(&mut self, index: usize, settled: &Settled) {
+        let mut kept = self.vertices[index].edge as usize;
+        while let Some(&older) = self.edges.get(self.edges[kept].older as usize) {
+            match self.compare_stacks(self.edges[kept].below, older.below, settled) {
+                Ordering::Greater => self.edges[kept].older = older.older,
+                Ordering::Less => self.edges[kept] = older,
+                Ordering::Equal => kept = self.edges[kept].older as usize,
+            }
+        }
+    }
+
+    /// Stacks with the same states have the same futures. In each, the lowest sign that differs is
+    /// an item of the outermost rule, so the stack where that takes more wins. Others are `Equal`.
+    fn compare_stacks(&self, mut one: u32, mut other: u32, settled: &Settled) -> Ordering {
+        let mut order = Ordering::Equal;
+        for _ in 0..MOST_COMPARED {
+            if one == other {
+                return order;
+            }
+            let (a, b) = (self.vertex(one, settled), self.vertex(other, settled));
+            match (self.only_below(one, a), self.only_below(other, b)) {
+                (Some(below_one), Some(below_other)) if a.state == b.state => {
+                    order = a.at.cmp(&b.at).then(order);
+                    one = below_one;
+                    other = below_other;
+                }
+                _ => break,
+            }
+        }
+        Ordering::Equal
+    }
+
+    fn only_below(&self, id: u32, vertex: Vertex) -> Option<u32> {
+        match self.edges.get(vertex.edge as usize) {
+            Some(edge) => Some(edge.below).filter(|_| edge.older == NIL),
+            None => id.checked_sub(1),
         }
     }
 
