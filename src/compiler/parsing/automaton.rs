@@ -1,5 +1,6 @@
 //! The LR(0) states of the productions, with SLR(1) lookahead. A conflict becomes a fork.
 
+use super::greedy::emptied;
 use super::lookahead::{Lookahead, Measure};
 use super::productions::{Calls, NonterminalId, Productions, Sign, TerminalId};
 use crate::compiler::bits::Bits;
@@ -49,6 +50,7 @@ type Dotted = (usize, usize);
 
 struct Builder<'a> {
     productions: &'a Productions,
+    greedy: &'a Bits,
     tokens: Lookahead<'a>,
     /// Its sets are empty unless a gap can come next.
     gaps: Lookahead<'a>,
@@ -59,13 +61,14 @@ struct Builder<'a> {
 }
 
 impl Automaton {
-    pub fn build(productions: &Productions, work: &mut Work) -> Built<Automaton> {
+    pub fn build(productions: &Productions, greedy: &Bits, work: &mut Work) -> Built<Automaton> {
         let tokens = Measure { of_terminal: &|terminal| Bits::only(terminal.0), of_gap: None };
         let gaps = Measure { of_terminal: &|_| Bits::default(), of_gap: Some(&|_| Bits::only(0)) };
         let roots =
             (0..productions.roots).map(|root| vec![(productions.of(NonterminalId(root)).start, 0)]);
         let mut builder = Builder {
             productions,
+            greedy,
             tokens: Lookahead::new(productions, tokens),
             gaps: Lookahead::new(productions, gaps),
             kernels: roots.collect(),
@@ -194,7 +197,12 @@ impl Builder<'_> {
         if self.productions.calls == Calls::Entered && tokens.iter().nth(MOST_LOOKAHEAD).is_some() {
             self.put(cells, OTHERWISE as usize, cell);
         } else {
-            for terminal in tokens.iter() {
+            let loser = if let Act::Reduce(production) = act {
+                emptied(self.productions, self.greedy, production)
+            } else {
+                None
+            };
+            for terminal in tokens.iter().filter(|&terminal| Some(TerminalId(terminal)) != loser) {
                 work.spend(1)?;
                 self.put(cells, column(TerminalId(terminal)), cell);
             }

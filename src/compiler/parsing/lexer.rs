@@ -22,6 +22,8 @@ use rustc_hash::FxBuildHasher;
 const MOST_LONGER: usize = 8;
 /// A larger lexer is mostly words, whose dense rows would be nearly empty.
 const MOST_DENSE: usize = 500;
+/// Each takes a pass over the productions.
+const MOST_GREEDY: usize = 8;
 // In a set of bytes.
 const END: usize = 256;
 const GAPS: [Gap; 2] = [Gap::Words, Gap::Tokens];
@@ -210,12 +212,29 @@ struct Followers<'a> {
 }
 
 impl<'a> Followers<'a> {
-    fn new(productions: &Productions, openers: &[Bits], comments: &'a [Table]) -> Self {
+    fn new(
+        productions: &Productions,
+        openers: &[Bits],
+        greedy: &Bits,
+        comments: &'a [Table],
+    ) -> Self {
+        let after = |of_terminal: &dyn Fn(TerminalId) -> Bits, of_gap| {
+            Lookahead::new(productions, Measure { of_terminal, of_gap }).after_terminals()
+        };
         let of_terminal = &|terminal: TerminalId| openers[terminal.0].clone();
         let of_gap: &dyn Fn(Gap) -> Bits = &|gap| Bits::only(FIRST_GAP + gap as usize);
-        let [at_once, past_gaps] = [Some(of_gap), None].map(|of_gap| {
-            Lookahead::new(productions, Measure { of_terminal, of_gap }).after_terminals()
-        });
+        let (mut at_once, past_gaps) = (after(of_terminal, Some(of_gap)), after(of_terminal, None));
+        // A greedy terminal does not end for its own sake.
+        for id in greedy.iter().take(MOST_GREEDY) {
+            let of_others = &|other: TerminalId| {
+                if other.0 == id {
+                    Bits::default()
+                } else {
+                    of_terminal(other)
+                }
+            };
+            at_once[id] = after(of_others, Some(of_gap)).swap_remove(id);
+        }
         Followers { at_once, past_gaps, comments }
     }
 
@@ -243,12 +262,17 @@ impl Lexer {
     pub fn build(
         nodes: &Nodes<'_>,
         productions: &Productions,
+        greedy: &Bits,
         comments: &[Table],
         is_bounded: bool,
     ) -> Built<Lexer> {
         let dfa = Recogniser::build(nodes, productions, is_bounded)?;
-        let followers =
-            Followers::new(productions, &dfa.openers(productions.terminals.len()), comments);
+        let followers = Followers::new(
+            productions,
+            &dfa.openers(productions.terminals.len()),
+            greedy,
+            comments,
+        );
         let classes = ByteClasses::by_key(|byte| {
             (dfa.table.columns[usize::from(byte)], followers.opens_comment(byte))
         });

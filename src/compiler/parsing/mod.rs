@@ -12,8 +12,8 @@
 //! # Invariant
 //!
 //! Each derivation of a text, with the blanks between two tokens given to the first gap there,
-//! is one run of the automaton. Lookahead only rules out moves that would fail, so it decides
-//! how fast the derivation is found and never which one.
+//! is one run of the automaton. Only moves that would fail, or lose to another derivation, are left
+//! out. So lookahead decides how fast the derivation is found, and never which one.
 //!
 //! # Limits
 //!
@@ -23,6 +23,7 @@
 //! table linear in the grammar and the parser top-down, with many more forks.
 
 mod automaton;
+mod greedy;
 mod kinds;
 mod lexer;
 mod lookahead;

@@ -1,6 +1,7 @@
 //! Shares the symbols out among parsers, and gives each the best tables that fit the budget.
 
 use super::automaton::Automaton;
+use super::greedy::greedy_terminals;
 use super::kinds::Kinds;
 use super::lexer::Lexer;
 use super::nodes::{Nodes, Tokens};
@@ -61,17 +62,22 @@ impl Parser {
     ) -> Built<Parser> {
         let lexed = |tokens| {
             let productions = Productions::build(nodes, roots, tokens, calls);
-            Ok((Lexer::build(nodes, &productions, comments, tokens != Tokens::None)?, productions))
+            let greedy = greedy_terminals(nodes, &productions);
+            Ok((
+                Lexer::build(nodes, &productions, &greedy, comments, tokens != Tokens::None)?,
+                productions,
+                greedy,
+            ))
         };
         let best: Built<_> = lexed(Tokens::Regular);
-        let (lexer, productions) =
+        let (lexer, productions, greedy) =
             best.or_else(|_| lexed(Tokens::Flat)).or_else(|_| lexed(Tokens::None))?;
         let signs: usize = productions.all.iter().map(|production| 1 + production.body.len()).sum();
         let mut work = Work(match calls {
             Calls::Direct => WORK + WORK_PER_SIGN * signs,
             Calls::Entered => usize::MAX,
         });
-        let automaton = Automaton::build(&productions, &mut work)?;
+        let automaton = Automaton::build(&productions, &greedy, &mut work)?;
         let kinds = Kinds::number(nodes, &productions);
         Ok(Parser {
             roots: roots.to_vec(),
@@ -158,6 +164,21 @@ mod tests {
         assert_eq!(b" !b".map(|ahead| ends_before("words", ahead)), [true, false, false]);
         assert_eq!(b" !b".map(|ahead| ends_before("tokens", ahead)), [true, true, false]);
         assert_eq!(b" !b".map(|ahead| ends_before("none", ahead)), [false, true, true]);
+    }
+
+    #[test]
+    fn blanks_that_two_stars_can_share_all_go_to_the_first() {
+        let ends_among_blanks = |ws: &str| {
+            let table = parser("none", &format!("s = ws t ws\nt = ws '(' s ')' | 'x'\nws = {ws}"))
+                .lexer
+                .table;
+            let Some(Cell::State(state)) = table.cell(0, Some(b' ')) else {
+                panic!("a blank starts")
+            };
+            matches!(table.cell(state, Some(b' ')), Some(Cell::Action(_)))
+        };
+        assert!(!ends_among_blanks("' '*"));
+        assert!(ends_among_blanks("' '+") && ends_among_blanks("' '{0,3}"));
     }
 
     #[test]

@@ -114,6 +114,16 @@ impl Productions {
         self.ranges[head.0].clone()
     }
 
+    /// If `head` is a token that can be empty, its terminal.
+    pub fn token_of(&self, head: NonterminalId) -> Option<TerminalId> {
+        let Nonterminal::Rule(rule, view) = self.nonterminals[head.0] else { return None };
+        let terminal =
+            self.terminals.get_index_of(&Terminal::Rule { rule, is_shown: view.is_shown });
+        terminal
+            .map(TerminalId)
+            .filter(|&id| self.all[self.of(head).start].body == [Sign::Terminal(id)])
+    }
+
     /// Whether `symbol` is here as it would be as a start, which then costs little more.
     pub fn has_root(&self, nodes: &Nodes<'_>, symbol: RuleId) -> bool {
         let view = nodes.root_view(symbol);
