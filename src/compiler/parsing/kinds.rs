@@ -5,9 +5,9 @@
 //! numbered in a row, and a production of just that sign has a copy of the row with its own node
 //! on top. Its reduction then only adds a number to the last record's kind.
 
-use super::lexer::{alternatives_told, kind_of};
 use super::nodes::{Kind, Nodes, Part, Role, Source};
 use super::productions::{NonterminalId, Production, Productions, Sign};
+use super::recogniser::{alternatives_told, kind_of};
 use crate::compiler::graph::Graph;
 use std::ops::Range;
 

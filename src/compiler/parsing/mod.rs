@@ -31,6 +31,7 @@ mod nodes;
 mod parsers;
 mod placement;
 mod productions;
+mod recogniser;
 
 pub use automaton::{column, Act};
 pub use kinds::Writing;

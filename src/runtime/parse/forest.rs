@@ -5,7 +5,7 @@
 //! A production is kept as its first sign and *the rest*, which is shared and chosen in the same
 //! way. That keeps the worst case cubic, as in BRNGLR (Scott, Johnstone and Economopoulos 2007).
 
-use super::stack::{Settled, BOTH_ENDS};
+use super::settled::{Settled, BOTH_ENDS};
 use crate::runtime::matching::{Seen, Steps};
 use crate::runtime::tables::{keep_room, Act, Cause, Parser, NIL};
 

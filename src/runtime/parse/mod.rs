@@ -5,7 +5,8 @@ mod output;
 mod parser;
 mod rivals;
 mod scanner;
-mod stack;
+mod settled;
+mod stacks;
 mod tape;
 
 pub use output::Assembler;

@@ -2,7 +2,7 @@
 
 use super::rivals::{Left, Rivals};
 use super::scanner::{Lexed, Scanner, UNTOLD};
-use super::stack::{Settled, BOTH_ENDS};
+use super::settled::{Settled, BOTH_ENDS};
 use super::tape::{put_parents_first, Record};
 use crate::format::{Label, AT_ONCE, MAY_SKIP, OTHERWISE};
 use crate::runtime::matching::Steps;

@@ -1,21 +1,19 @@
 //! Steps a parser where a text has several readings, until one is left.
 //!
-//! Their stacks share a graph whose lowest vertices are the settled stack. Readings may cut the
-//! text into different tokens, so they are taken by position, the earliest first. A reduction
-//! goes down one edge at a time, and waits at the vertices of its own position for edges that
-//! come later. That makes empty rules and circles need nothing special.
+//! Readings may cut the text into different tokens, so they are taken in *tiers* by position, the
+//! earliest first. A reduction goes down the graph of stacks one edge at a time, and waits at the
+//! vertices of its own tier for edges that come later. So empty rules and circles need nothing
+//! special.
 
 use super::forest::{Branch, Forest, Way, NO_BRANCH};
 use super::scanner::{Lexed, Scanner, UNTOLD};
-use super::stack::Settled;
+use super::settled::Settled;
+use super::stacks::{Edge, Stacks, Vertex};
 use crate::format::{AT_ONCE, MAY_SKIP};
 use crate::runtime::matching::{Seen, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
 use crate::runtime::tables::{keep_room, Act, Cause, Lookup, Parser, Reduction, NIL};
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-
-/// Two stacks are compared down to this depth.
-const MOST_COMPARED: usize = 8;
 
 /// What is left of a text's readings when a stepper hands over.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,24 +22,6 @@ pub(super) enum Left {
     Nothing,
     /// The whole text has been derived.
     Derivation,
-}
-
-#[derive(Clone, Copy)]
-struct Vertex {
-    state: u32,
-    at: u32,
-    /// The newest of its edges, and of the reductions that wait here.
-    edge: u32,
-    waiting: u32,
-    /// Whether just one stack leads to it. This is known once it can get no more edges.
-    is_alone: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Edge {
-    below: u32,
-    branch: u32,
-    older: u32,
 }
 
 /// A reduction that has so many signs left to pop, and has made `rest` of the others.
@@ -59,10 +39,7 @@ type Tier = (u32, bool);
 
 #[derive(Default)]
 pub(super) struct Rivals {
-    /// Ids below this are places on the settled stack.
-    floor: u32,
-    vertices: Vec<Vertex>,
-    edges: Vec<Edge>,
+    stacks: Stacks,
     forest: Forest,
     /// Readings that go on later: the tier, the state, the vertex below and the branch between.
     ahead: BinaryHeap<Reverse<(Tier, u32, u32, u32)>>,
@@ -103,7 +80,7 @@ impl Rivals {
         let contest = &mut Contest { parser, text, settled, steps };
         self.start_contest(contest.settled);
         while self.next_tier(contest.settled)? {
-            let is_first = self.first_here == self.floor;
+            let is_first = self.first_here == self.stacks.floor;
             if !is_first && self.ahead.is_empty() && self.accepting.is_none() {
                 if let [Vertex { is_alone: true, .. }] = self.here() {
                     return self.write_down(self.first_here, contest).map(|()| Left::Readings);
@@ -118,23 +95,23 @@ impl Rivals {
     }
 
     fn start_contest(&mut self, settled: &Settled) {
-        self.floor = settled.stack.len() as u32 - 1;
-        self.vertices.clear();
-        self.edges.clear();
+        self.stacks.floor = settled.stack.len() as u32 - 1;
+        self.stacks.vertices.clear();
+        self.stacks.edges.clear();
         self.crossing.clear();
         self.forest.branches.clear();
         self.ahead.clear();
         self.tier = (NIL, false);
-        self.first_here = self.floor;
+        self.first_here = self.stacks.floor;
         self.accepting = None;
         let (tier, top) =
-            ((settled.at, settled.at > settled.ink_end), settled.stack[self.floor as usize]);
-        self.ahead.push(Reverse((tier, top.state, self.floor - 1, NO_BRANCH)));
+            ((settled.at, settled.at > settled.ink_end), settled.stack[self.stacks.floor as usize]);
+        self.ahead.push(Reverse((tier, top.state, self.stacks.floor - 1, NO_BRANCH)));
     }
 
     /// Makes the first vertices of the next tier, if there is one.
     fn next_tier(&mut self, settled: &Settled) -> Result<bool, Cause> {
-        self.mark_alone(settled);
+        self.stacks.mark_alone(self.first_here, settled);
         let tier = match self.ahead.peek() {
             Some(next) => next.0 .0,
             None => return Ok(false),
@@ -142,7 +119,7 @@ impl Rivals {
         if std::mem::replace(&mut self.tier, tier).0 != tier.0 {
             self.forest.move_on();
         }
-        self.first_here = self.floor + self.vertices.len() as u32;
+        self.first_here = self.stacks.floor + self.stacks.vertices.len() as u32;
         self.waiting.clear();
         for seen in [&mut self.by_state, &mut self.linked, &mut self.followed, &mut self.reached] {
             seen.clear();
@@ -153,74 +130,12 @@ impl Rivals {
             self.ahead.pop();
             self.link(state, below, branch)?;
         }
-        self.mark_alone(settled);
+        self.stacks.mark_alone(self.first_here, settled);
         Ok(true)
     }
 
     fn here(&self) -> &[Vertex] {
-        &self.vertices[(self.first_here - self.floor) as usize..]
-    }
-
-    fn mark_alone(&mut self, settled: &Settled) {
-        for index in (self.first_here - self.floor) as usize..self.vertices.len() {
-            self.drop_losers(index, settled);
-            let edge = self.edges[self.vertices[index].edge as usize];
-            self.vertices[index].is_alone =
-                edge.older == NIL && self.vertex(edge.below, settled).is_alone;
-        }
-    }
-
-    /// Unlinks the newer or older of neighbouring edges where it cannot win. Blanks that two rules
-    /// can share would otherwise keep the readings apart until the end of the rule around them.
-    fn drop_losers(&mut self, index: usize, settled: &Settled) {
-        let mut kept = self.vertices[index].edge as usize;
-        while let Some(&older) = self.edges.get(self.edges[kept].older as usize) {
-            match self.compare_stacks(self.edges[kept].below, older.below, settled) {
-                Ordering::Greater => self.edges[kept].older = older.older,
-                Ordering::Less => self.edges[kept] = older,
-                Ordering::Equal => kept = self.edges[kept].older as usize,
-            }
-        }
-    }
-
-    /// Stacks with the same states have the same futures. In each, the lowest sign that differs is
-    /// an item of the outermost rule, so the stack where that takes more wins. Others are `Equal`.
-    fn compare_stacks(&self, mut one: u32, mut other: u32, settled: &Settled) -> Ordering {
-        let mut order = Ordering::Equal;
-        for _ in 0..MOST_COMPARED {
-            if one == other {
-                return order;
-            }
-            let (a, b) = (self.vertex(one, settled), self.vertex(other, settled));
-            match (self.only_below(one, a), self.only_below(other, b)) {
-                (Some(below_one), Some(below_other)) if a.state == b.state => {
-                    order = a.at.cmp(&b.at).then(order);
-                    one = below_one;
-                    other = below_other;
-                }
-                _ => break,
-            }
-        }
-        Ordering::Equal
-    }
-
-    fn only_below(&self, id: u32, vertex: Vertex) -> Option<u32> {
-        match self.edges.get(vertex.edge as usize) {
-            Some(edge) => Some(edge.below).filter(|_| edge.older == NIL),
-            None => id.checked_sub(1),
-        }
-    }
-
-    #[inline]
-    fn vertex(&self, id: u32, settled: &Settled) -> Vertex {
-        match id.checked_sub(self.floor) {
-            Some(index) => self.vertices[index as usize],
-            None => {
-                let (state, at) =
-                    (settled.stack[id as usize].state, settled.stack[id as usize + 1].from);
-                Vertex { state, at, edge: NIL, waiting: NIL, is_alone: true }
-            }
-        }
+        &self.stacks.vertices[(self.first_here - self.stacks.floor) as usize..]
     }
 
     /// Makes every move of this tier. Those that need no token go first, as they narrow down the tokens.
@@ -265,7 +180,9 @@ impl Rivals {
         contest: &mut Contest<'_>,
     ) -> Result<(), Cause> {
         let mut id = self.first_here;
-        while let Some(&Vertex { state, .. }) = self.vertices.get((id - self.floor) as usize) {
+        while let Some(&Vertex { state, .. }) =
+            self.stacks.vertices.get((id - self.stacks.floor) as usize)
+        {
             for token in tokens {
                 self.cells.clear();
                 self.cells.push(cell_of(state, token.terminal));
@@ -341,8 +258,8 @@ impl Rivals {
 
     /// Sends `popping` down every edge that the vertex has or will get.
     fn pop_from(&mut self, id: u32, popping: Popping) -> Result<(), Cause> {
-        let vertex = match id.checked_sub(self.floor) {
-            Some(index) => &mut self.vertices[index as usize],
+        let vertex = match id.checked_sub(self.stacks.floor) {
+            Some(index) => &mut self.stacks.vertices[index as usize],
             None => {
                 self.crossing
                     .push((popping, Edge { below: id - 1, branch: NO_BRANCH, older: NIL }));
@@ -355,7 +272,7 @@ impl Rivals {
             self.waiting.push((popping, older));
         }
         let mut next = vertex.edge;
-        while let Some(&edge) = self.edges.get(next as usize) {
+        while let Some(&edge) = self.stacks.edges.get(next as usize) {
             keep_room(&mut self.crossing)?;
             self.crossing.push((popping, edge));
             next = edge.older;
@@ -376,9 +293,9 @@ impl Rivals {
             }
             _ => return Ok(()),
         };
-        let below = self.vertex(edge.below, contest.settled);
+        let below = self.stacks.vertex(edge.below, contest.settled);
         let (span, left) = ((below.at, self.tier.0), popping.left.saturating_sub(1));
-        let base = Some(edge.below).filter(|&below| below < self.floor);
+        let base = Some(edge.below).filter(|&below| below < self.stacks.floor);
         let way =
             Way { cell: popping.cell, first: edge.branch, split: popping.at, rest: popping.rest };
         if left == 0 {
@@ -402,10 +319,10 @@ impl Rivals {
             return Ok(());
         }
         self.check_size()?;
-        let fresh = self.vertices.len() as u32;
+        let fresh = self.stacks.vertices.len() as u32;
         let index = self.by_state.get_or_insert(state, 0, fresh).unwrap_or(fresh);
         if index == fresh {
-            self.vertices.push(Vertex {
+            self.stacks.vertices.push(Vertex {
                 state,
                 at: self.tier.0,
                 edge: NIL,
@@ -413,13 +330,13 @@ impl Rivals {
                 is_alone: false,
             });
         }
-        let vertex = &mut self.vertices[index as usize];
+        let vertex = &mut self.stacks.vertices[index as usize];
         let edge = Edge {
             below,
             branch,
-            older: std::mem::replace(&mut vertex.edge, self.edges.len() as u32),
+            older: std::mem::replace(&mut vertex.edge, self.stacks.edges.len() as u32),
         };
-        self.edges.push(edge);
+        self.stacks.edges.push(edge);
         let mut next = vertex.waiting;
         while let Some(&(popping, older)) = self.waiting.get(next as usize) {
             self.crossing.push((popping, edge));
@@ -430,11 +347,11 @@ impl Rivals {
 
     #[inline]
     fn check_size(&mut self) -> Result<(), Cause> {
-        if self.edges.len().max(self.forest.branches.len()) > MOST_WAITERS {
+        if self.stacks.edges.len().max(self.forest.branches.len()) > MOST_WAITERS {
             return Err(TOO_MANY_WAITERS);
         }
-        keep_room(&mut self.vertices)
-            .and(keep_room(&mut self.edges))
+        keep_room(&mut self.stacks.vertices)
+            .and(keep_room(&mut self.stacks.edges))
             .and(keep_room(&mut self.forest.branches))
     }
 
@@ -442,15 +359,15 @@ impl Rivals {
     fn write_down(&mut self, mut top: u32, contest: &mut Contest<'_>) -> Result<(), Cause> {
         let mut path = std::mem::take(&mut self.cells);
         path.clear();
-        while let Some(index) = top.checked_sub(self.floor) {
+        while let Some(index) = top.checked_sub(self.stacks.floor) {
             keep_room(&mut path)?;
             path.push(index);
-            top = self.edges[self.vertices[index as usize].edge as usize].below;
+            top = self.stacks.edges[self.stacks.vertices[index as usize].edge as usize].below;
         }
         for &index in path.iter().rev() {
-            let Vertex { state, edge, .. } = self.vertices[index as usize];
+            let Vertex { state, edge, .. } = self.stacks.vertices[index as usize];
             self.forest.replay(
-                self.edges[edge as usize].branch,
+                self.stacks.edges[edge as usize].branch,
                 contest.parser,
                 contest.settled,
                 contest.steps,

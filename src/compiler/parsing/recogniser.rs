@@ -1,0 +1,173 @@
+//! A DFA that tells which tokens a text is, and what the lexer needs to know about its states.
+
+use super::nodes::{as_typed, Kind, Nodes, Role};
+use super::productions::{Productions, Terminal, TerminalId};
+use crate::compiler::bits::Bits;
+use crate::compiler::graph::Graph;
+use crate::compiler::ir::Item;
+use crate::compiler::machines::budget::{Budget, Built};
+use crate::compiler::machines::dfa;
+use crate::compiler::machines::subsets::Setting;
+use crate::compiler::machines::table::{Cell, Table};
+use crate::compiler::network::automaton::Label;
+use crate::compiler::network::reading::Reading;
+use crate::format::Neighbour;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+/// A lexeme lists no more of the terminals that can still come than this.
+pub const MOST_LONGER: usize = 8;
+/// The end of the text, in a set of bytes.
+pub const END: usize = 256;
+
+/// A terminal, and the earliest of its alternatives that matches.
+pub type Token = (TerminalId, usize);
+
+/// The node that a token leaves, if any.
+pub fn kind_of(nodes: &Nodes<'_>, terminal: &Terminal, alternative: usize) -> Option<Kind> {
+    match *terminal {
+        Terminal::End => None,
+        Terminal::Item(ref item) => {
+            nodes.is_counted(item).then(|| Kind { role: Role::Lifted, output: as_typed() })
+        }
+        Terminal::Rule { rule, is_shown } => nodes.token_kind(rule, is_shown, alternative),
+    }
+}
+
+/// How many of its alternatives a token must tell apart.
+pub fn alternatives_told(nodes: &Nodes<'_>, terminal: &Terminal) -> usize {
+    match *terminal {
+        Terminal::Rule { rule, is_shown } if is_shown || nodes.facts.translates[rule] => {
+            nodes.written(rule).len()
+        }
+        _ => 1,
+    }
+}
+
+/// A minimal DFA whose verdicts are sets of tokens.
+pub struct Recogniser {
+    pub table: Table,
+    verdicts: IndexSet<Vec<Token>, FxBuildHasher>,
+}
+
+impl Recogniser {
+    pub fn build(
+        nodes: &Nodes<'_>,
+        productions: &Productions,
+        is_bounded: bool,
+    ) -> Built<Recogniser> {
+        let mut network = nodes.gapless.clone();
+        let start = network.automaton.add_state();
+        // For each path: whether it makes a token of its terminal, and the alternative that it tells.
+        let mut paths: Vec<(TerminalId, bool, usize)> = Vec::new();
+        let mut add = |items: &[Item], path| {
+            let automaton = &mut network.automaton;
+            let last = items.iter().fold(start, |at, item| {
+                Reading::Tables.add_item(nodes.grammar, automaton, at, item)
+            });
+            automaton.add_edge(last, Label::Finish(paths.len() as u32), last);
+            paths.push(path);
+        };
+        for (id, terminal) in productions.terminals.iter().enumerate() {
+            let id = TerminalId(id);
+            match *terminal {
+                Terminal::End => {}
+                Terminal::Item(ref item) => add(std::slice::from_ref(item), (id, true, 0)),
+                Terminal::Rule { rule, .. } => {
+                    let (written, is_reserved) =
+                        (nodes.written(rule), nodes.reserved(rule).is_some());
+                    let told = alternatives_told(nodes, terminal);
+                    if is_reserved || told == 1 {
+                        add(&[Item::Call(rule)], (id, true, told - 1));
+                    }
+                    for (index, alternative) in written.iter().enumerate().filter(|_| told > 1) {
+                        add(&alternative.items, (id, !is_reserved, index));
+                    }
+                }
+            }
+        }
+        let mut verdicts = IndexSet::<_, FxBuildHasher>::from_iter([Vec::new()]);
+        let combine = |ended: &[u32]| {
+            let mut ended: Vec<_> = ended.iter().map(|&path| paths[path as usize]).collect();
+            ended.sort_unstable_by_key(|&(terminal, _, alternative)| (terminal, alternative));
+            let made =
+                ended.chunk_by(|a, b| a.0 == b.0).filter(|same| same.iter().any(|path| path.1));
+            Some(verdicts.insert_full(made.map(|same| (same[0].0, same[0].2)).collect()).0 as u32)
+        };
+        let mut budget = if is_bounded { Budget::for_lexer(&network) } else { Budget::unbounded() };
+        let setting = Setting::new(&network, &[]);
+        let table =
+            dfa::Builder::new(&setting).build_with(start, usize::MAX, &mut budget, combine)?.table;
+        Ok(Recogniser { table, verdicts })
+    }
+
+    pub fn tokens(&self, state: usize) -> &[Token] {
+        match self.table.cell(state, None) {
+            Some(Cell::Verdict(verdict)) => &self.verdicts[verdict as usize],
+            _ => &[],
+        }
+    }
+
+    pub fn next(&self, state: usize, byte: Option<u8>) -> Option<usize> {
+        let Cell::State(next) = self.table.cell(state, byte)? else { return None };
+        Some(next)
+    }
+
+    /// Each as (from, column, to).
+    fn edges(&self) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
+        self.table.rows.iter().enumerate().flat_map(|(from, row)| {
+            row.iter().filter_map(move |&(column, cell)| match cell {
+                Cell::State(to) => Some((from, column, to)),
+                _ => None,
+            })
+        })
+    }
+
+    /// For each terminal, the bytes that start it.
+    pub fn openers(&self, terminals: usize) -> Vec<Bits> {
+        let mut by_state = vec![Bits::default(); self.table.rows.len()];
+        for byte in 0..=u8::MAX {
+            self.next(0, Some(byte))
+                .into_iter()
+                .for_each(|state| by_state[state].unite(&Bits::only(byte.into())));
+        }
+        Graph::new(by_state.len(), self.edges().map(|edge| (edge.2, edge.0)))
+            .gather(&mut by_state, Bits::unite);
+        let mut openers = vec![Bits::default(); terminals];
+        openers[TerminalId::END.0] = Bits::only(END);
+        for (state, bytes) in by_state.iter().enumerate() {
+            self.tokens(state).iter().for_each(|token| openers[token.0 .0].unite(bytes));
+        }
+        openers
+    }
+
+    /// For each state, the terminals that it can lead to, or more than `MOST_LONGER` of them.
+    pub fn prospects(&self) -> Vec<Vec<TerminalId>> {
+        let own = |state| self.tokens(state).iter().map(|token| token.0).collect();
+        let mut prospects: Vec<Vec<TerminalId>> = (0..self.table.rows.len()).map(own).collect();
+        Graph::new(prospects.len(), self.edges().map(|edge| (edge.0, edge.2))).gather(
+            &mut prospects,
+            |all, more| {
+                all.extend(more);
+                all.sort_unstable();
+                all.dedup();
+                all.truncate(MOST_LONGER + 1);
+            },
+        );
+        prospects
+    }
+
+    /// For each state and kind of byte, whether such a byte leads to it.
+    pub fn behind(&self) -> Vec<[bool; 3]> {
+        let mut of_column = vec![Vec::new(); self.table.end];
+        for byte in 0..=u8::MAX {
+            let kinds = &mut of_column[usize::from(self.table.columns[usize::from(byte)])];
+            kinds.extend(Some(Neighbour::of(byte)).filter(|kind| !kinds.contains(kind)));
+        }
+        let mut behind = vec![[false; 3]; self.table.rows.len()];
+        for (_, column, to) in self.edges() {
+            of_column[column].iter().for_each(|&kind| behind[to][kind as usize] = true);
+        }
+        behind
+    }
+}
