@@ -158,14 +158,22 @@ fn give_pushdown(
 ) -> Option<Pushdown> {
     let (mut builder, mut budget) =
         (pushdown::Builder::new(setting, Pushing::AtOnce), Budget::for_pushdown(setting.network));
+    let (mut probe, mut probe_budget) =
+        (pushdown::Builder::new(setting, Pushing::AtOnce), Budget::for_dfas(setting.network));
     let (mut added, mut most) = (Vec::new(), Patience::Full);
     for_each_symbol(grammar, facts, Ok(Patience::Full), |symbol, of_callees| {
         if let Machine::Dfa(_) = machines[symbol.0] {
             return Ok(Patience::Full);
         }
-        let result = of_callees
-            .and_then(|patience| builder.add(starts[symbol.0], patience.max(most), &mut budget));
-        // With the same patience the others share its states, and no dear try fails.
+        let result = of_callees.and_then(|patience| {
+            // With the start's patience the others share its states, and no dear try fails. One
+            // that a small try shows to need no fork keeps its plain table all the same.
+            let start = starts[symbol.0];
+            let is_plain = most == Patience::None
+                && patience == Patience::Full
+                && probe.try_adding(start, patience, &mut probe_budget).is_ok();
+            builder.add(start, if is_plain { patience } else { patience.max(most) }, &mut budget)
+        });
         if symbol == grammar.start && result == Ok(Patience::None) {
             most = Patience::None;
         }
@@ -282,6 +290,16 @@ mod tests {
         let conflict = Finder::new(&pushdown).conflict(pushdown.starts[0]).unwrap();
         assert!(matches!(conflict.rival, Rival::Comment));
         assert_eq!(conflict.example.unwrap(), b"--");
+    }
+
+    #[test]
+    fn an_inner_symbol_keeps_its_plain_table_when_the_start_forks_everywhere() {
+        let wide: String = (0..40).map(|n| format!(" | '{n}' s '{n}' | '{n}' s")).collect();
+        let rules = format!("s = t{wide}\nt = u ';' | 'end'\nu = 'in' | u 'do' t");
+        let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
+        let machines = Matchers::build(&grammar, &facts).machines;
+        assert!(matches!(machines[0], Machine::Forking(_, _, Patience::None)));
+        assert_eq!([machines[1].kind(), machines[2].kind()], ["deterministic"; 2]);
     }
 
     #[test]

@@ -51,7 +51,13 @@ impl<'a> Builder<'a> {
         result
     }
 
-    fn try_adding(&mut self, start: StateId, patience: Patience, budget: &mut Budget) -> Built<()> {
+    /// As `add`, with just this patience.
+    pub fn try_adding(
+        &mut self,
+        start: StateId,
+        patience: Patience,
+        budget: &mut Budget,
+    ) -> Built<()> {
         let state = self.moves.start(start, patience);
         let allowed = if patience == Patience::Full { MERGES_IF_FULL } else { MERGES_IF_BRIEF };
         let merges = self.moves.merges + allowed;
