@@ -250,6 +250,7 @@ impl Visit<'_> for Cutter<'_> {
             }
             Pat::Ident(name) => drop(self.locals.insert(name.ident.to_string())),
             Pat::Path(syn::ExprPath { path, .. })
+            | Pat::Struct(syn::PatStruct { path, .. })
             | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
                 self.qualified(path)
                     .into_iter()
@@ -297,6 +298,11 @@ impl Visit<'_> for Cutter<'_> {
     }
 
     fn visit_expr_struct(&mut self, literal: &syn::ExprStruct) {
+        // A variant keeps all its fields.
+        if let Some((of, name)) = self.qualified(&literal.path) {
+            self.note(Use::Value(of, name));
+            return visit::visit_expr_struct(self, literal);
+        }
         self.visit_path(&literal.path);
         literal.rest.iter().for_each(|rest| self.visit_expr(rest));
         for pair in literal.fields.pairs() {

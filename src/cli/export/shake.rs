@@ -99,6 +99,13 @@ mod tests {
     }
 
     #[test]
+    fn a_variant_with_named_fields_stays_whole_if_it_is_made_or_matched() {
+        let source = "enum E { A { x: u8, y: u8 }, B { x: u8 }, C { x: u8 } }\n\
+                      fn main() { if let E::B { .. } = (E::A { x: 1, y: 2 }) {} }";
+        assert_eq!(shaken(source), source.replace("C { x: u8 } }\n", "} "));
+    }
+
+    #[test]
     fn a_field_that_is_never_read_goes_with_its_table() {
         let source =
             "struct S { a: u8, b: u8 }\nconst B: u8 = 2;\nfn main() { S { b: B, a: 1 }.a; }";
