@@ -85,7 +85,9 @@ impl Deriver {
             next += taken;
             let is_wanted =
                 |terminal| parser.cell_before(parser.grid, settled.state(), terminal) != 0;
-            match left.map_or_else(|| parser.lexer.tell(self.tokens[next], is_wanted), |_| None) {
+            let told =
+                if left.is_none() { parser.lexer.tell(self.tokens[next], is_wanted) } else { None };
+            match told {
                 Some(token) => self.tokens[next] = token,
                 None => return Ok((next, left)),
             }
