@@ -24,6 +24,15 @@ fn two_megabytes_of_text_are_escaped() {
     assert!(EXTENDED.cli("translate escape --whole", text).ok() == expected);
 }
 
+#[test]
+fn outputs_longer_than_a_block_keep_their_order_and_their_gaps() {
+    let word = "abcdefghijklmnopqrstuvwxyz".repeat(200);
+    for word in [&word[..1], &word[..16], &word[..17], &word] {
+        let translation = EXTENDED.cli("translate long-outputs", format!("{word}=x")).ok();
+        assert_eq!(translation, format!("the value of the name {word} is now exactly «x»{word}\n"));
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_lack_of_memory_ends_parse_and_translate_with_status_2() {

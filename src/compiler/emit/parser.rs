@@ -80,9 +80,10 @@ impl Emitter<'_> {
                 Role::Symbol { alternative, .. } => saturated(alternative),
                 Role::Turn | Role::Lifted => 0,
             }));
+        let index = number(index);
         quote! {
             static #name: Parser = Parser {
-                lexer: #lexer, grid: #grid, first_act: #first_act, acts: &[#acts], roles: #roles, alternatives: #alternatives,
+                number: #index, lexer: #lexer, grid: #grid, first_act: #first_act, acts: &[#acts], roles: #roles, alternatives: #alternatives,
             };
             #lexer_cells
             #grid_cells
@@ -190,10 +191,9 @@ impl Emitter<'_> {
             number(placement.len),
             number(parser.automaton.width + 1),
         );
-        let end = number(column(TerminalId(parser.productions.terminals.len())));
         (
             quote!(Grid::Full(Rows(&#name))),
-            quote!(static #name: [u16; #len] = filled(#width, #end, dense(#width, &[#lines]));),
+            quote!(static #name: [u16; #len] = dense(#width, &[#lines]);),
         )
     }
 

@@ -7,9 +7,7 @@ use super::names::ident;
 use super::parser::parser_name;
 use crate::compiler::ir::{FirstLine, RuleId};
 use crate::compiler::parsing::{Parser, Role, Source};
-use crate::format::{
-    Trim, ANSWER_BLOCK, ANSWER_SHIFT, AS_TYPED, FIRST_TEMPLATE, MATCH, WORD_BLOCK,
-};
+use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, AS_TYPED, FIRST_TEMPLATE, MATCH};
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -144,8 +142,7 @@ impl Emitter<'_> {
             };
             format!("&[{}],{example}", Vec::from_iter(parts).join(", "))
         }));
-        let texts =
-            self.data.words(&Vec::from_iter([&" ".repeat(WORD_BLOCK)].into_iter().chain(texts)), 0);
+        let texts = self.data.words(&Vec::from_iter(texts), 0);
         let (name, parser) = (ident(&format!("OUTPUTS_{index}")), parser_name(index));
         let about = comment("Output 0 is a text as typed. Then come the templates, whose parts each say whether a gap\nfollows, and then the fixed texts. A child is known by how many come after it.");
         quote! {

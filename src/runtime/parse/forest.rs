@@ -118,7 +118,7 @@ impl Forest {
         Ok(false)
     }
 
-    /// Makes the moves that derive `branch`. The states that they leave on the stack are 0.
+    /// Makes the moves that derive `branch`. The states that they leave on the stack are `NIL`.
     pub fn replay(
         &mut self,
         branch: u32,
@@ -132,18 +132,25 @@ impl Forest {
             steps.spend(1)?;
             match self.branches.get(id as usize) {
                 None => {}
-                Some(&Branch::Token { kind, end }) => settled.shift(0, kind, end)?,
-                Some(&Branch::Blanks { end }) => settled.pass(0, end)?,
-                Some(&Branch::Made { way, .. }) if is_done => match parser.act_of(way.cell) {
-                    Some(Act::Reduce(reduction)) => {
-                        settled.fold_up(reduction, BOTH_ENDS, |_| 0)?;
-                    }
-                    Some(Act::Wrap(reduction)) => settled.wrap_up(reduction.kind),
-                    Some(Act::Copy(reduction, trim)) => {
-                        settled.fold_up(reduction, *trim, |_| 0)?;
-                    }
-                    _ => {}
-                },
+                Some(&Branch::Token { kind, end }) => settled.advance(|mover| {
+                    mover.sight(mover.progress.at);
+                    mover.shift(NIL, kind, end)
+                })?,
+                Some(&Branch::Blanks { end }) => {
+                    settled.advance(|mover| mover.stack_up(NIL, end, NIL))?
+                }
+                Some(&Branch::Made { way, .. }) if is_done => {
+                    settled.advance(|mover| match parser.act_of(way.cell) {
+                        Some(Act::Reduce(reduction)) => {
+                            mover.fold_up(reduction.len, reduction.kind, BOTH_ENDS, NIL)
+                        }
+                        Some(Act::Wrap(reduction)) => mover.wrap_up(reduction.kind),
+                        Some(Act::Copy(reduction, trim)) => {
+                            mover.fold_up(reduction.len, reduction.kind, *trim, NIL)
+                        }
+                        _ => {}
+                    })?
+                }
                 Some(&Branch::Made { is_whole, way, .. }) => {
                     keep_room(&mut self.walk)?;
                     self.walk.extend(Some((id, true)).filter(|_| is_whole));

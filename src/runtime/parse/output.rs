@@ -3,8 +3,8 @@
 //! A record comes after its children, so going from right to left reads the tape in order. The
 //! output is written backwards and then turned round.
 
+use super::strokes::{block_of, Strokes, Then, JUST_TYPED, STROKE_BLOCK};
 use super::tape::Record;
-use crate::format::{Source, AS_TYPED, FIRST_TEMPLATE, TURN, WORD_BLOCK};
 use crate::runtime::tables::{make_room, Cause, ErrorKind, TranslatorTables};
 
 /// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
@@ -18,24 +18,30 @@ const TOO_MANY_PARTS: Cause = Cause(
     "has a translation here of more parts than the limit of 536 million, plus 16 a node",
 );
 
+/// So many bytes are added to the output at once.
+const OUTPUT_STEP: usize = 256;
+/// A text up to this long is copied behind padding, so that a block ends with each of its bytes.
+const LONGEST_PADDED: usize = 4096;
+
 /// A record whose output is being written.
 #[derive(Clone, Copy)]
 struct Task {
-    /// Those that are left.
-    parts: &'static [(Source<u32>, bool)],
+    stroke: u32,
     record: u32,
-    /// So many of its children come after the one at `child`.
+    /// The record of the last child that was written, less those below it.
     passed: u32,
-    child: u32,
 }
 
 #[derive(Default)]
 pub struct Assembler {
+    /// One for each of a grammar's parsers.
+    strokes: [Strokes; 2],
     tasks: Vec<Task>,
+    padded: Vec<u8>,
 }
 
 impl Assembler {
-    /// Appends the translation of the tape's last record, or nothing.
+    /// Appends the translation of the tape's last record, or nothing. There is room for a byte more.
     pub fn assemble(
         &mut self,
         tables: &TranslatorTables,
@@ -43,130 +49,159 @@ impl Assembler {
         text: &[u8],
         out: &mut Vec<u8>,
     ) -> Result<(), Cause> {
-        let start = out.len();
-        let result = self.write_backwards(tables, tape, text, out);
-        match result {
-            Ok(()) => out[start..].reverse(),
-            Err(_) => out.truncate(start),
+        let (mut text, mut padding) = (text, 0);
+        if text.len() <= LONGEST_PADDED {
+            padding = STROKE_BLOCK;
+            self.padded.resize(padding, 0);
+            self.padded.extend_from_slice(text);
+            text = &self.padded;
         }
-        result
+        // So the output always has a gap at its end, which is easier to drop than to avoid.
+        let (start, gap) = (out.len(), true);
+        let mut pen = Pen { out, start, end: start, gap, text, padding };
+        let strokes = &mut self.strokes[tables.parser.number];
+        let end =
+            write_backwards(tables, tape, strokes, &mut self.tasks, &mut pen).map(|()| pen.end);
+        out.truncate(end.unwrap_or(start));
+        out[start..].reverse();
+        out.truncate(start.max(out.len().saturating_sub(1)));
+        end.map(drop)
     }
+}
 
-    fn write_backwards(
-        &mut self,
-        tables: &TranslatorTables,
-        tape: &[Record],
-        text: &[u8],
-        out: &mut Vec<u8>,
-    ) -> Result<(), Cause> {
-        let (start, mut gap, record) = (out.len(), false, tape.len() as u32);
-        let mut task =
-            Task { parts: &[(Source::Child(0), false)], record, passed: 0, child: record - 1 };
-        self.tasks.clear();
-        for _ in 0..PARTS + PARTS_PER_RECORD * tape.len() as u64 {
-            let (&(source, has_gap), rest) = match task.parts.split_last() {
-                Some(parts) => parts,
-                None => match self.tasks.pop() {
-                    Some(waiting) => {
-                        task = waiting;
-                        continue;
+#[inline(always)]
+fn write_backwards(
+    tables: &TranslatorTables,
+    tape: &[Record],
+    strokes: &mut Strokes,
+    tasks: &mut Vec<Task>,
+    pen: &mut Pen<'_>,
+) -> Result<(), Cause> {
+    let record = tape.len() as u32 - 1;
+    let mut task = Task {
+        stroke: strokes.first_of(tables, tape[record as usize].kind),
+        record,
+        passed: record,
+    };
+    if task.stroke == JUST_TYPED {
+        return pen.typed(&tape[record as usize]);
+    }
+    tasks.clear();
+    for _ in 0..PARTS + PARTS_PER_RECORD * tape.len() as u64 {
+        let stroke = &strokes.all[task.stroke as usize];
+        if stroke.len != 0 {
+            pen.gap |= stroke.gap_first;
+            pen.block(stroke.block, stroke.len as usize)?;
+        }
+        pen.gap |= stroke.gap_then;
+        let mut is_last = stroke.is_last;
+        task.stroke += 1;
+        if stroke.then == Then::NextChild || task.prepare(stroke.then, tape, pen, &mut is_last)? {
+            let record = task.passed - 1;
+            let child = &tape[record as usize];
+            task.passed -= child.size;
+            match strokes.first_of(tables, child.kind) {
+                JUST_TYPED => pen.typed(child)?,
+                stroke => {
+                    if !is_last {
+                        make_room(tasks, 1)?;
+                        tasks.push(task);
                     }
-                    None => return Ok(()),
-                },
-            };
-            let parts = std::mem::replace(&mut task.parts, rest);
-            gap |= has_gap;
-            let of_child = |child: u32| (tables.outputs.get(tape[child as usize].kind), child);
-            let (output, record) = match source {
-                Source::Text(output) => (output, task.record),
-                Source::Child(after) => of_child(task.seek_child(after, tape)),
-                Source::Typed => (AS_TYPED, task.record),
-                Source::Children(have_gaps) => {
-                    gap |= have_gaps && task.passed > 0;
-                    if task.record.wrapping_sub(task.child) == tape[task.record as usize].size {
-                        continue;
-                    }
-                    let child = task.child;
-                    task = Task {
-                        parts,
-                        passed: 1,
-                        child: child.wrapping_sub(tape[child as usize].size),
-                        ..task
-                    };
-                    of_child(child)
-                }
-            };
-            let node = &tape[record as usize];
-            let (padded, len) = match tables
-                .templates
-                .get(output.wrapping_sub(FIRST_TEMPLATE) as usize)
-            {
-                Some(_) if node.start == node.end && tables.parser.role_of(node.kind).0 == TURN => {
-                    continue
-                }
-                Some(parts) => {
-                    if !task.parts.is_empty() {
-                        make_room(&mut self.tasks, 1)?;
-                        self.tasks.push(task);
-                    }
-                    task = Task { parts, record, passed: 0, child: record.wrapping_sub(1) };
+                    task = Task { stroke, record, passed: record };
                     continue;
-                }
-                None if output == AS_TYPED => {
-                    (&text[..node.end as usize], (node.end - node.start) as usize)
-                }
-                None => {
-                    // The first of the texts is padding.
-                    let span = tables.texts.offsets.range(output - tables.templates.len() as u32);
-                    (
-                        &tables.texts.text.as_bytes()[..span.end as usize],
-                        (span.end - span.start) as usize,
-                    )
-                }
-            };
-            if len > 0 {
-                // There is also room for a gap, and for the line feed that callers add.
-                make_room(out, len + WORD_BLOCK + 2)?;
-                let before = out.len();
-                out.push(b' ');
-                out.truncate(before + usize::from(std::mem::take(&mut gap) & (before > start)));
-                append_end_reversed(padded, len, out);
-                if out.len() - start > LONGEST_OUTPUT {
-                    return Err(OUTPUT_TOO_LONG);
                 }
             }
         }
-        Err(TOO_MANY_PARTS)
+        if is_last {
+            task = match tasks.pop() {
+                Some(waiting) => waiting,
+                None => return Ok(()),
+            };
+        }
     }
+    Err(TOO_MANY_PARTS)
 }
 
 impl Task {
-    /// Most outputs take the children in order.
+    /// Does `then` as far as the next child, and says whether that is to be written.
     #[inline(always)]
-    fn seek_child(&mut self, after: u32, tape: &[Record]) -> u32 {
-        if after < self.passed {
-            *self = Task { passed: 0, child: self.record - 1, ..*self };
+    fn prepare(
+        &mut self,
+        then: Then,
+        tape: &[Record],
+        pen: &mut Pen<'_>,
+        is_last: &mut bool,
+    ) -> Result<bool, Cause> {
+        let node = &tape[self.record as usize];
+        match then {
+            Then::Nothing => {}
+            Then::Typed => pen.typed(node)?,
+            Then::EndIfEmpty => *is_last = node.start == node.end,
+            Then::NextChild => return Ok(true),
+            Then::Child(after) => {
+                self.passed = (0..after).fold(self.record, |at, _| at - tape[at as usize - 1].size);
+                return Ok(true);
+            }
+            Then::Children(have_gaps) => {
+                pen.gap |= have_gaps && self.passed < self.record;
+                if self.record - self.passed + 1 < node.size {
+                    self.stroke -= 1;
+                    *is_last = false;
+                    return Ok(true);
+                }
+            }
         }
-        while self.passed < after {
-            self.child -= tape[self.child as usize].size;
-            self.passed += 1;
-        }
-        self.child
+        Ok(false)
     }
 }
 
-/// Appends the last `len` bytes of `padded`, the last first. Whole blocks spare a branch on the length.
-#[inline(always)]
-fn append_end_reversed(mut padded: &[u8], len: usize, out: &mut Vec<u8>) {
-    let end = out.len() + len;
-    while out.len() < end {
-        let (rest, last) = padded.split_at(padded.len().saturating_sub(WORD_BLOCK));
-        let block = match last.try_into() {
-            Ok(block) => u128::from_be_bytes(block),
-            Err(_) => last.iter().fold(0, |block, &byte| block << 8 | u128::from(byte)),
-        };
-        out.extend_from_slice(&block.to_le_bytes());
-        padded = rest;
+/// Writes to `out` from `start` on, where `end` has got to. Unused bytes follow.
+struct Pen<'a> {
+    out: &'a mut Vec<u8>,
+    start: usize,
+    end: usize,
+    /// Whether one goes before whatever is written next.
+    gap: bool,
+    /// The input, behind `padding`.
+    text: &'a [u8],
+    padding: usize,
+}
+
+impl Pen<'_> {
+    /// Whole blocks spare a branch on the length.
+    #[inline(always)]
+    fn block(&mut self, block: u128, len: usize) -> Result<(), Cause> {
+        if self.out.len() < self.end + STROKE_BLOCK + 1 {
+            extend_output(self.out, self.end - self.start + len)?;
+        }
+        let room = &mut self.out[self.end..][..STROKE_BLOCK + 1];
+        let gap = usize::from(std::mem::take(&mut self.gap));
+        room[0] = b' ';
+        room[gap..gap + STROKE_BLOCK].copy_from_slice(&block.to_le_bytes());
+        self.end += gap + len;
+        Ok(())
     }
-    out.truncate(end);
+
+    #[inline(always)]
+    fn typed(&mut self, node: &Record) -> Result<(), Cause> {
+        let (start, mut end) =
+            (self.padding + node.start as usize, self.padding + node.end as usize);
+        while end > start {
+            let last = &self.text[end.saturating_sub(STROKE_BLOCK)..end];
+            let len = STROKE_BLOCK.min(end - start);
+            self.block(last.try_into().map_or_else(|_| block_of(last), u128::from_be_bytes), len)?;
+            end -= len;
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn extend_output(out: &mut Vec<u8>, written: usize) -> Result<(), Cause> {
+    if written > LONGEST_OUTPUT {
+        return Err(OUTPUT_TOO_LONG);
+    }
+    make_room(out, OUTPUT_STEP)?;
+    out.resize(out.len() + OUTPUT_STEP, 0);
+    Ok(())
 }

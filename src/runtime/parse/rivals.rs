@@ -7,7 +7,7 @@
 
 use super::forest::{Branch, Forest, Way, NO_BRANCH};
 use super::scanner::{Lexed, Scanner, UNTOLD};
-use super::settled::Settled;
+use super::settled::{Progress, Settled};
 use super::stacks::{Edge, Stacks, Vertex};
 use crate::format::{AT_ONCE, MAY_SKIP};
 use crate::runtime::matching::{Seen, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
@@ -95,7 +95,8 @@ impl Rivals {
     }
 
     fn start_contest(&mut self, settled: &Settled) {
-        self.stacks.floor = settled.stack.len() as u32 - 1;
+        let Progress { height, at, ink_end, .. } = settled.progress;
+        self.stacks.floor = height as u32 - 1;
         self.stacks.vertices.clear();
         self.stacks.edges.clear();
         self.crossing.clear();
@@ -104,9 +105,12 @@ impl Rivals {
         self.tier = (NIL, false);
         self.first_here = self.stacks.floor;
         self.accepting = None;
-        let (tier, top) =
-            ((settled.at, settled.at > settled.ink_end), settled.stack[self.stacks.floor as usize]);
-        self.ahead.push(Reverse((tier, top.state, self.stacks.floor - 1, NO_BRANCH)));
+        self.ahead.push(Reverse((
+            (at, at > ink_end),
+            settled.state(),
+            self.stacks.floor - 1,
+            NO_BRANCH,
+        )));
     }
 
     /// Makes the first vertices of the next tier, if there is one.
@@ -154,9 +158,8 @@ impl Rivals {
         };
         let may_skip =
             !self.tier.1 && undecided().any(|state| parser.grid.cell(state, MAY_SKIP) != 0);
-        let is_wanted = |terminal| {
-            undecided().any(|state| parser.cell_before(parser.grid, state, terminal) != 0)
-        };
+        let is_wanted =
+            |terminal| undecided().any(|state| parser.cell_before(state, terminal) != 0);
         scanner.find_all(
             &parser.lexer,
             contest.text,
@@ -167,7 +170,7 @@ impl Rivals {
         )?;
         self.visit_all(
             &scanner.found,
-            |state, terminal| parser.cell_before(parser.grid, state, terminal),
+            |state, terminal| parser.cell_before(state, terminal),
             contest,
         )
     }
@@ -208,17 +211,17 @@ impl Rivals {
         contest.steps.spend(1)?;
         let (at, has_skipped) = self.tier;
         match contest.parser.act_of(cell) {
-            None if cell != 0 && token.start == at => self.go_on_later(
-                (token.end, false),
+            None if cell != 0 && token.cut.start == at => self.go_on_later(
+                (token.cut.end, false),
                 cell,
                 id,
-                Branch::Token { kind: token.kind, end: token.end },
+                Branch::Token { kind: token.kind, end: token.cut.end },
             )?,
-            Some(&Act::Gap(_, next)) if token.start > at => self.go_on_later(
-                (token.start, true),
+            Some(&Act::Gap(_, next)) if token.cut.start > at => self.go_on_later(
+                (token.cut.start, true),
                 next,
                 id,
-                Branch::Blanks { end: token.start },
+                Branch::Blanks { end: token.cut.start },
             )?,
             Some(&Act::Gap(test, _))
                 if !has_skipped && !test.passes_at(contest.text, at as usize) => {}
@@ -227,7 +230,7 @@ impl Rivals {
                 self.link(next, id, branch)?;
             }
             Some(&Act::Fork(one, other)) => self.cells.extend_from_slice(&[one, other]),
-            Some(Act::Accept) if token.start == at => self.accepting = Some(id),
+            Some(Act::Accept) if token.cut.start == at => self.accepting = Some(id),
             Some(Act::Reduce(reduction) | Act::Wrap(reduction) | Act::Copy(reduction, _)) => {
                 if self.followed.get_or_insert(cell, id, 0).is_none() {
                     let popping = Popping { cell, left: reduction.len, rest: NO_BRANCH, at };

@@ -3,104 +3,68 @@
 use crate::format::{is_blank, AT_ONCE};
 use crate::runtime::matching::Steps;
 use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup, NIL};
-use std::ops::Range;
+
+/// A stretch of the text that is some token. What lies before it is left to a gap.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
+    /// Its place in the lexer's `lexemes`, or `TOLD` plus the place of one token there.
+    pub lexeme: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+const TOLD: u32 = 1 << 31;
+/// Stands for a token of which nothing is known.
+pub(super) const UNCUT: Cut = Cut { lexeme: NIL, start: NIL, end: NIL };
 
 #[derive(Clone, Copy)]
 pub(super) struct Lexed {
     pub terminal: u32,
     /// Of the node that it leaves, or 0 for none.
     pub kind: u32,
-    /// What lies before this is left to a gap.
-    pub start: u32,
-    pub end: u32,
+    pub cut: Cut,
 }
 
-/// Stands for a token that only the parser's state can tell. Its kind is its lexeme, or `NIL`
-/// if even its place is unknown. Its column has the moves that need no token.
-pub(super) const UNTOLD: Lexed = Lexed { terminal: AT_ONCE, kind: NIL, start: 0, end: 0 };
+/// Its column has the moves that need no token.
+pub(super) const UNTOLD: Lexed = Lexed { terminal: AT_ONCE, kind: 0, cut: UNCUT };
 
 impl Lexer {
-    /// Cuts `window` of `text` into tokens for as long as that can be done in only one way. They go
-    /// in `tokens`, which has two more places than `window` has bytes. Returns how many there are,
-    /// before the `UNTOLD` that it puts last. Apart from the parser, this loop fits in registers.
-    pub(super) fn read_ahead(
-        &self,
-        text: &[u8],
-        window: Range<usize>,
-        tokens: &mut [Lexed],
-    ) -> usize {
-        let count = match self.table.cells {
-            Cells::Dense(cells) => self.cut_on(cells, text, window, tokens),
-            Cells::Wide(cells) => self.cut_on(cells, text, window, tokens),
-            Cells::Sparse(cells) => self.cut_on(cells, text, window, tokens),
-        };
-        tokens[count] = UNTOLD;
-        count
-    }
-
-    #[inline(always)]
-    fn cut_on(
-        &self,
-        cells: impl Lookup,
-        text: &[u8],
-        window: Range<usize>,
-        tokens: &mut [Lexed],
-    ) -> usize {
-        let (seen, mut at, mut count) = (&text[..window.end], window.start, 0);
-        let is_plain = !self.blanks_are_both && self.comments.is_empty();
-        loop {
-            while matches!(seen.get(at), Some(&byte) if self.passes_over(byte)) {
-                at += 1;
-            }
-            let (cell, end) = self.scan_on(cells, self.start, seen, at);
-            let is_cut_short = end == seen.len() && end < text.len();
-            if cell < self.first_lexeme || is_cut_short || !is_plain && self.can_skip_at(text, at) {
-                return count;
-            }
-            let untold = Lexed {
-                kind: cell - self.first_lexeme,
-                start: at as u32,
-                end: end as u32,
-                ..UNTOLD
-            };
-            tokens[count] = match self.lexemes.four_from(untold.kind) {
-                [0, 1, terminal, kind] => Lexed { terminal, kind, ..untold },
-                _ => untold,
-            };
-            count += 1;
-            if std::mem::replace(&mut at, end) == end {
-                return count;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn passes_over(&self, byte: u8) -> bool {
+    pub(super) fn passes_over(&self, byte: u8) -> bool {
         byte <= b' ' && self.passed_blanks >> byte & 1 == 1
     }
 
-    fn can_skip_at(&self, text: &[u8], start: usize) -> bool {
+    pub(super) fn opens_comment(&self, byte: u8) -> bool {
+        self.comments.iter().any(|dfa| dfa.table.at_column(dfa.start, dfa.table.column(byte)) != 0)
+    }
+
+    pub(super) fn can_skip_at(&self, text: &[u8], start: usize) -> bool {
         self.blanks_are_both && matches!(text.get(start), Some(&byte) if is_blank(byte))
             || self.comments.iter().any(|dfa| comment_end(dfa, text, start).0.is_some())
     }
 
-    /// The token that `untold` is, if it is plain that just one `is_wanted`.
-    pub(super) fn tell(&self, untold: Lexed, is_wanted: impl Fn(u32) -> bool) -> Option<Lexed> {
-        let lexeme = Some(untold.kind).filter(|&lexeme| lexeme != NIL)?;
-        let [next, count, ..] = self.lexemes.four_from(lexeme);
-        if next != 0 && self.is_worth_more(lexeme, &is_wanted) {
+    /// The token that a cut with `lexeme` is, if it is plain that just one `is_wanted`.
+    pub(super) fn tell(&self, lexeme: u32, is_wanted: impl Fn(u32) -> bool) -> Option<Lexed> {
+        if lexeme >= TOLD {
+            return Some(lexeme - TOLD)
+                .filter(|_| lexeme != NIL)
+                .map(|at| self.token_at(at, UNCUT));
+        }
+        if self.lexemes.get(lexeme) != 0 && self.is_worth_more(lexeme, &is_wanted) {
             return None;
         }
-        let tokens = (0..count)
-            .map(|index| self.token_of(lexeme, index, untold.start as usize, untold.end as usize));
-        let mut wanted = tokens.filter(|token| is_wanted(token.terminal));
+        let mut wanted =
+            self.tokens_of(Cut { lexeme, ..UNCUT }).filter(|token| is_wanted(token.terminal));
         wanted.next().filter(|_| wanted.next().is_none())
     }
 
-    #[inline(always)]
-    fn token_of(&self, lexeme: u32, index: u32, start: usize, end: usize) -> Lexed {
-        let pair = self.lexemes.range(lexeme + 2 + 2 * index);
-        Lexed { terminal: pair.start, kind: pair.end, start: start as u32, end: end as u32 }
+    fn tokens_of(&self, cut: Cut) -> impl Iterator<Item = Lexed> + '_ {
+        (1..=self.lexemes.get(cut.lexeme + 1))
+            .map(move |nth| self.token_at(cut.lexeme + 2 * nth, cut))
+    }
+
+    fn token_at(&self, place: u32, cut: Cut) -> Lexed {
+        let pair = self.lexemes.range(place);
+        Lexed { terminal: pair.start, kind: pair.end, cut: Cut { lexeme: TOLD + place, ..cut } }
     }
 
     /// Whether a token that is longer than those of `lexeme` can be wanted.
@@ -217,8 +181,7 @@ impl Scanner {
                 (None, end) => return Ok(end),
             };
             keep_room(&mut self.found)?;
-            let tokens = (0..lexer.lexemes.get(lexeme + 1))
-                .map(|index| lexer.token_of(lexeme, index, start, end));
+            let tokens = lexer.tokens_of(Cut { lexeme, start: start as u32, end: end as u32 });
             self.found.extend(tokens.filter(|token| is_wanted(token.terminal)));
             state = lexer.lexemes.get(lexeme);
             if state == 0 || !lexer.is_worth_more(lexeme, &is_wanted) {

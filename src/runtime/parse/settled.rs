@@ -1,117 +1,151 @@
 //! The stack of the one reading that is settled, and the tape that its moves write.
 
-use super::tape::{extend_tape, Record};
+use super::tape::{extend_tape, Record, NO_RECORD};
 use crate::format::Trim;
-use crate::runtime::tables::{make_room, Cause, Reduction, NIL};
+use crate::runtime::tables::{make_room, Cause, NIL};
+
+/// So many places are added to the stack at once.
+const STACK_STEP: usize = 64;
 
 /// A sign that has been read.
 #[derive(Clone, Copy)]
 pub(super) struct Stacked {
     /// The state after it.
     pub state: u32,
-    /// Where it starts, and where its first token does or `NIL`.
+    /// Where it starts, and where the first token from there on does. That is not yet certain
+    /// while no such token has been read.
     pub from: u32,
     ink: u32,
     /// Its nodes start here on the tape.
     first_node: u32,
 }
 
+const NO_SIGN: Stacked = Stacked { state: 0, from: 0, ink: NIL, first_node: 0 };
+
+/// How far a reading has got.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress {
+    /// How much of the stack and of the tape is in use.
+    pub height: usize,
+    pub nodes: usize,
+    /// How far it has read, and where the last token ended.
+    pub at: u32,
+    pub ink_end: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Settled {
     pub stack: Vec<Stacked>,
     pub tape: Vec<Record>,
-    /// How far it has read, and where the last token ended.
-    pub at: u32,
-    pub ink_end: u32,
+    pub progress: Progress,
     text_len: usize,
+}
+
+/// Makes moves in the room that there is. It never allocates, so it stays in registers.
+pub(super) struct Mover<'a> {
+    stack: &'a mut [Stacked],
+    tape: &'a mut [Record],
+    pub progress: Progress,
 }
 
 pub(super) const BOTH_ENDS: Trim = Trim { start: true, end: true };
 
 impl Settled {
     pub fn begin_with(&mut self, state: u32, text_len: usize) {
-        self.stack.clear();
-        self.tape.clear();
-        self.at = 0;
-        self.ink_end = 0;
-        self.text_len = text_len;
+        self.stack.resize(self.stack.len().max(STACK_STEP), NO_SIGN);
         // With two, the top always has something under it.
-        self.stack.extend_from_slice(&[Stacked { state, from: 0, ink: NIL, first_node: 0 }; 2]);
+        self.stack[..2].fill(Stacked { state, ..NO_SIGN });
+        self.progress = Progress { height: 2, nodes: 0, at: 0, ink_end: 0 };
+        self.text_len = text_len;
     }
 
     pub fn state(&self) -> u32 {
-        self.stack.last().map_or(0, |top| top.state)
+        self.stack[self.progress.height - 1].state
     }
 
-    /// Reads a token that ends at `end`.
+    /// Runs `moves` with room for at least one.
     #[inline(always)]
-    pub fn shift(&mut self, state: u32, kind: u32, end: u32) -> Result<(), Cause> {
-        let start = self.at;
-        self.stack_up(state, start, end)?;
-        self.ink_end = end;
-        self.record(Record { kind, start, end, size: 1 })
-    }
-
-    /// Reads a gap that ends at `end`.
-    #[inline(always)]
-    pub fn pass(&mut self, state: u32, end: u32) -> Result<(), Cause> {
-        self.stack_up(state, NIL, end)
-    }
-
-    /// Makes one sign of the top ones, and returns the state that `goto` makes of the one below.
-    #[inline(always)]
-    pub fn fold_up(
-        &mut self,
-        reduction: &Reduction,
-        trim: Trim,
-        goto: impl Fn(u32) -> u32,
-    ) -> Result<u32, Cause> {
-        if reduction.len == 0 {
-            self.pass(0, self.at)?;
+    pub fn advance<T>(&mut self, moves: impl FnOnce(&mut Mover<'_>) -> T) -> Result<T, Cause> {
+        if self.progress.height + 2 > self.stack.len() {
+            make_room(&mut self.stack, STACK_STEP)?;
+            self.stack.resize(self.stack.len() + STACK_STEP, NO_SIGN);
         }
-        let first = self.stack.len() - reduction.len.max(1) as usize;
-        let state = goto(self.stack[first - 1].state);
-        let mut sign = self.stack[first];
-        if sign.ink == NIL {
-            sign.ink = self.stack[first..].iter().fold(NIL, |ink, sign| ink.min(sign.ink));
+        if self.progress.nodes == self.tape.len() {
+            extend_tape(&mut self.tape, self.text_len)?;
         }
-        sign.state = state;
-        self.stack[first] = sign;
-        self.stack.truncate(first + 1);
-        let (from, to) = (sign.from as usize, self.at as usize);
-        let ink =
-            if sign.ink == NIL { from..from } else { sign.ink as usize..self.ink_end as usize };
-        let span = trim.around(ink, from..to);
-        let (start, end) = (span.start as u32, span.end as u32);
-        let size = self.tape.len() as u32 + 1 - sign.first_node;
-        self.record(Record { kind: reduction.kind, start, end, size })?;
-        Ok(state)
+        let mut mover =
+            Mover { stack: &mut self.stack, tape: &mut self.tape, progress: self.progress };
+        let result = moves(&mut mover);
+        self.progress = mover.progress;
+        Ok(result)
+    }
+}
+
+impl Mover<'_> {
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.progress.height + 2 <= self.stack.len() && self.progress.nodes < self.tape.len()
     }
 
-    /// Puts nodes on top of the last record's, which is that of the top sign.
+    /// The state of the sign that has `depth` above it.
+    #[inline(always)]
+    pub fn state_at(&mut self, depth: usize) -> &mut u32 {
+        &mut self.stack[self.progress.height - 1 - depth].state
+    }
+
+    /// Tells the signs since the last token where the next one starts.
+    #[inline(always)]
+    pub fn sight(&mut self, start: u32) {
+        let ink_end = self.progress.ink_end;
+        let signs = self.stack[..self.progress.height].iter_mut().rev();
+        signs.take_while(|sign| sign.ink >= ink_end).for_each(|sign| sign.ink = start);
+    }
+
+    /// Reads a sign that ends at `end`, while the token in sight starts at `ink`. If `state`
+    /// is 0 it leaves nothing on the stack.
+    #[inline(always)]
+    pub fn stack_up(&mut self, state: u32, end: u32, ink: u32) {
+        let Progress { height, nodes, at, .. } = self.progress;
+        self.stack[height] = Stacked { state, from: at, ink, first_node: nodes as u32 };
+        self.progress.height += usize::from(state != 0);
+        self.progress.at = end;
+    }
+
+    /// Reads the token in sight.
+    #[inline(always)]
+    pub fn shift(&mut self, state: u32, kind: u32, end: u32) {
+        let start = self.progress.at;
+        self.stack_up(state, end, start);
+        self.progress.ink_end = end;
+        self.record(Record { kind, start, end, size: 1 });
+    }
+
+    /// Makes one sign of the top `len`, and leaves its state to the caller. `ink` is as for `stack_up`.
+    #[inline(always)]
+    pub fn fold_up(&mut self, len: u32, kind: u32, trim: Trim, ink: u32) {
+        match len {
+            0 => self.stack_up(NIL, self.progress.at, ink),
+            _ => self.progress.height -= len as usize - 1,
+        }
+        let Progress { height, nodes, at, ink_end } = self.progress;
+        let sign = self.stack[height - 1];
+        let (from, ink) = (sign.from as usize, sign.ink as usize..ink_end as usize);
+        let span = trim.around(if ink.is_empty() { from..from } else { ink }, from..at as usize);
+        let size = nodes as u32 + 1 - sign.first_node;
+        self.record(Record { kind, start: span.start as u32, end: span.end as u32, size });
+    }
+
+    /// Puts nodes on top of the last record's, which is that of the top sign unless `more` is 0.
     #[inline(always)]
     pub fn wrap_up(&mut self, more: u32) {
-        if let Some(record) = self.tape.last_mut() {
+        if let Some(record) = self.tape.get_mut(self.progress.nodes.wrapping_sub(1)) {
             record.kind += more;
         }
     }
 
     #[inline(always)]
-    fn stack_up(&mut self, state: u32, ink: u32, end: u32) -> Result<(), Cause> {
-        make_room(&mut self.stack, 1)?;
-        self.stack.push(Stacked { state, from: self.at, ink, first_node: self.tape.len() as u32 });
-        self.at = end;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn record(&mut self, node: Record) -> Result<(), Cause> {
-        if node.kind != 0 {
-            if self.tape.len() == self.tape.capacity() {
-                extend_tape(&mut self.tape, self.text_len)?;
-            }
-            self.tape.push(node);
-        }
-        Ok(())
+    fn record(&mut self, node: Record) {
+        self.tape[self.progress.nodes] = node;
+        self.progress.nodes += usize::from(node.kind != NO_RECORD.kind);
     }
 }

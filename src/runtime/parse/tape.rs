@@ -20,14 +20,19 @@ pub struct Record {
     pub size: u32,
 }
 
-/// Makes room for one more node of a text of `len` bytes.
+pub(super) const NO_RECORD: Record = Record { kind: 0, start: 0, end: 0, size: 0 };
+
+/// Adds places for nodes of a text of `len` bytes: few enough to stay in the cache until they are used.
 #[cold]
 pub(super) fn extend_tape(tape: &mut Vec<Record>, len: usize) -> Result<(), Cause> {
     let most = NODES.saturating_add(len.saturating_mul(NODES_PER_BYTE)).min(1 << 30);
     if tape.len() >= most {
         return Err(TOO_MANY_NODES);
     }
-    make_room(tape, 1)
+    let more = tape.len().clamp(16, 1024);
+    make_room(tape, more)?;
+    tape.resize(tape.len() + more, NO_RECORD);
+    Ok(())
 }
 
 /// Moves each node in front of those below it, in place. `open` is scratch space.

@@ -21,7 +21,7 @@ pub use generating::{Choice, Class, Cycle, GeneratorTables, Spelling, Tally, Use
 pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;
-pub use parsing::{filled, Act, Grid, Lexer, Lists, Parser, Reduction, Rows};
+pub use parsing::{Act, Grid, Lexer, Lists, Parser, Reduction, Rows};
 pub use room::{could_grow, keep_room, make_room};
 pub use symbols::{SymbolId, SymbolNames};
 pub use transitions::{dense, Cells, Columns, Lookup, Table};

@@ -34,19 +34,6 @@ impl Numbers {
         }
     }
 
-    #[inline(always)]
-    pub fn four_from(&self, index: u32) -> [u32; 4] {
-        match *self {
-            Numbers::Plain(numbers) => {
-                let four = &numbers[index as usize..index as usize + 4];
-                [four[0], four[1], four[2], four[3]]
-            }
-            Numbers::Packed(..) => {
-                [self.get(index), self.get(index + 1), self.get(index + 2), self.get(index + 3)]
-            }
-        }
-    }
-
     pub fn count(&self) -> u32 {
         match *self {
             Numbers::Plain(numbers) => numbers.len() as u32,

@@ -3,10 +3,12 @@
 use super::matching::Dfa;
 use super::numbers::Numbers;
 use super::transitions::{Lookup, Table};
-use crate::format::{Label, Trim, AT_ONCE, FIRST_TERMINAL, OTHERWISE};
+use crate::format::{Label, Trim, OTHERWISE};
 
 /// An LR automaton over tokens, which may fork.
 pub struct Parser {
+    /// 0 or 1, as a grammar has at most two.
+    pub number: usize,
     pub lexer: Lexer,
     pub grid: Grid,
     /// A cell from this value on is an index into `acts`. A lower one is a state that takes the token.
@@ -94,11 +96,15 @@ impl Parser {
         self.acts.get(cell.wrapping_sub(self.first_act) as usize)
     }
 
-    /// What `state` does before a token. `cells` are those of `grid`.
+    pub fn is_state(&self, cell: u32) -> bool {
+        cell != 0 && cell < self.first_act
+    }
+
+    /// What `state` does before a token.
     #[inline(always)]
-    pub fn cell_before(&self, cells: impl Lookup, state: u32, terminal: u32) -> u32 {
-        match cells.cell(state, terminal) {
-            0 => cells.cell(state, OTHERWISE),
+    pub fn cell_before(&self, state: u32, terminal: u32) -> u32 {
+        match self.grid.cell(state, terminal) {
+            0 => self.grid.cell(state, OTHERWISE),
             cell => cell,
         }
     }
@@ -106,7 +112,7 @@ impl Parser {
 
 impl Reduction {
     #[inline(always)]
-    pub fn goto(&self, cells: impl Lookup, below: u32) -> u32 {
+    pub fn goto(&self, cells: Grid, below: u32) -> u32 {
         match cells.cell(below, self.column) {
             0 => self.usual,
             state => state,
@@ -122,25 +128,6 @@ impl Act {
     pub const fn reduce(len: u32, kind: u32, column: u32, usual: u32, first_sign: u32) -> Act {
         Act::Reduce(Reduction { len, kind, column, usual, first_sign })
     }
-}
-
-/// Gives each state that reduces at once that cell in the columns up to `end`, while the program
-/// is compiled. That spares a second lookup.
-pub const fn filled<const CELLS: usize>(
-    width: usize,
-    end: usize,
-    mut cells: [u16; CELLS],
-) -> [u16; CELLS] {
-    let mut row = 0;
-    while row < CELLS {
-        let (at_once, mut column) = (cells[row + AT_ONCE as usize], FIRST_TERMINAL as usize);
-        while at_once != 0 && column < end {
-            cells[row + column] = at_once;
-            column += 1;
-        }
-        row += width;
-    }
-    cells
 }
 
 impl Lookup for Rows {

@@ -31,6 +31,5 @@ pub struct TranslatorTables {
     pub outputs: Numbers,
     /// Each part says whether a gap follows it. A text is the number of an output.
     pub templates: &'static [&'static [(Source<u32>, bool)]],
-    /// The first is a block of padding, and no output.
     pub texts: Words,
 }
