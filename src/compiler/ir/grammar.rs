@@ -110,8 +110,29 @@ pub enum Item {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Text {
     pub written: String,
-    /// Whether it matches in any case.
-    pub folded: bool,
+    pub case: Case,
+}
+
+/// Which other cases of its letters a text matches.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Case {
+    Exact,
+    /// `k` matches `K`, and not the Kelvin sign.
+    AnyAscii,
+    Any,
+}
+
+impl Case {
+    pub fn matched(self, character: char) -> ClassUnicode {
+        let only = |character| (character, character);
+        match self {
+            Case::Exact => characters::set([only(character)]),
+            Case::AnyAscii => characters::set(
+                [character.to_ascii_lowercase(), character.to_ascii_uppercase()].map(only),
+            ),
+            Case::Any => characters::cases(character),
+        }
+    }
 }
 
 impl std::ops::Deref for Text {
@@ -174,7 +195,7 @@ impl Item {
 pub fn push_item(items: &mut Vec<Item>, item: Item) {
     match (items.last_mut(), item) {
         (_, Item::Text(text)) if text.is_empty() => {}
-        (Some(Item::Text(before)), Item::Text(text)) if before.folded == text.folded => {
+        (Some(Item::Text(before)), Item::Text(text)) if before.case == text.case => {
             before.written.push_str(&text)
         }
         (Some(Item::Gap(_)), Item::Gap(_)) => {}

@@ -1,13 +1,16 @@
 //! The keywords of a file: what `%reserve` keeps out and `%ignore-case keywords` folds.
 
-use super::grammar::Text;
+use super::grammar::{Case, Text};
 use crate::compiler::syntax::{Alternative, File, Item, ItemKind, Settings, Spacing};
 use crate::format::BLANKS;
 use indexmap::IndexSet;
 
-/// Whether the fixed text of a rule under `spacing` matches in any case.
-pub fn is_folded(settings: &Settings, spacing: Spacing) -> bool {
-    settings.ignore_case || settings.ignore_keyword_case && spacing != Spacing::None
+/// That of the fixed text of a rule under `spacing`.
+pub fn case(settings: &Settings, spacing: Spacing) -> Case {
+    match settings.ignore_case || settings.ignore_keyword_case && spacing != Spacing::None {
+        true => Case::Any,
+        false => Case::Exact,
+    }
 }
 
 /// The fixed text of the rules under `words` or `tokens`, cut at gaps, blanks and other items.
@@ -16,8 +19,8 @@ pub fn of(file: &File) -> Vec<Text> {
     for rule in file.rules.iter().filter(|rule| rule.spacing != Spacing::None) {
         add_alternatives(&rule.alternatives, &mut words);
     }
-    let folded = is_folded(&file.settings, Spacing::Words);
-    words.into_iter().map(|written| Text { written, folded }).collect()
+    let case = case(&file.settings, Spacing::Words);
+    words.into_iter().map(|written| Text { written, case }).collect()
 }
 
 fn add_alternatives(alternatives: &[Alternative], words: &mut IndexSet<String>) {

@@ -1,7 +1,7 @@
 //! Syntax tree to IR: resolves names and turns EBNF and spacing into plain rules.
 
 use super::grammar::{
-    push_item, Alternative, ChoicePoint, Exclusion, ExclusionId, Gap, Grammar, Item, Output,
+    push_item, Alternative, Case, ChoicePoint, Exclusion, ExclusionId, Gap, Grammar, Item, Output,
     Policy, Rule, RuleId, RuleKind, Spacing, Symbol, Text,
 };
 use super::{characters, exclusion, keywords};
@@ -38,7 +38,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         owner: RuleId(0),
         settings,
         gap: None,
-        folded: false,
+        case: Case::Exact,
         turns: 0,
     };
     let owners: Vec<RuleId> = file.rules.iter().map(|rule| lowering.declare(rule)).collect();
@@ -74,15 +74,15 @@ struct Lowering<'a> {
     names: IndexSet<&'a str>,
     diagnostics: &'a mut Vec<Diagnostic>,
     settings: &'a syntax::Settings,
-    /// The symbol being defined, what a blank means in this definition, and whether its text is folded.
+    /// The symbol being defined, what a blank means in this definition, and the case of its text.
     owner: RuleId,
     gap: Option<Gap>,
-    folded: bool,
+    case: Case,
     turns: u64,
 }
 
 fn stand_in() -> Item {
-    Item::Text(Text { written: "?".to_owned(), folded: false })
+    Item::Text(Text { written: "?".to_owned(), case: Case::Exact })
 }
 
 impl<'a> Lowering<'a> {
@@ -120,7 +120,7 @@ impl<'a> Lowering<'a> {
             Spacing::Tokens => Some(Gap::Tokens),
             Spacing::None => None,
         };
-        self.folded = keywords::is_folded(self.settings, rule.spacing);
+        self.case = keywords::case(self.settings, rule.spacing);
         let mut alternatives = self.alternatives(&rule.alternatives, 1);
         if alternatives.is_empty() {
             alternatives.push(self.sequence(vec![stand_in()], rule.span));
@@ -199,8 +199,8 @@ impl<'a> Lowering<'a> {
         match &item.kind {
             ItemKind::Text(text) => {
                 self.grammar.symbols[self.owner.0].has_folded_text |=
-                    self.folded && text.contains(char::is_alphabetic);
-                Item::Text(Text { written: text.clone(), folded: self.folded })
+                    self.case == Case::Any && text.contains(char::is_alphabetic);
+                Item::Text(Text { written: text.clone(), case: self.case })
             }
             ItemKind::Exclusion(kept, removed) => self.exclusion(kept, removed, item.span, copies),
             ItemKind::Reference(name) => {

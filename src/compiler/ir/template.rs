@@ -1,7 +1,7 @@
 //! What each alternative translates to.
 
 use super::facts::Facts;
-use super::grammar::{Alternative, Grammar, Item, Output, RuleId, RuleKind};
+use super::grammar::{Alternative, Case, Grammar, Item, Output, RuleId, RuleKind};
 
 /// Where a part of an output comes from. Items are numbered within their alternative, gaps included.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub fn template(
 ) -> Vec<Part> {
     let part = |index: usize| match &alternative.items[index] {
         Item::Gap(_) => Part::Gap,
-        Item::Text(text) if !text.folded => Part::Text(text.into()),
+        Item::Text(text) if text.case == Case::Exact => Part::Text(text.into()),
         Item::Text(_) | Item::Class(_) => Part::Typed(index),
         &Item::Call(callee) if !facts.translates[callee] => Part::Typed(index),
         &Item::Call(callee) => {

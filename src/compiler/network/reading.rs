@@ -1,7 +1,7 @@
 //! The edges for one item, for matching bytes, spelling characters or showing a rule.
 
 use super::automaton::{Automaton, Label, StateId};
-use crate::compiler::ir::{characters, Gap, Grammar, Item};
+use crate::compiler::ir::{characters, Case, Gap, Grammar, Item};
 use crate::format::BLANKS;
 use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
@@ -35,7 +35,7 @@ impl Reading<'_> {
                 automaton.extend(from, Label::Range(unit, unit))
             }
             (_, Item::Text(text)) => text.chars().fold(from, |at, character| {
-                self.add_character(automaton, at, character, text.folded)
+                self.add_character(automaton, at, character, text.case)
             }),
             (Reading::Bytes | Reading::Tables, Item::Class(class)) => {
                 add_utf8(automaton, from, &grammar[*class].matched)
@@ -62,15 +62,15 @@ impl Reading<'_> {
         automaton: &mut Automaton,
         from: StateId,
         character: char,
-        folded: bool,
+        case: Case,
     ) -> StateId {
         let only = |unit: u32| Label::Range(unit, unit);
         match self {
             Reading::Characters | Reading::Items(_) => {
                 automaton.extend(from, only(character.into()))
             }
-            Reading::Bytes | Reading::Tables if folded => {
-                add_utf8(automaton, from, &characters::cases(character))
+            Reading::Bytes | Reading::Tables if case != Case::Exact => {
+                add_utf8(automaton, from, &case.matched(character))
             }
             Reading::Bytes | Reading::Tables => character
                 .encode_utf8(&mut [0; 4])

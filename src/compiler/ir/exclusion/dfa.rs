@@ -112,12 +112,12 @@ fn split<'a>(steps: impl Iterator<Item = &'a Step>, work: &mut Work) -> Result<V
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::ir::grammar::Text;
+    use crate::compiler::ir::grammar::{Case, Text};
 
     #[test]
     fn words_share_their_ends_and_fold_where_they_say() {
-        let words = [("tap", false), ("top", false), ("it", true)]
-            .map(|(word, folded)| Text { written: word.to_owned(), folded });
+        let words = [("tap", Case::Exact), ("top", Case::Exact), ("it", Case::Any)]
+            .map(|(word, case)| Text { written: word.to_owned(), case });
         let (grammar, work) = (lowered("<s> ::= x").0, &mut Work::default());
         let dfa = Dfa::of(&grammar, Nfa::of_words(&words, work).unwrap(), work).unwrap();
         let after = |text: &str| {

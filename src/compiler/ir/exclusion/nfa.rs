@@ -130,7 +130,7 @@ impl Nfa {
             match item {
                 Item::Text(text) => {
                     for character in text.chars().rev() {
-                        let one = Text { written: character.into(), folded: text.folded };
+                        let one = Text { written: character.into(), case: text.case };
                         to = self.add_state(Some((Item::Text(one), to)), work)?;
                     }
                 }
@@ -238,10 +238,7 @@ fn characters_of(grammar: &Grammar, item: &Item) -> Option<(ClassUnicode, ClassU
         Item::Text(text) => {
             let character = text.chars().next()?;
             let written = characters::set([(character, character)]);
-            Some((
-                if text.folded { characters::cases(character) } else { written.clone() },
-                written,
-            ))
+            Some((text.case.matched(character), written))
         }
         &Item::Class(class) => {
             Some((grammar[class].matched.clone(), grammar[class].generated.clone()))

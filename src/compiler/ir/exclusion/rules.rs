@@ -4,7 +4,7 @@ use super::nfa::NfaState;
 use super::product::{Node, NodeId, Product, Way};
 use crate::compiler::ir::characters;
 use crate::compiler::ir::grammar::{
-    push_item, Alternative, ChoicePoint, ClassId, Grammar, Item, Rule, RuleId, RuleKind, Text,
+    push_item, Alternative, Case, ChoicePoint, ClassId, Grammar, Item, Rule, RuleId, RuleKind, Text,
 };
 use crate::compiler::syntax::source::Span;
 use indexmap::IndexSet;
@@ -93,7 +93,10 @@ impl Writer<'_> {
 
     fn character(&mut self, matched: &ClassUnicode, generated: &ClassUnicode) -> Item {
         if characters::count(matched) == 1 {
-            return Item::Text(Text { written: matched.ranges()[0].start().into(), folded: false });
+            return Item::Text(Text {
+                written: matched.ranges()[0].start().into(),
+                case: Case::Exact,
+            });
         }
         let key = [matched, generated].map(|class| characters::ranges(class).collect());
         let add = || self.grammar.add_class(matched.clone(), generated.clone(), self.owner);
