@@ -22,18 +22,25 @@ enum Saving {
     Nothing,
     GeneratorTables,
     Explanations,
+    ParserSpeed,
     MatcherTables,
 }
 
 impl Saving {
-    const ALL: [Saving; 4] =
-        [Saving::Nothing, Saving::GeneratorTables, Saving::Explanations, Saving::MatcherTables];
+    const ALL: [Saving; 5] = [
+        Saving::Nothing,
+        Saving::GeneratorTables,
+        Saving::Explanations,
+        Saving::ParserSpeed,
+        Saving::MatcherTables,
+    ];
 
     fn consequence(self) -> Option<&'static str> {
         match self {
             Saving::Nothing => None,
             Saving::GeneratorTables => Some("leaves out tables, and generates more slowly"),
             Saving::Explanations => Some("does not say why a text is rejected"),
+            Saving::ParserSpeed => Some("translates more slowly, and gives no reasons"),
             Saving::MatcherTables => {
                 Some("leaves out tables, matches many times more slowly, and gives no reasons")
             }
@@ -101,6 +108,10 @@ fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, Sta
             "reject_whole",
             value(r#"output.reject_with(format_args!("{}: does not match", input.name))"#),
         ));
+    }
+    if saving >= Saving::ParserSpeed {
+        items.extend([("begin_text", value("")), ("cuts_from", value("&[UNCUT]"))]);
+        items.push(("needs_no_derivation", value("false")));
     }
     items
 }

@@ -312,10 +312,14 @@ impl<S> Matcher<S> {
         text: &[u8],
     ) -> Result<bool, Error> {
         match self.deriver.derive(parser, start, text) {
-            // Matching needs far less, and a text that does not match needs no derivation.
-            Err(_) if self.matches_id(symbol, text) == Ok(false) => Ok(false),
+            Err(_) if self.needs_no_derivation(symbol, text) => Ok(false),
             result => result.map_err(|cause| self.grammar.error(symbol, cause)),
         }
+    }
+
+    /// Matching needs far less than parsing, so it may still say no where the parser hit a limit.
+    fn needs_no_derivation(&mut self, symbol: SymbolId, text: &[u8]) -> bool {
+        self.matches_id(symbol, text) == Ok(false)
     }
 }
 

@@ -190,7 +190,7 @@ impl Rivals {
                 self.cells.clear();
                 self.cells.push(cell_of(state, token.terminal));
                 while let Some(cell) = self.cells.pop() {
-                    self.follow(id, cell, token, contest)?;
+                    self.follow_cell(id, cell, token, contest)?;
                 }
             }
             while let Some((popping, edge)) = self.crossing.pop() {
@@ -201,7 +201,7 @@ impl Rivals {
         Ok(())
     }
 
-    fn follow(
+    fn follow_cell(
         &mut self,
         id: u32,
         cell: u32,
