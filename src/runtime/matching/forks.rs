@@ -66,17 +66,62 @@ impl Forks {
                     self.readings[0].0 = cell;
                     break;
                 }
+                if let Some(lower) = self.pop_floor(pushdown, cell, floor) {
+                    self.readings[0] = lower;
+                    continue;
+                }
                 self.readings.clear();
                 if cell == 0 {
                     break;
                 }
                 let node = self.lift(stack, floor)?;
                 self.pending.push((cell, node));
+            } else if let Some(taken) = self.read_side_by_side(pushdown, bytes) {
+                bytes = &bytes[taken..];
+                continue;
             }
             self.read_column(pushdown, pushdown.table.column(bytes[0]))?;
             bytes = &bytes[1..];
         }
         Ok(!self.readings.is_empty())
+    }
+
+    /// The cell and the floor of a lone reading after `cell`, if that pops its floor and it stays alone.
+    fn pop_floor(&mut self, pushdown: &Pushdown, cell: u32, floor: u32) -> Option<(u32, u32)> {
+        match pushdown.action(cell) {
+            Some(&Action::Pop(offset)) if floor != NIL => {
+                let (frame, mut parents) = (*self.nodes.note(floor), self.nodes.callers_of(floor));
+                let parent = parents.next().filter(|_| parents.next().is_none())?;
+                Some((pushdown.resumes.get(offset + frame), parent))
+            }
+            _ => None,
+        }
+    }
+
+    /// Most forks leave two readings of one word, which need no stack until one of them ends.
+    /// Returns how many bytes that is so for, if any.
+    fn read_side_by_side(&mut self, pushdown: &Pushdown, bytes: &[u8]) -> Option<usize> {
+        let (mut one, mut other, mut taken) = match self.readings[..] {
+            [one, other] => (one, other, 0),
+            _ => return None,
+        };
+        for &byte in bytes {
+            let (table, column) = (&pushdown.table, pushdown.table.column(byte));
+            let cells = (table.at_column(one.0, column), table.at_column(other.0, column));
+            if cells.0.max(cells.1) >= pushdown.first_action {
+                break;
+            }
+            one.0 = cells.0;
+            other.0 = cells.1;
+            taken += 1;
+            if one.0 == 0 || other.0 == 0 || one == other {
+                break;
+            }
+        }
+        self.readings.clear();
+        self.readings.extend(Some(one).filter(|_| one.0 != 0));
+        self.readings.extend(Some(other).filter(|_| other.0 != 0 && other != one));
+        Some(taken).filter(|&taken| taken > 0)
     }
 
     pub(super) fn read_end(
