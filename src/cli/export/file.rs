@@ -96,6 +96,9 @@ fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, Sta
     ];
     // No export makes suites or trees, but a call of `Iterator::all` or `str::parse` would keep them.
     items.extend([("all", StandIn::Absent), ("parse", StandIn::Absent)]);
+    if options.start.grammar.entry.grammar.framing.stop.is_none() {
+        items.push(("is_stop", value("Ok(false)")));
+    }
     if options.exit_zero {
         items.push(("REJECTED", value("0")));
     }
