@@ -54,7 +54,8 @@ impl Config {
     /// Compiles each `NAME.bnf` in `paths` to `NAME.rs`, which includes the files of
     /// the folder `NAME.tables` beside it. A path may be a file or a
     /// folder of them, and a grammar replaces one of the same name from an earlier
-    /// path. Cargo is told to run the build script again when any of them changes.
+    /// path. Cargo is told to run the build script again when any of them changes,
+    /// or a file that one includes. A file that is named may also be a `.abnf` or `.gbnf` one.
     ///
     /// Faults in a grammar are reported to Cargo, which then fails the build. They
     /// are not an `Err`, since a build script that fails gets its whole output dumped.
@@ -77,6 +78,9 @@ impl Config {
         }
         for (name, path) in &files {
             let compiled = Compiled::new(path, &fs::read(path).map_err(at(path))?);
+            for included in &compiled.included {
+                println!("cargo::rerun-if-changed={}", one_line(included));
+            }
             for (severity, text) in &compiled.diagnostics {
                 report(*severity, text);
             }

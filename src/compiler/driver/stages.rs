@@ -8,7 +8,7 @@ use crate::compiler::parsing::Parsers;
 use crate::compiler::sampling::{cycle, fuse, tally::Tallies};
 use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
 use crate::compiler::syntax::{self, source::Source};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// What came of one grammar file.
 #[doc(hidden)]
@@ -16,17 +16,22 @@ pub struct Compiled {
     /// `None` if there were errors.
     program: Option<Program>,
     pub(super) diagnostics: Vec<(Severity, String)>,
+    pub(super) included: Vec<PathBuf>,
 }
 
 impl Compiled {
-    /// Runs every stage on `bytes`, the contents of the file at `path`.
+    /// Runs every stage on `bytes`, the contents of the file at `path`. It reads the files that
+    /// this includes.
     pub fn new(path: &Path, bytes: &[u8]) -> Compiled {
-        let (source, fault) = Source::decode(path, bytes);
+        let (mut source, fault) = Source::decode(path, bytes);
         let mut diagnostics =
             Vec::from_iter(fault.map(|(span, cause)| Diagnostic::error(span, cause)));
-        let checked = if diagnostics.is_empty() { read(&source, &mut diagnostics) } else { None };
+        let checked =
+            if diagnostics.is_empty() { read(&mut source, &mut diagnostics) } else { None };
         let diagnostics = diagnostic::render(diagnostics, &source);
+        let included = source.files.iter().filter(|file| file.includer.is_some());
         Compiled {
+            included: included.map(|file| file.path.clone()).collect(),
             program: checked.map(|(grammar, facts)| build(source, grammar, facts)),
             diagnostics,
         }
@@ -55,14 +60,14 @@ impl Compiled {
 
 /// The stages that can find fault with a grammar. Each runs even after errors in
 /// the one before, so that one build shows them all.
-fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::Grammar, Facts)> {
+fn read(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::Grammar, Facts)> {
     let file = syntax::parse(source, diagnostics)?;
     let grammar = ir::lower(&file, diagnostics);
     let facts = Facts::of(&grammar);
     ir::check(&grammar, &facts, diagnostics);
     diagnostics
         .iter()
-        .all(|diagnostic| diagnostic.severity == Severity::Warning)
+        .all(|diagnostic| diagnostic.severity() == Severity::Warning)
         .then_some((grammar, facts))
 }
 

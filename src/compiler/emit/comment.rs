@@ -23,7 +23,7 @@ pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }
 
-/// A symbol's `file:line`, and its rules as they were written.
+/// A symbol's `file:line` in each file that has it, and its rules as they were written.
 pub fn definition(program: &Program, symbol: RuleId) -> (String, String) {
     let (source, symbol) = (&program.source, &program.grammar.symbols[symbol.0]);
     let mut characters = symbol
@@ -33,7 +33,9 @@ pub fn definition(program: &Program, symbol: RuleId) -> (String, String) {
         .skip(1);
     let mut text: String = characters.by_ref().take(LONGEST_RULE).collect();
     text.extend(characters.next().map(|_| '…'));
-    (format!("{}:{}", source.short_path, source.line_number(symbol.head.start)), text)
+    let mut starts = Vec::from_iter(symbol.definitions.iter().map(|span| span.start));
+    starts.dedup_by_key(|start| source.file_at(*start));
+    (Vec::from_iter(starts.into_iter().map(|start| source.place(start))).join(", "), text)
 }
 
 pub fn rule_comment(program: &Program, symbol: RuleId) -> TokenStream {

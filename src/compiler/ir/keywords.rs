@@ -32,17 +32,17 @@ fn add_alternatives(alternatives: &[Alternative], words: &mut IndexSet<String>) 
 fn add_items(items: &[Item], words: &mut IndexSet<String>) {
     let mut line = String::new();
     for item in items {
-        if item.after_blank || !matches!(item.kind, ItemKind::Text(_)) {
+        if item.after_blank || item.text().is_none() {
             line.push(' ');
         }
         match &item.kind {
-            ItemKind::Text(text) => line.push_str(text),
+            ItemKind::Text(text) | ItemKind::Caseless(text) => line.push_str(text),
             ItemKind::Group(alternatives) => add_alternatives(alternatives, words),
             // What follows a `-` is text that the rule does not have.
             ItemKind::Repeat(inner, _) | ItemKind::Exclusion(inner, _) => {
                 add_items(std::slice::from_ref(inner), words)
             }
-            ItemKind::Reference(_) | ItemKind::Class(_) => {}
+            ItemKind::Reference(_) | ItemKind::Prose(_) | ItemKind::Class(_) => {}
         }
     }
     words.extend(line.split(BLANKS).filter(|word| !word.is_empty()).map(str::to_owned));
@@ -59,8 +59,8 @@ mod tests {
         let text = "%notation ebnf\n%spacing tokens\n%token t
             s = 'order by' 'un''do' t'x' ('or' | t - 'not')* 'if'? => out
             t = 'inner'";
-        let (source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
-        let words = of(&parse(&source, &mut Vec::new()).unwrap());
+        let (mut source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
+        let words = of(&parse(&mut source, &mut Vec::new()).unwrap());
         let words = Vec::from_iter(words.iter().map(String::from));
         assert_eq!(words, ["or", "if", "order", "by", "undo", "x"]);
     }

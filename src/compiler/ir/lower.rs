@@ -4,8 +4,9 @@ use super::grammar::{
     push_item, Alternative, Case, ChoicePoint, Exclusion, ExclusionId, Gap, Grammar, Item, Output,
     Policy, Rule, RuleId, RuleKind, Spacing, Symbol, Text,
 };
+use super::undefined::Undefined;
 use super::{characters, exclusion, keywords};
-use crate::compiler::syntax::diagnostic::{Diagnostic, Severity, MOST_SHOWN};
+use crate::compiler::syntax::diagnostic::{Diagnostic, Severity};
 use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::{self, Count, ItemKind, OutputKind};
 use indexmap::{IndexMap, IndexSet};
@@ -40,6 +41,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         gap: None,
         case: Case::Exact,
         turns: 0,
+        undefined: Undefined::default(),
     };
     let owners: Vec<RuleId> = file.rules.iter().map(|rule| lowering.declare(rule)).collect();
     for (rule, owner) in file.rules.iter().zip(owners) {
@@ -53,6 +55,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
             .map(|names| lowering.resolve_all(names));
     let [leaves, hidden] =
         [&settings.leaves, &settings.hidden].map(|names| lowering.resolve_all(names));
+    lowering.undefined.report(&lowering.names, &file.separator, lowering.diagnostics);
     let mut grammar =
         Grammar { start, stop, skips: skips.keys().copied().collect(), ..lowering.grammar };
     for rule in capitalized.keys() {
@@ -63,7 +66,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
             [&tokens, &leaves, &hidden].map(|named| named.contains_key(&RuleId(index)));
     }
     // What stands in for a fault would only draw more errors here.
-    if diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning) {
+    if diagnostics.iter().all(|diagnostic| diagnostic.severity() == Severity::Warning) {
         exclusion::apply(&mut grammar, &reserved, &keywords::of(file), &skips, diagnostics);
     }
     grammar
@@ -79,6 +82,7 @@ struct Lowering<'a> {
     gap: Option<Gap>,
     case: Case,
     turns: u64,
+    undefined: Undefined,
 }
 
 fn stand_in() -> Item {
@@ -131,11 +135,7 @@ impl<'a> Lowering<'a> {
     fn resolve(&mut self, name: &str, span: Span) -> Option<RuleId> {
         let found = self.names.get_index_of(name).map(RuleId);
         if found.is_none() {
-            let error = Diagnostic::error(span, format!("`<{name}>` is not defined"));
-            let known =
-                self.names.iter().copied().take_while(|_| self.diagnostics.len() < MOST_SHOWN);
-            let error = error.suggest(name, known, |name| format!("<{name}>"));
-            self.diagnostics.push(error);
+            self.undefined.add(name, span);
         }
         found
     }
@@ -187,7 +187,7 @@ impl<'a> Lowering<'a> {
             }
             let lowered = self.item(item, copies);
             push_item(&mut items, lowered);
-            if !matches!(item.kind, ItemKind::Text(_)) {
+            if item.text().is_none() {
                 numbered.push(items.len() - 1);
             }
         }
@@ -202,6 +202,11 @@ impl<'a> Lowering<'a> {
                     self.case == Case::Any && text.contains(char::is_alphabetic);
                 Item::Text(Text { written: text.clone(), case: self.case })
             }
+            ItemKind::Caseless(text) => {
+                let case = if self.case == Case::Any { Case::Any } else { Case::AnyAscii };
+                Item::Text(Text { written: text.clone(), case })
+            }
+            ItemKind::Prose(_) => stand_in(),
             ItemKind::Exclusion(kept, removed) => self.exclusion(kept, removed, item.span, copies),
             ItemKind::Reference(name) => {
                 self.resolve(name, item.span).map_or_else(stand_in, Item::Call)
@@ -241,12 +246,6 @@ impl<'a> Lowering<'a> {
         span: Span,
         copies: u64,
     ) -> Item {
-        let is_character = |item: &syntax::Item| matches!(&item.kind, ItemKind::Text(text) if text.chars().count() == 1);
-        if is_character(kept) && removed.iter().all(is_character) {
-            let warning = Diagnostic::warning(span, "this `-` excludes a text; it makes no range");
-            self.diagnostics
-                .push(warning.help("a range of characters is a class, such as `[a-z]`"));
-        }
         let kept = self.side(std::slice::from_ref(kept), copies);
         let removed = self.side(removed, copies);
         let kind = RuleKind::Exclusion(ExclusionId(self.grammar.exclusions.len()));

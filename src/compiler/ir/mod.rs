@@ -12,6 +12,7 @@ pub mod growth;
 mod keywords;
 mod lower;
 pub mod template;
+mod undefined;
 
 pub use check::check;
 pub use grammar::*;

@@ -1,6 +1,7 @@
 //! Errors and warnings about a grammar, and how they are shown.
 
 use super::source::{Source, Span};
+use super::warning::Warning;
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 /// More diagnostics than this for one file are counted, not shown.
@@ -16,19 +17,36 @@ pub enum Severity {
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    pub severity: Severity,
-    span: Span,
-    message: String,
+    /// `None` for an error.
+    warning: Option<Warning>,
+    pub span: Span,
+    pub message: String,
     helps: Vec<String>,
 }
 
+pub type Parsed<T> = Result<T, Diagnostic>;
+
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity: Severity::Error, span, message: message.into(), helps: Vec::new() }
+        Diagnostic { warning: None, span, message: message.into(), helps: Vec::new() }
     }
 
-    pub fn warning(span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(span, message) }
+    pub fn warning(name: Warning, span: Span, message: impl Into<String>) -> Self {
+        Diagnostic { warning: Some(name), ..Diagnostic::error(span, message) }
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.warning.map_or(Severity::Error, |_| Severity::Warning)
+    }
+
+    /// `%allow` holds for its file and those that it includes.
+    fn is_allowed(&self, source: &Source) -> bool {
+        let covers = |allow: Span| {
+            source
+                .includers(source.file_at(self.span.start))
+                .any(|file| file == source.file_at(allow.start))
+        };
+        source.allowed.iter().any(|&(name, allow)| Some(name) == self.warning && covers(allow))
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
@@ -56,25 +74,25 @@ impl Diagnostic {
         let marked = &source.text[self.span.start..self.span.end.min(line.end)];
         let after = &source.text[self.span.start + marked.len()..line.end];
         let column = before.chars().count() + 1;
-        let shown_before = match before.char_indices().rev().nth(CONTEXT) {
-            Some((cut, _)) => format!("…{}", &before[cut..]),
-            None => before.to_owned(),
-        };
         let [before, marked, after] =
-            [shown_before, shorten(marked), shorten(after)].map(|part| printable(&part));
+            [shorten_start(before), shorten(marked), shorten(after)].map(|part| printable(&part));
 
-        let level = match self.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
+        let title = match self.warning {
+            None => Level::ERROR.primary_title(printable(&self.message)),
+            Some(name) => Level::WARNING.primary_title(printable(&self.message)).id(name.name()),
         };
+        let path = source[source.file_at(self.span.start)].path.to_string_lossy();
+        let allow = self
+            .warning
+            .map(|name| format!("if it is meant, `%allow {}` silences this", name.name()));
         let snippet = Snippet::source(format!("{before}{marked}{after}"))
             .line_start(number)
             .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
-        let group = level
-            .primary_title(printable(&self.message))
-            .element(Origin::path(printable(&source.path)).line(number).char_column(column))
+        let group = title
+            .element(Origin::path(printable(&path)).line(number).char_column(column))
             .element(snippet)
-            .elements(self.helps.iter().map(|help| Level::HELP.message(printable(help))));
+            .elements(self.helps.iter().map(|help| Level::HELP.message(printable(help))))
+            .elements(allow.map(|note| Level::NOTE.message(note)));
         let rendered = Renderer::plain().term_width(usize::MAX / 2).render(&[group]);
         // The snippet is an excerpt with no path of its own, which leaves an empty heading.
         rendered.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n")
@@ -83,14 +101,16 @@ impl Diagnostic {
 
 /// Each diagnostic as text, in the order of the file.
 pub fn render(mut diagnostics: Vec<Diagnostic>, source: &Source) -> Vec<(Severity, String)> {
+    diagnostics.retain(|diagnostic| !diagnostic.is_allowed(source));
     // Errors go first, so that a flood of warnings cannot hide them.
-    diagnostics.sort_by_key(|diagnostic| diagnostic.severity == Severity::Warning);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.severity() == Severity::Warning);
     let hidden = diagnostics.split_off(diagnostics.len().min(MOST_SHOWN));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     let shown =
-        diagnostics.iter().map(|diagnostic| (diagnostic.severity, diagnostic.render(source)));
+        diagnostics.iter().map(|diagnostic| (diagnostic.severity(), diagnostic.render(source)));
     let rest = hidden.first().map(|first| {
-        (first.severity, format!("and {} more in {}", hidden.len(), printable(&source.path)))
+        let path = source[source.file_at(first.span.start)].path.to_string_lossy();
+        (first.severity(), format!("and {} more in {}", hidden.len(), printable(&path)))
     });
     shown.chain(rest).collect()
 }
@@ -109,7 +129,14 @@ pub fn similar<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|pair| pair.1)
 }
 
-fn shorten(text: &str) -> String {
+pub fn shorten_start(text: &str) -> String {
+    match text.char_indices().rev().nth(CONTEXT) {
+        Some((cut, _)) => format!("…{}", &text[cut..]),
+        None => text.to_owned(),
+    }
+}
+
+pub fn shorten(text: &str) -> String {
     match text.char_indices().nth(CONTEXT) {
         Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text.to_owned(),

@@ -1,9 +1,26 @@
-//! From a file's bytes to a syntax tree, with diagnostics that point into the file.
+//! From a file's bytes to a syntax tree, with diagnostics that point into the files.
+//! `read.rs` lists the steps.
 
 mod bnf;
 pub mod diagnostic;
+#[cfg(test)]
+pub mod fixture;
+mod gaps;
+mod include;
+mod lint;
+mod misfit;
+mod modes;
+mod names;
+mod piece;
+mod prose;
+mod published;
+mod read;
 pub mod source;
+mod start;
 mod tree;
+mod unspace;
+pub mod usual;
+mod warning;
 
-pub use bnf::parse;
+pub use read::parse;
 pub use tree::*;

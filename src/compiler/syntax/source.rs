@@ -1,10 +1,12 @@
-//! A grammar file's text, whatever editor saved it.
+//! The text of a grammar's files, whatever editor saved them. They lie one after another in one
+//! string, so that a span also says which file it is in.
 
+use super::warning::Warning;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// The largest grammar file, in bytes.
-const LARGEST: usize = 16 << 20;
+/// The most bytes in all the files of a grammar.
+pub const LARGEST: usize = 16 << 20;
 
 /// A range of bytes in [`Source::text`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,63 +27,142 @@ impl From<Range<usize>> for Span {
     }
 }
 
-pub struct Source {
-    /// The grammar's name: the file's, without its extension.
-    pub name: String,
-    /// The path as given, for diagnostics.
-    pub path: String,
-    /// The file and its folder, so that generated code is the same on every machine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FileId(pub usize);
+
+impl FileId {
+    pub const FIRST: FileId = FileId(0);
+}
+
+pub struct SourceFile {
+    /// As given, for diagnostics.
+    pub path: PathBuf,
+    /// From the first file's folder.
+    pub below: PathBuf,
+    /// With that folder, so that generated code is the same on every machine.
     pub short_path: String,
-    /// With LF line ends and no byte-order mark.
+    pub span: Span,
+    pub includer: Option<FileId>,
+}
+
+#[derive(Default)]
+pub struct Source {
+    /// The grammar's name: the first file's, without its extension.
+    pub name: String,
+    pub files: Vec<SourceFile>,
+    /// With LF line ends and no byte-order marks.
     pub text: String,
+    /// The bytes that the files had.
+    pub size: usize,
+    /// By `%allow`, and where it says so.
+    pub allowed: Vec<(Warning, Span)>,
     line_starts: Vec<usize>,
 }
 
+/// Why a file cannot be decoded, and where. The source holds enough to show it.
+type Fault = Option<(Span, &'static str)>;
+
 impl Source {
-    /// Decodes `bytes`. If that fails it gives the place and the cause, and the source
-    /// holds enough to show them.
-    pub fn decode(path: &Path, bytes: &[u8]) -> (Source, Option<(Span, &'static str)>) {
+    /// That of the first file.
+    pub fn decode(path: &Path, bytes: &[u8]) -> (Source, Fault) {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut source = Source { name, ..Source::default() };
+        let below = path.file_name().unwrap_or_default().into();
+        let fault = source.add(path.to_owned(), below, None, bytes).1;
+        (source, fault)
+    }
+
+    pub fn add_included(
+        &mut self,
+        below: PathBuf,
+        includer: FileId,
+        bytes: &[u8],
+    ) -> (FileId, Fault) {
+        self.add(self[FileId::FIRST].path.with_file_name(&below), below, Some(includer), bytes)
+    }
+
+    pub fn add_built_in(&mut self, title: &str, text: &str) -> FileId {
+        let file = self.add(title.into(), title.into(), None, text.as_bytes()).0;
+        self.files[file.0].short_path = title.to_owned();
+        file
+    }
+
+    fn add(
+        &mut self,
+        path: PathBuf,
+        below: PathBuf,
+        includer: Option<FileId>,
+        bytes: &[u8],
+    ) -> (FileId, Fault) {
         let (text, fault) = if bytes.len() > LARGEST {
             (String::new(), Some("the file is larger than the limit of 16 MiB"))
         } else {
             decode_text(bytes)
         };
-        let mut text =
-            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        self.text.extend(self.files.first().map(|_| '\n'));
+        let start = self.text.len();
+        self.line_starts.push(start);
+        self.line_starts.extend(text.match_indices('\n').map(|(at, _)| start + at + 1));
+        self.text.push_str(&text);
+        self.size += bytes.len();
         let fault = fault.map(|message| {
-            let start = text.len();
-            text.push(char::REPLACEMENT_CHARACTER);
-            (Span::from(start..text.len()), message)
+            self.text.push(char::REPLACEMENT_CHARACTER);
+            (Span::from(start + text.len()..self.text.len()), message)
         });
-        let lossy = |part: &std::ffi::OsStr| part.to_string_lossy().into_owned();
-        let folder = path.parent().and_then(Path::file_name);
-        let parts: Vec<String> = folder.into_iter().chain(path.file_name()).map(lossy).collect();
-        let source = Source {
-            name: path.file_stem().map(lossy).unwrap_or_default(),
-            path: path.display().to_string(),
-            short_path: parts.join("/"),
-            line_starts: std::iter::once(0)
-                .chain(text.match_indices('\n').map(|(at, _)| at + 1))
-                .collect(),
-            text,
-        };
-        (source, fault)
+        let folder = self
+            .files
+            .first()
+            .map_or(&path, |first| &first.path)
+            .parent()
+            .and_then(Path::file_name);
+        let parts =
+            Vec::from_iter(folder.into_iter().chain(&below).map(|part| part.to_string_lossy()));
+        let (short_path, span) = (parts.join("/"), Span::from(start..self.text.len()));
+        self.files.push(SourceFile { path, below, short_path, span, includer });
+        (FileId(self.files.len() - 1), fault)
     }
 
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.start..span.end]
     }
 
-    /// The number, from 1, of the line that holds `offset`.
+    pub fn file_at(&self, offset: usize) -> FileId {
+        FileId(self.files.partition_point(|file| file.span.start <= offset) - 1)
+    }
+
+    /// `file`, the file that includes it, and so on.
+    pub fn includers(&self, file: FileId) -> impl Iterator<Item = FileId> + '_ {
+        std::iter::successors(Some(file), |&file| self[file].includer)
+    }
+
+    /// The number in its file, from 1, of the line that holds `offset`.
     pub fn line_number(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset)
+        1 + self.lines_up_to(offset) - self.lines_up_to(self[self.file_at(offset)].span.start)
+    }
+
+    /// As `file:line`.
+    pub fn place(&self, offset: usize) -> String {
+        format!("{}:{}", self[self.file_at(offset)].short_path, self.line_number(offset))
     }
 
     /// The line that holds `offset`, without its line end.
     pub fn line_around(&self, offset: usize) -> Span {
-        let number = self.line_number(offset);
+        let number = self.lines_up_to(offset);
         let end = self.line_starts.get(number).map_or(self.text.len(), |next| next - 1);
         Span::from(self.line_starts[number - 1]..end)
+    }
+
+    fn lines_up_to(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+}
+
+impl std::ops::Index<FileId> for Source {
+    type Output = SourceFile;
+
+    fn index(&self, file: FileId) -> &SourceFile {
+        &self.files[file.0]
     }
 }
 
@@ -154,8 +235,18 @@ mod tests {
     }
 
     #[test]
-    fn the_short_path_keeps_one_folder() {
-        let (source, _) = decode(b"");
-        assert_eq!([source.name, source.short_path], ["pets", "grammars/pets.bnf"]);
+    fn an_included_file_has_its_own_lines_and_a_short_path_from_the_first_folder() {
+        let (mut source, _) = decode(b"a\nb");
+        let (file, _) = source.add_included("rfc/uri.abnf".into(), FileId::FIRST, b"c\r\nd");
+        assert_eq!(source[file].path, Path::new("project/grammars/rfc/uri.abnf"));
+        assert_eq!(
+            [2, 3, 4, 6].map(|at| source.place(at) + source.slice(source.line_around(at))),
+            [
+                "grammars/pets.bnf:2b",
+                "grammars/pets.bnf:2b",
+                "grammars/rfc/uri.abnf:1c",
+                "grammars/rfc/uri.abnf:2d"
+            ]
+        );
     }
 }

@@ -1,12 +1,21 @@
 //! The syntax tree: a file as it was written, with spans.
 
+use super::diagnostic::{Diagnostic, Parsed};
 use super::source::Span;
+use super::warning::Warning;
 use crate::format::Policy;
-use regex_syntax::hir::ClassUnicode;
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+
+/// How deep brackets may nest, and how many operators may follow one item. Later
+/// stages recurse over the tree, and this keeps them shallow.
+pub const DEEPEST: usize = 64;
+pub const MOST_OPERATORS: usize = 4;
 
 pub struct File {
     pub settings: Settings,
     pub rules: Vec<Rule>,
+    /// The one that a rule added to the first file must have.
+    pub separator: String,
 }
 
 /// The directives that hold for the whole file.
@@ -25,6 +34,47 @@ pub struct Settings {
     pub tokens: Vec<Name>,
     pub leaves: Vec<Name>,
     pub hidden: Vec<Name>,
+    pub allowed: Vec<(Warning, Span)>,
+}
+
+impl Settings {
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        let Settings { start, stop, capitalized, reserved, skips, tokens, leaves, hidden, .. } =
+            self;
+        let lists = [capitalized, reserved, skips, tokens, leaves, hidden];
+        start.iter().chain(stop).chain(lists.into_iter().flatten())
+    }
+
+    pub fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
+        let Settings { start, stop, capitalized, reserved, skips, tokens, leaves, hidden, .. } =
+            self;
+        let lists = [capitalized, reserved, skips, tokens, leaves, hidden];
+        start.iter_mut().chain(stop).chain(lists.into_iter().flatten())
+    }
+
+    /// Where only one value can hold, it is the including file's.
+    pub fn add_included(&mut self, inner: Settings) {
+        fn or<T>(outer: &mut Option<T>, inner: Option<T>) {
+            *outer = outer.take().or(inner);
+        }
+        or(&mut self.start, inner.start);
+        or(&mut self.stop, inner.stop);
+        or(&mut self.policy, inner.policy);
+        or(&mut self.framing.first_line, inner.framing.first_line);
+        or(&mut self.framing.header, inner.framing.header);
+        or(&mut self.framing.footer, inner.framing.footer);
+        or(&mut self.framing.prefix, inner.framing.prefix);
+        or(&mut self.framing.otherwise, inner.framing.otherwise);
+        self.ignore_case |= inner.ignore_case;
+        self.ignore_keyword_case |= inner.ignore_keyword_case;
+        self.capitalized.extend(inner.capitalized);
+        self.reserved.extend(inner.reserved);
+        self.skips.extend(inner.skips);
+        self.tokens.extend(inner.tokens);
+        self.leaves.extend(inner.leaves);
+        self.hidden.extend(inner.hidden);
+        self.allowed.extend(inner.allowed);
+    }
 }
 
 /// What `translate` reads and prints besides each line and its translation.
@@ -64,11 +114,45 @@ pub struct Rule {
     pub alternatives: Vec<Alternative>,
 }
 
+impl Rule {
+    /// At any depth, each before those inside it.
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        fn of(alternatives: &[Alternative]) -> impl Iterator<Item = &Item> {
+            alternatives.iter().flat_map(|alternative| &alternative.items).rev()
+        }
+        let mut waiting = Vec::from_iter(of(&self.alternatives));
+        std::iter::from_fn(move || {
+            let item = waiting.pop()?;
+            match &item.kind {
+                ItemKind::Group(alternatives) => waiting.extend(of(alternatives)),
+                ItemKind::Repeat(inner, _) => waiting.push(inner),
+                ItemKind::Exclusion(kept, removed) => {
+                    waiting.extend(removed.iter().rev().chain([&**kept]))
+                }
+                _ => {}
+            }
+            Some(item)
+        })
+    }
+
+    /// In the order of `items`.
+    pub fn for_each_item(&mut self, visit: &mut impl FnMut(&mut Item)) {
+        let items = self.alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);
+        items.for_each(|item| item.for_each(visit));
+    }
+}
+
 pub struct Alternative {
     pub items: Vec<Item>,
     pub output: Option<Vec<OutputItem>>,
     pub weight: u32,
     pub span: Span,
+}
+
+impl Alternative {
+    pub fn of(items: Vec<Item>, span: Span) -> Alternative {
+        Alternative { items, output: None, weight: 1, span }
+    }
 }
 
 pub struct Item {
@@ -77,9 +161,53 @@ pub struct Item {
     pub after_blank: bool,
 }
 
+impl Item {
+    /// In the published notations, items that touch are not glued.
+    pub fn of(kind: ItemKind, span: Span) -> Item {
+        Item { kind, span, after_blank: true }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            ItemKind::Reference(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.kind {
+            ItemKind::Text(text) | ItemKind::Caseless(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn character(&self) -> Option<char> {
+        self.text()?.parse().ok()
+    }
+
+    fn for_each(&mut self, visit: &mut impl FnMut(&mut Item)) {
+        visit(self);
+        match &mut self.kind {
+            ItemKind::Group(alternatives) => {
+                let items = alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);
+                items.for_each(|item| item.for_each(visit))
+            }
+            ItemKind::Repeat(inner, _) => inner.for_each(visit),
+            ItemKind::Exclusion(kept, removed) => {
+                std::iter::once(&mut **kept).chain(removed).for_each(|item| item.for_each(visit))
+            }
+            _ => {}
+        }
+    }
+}
+
 pub enum ItemKind {
     Text(String),
+    /// Text whose ASCII letters match in either case.
+    Caseless(String),
     Reference(String),
+    /// Only a grammar with errors still has any after parsing.
+    Prose(String),
     Class(Class),
     Group(Vec<Alternative>),
     Repeat(Box<Item>, Count),
@@ -94,6 +222,16 @@ pub struct Class {
     pub negated: bool,
 }
 
+impl Class {
+    pub fn any() -> Class {
+        Class { members: ClassUnicode::empty(), negated: true }
+    }
+
+    pub fn between(first: char, last: char) -> Class {
+        Class { members: ClassUnicode::new([ClassUnicodeRange::new(first, last)]), negated: false }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Count {
     pub min: u32,
@@ -104,6 +242,17 @@ impl Count {
     pub const OPTIONAL: Count = Count { min: 0, max: Some(1) };
     pub const ANY: Count = Count { min: 0, max: None };
     pub const SOME: Count = Count { min: 1, max: None };
+
+    pub fn checked(min: u32, max: Option<u32>, span: Span) -> Parsed<Count> {
+        match max.is_some_and(|max| max < min) {
+            true => Err(Diagnostic::error(span, "this count runs backwards")),
+            false => Ok(Count { min, max }),
+        }
+    }
+
+    pub fn can_repeat(self) -> bool {
+        self.max.is_none_or(|max| max > 1)
+    }
 }
 
 pub struct OutputItem {

@@ -1,14 +1,15 @@
 //! Reads `%` lines.
 
 use super::literal;
-use super::piece::{Piece, Rule};
-use super::token::{Modes, Notation};
+use super::pieces::{Piece, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::modes::{Modes, Notation};
 use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::tree::{FirstLine, Name, Settings, Spacing};
+use crate::compiler::syntax::warning::Warning;
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 17] = [
+const DIRECTIVES: [&str; 19] = [
     "%notation",
     "%spacing",
     "%start",
@@ -26,8 +27,9 @@ const DIRECTIVES: [&str; 17] = [
     "%token",
     "%leaf",
     "%hide",
+    "%include",
+    "%allow",
 ];
-const NOTATIONS: [(&str, Notation); 2] = [("plain", Notation::Plain), ("ebnf", Notation::Ebnf)];
 const SPACINGS: [(&str, Spacing); 3] =
     [("words", Spacing::Words), ("tokens", Spacing::Tokens), ("none", Spacing::None)];
 const POLICIES: [(&str, Policy); 3] =
@@ -42,16 +44,25 @@ pub struct Directives {
 }
 
 impl Directives {
+    pub fn starting_with(modes: Modes) -> Directives {
+        Directives { modes, ..Directives::default() }
+    }
+
+    /// For `%include`, it gives the path and where that stands.
     pub fn apply(
         &mut self,
         directive: &Piece<'_>,
         arguments: &[Piece<'_>],
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<Option<(String, Span)>, Diagnostic> {
         let line = Line { directive, arguments };
         let settings = &mut self.settings;
         match directive.text() {
-            "%notation" => self.modes.notation = Some(line.keyword(&NOTATIONS)?),
-            "%spacing" => self.modes.spacing = Some(line.keyword(&SPACINGS)?),
+            "%notation" => self
+                .modes
+                .set_notation(line.keyword(&Notation::ALL.map(|one| (one.keyword(), one)))?),
+            "%spacing" => self.modes.set_spacing(line.keyword(&SPACINGS)?),
+            "%include" => return Ok(Some((line.path()?, arguments[0].span()))),
+            "%allow" => settings.allowed.extend(line.warnings()?),
             "%choice" => line.set_once(&mut settings.policy, line.keyword(&POLICIES)?)?,
             "%start" => line.set_once(&mut settings.start, line.name()?)?,
             "%stop" => line.set_once(&mut settings.stop, line.name()?)?,
@@ -82,7 +93,7 @@ impl Directives {
                 return Err(error.suggest(unknown, DIRECTIVES, str::to_owned));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     pub fn finish(self, diagnostics: &mut Vec<Diagnostic>) -> Settings {
@@ -148,6 +159,26 @@ impl<'text> Line<'_, 'text> {
         literal::quoted(quoted.ok_or_else(|| self.takes("one quoted text, such as `\"no\"`"))?)
     }
 
+    fn path(&self) -> Result<String, Diagnostic> {
+        let quoted = self.only().filter(|piece| piece.rule() == Rule::quoted);
+        literal::quoted(
+            quoted.ok_or_else(|| self.takes("one quoted path, such as `\"rfc/uri.abnf\"`"))?,
+        )
+    }
+
+    fn warnings(&self) -> Result<Vec<(Warning, Span)>, Diagnostic> {
+        let names = self.names("misspelt-name")?;
+        let warning = |name: Name| match Warning::NAMES.iter().find(|known| known.0 == name.text) {
+            Some(known) => Ok((known.1, name.span)),
+            None => {
+                Err(Diagnostic::error(name.span, format!("no warning is named `{}`", name.text))
+                    .suggest(&name.text, Warning::NAMES.map(|known| known.0), str::to_owned)
+                    .help("a warning shows its name in brackets"))
+            }
+        };
+        names.into_iter().map(warning).collect()
+    }
+
     fn set_once<T>(&self, setting: &mut Option<T>, value: T) -> Result<(), Diagnostic> {
         if setting.is_some() {
             let error = Diagnostic::error(
@@ -163,5 +194,5 @@ impl<'text> Line<'_, 'text> {
 
 fn name(piece: &Piece<'_>) -> Option<Name> {
     matches!(piece.rule(), Rule::name | Rule::identifier)
-        .then(|| Name { text: literal::name(piece), span: piece.span() })
+        .then(|| Name { text: piece.name(), span: piece.span() })
 }

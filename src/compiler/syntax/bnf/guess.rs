@@ -1,11 +1,11 @@
 //! "Never guess": where BNF dialects disagree and the file has not said which it
 //! is, the error shows the lines to choose from.
 
-use super::token::{Heads, Kind, Lexed, RawRule, Token};
-use crate::compiler::graph::Graph;
+use super::lexed::{Entry, Heads, Lexed};
+use super::token::{Kind, RawRule, Token};
 use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::modes::Notation;
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::Spacing;
 
 const SPACINGS: &str = "%spacing none     # \"a\" \"b\" is ab\n\
                         %spacing words    # \"a\" \"b\" is a b\n\
@@ -13,7 +13,7 @@ const SPACINGS: &str = "%spacing none     # \"a\" \"b\" is ab\n\
 
 /// Returns whether some rule without a `%notation` looks like EBNF.
 pub fn notation(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) -> bool {
-    let mut undeclared = lexed.rules.iter().filter(|rule| rule.modes.notation.is_none());
+    let mut undeclared = lexed.raw_rules().filter(|rule| rule.modes.notation.is_none());
     let Some((span, sign)) = undeclared.find_map(|rule| sign_of_ebnf(rule, &lexed.heads)) else {
         return false;
     };
@@ -26,7 +26,7 @@ pub fn notation(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) -> bool {
 }
 
 fn sign_of_ebnf(rule: &RawRule, heads: &Heads) -> Option<(Span, String)> {
-    let tokens: Vec<&Token> = rule.tokens.iter().filter(|token| !token.in_output).collect();
+    let tokens: Vec<&Token> = rule.input().collect();
     let mut open_brackets = 0usize;
     // A `|` counts once the `(` before it is closed: `( | x` has no brackets around it.
     let mut bar_in_brackets: Option<(usize, Span)> = None;
@@ -59,16 +59,17 @@ fn sign_of_ebnf(rule: &RawRule, heads: &Heads) -> Option<(Span, String)> {
 }
 
 pub fn spacing(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
-    let undeclared = || lexed.rules.iter().filter(|rule| rule.modes.spacing.is_none());
-    let fault = match undeclared().find(|rule| rule.modes.is_ebnf()) {
-        Some(rule) => Some((rule.head.span, "`%notation ebnf` needs a `%spacing`")),
-        None => mostly_quoted(undeclared(), &lexed.heads).map(|span| {
-            (
-                span,
-                "most text here is quoted, and no `%spacing` says what a blank between items means",
-            )
-        }),
+    let needs_one = |entry: &Entry| {
+        let notation = entry.modes().notation.filter(|&notation| notation != Notation::Plain)?;
+        let message = || format!("`%notation {}` needs a `%spacing`", notation.keyword());
+        entry.modes().spacing.is_none().then(|| (entry.head().span, message()))
     };
+    let fault = lexed.entries.iter().find_map(needs_one).or_else(|| {
+        let undeclared = lexed.raw_rules().filter(|rule| rule.modes.spacing.is_none());
+        let message =
+            "most text here is quoted, and no `%spacing` says what a blank between items means";
+        Some((mostly_quoted(undeclared, &lexed.heads)?, message.to_owned()))
+    });
     if let Some((span, message)) = fault {
         let help = format!("put one of these lines above the rule:\n{SPACINGS}");
         diagnostics.push(Diagnostic::error(span, message).help(help));
@@ -80,7 +81,7 @@ fn mostly_quoted<'a>(rules: impl Iterator<Item = &'a RawRule>, heads: &Heads) ->
     let (mut quoted, mut bare, mut first) = (0, 0, None);
     for rule in rules {
         let mut in_bare_text = false;
-        for token in rule.tokens.iter().filter(|token| !token.in_output) {
+        for token in rule.input() {
             let is_bare_text = matches!(token.kind, Kind::Word(_) | Kind::Mark(_))
                 && heads.reference(token).is_none();
             bare += usize::from(is_bare_text && (token.after_blank || !in_bare_text));
@@ -94,56 +95,17 @@ fn mostly_quoted<'a>(rules: impl Iterator<Item = &'a RawRule>, heads: &Heads) ->
     first.filter(|_| quoted > bare)
 }
 
-/// A first rule that is used by a rule it cannot reach is probably not the start.
-pub fn start(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
-    let (Some(first), None) = (lexed.rules.first(), &lexed.settings.start) else { return };
-    let heads = &lexed.heads;
-    let mut uses = lexed.uses();
-    // A rule with gaps uses what they skip. That only matters here for the first rule.
-    if heads.places(&lexed.settings.skips).any(|skip| skip == 0) {
-        let spaced = lexed.rules.iter().filter(|rule| rule.modes.spacing != Some(Spacing::None));
-        uses.extend(spaced.filter_map(|rule| Some((heads.0.get_index_of(&rule.head.text)?, 0))));
-    }
-    let graph = Graph::new(heads.0.len(), uses.iter().copied());
-    let reached = graph.reached_from([0]);
-    let Some(&(user, _)) = uses.iter().find(|&&(user, used)| used == 0 && !reached[user]) else {
-        return;
-    };
-
-    let names: Vec<&str> = heads.names().collect();
-    let show = |index: usize| heads.spelling(names[index]);
-    let leads_to_first = graph.reaching([0]);
-    let top = graph
-        .components()
-        .iter()
-        .rev()
-        .filter_map(|members| members.iter().copied().min())
-        .find(|&index| leads_to_first[index]);
-    let message = format!(
-        "the first rule is used by `{}`, which it cannot reach, so it may not be the start",
-        show(user)
-    );
-    let help = format!(
-        "add one of these lines:\n%start {}\n%start {}",
-        show(top.unwrap_or(user)),
-        show(0)
-    );
-    diagnostics.push(Diagnostic::error(first.head.span, message).help(help));
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compiler::syntax::bnf::lexer::lex;
-    use crate::compiler::syntax::{diagnostic::render, source::Source};
-    use std::path::Path;
+    use crate::compiler::syntax::diagnostic::render;
+    use crate::compiler::syntax::fixture::{lexed, source};
 
     /// What `guess` says of `text`, if anything.
     fn question<T>(guess: fn(&Lexed, &mut Vec<Diagnostic>) -> T, text: &str) -> Option<String> {
-        let (source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
         let mut diagnostics = Vec::new();
-        guess(&lex(&source), &mut diagnostics);
-        render(diagnostics, &source).pop().map(|(_, error)| error)
+        guess(&lexed(text), &mut diagnostics);
+        render(diagnostics, &source(text)).pop().map(|(_, error)| error)
     }
 
     #[test]
@@ -169,21 +131,5 @@ mod tests {
         assert!(asks("%notation ebnf\ns = [a-z]"));
         assert!(!asks("<s> ::= 'a' b | ''"));
         assert!(!asks("%spacing words\n<s> ::= 'a' 'b'"));
-    }
-
-    #[test]
-    fn a_first_rule_that_is_skipped_is_used_by_the_rules_with_gaps() {
-        let error = question(start, "%skip <note>\n<note> ::= !\n<list> ::= a b").unwrap();
-        assert!(error.contains("%start <list>"), "{error}");
-        assert_eq!(question(start, "%skip <note>\n<list> ::= a b\n<note> ::= !"), None);
-    }
-
-    #[test]
-    fn a_first_rule_that_is_used_from_above_is_offered_with_the_topmost() {
-        let rules = "<digit> ::= 1\n<number> ::= <digit>\n<sum> ::= <number> + <number>";
-        let error = question(start, rules).unwrap();
-        assert!(error.contains("%start <sum>") && error.contains("%start <digit>"), "{error}");
-        assert_eq!(question(start, &format!("%start <digit>\n{rules}")), None);
-        assert_eq!(question(start, "<a> ::= <b> | x\n<b> ::= y <a>"), None);
     }
 }

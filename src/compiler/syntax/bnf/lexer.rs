@@ -1,62 +1,91 @@
 //! Cuts a file into directives and rules, and each rule into tokens.
 
 use super::directive::Directives;
+use super::lexed::{Entry, Heads, Lexed};
 use super::literal;
-use super::piece::{is_blank, Piece, Rule};
-use super::token::{Heads, Kind, Lexed, RawRule, Token};
-use crate::compiler::syntax::diagnostic::{is_invisible, similar, Diagnostic, MOST_SHOWN};
-use crate::compiler::syntax::source::{Source, Span};
+use super::pieces::{Bnf, Piece, Rule};
+use super::token::{Kind, RawRule, Token};
+use crate::compiler::syntax::diagnostic::{shorten, Diagnostic};
+use crate::compiler::syntax::modes::{Modes, Notation, Standard};
+use crate::compiler::syntax::piece::{is_blank, odd_character};
+use crate::compiler::syntax::published;
+use crate::compiler::syntax::source::{FileId, Source, Span};
 use crate::compiler::syntax::tree::Name;
 
-/// What `[` opens depends on the names that the file defines, so a first pass collects them.
-pub fn lex(source: &Source) -> Lexed {
-    let first = Lexer::new(source, &Heads::default()).run();
-    if source.text.contains(['[', '#']) {
-        Lexer::new(source, &first.heads).run()
-    } else {
-        first
+pub enum Part {
+    Rule(Entry),
+    Include(Include),
+}
+
+pub struct Include {
+    pub path: String,
+    pub span: Span,
+    pub modes: Modes,
+}
+
+pub struct Reading<'a> {
+    /// At the start of the file.
+    pub modes: Modes,
+    /// What `[` opens depends on the names that are defined.
+    pub known: &'a Heads,
+    /// For a trial: the notation to read, whatever the file says.
+    pub instead: Option<Notation>,
+}
+
+/// The parts of one file, and all else that it says. The caller makes entries of the parts.
+pub fn lex(source: &Source, file: FileId, reading: Reading<'_>) -> (Vec<Part>, Lexed) {
+    let mut lexer = Lexer {
+        source,
+        file: source[file].span,
+        at: source[file].span.start,
+        separator: None,
+        directives: Directives::starting_with(reading.modes),
+        reading,
+        parts: Vec::new(),
+        rules: Vec::new(),
+        open: false,
+        diagnostics: Vec::new(),
+    };
+    while let Some(blanks) =
+        source.slice((lexer.at..lexer.file.end).into()).find(|c| c != '\n' && !is_blank(c))
+    {
+        lexer.at += blanks;
+        lexer.line();
     }
+    lexer.add_parts([]);
+    let Lexer { parts, directives, mut diagnostics, .. } = lexer;
+    let settings = directives.finish(&mut diagnostics);
+    (
+        parts,
+        Lexed {
+            entries: Vec::new(),
+            heads: Heads::default(),
+            settings,
+            diagnostics,
+            is_whole: true,
+        },
+    )
 }
 
 struct Lexer<'a> {
     source: &'a Source,
-    known: &'a Heads,
+    file: Span,
+    reading: Reading<'a>,
     at: usize,
     /// The file's separator, once the first rule has fixed it.
     separator: Option<&'a str>,
     directives: Directives,
+    parts: Vec<Part>,
+    /// Those after the last of `parts`.
     rules: Vec<RawRule>,
-    heads: Heads,
     /// Whether the last rule may still go on.
     open: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> Lexer<'a> {
-    fn new(source: &'a Source, known: &'a Heads) -> Self {
-        Lexer {
-            source,
-            known,
-            at: 0,
-            separator: None,
-            directives: Directives::default(),
-            rules: Vec::new(),
-            heads: Heads::default(),
-            open: false,
-            diagnostics: Vec::new(),
-        }
-    }
-
-    fn run(mut self) -> Lexed {
-        while self.at < self.source.text.len() {
-            let rest = &self.source.text[self.at..];
-            self.at += rest.len() - rest.trim_start_matches(|c| c == '\n' || is_blank(c)).len();
-            if self.at < self.source.text.len() {
-                self.line();
-            }
-        }
-        let settings = self.directives.finish(&mut self.diagnostics);
-        Lexed { rules: self.rules, heads: self.heads, settings, diagnostics: self.diagnostics }
+    fn add_parts(&mut self, parts: impl IntoIterator<Item = Part>) {
+        self.parts.extend(self.rules.drain(..).map(Entry::Raw).map(Part::Rule).chain(parts));
     }
 
     fn rest_of_line(&self) -> Span {
@@ -65,7 +94,7 @@ impl<'a> Lexer<'a> {
 
     /// Gives `None` at the end of the line.
     fn peek(&self, rule: Rule) -> Option<Piece<'a>> {
-        Piece::at(self.source, self.rest_of_line(), rule)
+        Piece::all::<Bnf>(self.source, self.rest_of_line(), rule).next()
     }
 
     fn skip_line(&mut self) {
@@ -74,8 +103,16 @@ impl<'a> Lexer<'a> {
 
     fn line(&mut self) {
         let Some(piece) = self.peek(Rule::line_start) else { return self.skip_line() };
+        if let Some(notation) = self.reading.instead {
+            self.directives.modes.set_notation(notation);
+        }
+        if let Some(Notation::Published(standard)) = self.directives.modes.notation {
+            if !matches!(piece.rule(), Rule::line_comment | Rule::directive) {
+                return self.published(standard);
+            }
+        }
         match piece.rule() {
-            Rule::line_comment => self.skip_line(),
+            Rule::line_comment => self.line_comment(),
             Rule::block_comment => self.block_comment(&piece),
             Rule::semicolon => {
                 let alone = self.source.slice(self.rest_of_line()).trim_end() == ";";
@@ -99,6 +136,25 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    fn published(&mut self, standard: Standard) {
+        let rest = Span::from(self.at..self.file.end);
+        let section = published::read(self.source, rest, standard, self.directives.modes);
+        self.add_parts(section.rules.into_iter().map(Entry::Published).map(Part::Rule));
+        self.diagnostics.extend(section.diagnostics);
+        self.directives.modes = section.modes;
+        self.at = section.end;
+    }
+
+    fn line_comment(&mut self) {
+        let comment = self.rest_of_line();
+        let is_in_rule = self.open && literal::code_point(self.source, comment).is_some();
+        if let Some(rule) = self.rules.last_mut().filter(|rule| is_in_rule && rule.modes.is_ebnf())
+        {
+            rule.hash_comments.push(comment);
+        }
+        self.skip_line();
+    }
+
     fn awaits_plain_text(&self) -> bool {
         self.open
             && self.rules.last().is_some_and(|rule| !rule.modes.is_ebnf() && !rule.is_complete())
@@ -107,12 +163,12 @@ impl<'a> Lexer<'a> {
     fn block_comment(&mut self, opener: &Piece<'_>) {
         let closer = if opener.text() == "/*" { "*/" } else { "*)" };
         let inside = opener.span().end;
-        match self.source.text[inside..].find(closer) {
+        match self.source.text[inside..self.file.end].find(closer) {
             Some(length) => self.at = inside + length + closer.len(),
             None => {
                 let message = format!("this comment has no closing `{closer}`");
                 self.diagnostics.push(Diagnostic::error(opener.span(), message));
-                self.at = self.source.text.len();
+                self.at = self.file.end;
             }
         }
     }
@@ -129,8 +185,14 @@ impl<'a> Lexer<'a> {
                 _ => arguments.push(argument),
             }
         }
-        if let Err(error) = self.directives.apply(piece, &arguments) {
-            self.diagnostics.push(error);
+        match self.directives.apply(piece, &arguments) {
+            Ok(Some((path, span))) => self.add_parts([Part::Include(Include {
+                path,
+                span,
+                modes: self.directives.modes,
+            })]),
+            Ok(None) => {}
+            Err(error) => self.diagnostics.push(error),
         }
     }
 
@@ -139,14 +201,13 @@ impl<'a> Lexer<'a> {
         let (Some(name), Some(separator)) = (parts.next(), parts.next()) else {
             return self.skip_line();
         };
-        let head = Name { text: literal::name(&name), span: name.span() };
+        let head = Name { text: name.name(), span: name.span() };
         let expected = *self.separator.get_or_insert(separator.text());
         if separator.text() != expected {
             let error = Diagnostic::error(separator.span(), format!("expected `{expected}`"));
             self.diagnostics
                 .push(error.help("the first rule fixes the separator for the whole file"));
         }
-        *self.heads.0.entry(head.text.clone()).or_default() |= name.rule() == Rule::word;
         self.at = piece.span().end;
         let repeats_own_head = self.open
             && self
@@ -156,13 +217,18 @@ impl<'a> Lexer<'a> {
         if !repeats_own_head {
             self.rules.push(RawRule {
                 head,
+                has_bare_head: false,
                 separator: separator.span(),
                 modes: self.directives.modes,
                 tokens: Vec::new(),
                 starts_below: false,
                 lone_semicolon: None,
                 faulty: false,
+                hash_comments: Vec::new(),
             });
+        }
+        if let Some(rule) = self.rules.last_mut() {
+            rule.has_bare_head |= name.rule() == Rule::word;
         }
         self.open = true;
         self.tokens();
@@ -180,11 +246,15 @@ impl<'a> Lexer<'a> {
         let error = Diagnostic::error(line, "this line is not a rule, a directive or a comment");
         let separator = self.separator.unwrap_or("::=");
         let error = error.help(format!("a rule starts with `<name> {separator}`"));
-        self.diagnostics.push(match self.open {
-            true => error.help(
-                "to go on with the rule above, start this line with `|`, or end that one with it",
-            ),
-            false => error,
+        self.diagnostics.push(match self.rules.last().filter(|_| self.open) {
+            Some(rule) => {
+                let above = self.source.line_around(rule.end().start);
+                let (above, text) = (shorten(self.source.slice((above.start..rule.end().end).into()).trim()), shorten(text));
+                error
+                    .help(format!("if it goes on with the alternative above, join the two lines:\n{above} {text}"))
+                    .help(format!("if it is another alternative, start it with `|`:\n| {text}"))
+            }
+            None => error,
         });
         self.skip_line();
     }
@@ -202,10 +272,12 @@ impl<'a> Lexer<'a> {
             };
             if ebnf && piece.text() == "[" && !self.opens_optional() {
                 piece = self.peek(Rule::class).unwrap_or(piece);
-                self.warn_of_misspelt_optional(&piece);
             }
             self.at = piece.span().end;
             match piece.rule() {
+                Rule::line_comment if piece.text().starts_with('#') => {
+                    rule.hash_comments.push(piece.span())
+                }
                 Rule::blanks | Rule::line_comment => {}
                 Rule::block_comment => self.block_comment(&piece),
                 Rule::semicolon => {
@@ -213,11 +285,23 @@ impl<'a> Lexer<'a> {
                     break;
                 }
                 Rule::other if piece.text() == "#" && after_blank && self.is_at_blank() => {
-                    self.plain_comment(&piece)
+                    self.skip_line();
+                    rule.hash_comments.push(Span::from(piece.span().start..self.at));
                 }
                 Rule::definition if self.separator == Some("::=") && rule.drop_repeated_head() => {}
                 _ => {
-                    match token_kind(&piece, in_output) {
+                    let kind = match piece.rule() {
+                        Rule::identifier if self.is_shared(piece.text()) => {
+                            Ok(Kind::Name(piece.name()))
+                        }
+                        Rule::word
+                            if rule.has_bare_head && !in_output && self.is_shared(piece.text()) =>
+                        {
+                            Ok(Kind::Name(piece.name()))
+                        }
+                        _ => token_kind(&piece, in_output),
+                    };
+                    match kind {
                         Ok(kind) => {
                             in_output &= !matches!(kind, Kind::Bar);
                             let opens_output = matches!(kind, Kind::Arrow);
@@ -244,23 +328,17 @@ impl<'a> Lexer<'a> {
         self.source.slice(self.rest_of_line()).chars().next().is_none_or(is_blank)
     }
 
-    fn plain_comment(&mut self, hash: &Piece<'_>) {
-        let comment = self.source.slice(self.rest_of_line());
-        let mut names = comment.split('<').skip(1).filter_map(|rest| rest.split_once('>'));
-        if comment.contains('|') || names.any(|(name, _)| self.known.0.contains_key(name)) {
-            let warning = Diagnostic::warning(
-                hash.span(),
-                "this `#` starts a comment that looks like part of the rule",
-            );
-            self.diagnostics.push(warning.help("for the character, write `\"#\"`"));
-        }
-        self.skip_line();
+    /// Between files, `name` and `<name>` are one symbol.
+    fn is_shared(&self, word: &str) -> bool {
+        self.reading.known.is_defined_outside(word, self.file)
     }
 
     fn opens_optional(&self) -> bool {
         self.peek(Rule::bracketed).is_some_and(|first| match first.rule() {
-            Rule::identifier => self.known.is_bare(first.text()),
-            Rule::name => self.known.0.contains_key(&literal::name(&first)),
+            Rule::identifier => {
+                self.reading.known.is_bare(first.text()) || self.is_shared(first.text())
+            }
+            Rule::name => self.reading.known.0.contains_key(&first.name()),
             Rule::quoted => {
                 !first.text().contains(']')
                     && first.parts().all(|part| part.rule() != Rule::unclosed)
@@ -269,42 +347,13 @@ impl<'a> Lexer<'a> {
             _ => self.source.slice(self.rest_of_line()).trim_end() == "[",
         })
     }
-
-    fn warn_of_misspelt_optional(&mut self, class: &Piece<'_>) {
-        let Some(first) =
-            self.peek(Rule::bracketed).filter(|_| self.diagnostics.len() < MOST_SHOWN)
-        else {
-            return;
-        };
-        let name = literal::name(&first);
-        let fills_class = class.text().trim_matches(['[', ']', ' ']) == first.text();
-        let suspicious = match first.rule() {
-            Rule::name => name.contains(char::is_alphabetic) && !name.contains(']'),
-            Rule::identifier => {
-                fills_class && name.len() > 3 && similar(&name, self.known.names()).is_some()
-            }
-            _ => false,
-        };
-        if suspicious {
-            let message = format!(
-                "this is a class of characters, since `{}` is not a defined name",
-                first.text()
-            );
-            let show = |name: &str| self.known.spelling(name);
-            self.diagnostics.push(Diagnostic::warning(class.span(), message).suggest(
-                &name,
-                self.known.names(),
-                show,
-            ));
-        }
-    }
 }
 
 fn token_kind(piece: &Piece<'_>, in_output: bool) -> Result<Kind, Diagnostic> {
     Ok(match piece.rule() {
         Rule::bar => Kind::Bar,
         Rule::arrow => Kind::Arrow,
-        Rule::name => Kind::Name(literal::name(piece)),
+        Rule::name => Kind::Name(piece.name()),
         Rule::quoted => Kind::Quoted(literal::quoted(piece)?),
         Rule::class => Kind::Class(literal::class(piece)?),
         Rule::count => Kind::Count(literal::count(piece)?),
@@ -319,34 +368,14 @@ fn token_kind(piece: &Piece<'_>, in_output: bool) -> Result<Kind, Diagnostic> {
                 error.help("start each rule on a line of its own; for the text, write `\"::=\"`")
             );
         }
-        _ => Kind::Mark(mark(piece)?),
+        _ => {
+            let mark = piece.text().chars().next().unwrap_or_default();
+            odd_character(mark, piece.span()).map_or(Ok(Kind::Mark(mark)), Err)?
+        }
     })
 }
 
-/// Refuses the characters that a word processor slips in.
-fn mark(piece: &Piece<'_>) -> Result<char, Diagnostic> {
-    match piece.text().chars().next().unwrap_or_default() {
-        curly @ ('“' | '”' | '„' | '‘' | '’') => Err(Diagnostic::error(
-            piece.span(),
-            format!("`{curly}` is a curly quote, as a word processor types it"),
-        )
-        .help(
-            "quote with straight `\"` or `'`; a curly quote that is meant as text goes inside them",
-        )),
-        hidden if is_invisible(hidden) => Err(Diagnostic::error(
-            piece.span(),
-            format!("invisible character U+{:04X}", u32::from(hidden)),
-        )
-        .help(format!("delete it, or write `\"{}\"` if it is meant", hidden.escape_unicode()))),
-        mark => Ok(mark),
-    }
-}
-
 impl RawRule {
-    pub fn end(&self) -> Span {
-        self.tokens.last().map_or(self.separator, |token| token.span)
-    }
-
     fn ends_in_bar(&self) -> bool {
         matches!(self.tokens.last(), Some(Token { kind: Kind::Bar, .. }))
     }
@@ -379,11 +408,7 @@ impl RawRule {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::path::Path;
-
-    fn lexed(text: &str) -> Lexed {
-        lex(&Source::decode(Path::new("test.bnf"), text.as_bytes()).0)
-    }
+    use crate::compiler::syntax::fixture::lexed;
 
     fn show(token: &Token) -> String {
         match &token.kind {
@@ -405,7 +430,7 @@ mod tests {
         let lexed = lexed(text);
         assert!(lexed.diagnostics.is_empty(), "{:?}", lexed.diagnostics);
         let tokens = |rule: &RawRule| Vec::from_iter(rule.tokens.iter().map(show)).join(" ");
-        lexed.rules.iter().map(|rule| format!("{}: {}", rule.head.text, tokens(rule))).collect()
+        lexed.raw_rules().map(|rule| format!("{}: {}", rule.head.text, tokens(rule))).collect()
     }
 
     #[test]
@@ -446,7 +471,7 @@ mod tests {
     #[test]
     fn each_rule_reports_only_its_first_fault() {
         let lexed = lexed("<a> ::= “x”\n<b> ::= y\n<c> ::= z\u{200b}");
-        assert_eq!(Vec::from_iter(lexed.rules.iter().map(|rule| rule.faulty)), [true, false, true]);
+        assert_eq!(Vec::from_iter(lexed.raw_rules().map(|rule| rule.faulty)), [true, false, true]);
         assert_eq!(lexed.diagnostics.len(), 2);
     }
 }

@@ -1,30 +1,27 @@
 //! The values of quoted text, classes, counts and weights.
 
-use super::piece::{Piece, Rule};
+use super::pieces::{Piece, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count};
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 const HEAVIEST: u32 = 1_000_000;
-
-/// A name without its brackets, and with each run of blanks as one space.
-pub fn name(piece: &Piece<'_>) -> String {
-    let text = piece.text();
-    let inner = if piece.rule() == Rule::name { &text[1..text.len() - 1] } else { text };
-    inner
-        .split(super::piece::is_blank)
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
-}
 
 pub fn quoted(piece: &Piece<'_>) -> Result<String, Diagnostic> {
     if piece.parts().any(|part| part.rule() == Rule::unclosed) {
         let start = piece.span().start;
         let error =
             Diagnostic::error((start..start + 1).into(), "this quote is not closed on its line");
-        return Err(error
-            .help("for a quote as text, put it in quotes of the other kind: `\"'\"` or `'\"'`"));
+        // An earlier `'\'` on the line swaps what is inside quotes and what is outside.
+        let quote =
+            ["'", "\""].into_iter().find(|quote| piece.line().contains(&format!("\\{quote}")));
+        return Err(match quote {
+            Some(quote) => error
+                .help(format!("a backslash escapes the quote after it; for the backslash itself, write `{quote}\\\\{quote}`"))
+                .help("in `%notation abnf`, `w3c` and `iso`, a backslash is itself"),
+            None => error.help("for a quote as text, put it in quotes of the other kind: `\"'\"` or `'\"'`"),
+        });
     }
     piece.parts().try_fold(String::new(), |mut text, part| {
         match part.rule() {
@@ -75,7 +72,12 @@ pub fn class(piece: &Piece<'_>) -> Result<Class, Diagnostic> {
                 let (low, high) = (ends[0], ends[ends.len() - 1]);
                 if low > high {
                     let error = Diagnostic::error(part.span(), "this range runs backwards");
-                    return Err(error.help("for a hyphen, write `\\-` or put it last"));
+                    return Err(error.help(match high == '#' && piece.text().contains("-#x") {
+                        true => {
+                            "`#x7E` is one character only in `%notation w3c`; here it is `\\u{7E}`"
+                        }
+                        false => "for a hyphen, write `\\-` or put it last",
+                    }));
                 }
                 ranges.push(ClassUnicodeRange::new(low, high));
             }
@@ -88,6 +90,17 @@ pub fn class(piece: &Piece<'_>) -> Result<Class, Diagnostic> {
     Ok(Class { members: ClassUnicode::new(ranges), negated })
 }
 
+/// If `span` starts with a character as W3C writes it, where that is, and our escape for it.
+pub fn code_point(source: &Source, span: Span) -> Option<(Span, String)> {
+    let rest = source.slice(span).strip_prefix("#x")?;
+    let digits = rest.split(|c: char| !c.is_alphanumeric()).next()?;
+    let character = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
+    Some((
+        Span::from(span.start..span.start + 2 + digits.len()),
+        character.escape_unicode().to_string(),
+    ))
+}
+
 /// A number too large for a `u32` is past every limit anyway.
 pub fn number(piece: &Piece<'_>) -> u32 {
     piece.text().parse().unwrap_or(u32::MAX)
@@ -97,10 +110,7 @@ pub fn count(piece: &Piece<'_>) -> Result<Count, Diagnostic> {
     let parts: Vec<_> = piece.parts().collect();
     let min = number(&parts[0]);
     let max = parts.last().filter(|last| last.rule() == Rule::number).map(number);
-    if max.is_some_and(|max| max < min) {
-        return Err(Diagnostic::error(piece.span(), "this count runs backwards"));
-    }
-    Ok(Count { min, max })
+    Count::checked(min, max, piece.span())
 }
 
 pub fn weight(piece: &Piece<'_>) -> Result<u32, Diagnostic> {
@@ -116,8 +126,8 @@ pub fn weight(piece: &Piece<'_>) -> Result<u32, Diagnostic> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compiler::syntax::source::Source;
-    use std::path::Path;
+    use crate::compiler::syntax::bnf::pieces::Bnf;
+    use crate::compiler::syntax::fixture::source;
 
     /// What `value` makes of `text`, or `None` if it finds fault.
     fn read<T>(
@@ -125,8 +135,7 @@ mod tests {
         value: fn(&Piece<'_>) -> Result<T, Diagnostic>,
         text: &str,
     ) -> Option<T> {
-        let (source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
-        value(&Piece::at(&source, (0..text.len()).into(), rule).unwrap()).ok()
+        value(&Piece::all::<Bnf>(&source(text), (0..text.len()).into(), rule).next().unwrap()).ok()
     }
 
     #[test]

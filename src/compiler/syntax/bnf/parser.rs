@@ -1,24 +1,27 @@
 //! Nests one rule's tokens into alternatives, groups and repeats.
 
-use super::token::{Heads, Kind, RawRule, Token};
-use crate::compiler::syntax::diagnostic::Diagnostic;
-use crate::compiler::syntax::source::Span;
+use super::lexed::Heads;
+use super::literal::code_point;
+use super::token::{Kind, RawRule, Token};
+use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
+use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{
-    Alternative, Class, Count, Item, ItemKind, OutputItem, OutputKind, Rule, Spacing,
+    Alternative, Class, Count, Item, ItemKind, OutputItem, OutputKind, Rule, Spacing, DEEPEST,
+    MOST_OPERATORS,
 };
-use regex_syntax::hir::ClassUnicode;
-
-/// How deep brackets may nest, and how many operators may follow one item. Later
-/// stages recurse over the tree, and this keeps them shallow.
-const DEEPEST: usize = 64;
-const MOST_OPERATORS: usize = 4;
 
 const MINUS: &str =
     "`a - b` is the texts of `a` that are not texts of `b`; for the character, write `\"-\"`";
 
-pub fn parse_rule(raw: &RawRule, heads: &Heads, diagnostics: &mut Vec<Diagnostic>) -> Rule {
+pub fn parse_rule(
+    raw: &RawRule,
+    heads: &Heads,
+    source: &Source,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Rule {
     let spacing = raw.modes.spacing.unwrap_or(Spacing::Words);
-    let mut parser = Parser { raw, heads, rest: &raw.tokens, last: raw.separator, depth: 0 };
+    let mut parser =
+        Parser { raw, heads, source, rest: &raw.tokens, last: raw.separator, depth: 0 };
     let alternatives = match raw.faulty {
         true => Ok(Vec::new()),
         false => parser.rule(),
@@ -27,19 +30,18 @@ pub fn parse_rule(raw: &RawRule, heads: &Heads, diagnostics: &mut Vec<Diagnostic
         diagnostics.push(error);
         Vec::new()
     });
-    Rule { head: raw.head.clone(), span: raw.head.span.to(raw.end()), spacing, alternatives }
+    Rule { head: raw.head.clone(), span: raw.span(), spacing, alternatives }
 }
 
 struct Parser<'a> {
     raw: &'a RawRule,
     heads: &'a Heads,
+    source: &'a Source,
     rest: &'a [Token],
     /// The token that was taken last.
     last: Span,
     depth: usize,
 }
-
-type Parsed<T> = Result<T, Diagnostic>;
 
 impl<'a> Parser<'a> {
     fn take_if(&mut self, wanted: impl Fn(&Token) -> bool) -> Option<&'a Token> {
@@ -78,14 +80,38 @@ impl<'a> Parser<'a> {
         while let Some(item) = self.item()? {
             items.push(item);
         }
-        let Some(first) = items.first().map(|item| item.span) else {
-            let error = Diagnostic::error(self.last, "a blank alternative follows this");
-            return Err(error.help("for the empty text, write `\"\"`"));
-        };
+        let first = items.first().map(|item| item.span).ok_or_else(|| self.blank_alternative())?;
         let weight_before = self.weight();
         let output = self.output(&items)?;
         let weight = weight_before.or_else(|| self.weight()).unwrap_or(1);
         Ok(Alternative { items, output, weight, span: first.to(self.last) })
+    }
+
+    fn blank_alternative(&self) -> Diagnostic {
+        let next = self.rest.first().map_or(usize::MAX, |token| token.span.start);
+        let comment = self
+            .raw
+            .hash_comments
+            .iter()
+            .find(|comment| (self.last.end..next).contains(&comment.start));
+        if let Some((span, escape)) = comment.and_then(|&comment| code_point(self.source, comment))
+        {
+            return Diagnostic::error(
+                span,
+                "this starts a comment, which leaves the alternative blank",
+            )
+            .help(format!("for the character, write `\"{escape}\"`, or use `%notation w3c`"));
+        }
+        let mut starts = [self.last.start, next].into_iter();
+        if let Some(start) = starts
+            .find(|&start| self.source.text.get(start..).is_some_and(|rest| rest.starts_with("||")))
+        {
+            let bars = Span::from(start..start + 2);
+            return Diagnostic::error(bars, "`||` is two bars with no alternative between them")
+                .help("for the operator, write `\"||\"`; for the empty text, write `| \"\" |`");
+        }
+        Diagnostic::error(self.last, "a blank alternative follows this")
+            .help("for the empty text, write `\"\"`")
     }
 
     fn weight(&mut self) -> Option<u32> {
@@ -172,21 +198,19 @@ impl<'a> Parser<'a> {
         Ok(match &token.kind {
             Kind::Quoted(text) => ItemKind::Text(text.clone()),
             Kind::Word(word) if word == "ε" => ItemKind::Text(String::new()),
-            Kind::Word(word) => {
+            Kind::Word(word) if self.heads.0.contains_key(word) => {
                 let error = Diagnostic::error(
                     token.span,
                     format!("`{word}` is not the bare head of any rule"),
                 );
-                let show = |name: &str| self.heads.spelling(name);
-                let error = error.suggest(word, self.heads.names(), show);
-                return Err(
-                    error.help(format!("in `%notation ebnf` text must be quoted: `\"{word}\"`"))
-                );
+                return Err(error.help(format!(
+                    "for the symbol, write `<{word}>`; for the text, write `\"{word}\"`"
+                )));
             }
+            // It is listed later, among the names that are not defined.
+            Kind::Word(word) => ItemKind::Reference(word.clone()),
             Kind::Class(class) => ItemKind::Class(class.clone()),
-            Kind::Mark('.') => {
-                ItemKind::Class(Class { members: ClassUnicode::empty(), negated: true })
-            }
+            Kind::Mark('.') => ItemKind::Class(Class::any()),
             Kind::Mark('(') => self.group(token, ')')?,
             Kind::Mark('[') => repeat(self.group(token, ']')?, token.span, Count::OPTIONAL),
             Kind::Mark('{') => repeat(self.group(token, '}')?, token.span, Count::ANY),
@@ -199,8 +223,13 @@ impl<'a> Parser<'a> {
                 );
             }
             _ => {
-                return Err(unexpected(token)
-                    .help("in `%notation ebnf` text must be quoted, and items need no commas"))
+                let error = unexpected(token)
+                    .help("in `%notation ebnf` text must be quoted, and items need no commas");
+                return Err(match token.kind {
+                    Kind::Mark(',' | '…' | '`') => error.help("`%notation iso` reads this"),
+                    Kind::Mark('/' | '%') => error.help("`%notation abnf` reads this"),
+                    _ => error,
+                });
             }
         })
     }
@@ -229,15 +258,6 @@ impl<'a> Parser<'a> {
             let Some(count) = self.rest.first().and_then(count) else { return Ok(item) };
             self.take_if(|_| true);
             let span = item.span.to(self.last);
-            let spaced = matches!(self.raw.modes.spacing, Some(Spacing::Words | Spacing::Tokens));
-            if spaced
-                && matches!(item.kind, ItemKind::Class(_))
-                && count.max.is_none_or(|max| max > 1)
-            {
-                return Err(Diagnostic::error(span, "this repeat would put a gap between its characters, as in `1 2`")
-                    .help("for characters that touch, give it a rule of its own below this line:\n%spacing none")
-                    .help("if the gaps are meant, put the class in `( )`"));
-            }
             item = Item {
                 span,
                 after_blank: item.after_blank,
@@ -295,40 +315,17 @@ fn unexpected(token: &Token) -> Diagnostic {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compiler::syntax::bnf::lexer::lex;
-    use crate::compiler::syntax::{diagnostic::render, source::Source};
-    use std::path::Path;
+    use crate::compiler::syntax::diagnostic::render;
+    use crate::compiler::syntax::fixture::{lexed, show, source};
 
     const EBNF: &str = "%notation ebnf\n%spacing none\n";
 
     /// The first rule's alternatives, or its error.
     fn parsed(text: &str) -> Result<Vec<Alternative>, String> {
-        let (source, _) = Source::decode(Path::new("test.bnf"), text.as_bytes());
-        let (lexed, mut diagnostics) = (lex(&source), Vec::new());
-        let rule = parse_rule(&lexed.rules[0], &lexed.heads, &mut diagnostics);
+        let (source, lexed, mut diagnostics) = (source(text), lexed(text), Vec::new());
+        let rule =
+            parse_rule(lexed.raw_rules().next().unwrap(), &lexed.heads, &source, &mut diagnostics);
         render(diagnostics, &source).pop().map_or(Ok(rule.alternatives), |(_, error)| Err(error))
-    }
-
-    fn show(alternatives: &[Alternative]) -> String {
-        let items = |one: &Alternative| Vec::from_iter(one.items.iter().map(show_item)).join(" ");
-        Vec::from_iter(alternatives.iter().map(items)).join(" | ")
-    }
-
-    fn show_item(item: &Item) -> String {
-        match &item.kind {
-            ItemKind::Text(text) => format!("'{text}'"),
-            ItemKind::Reference(name) => format!("<{name}>"),
-            ItemKind::Class(_) => "CLASS".to_owned(),
-            ItemKind::Group(alternatives) => format!("({})", show(alternatives)),
-            ItemKind::Repeat(item, Count { min, max }) => {
-                let max = max.map(|max| max.to_string()).unwrap_or_default();
-                format!("{}{{{min},{max}}}", show_item(item))
-            }
-            ItemKind::Exclusion(kept, removed) => {
-                let removed = Vec::from_iter(removed.iter().map(show_item)).join(", ");
-                format!("[{} but {removed}]", show_item(kept))
-            }
-        }
     }
 
     #[test]
@@ -371,7 +368,6 @@ mod tests {
             ("s = 'a' ('b'", "no closing `)`", ":3:9"),
             ("s = 'a')", "closes nothing", ":3:8"),
             ("s = *", "no item before it", ":3:5"),
-            ("%spacing words\ns = [0-9]+", "a gap between its characters", ":4:5"),
         ];
         for (rule, message, place) in cases {
             let error = parsed(&format!("{EBNF}{rule}")).err().expect(rule);

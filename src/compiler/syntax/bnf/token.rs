@@ -1,89 +1,12 @@
-//! What the lexer hands to the parser.
+//! A rule in one of our notations, as the lexer hands it to the parser.
 
-use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::modes::Modes;
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::{Class, Count, Name, Settings, Spacing};
-use indexmap::IndexMap;
-
-pub struct Lexed {
-    pub rules: Vec<RawRule>,
-    pub heads: Heads,
-    pub settings: Settings,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Lexed {
-    /// Each use of a defined name: the places in `heads` of the user and of the used.
-    pub fn uses(&self) -> Vec<(usize, usize)> {
-        let mut uses = Vec::new();
-        for rule in &self.rules {
-            let items = rule.tokens.iter().filter(|token| !token.in_output);
-            let names = items.filter_map(|token| self.heads.reference(token));
-            let user = self.heads.0.get_index_of(&rule.head.text);
-            uses.extend(names.filter_map(|name| user.zip(self.heads.0.get_index_of(name))));
-        }
-        uses
-    }
-}
-
-/// The defined names in the order of the file, and whether each is ever a bare head.
-#[derive(Default)]
-pub struct Heads(pub IndexMap<String, bool>);
-
-impl Heads {
-    pub fn is_bare(&self, word: &str) -> bool {
-        self.0.get(word) == Some(&true)
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
-    }
-
-    /// The places of those of `names` that are defined.
-    pub fn places<'a>(&'a self, names: &'a [Name]) -> impl Iterator<Item = usize> + 'a {
-        names.iter().filter_map(|name| self.0.get_index_of(&name.text))
-    }
-
-    /// A defined name as a rule would refer to it.
-    pub fn spelling(&self, name: &str) -> String {
-        if self.is_bare(name) {
-            name.to_owned()
-        } else {
-            format!("<{name}>")
-        }
-    }
-
-    /// The name that `token` refers to, defined or not.
-    pub fn reference<'a>(&self, token: &'a Token) -> Option<&'a str> {
-        match &token.kind {
-            Kind::Name(name) => Some(name),
-            Kind::Word(word) if self.is_bare(word) => Some(word),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Notation {
-    Plain,
-    Ebnf,
-}
-
-/// The directives in force at a rule. `None` means that the file has not said.
-#[derive(Clone, Copy, Default)]
-pub struct Modes {
-    pub notation: Option<Notation>,
-    pub spacing: Option<Spacing>,
-}
-
-impl Modes {
-    pub fn is_ebnf(self) -> bool {
-        self.notation == Some(Notation::Ebnf)
-    }
-}
+use crate::compiler::syntax::tree::{Class, Count, Name};
 
 pub struct RawRule {
     pub head: Name,
+    pub has_bare_head: bool,
     pub separator: Span,
     pub modes: Modes,
     pub tokens: Vec<Token>,
@@ -93,6 +16,23 @@ pub struct RawRule {
     pub lone_semicolon: Option<Span>,
     /// Whether the lexer reported an error in it.
     pub faulty: bool,
+    /// The comments in it that start with `#`.
+    pub hash_comments: Vec<Span>,
+}
+
+impl RawRule {
+    pub fn end(&self) -> Span {
+        self.tokens.last().map_or(self.separator, |token| token.span)
+    }
+
+    pub fn span(&self) -> Span {
+        self.head.span.to(self.end())
+    }
+
+    /// Its tokens, without those of its outputs.
+    pub fn input(&self) -> impl Iterator<Item = &Token> {
+        self.tokens.iter().filter(|token| !token.in_output)
+    }
 }
 
 pub struct Token {
@@ -100,6 +40,26 @@ pub struct Token {
     pub span: Span,
     pub after_blank: bool,
     pub in_output: bool,
+}
+
+impl Token {
+    pub fn is(&self, mark: char) -> bool {
+        matches!(self.kind, Kind::Mark(own) if own == mark)
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    pub fn quoted(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Quoted(text) => Some(text),
+            _ => None,
+        }
+    }
 }
 
 pub enum Kind {

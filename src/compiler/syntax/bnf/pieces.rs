@@ -1,0 +1,7 @@
+//! The pest parser for the pieces of a line.
+
+#[derive(pest_derive::Parser)]
+#[grammar = "compiler/syntax/bnf/bnf.pest"]
+pub struct Bnf;
+
+pub type Piece<'a> = crate::compiler::syntax::piece::Piece<'a, Rule>;

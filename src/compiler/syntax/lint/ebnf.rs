@@ -1,0 +1,140 @@
+//! Operators of other notations that mean something else in `ebnf`.
+
+use super::report::{class_between, Report};
+use crate::compiler::syntax::bnf::{Kind, RawRule, Token};
+use crate::compiler::syntax::warning::Warning;
+
+/// An opening bracket is looked for among so many tokens.
+const MOST_INSIDE: usize = 1000;
+
+pub fn check(rule: &RawRule, report: &mut Report<'_>) {
+    let tokens = Vec::from_iter(rule.input());
+    for at in 0..tokens.len() {
+        dotted_range(&tokens[at..], report);
+        repeated_bracket(&tokens[..=at], report);
+    }
+    (0..tokens.len()).find_map(|at| prefix_repeat(&tokens[at..], report));
+}
+
+fn nesting(token: &Token) -> i32 {
+    match token.kind {
+        Kind::Mark('(' | '[' | '{') => 1,
+        Kind::Mark(')' | ']' | '}') => -1,
+        _ => 0,
+    }
+}
+
+/// `"0".."9"`, or `"0" | ... | "9"`.
+fn dotted_range(tokens: &[&Token], report: &mut Report<'_>) -> Option<()> {
+    let character = |token: &Token| token.quoted()?.parse::<char>().ok();
+    let low = character(tokens[0])?;
+    let bars = usize::from(matches!(tokens.get(1)?.kind, Kind::Bar));
+    let dots = tokens[1 + bars..].iter().take(4).take_while(|token| token.is('.')).count();
+    let last = tokens[1 + bars + dots..]
+        .iter()
+        .take(2)
+        .find(|token| !matches!(token.kind, Kind::Bar))
+        .filter(|_| matches!(dots, 2 | 3))?;
+    let high = character(last).filter(|&high| low < high)?;
+    // `"(" .. ")"` is two characters in brackets.
+    let is_range =
+        low.is_alphanumeric() && high.is_alphanumeric() || u32::from(high) - u32::from(low) > 2;
+    let reading = "each `.` is any one character, so this is no range";
+    is_range.then(|| {
+        report.mend(
+            Warning::MisreadRange,
+            tokens[0].span.to(last.span),
+            reading,
+            "for the range",
+            &class_between(low, high),
+        )
+    })
+}
+
+/// `a *b`, as in ABNF.
+fn prefix_repeat(tokens: &[&Token], report: &mut Report<'_>) -> Option<()> {
+    let [star, first, ..] = tokens else { return None };
+
+    let is_operand = nesting(first) > 0
+        || matches!(first.kind, Kind::Name(_) | Kind::Word(_) | Kind::Quoted(_) | Kind::Class(_));
+    if !(star.is('*') && star.after_blank && is_operand && !first.after_blank) {
+        return None;
+    }
+    let mut depth = 0;
+    let last = tokens[1..].iter().find(|token| {
+        depth += nesting(token);
+        depth == 0
+    });
+    let last = last.unwrap_or(first);
+    let fix = format!("{}*", report.text(first.span.to(last.span)));
+    let reading = "this `*` repeats the item before it";
+    report.mend(
+        Warning::PrefixRepeat,
+        star.span.to(last.span),
+        reading,
+        "to repeat the item after it",
+        &fix,
+    );
+    Some(())
+}
+
+/// `{x}+`, where the brackets already allow none.
+fn repeated_bracket(tokens: &[&Token], report: &mut Report<'_>) -> Option<()> {
+    let [.., closer, operator] = tokens else { return None };
+    let needs_some =
+        operator.is('+') || matches!(operator.kind, Kind::Count(count) if count.min > 0);
+    let reading = match closer.kind {
+        Kind::Mark('}') if needs_some || operator.is('?') => {
+            "`{ }` is zero or more, whatever follows it"
+        }
+        Kind::Mark(']') if needs_some => {
+            "this `[ ]` is an optional, so the whole may still be empty"
+        }
+        _ => return None,
+    };
+    let mut depth = 0;
+    let opener = tokens.iter().rev().take(MOST_INSIDE).skip(1).find(|token| {
+        depth += nesting(token);
+        depth == 0
+    })?;
+    let (span, inside) =
+        (opener.span.to(operator.span), report.text((opener.span.end..closer.span.start).into()));
+    let fix = format!("({inside}){}", report.text(operator.span));
+    report.mend(Warning::RepeatedBracket, span, reading, "to let the operator count", &fix);
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compiler::syntax::fixture::assert_warns;
+
+    const EBNF: &str = "%notation ebnf\n%spacing none\nd = [0-9]\n%start d\ns = ";
+
+    #[test]
+    fn dots_between_two_characters() {
+        let loud =
+            ["'0'..'9'", "'a' ... 'z' 'x'", "'0' | '1' | ... | '9'", "['a'..'f']", "' '..'~'"];
+        assert_warns(
+            "misread-range",
+            EBNF,
+            &loud,
+            &["'(' .. ')'", "'z'..'a'", "'a' . 'z'", "'ab'..'z'", "'<' ... '>'"],
+        );
+    }
+
+    #[test]
+    fn a_star_that_touches_only_the_item_after_it() {
+        assert_warns(
+            "prefix-repeat",
+            EBNF,
+            &["'a' *(',' 'a')", "d *d", "d *'x'"],
+            &["d * d", "d* d", "d*d", "(d) *", "d *| d"],
+        );
+    }
+
+    #[test]
+    fn an_operator_after_brackets_that_allow_none() {
+        let loud = ["{'b'}+", "[d]+", "{d}{3}", "{d}?", "{d\n}+"];
+        assert_warns("repeated-bracket", EBNF, &loud, &["(d)+", "[a-z]+", "{d}*", "d{2}+", "[d]?"]);
+    }
+}

@@ -1,0 +1,102 @@
+//! GBNF, the notation of llama.cpp.
+
+use super::step::{Notation, Shape};
+use super::values;
+use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
+use crate::compiler::syntax::modes::Standard;
+use crate::compiler::syntax::piece::Piece;
+use crate::compiler::syntax::source::{Source, Span};
+use crate::compiler::syntax::tree::{Class, Count, Item, ItemKind};
+use regex_syntax::hir::ClassUnicode;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "compiler/syntax/published/gbnf/gbnf.pest"]
+#[grammar = "compiler/syntax/published/layout.pest"]
+pub struct Gbnf;
+
+impl Notation for Gbnf {
+    type Rule = Rule;
+    const STANDARD: Standard = Standard::Gbnf;
+    const HAS_BLANK_ALTERNATIVES: bool = true;
+
+    fn pieces(source: &Source, span: Span) -> (Gbnf, Vec<Piece<'_, Rule>>) {
+        (Gbnf, Piece::all::<Gbnf>(source, span, Rule::grammar).collect())
+    }
+
+    fn shape(matched: Rule) -> Shape {
+        match matched {
+            Rule::rule => Shape::Rule,
+            Rule::alternates => Shape::Choice,
+            Rule::sequence => Shape::Sequence,
+            Rule::repetition => Shape::Repetition,
+            Rule::operator | Rule::count => Shape::Count,
+            Rule::group => Shape::Bracket(None),
+            Rule::too_deep => Shape::TooDeep,
+            Rule::stray => Shape::Stray,
+            _ => Shape::Terminal,
+        }
+    }
+
+    fn terminal(&self, piece: &Piece<'_, Rule>) -> Parsed<Vec<Item>> {
+        let kind = match piece.rule() {
+            Rule::literal => {
+                let characters =
+                    piece.parts().map(|member| values::character(code(&member)?, member.span()));
+                ItemKind::Text(characters.collect::<Parsed<_>>()?)
+            }
+            Rule::class if !piece.has(Rule::range) && !piece.has(Rule::negation) => {
+                return Err(Diagnostic::error(piece.span(), "this class is empty"))
+            }
+            Rule::class => {
+                let ranges = piece.parts().filter(|part| part.rule() == Rule::range).map(|range| {
+                    let ends = range.parts().map(|end| code(&end)).collect::<Parsed<Vec<_>>>()?;
+                    values::range(ends[0], ends[ends.len() - 1], range.span())
+                });
+                let members = ClassUnicode::new(ranges.collect::<Parsed<Vec<_>>>()?);
+                ItemKind::Class(Class { members, negated: piece.has(Rule::negation) })
+            }
+            Rule::any => ItemKind::Class(Class::any()),
+            _ => ItemKind::Reference(piece.name()),
+        };
+        Ok(vec![Item::of(kind, piece.span())])
+    }
+
+    fn count(piece: &Piece<'_, Rule>) -> Parsed<Count> {
+        match piece.rule() {
+            Rule::count => values::count(values::inside(piece.text()), ',', piece.span()),
+            _ => Ok(values::operator(piece.text())),
+        }
+    }
+
+    fn advice(stray: &str) -> Option<&'static str> {
+        Some(match stray.chars().next()? {
+            '<' | '!' => {
+                "a model's token has no text of its own; write the text that it stands for"
+            }
+            '\'' => "GBNF quotes text with `\"`",
+            '{' => "a count is `{3}`, `{3,}` or `{3,5}`, after its item",
+            ':' => "start each rule on a line of its own",
+            _ => return None,
+        })
+    }
+}
+
+fn code(member: &Piece<'_, Rule>) -> Parsed<u32> {
+    let mut characters = member.text().chars();
+    let character = match (characters.next(), characters.next()) {
+        (only, None) => only.unwrap_or_default(),
+        (_, Some('x' | 'u' | 'U')) if !characters.as_str().is_empty() => {
+            return Ok(values::hexadecimal(characters.as_str()))
+        }
+        (_, Some('n')) => '\n',
+        (_, Some('r')) => '\r',
+        (_, Some('t')) => '\t',
+        (_, Some(mark)) if !mark.is_alphanumeric() => mark,
+        _ => {
+            let error =
+                Diagnostic::error(member.span(), format!("unknown escape `{}`", member.text()));
+            return Err(error.help(r"the escapes are \n, \r, \t, \xHH, \uHHHH, \UHHHHHHHH and a backslash before punctuation"));
+        }
+    };
+    Ok(character.into())
+}

@@ -1,0 +1,25 @@
+//! The notations that other people's grammars are published in. Each is a pest grammar for a whole
+//! file, and says what its terminals mean. `step` does the rest for them all.
+
+mod abnf;
+mod gbnf;
+mod iso;
+mod step;
+mod values;
+mod w3c;
+
+pub use abnf::{is_core_rule, CORE_RULES};
+pub use step::{Published, Section};
+
+use super::modes::{Modes, Standard};
+use super::source::{Source, Span};
+
+/// Reads the rules in `span` up to its first directive.
+pub fn read(source: &Source, span: Span, standard: Standard, modes: Modes) -> Section {
+    match standard {
+        Standard::Abnf => step::read::<abnf::Abnf>(source, span, modes),
+        Standard::W3c => step::read::<w3c::W3c>(source, span, modes),
+        Standard::Iso => step::read::<iso::Iso>(source, span, modes),
+        Standard::Gbnf => step::read::<gbnf::Gbnf>(source, span, modes),
+    }
+}

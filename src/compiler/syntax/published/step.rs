@@ -1,0 +1,265 @@
+//! The step from what pest matched to the syntax tree.
+
+use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
+use crate::compiler::syntax::modes::{Modes, Standard};
+use crate::compiler::syntax::piece::{odd_character, Piece};
+use crate::compiler::syntax::source::{Source, Span};
+use crate::compiler::syntax::tree::{
+    Alternative, Class, Count, Item, ItemKind, Name, Rule, Spacing, DEEPEST, MOST_OPERATORS,
+};
+use pest::RuleType;
+
+/// What a pest rule is to the syntax tree.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Rule,
+    /// ABNF's `=/`.
+    Adds,
+    Choice,
+    Sequence,
+    /// An operand, less those after it.
+    Exclusion,
+    /// An operand among its counts.
+    Repetition,
+    Count,
+    Bracket(Option<Count>),
+    Terminal,
+    /// `…` as an alternative.
+    Ellipsis,
+    /// Nothing follows a `-`.
+    NoException,
+    /// The rules below have no gaps.
+    Terminals,
+    TooDeep,
+    Stray,
+    Punctuation,
+}
+
+pub trait Notation: Sized {
+    type Rule: RuleType;
+    const STANDARD: Standard;
+    const HAS_BLANK_ALTERNATIVES: bool;
+
+    /// The last one marks where they end.
+    fn pieces(source: &Source, span: Span) -> (Self, Vec<Piece<'_, Self::Rule>>);
+    fn shape(matched: Self::Rule) -> Shape;
+    /// At least one item.
+    fn terminal(&self, piece: &Piece<'_, Self::Rule>) -> Parsed<Vec<Item>>;
+    fn count(piece: &Piece<'_, Self::Rule>) -> Parsed<Count>;
+    /// For text that fits nowhere.
+    fn advice(stray: &str) -> Option<&'static str>;
+}
+
+/// A rule, with the modes that it stands under. Its own `spacing` is not yet set.
+pub struct Published {
+    pub rule: Rule,
+    pub modes: Modes,
+    pub standard: Standard,
+    /// Whether it says that it adds alternatives to another.
+    pub adds: bool,
+}
+
+/// The rules between two directives.
+pub struct Section {
+    pub rules: Vec<Published>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Where it ends, and the modes from there on.
+    pub end: usize,
+    pub modes: Modes,
+}
+
+pub fn read<N: Notation>(source: &Source, span: Span, modes: Modes) -> Section {
+    let (notation, mut pieces) = N::pieces(source, span);
+    let end = pieces.pop().map_or(span.end, |end| end.span().end);
+    let mut section = Section { rules: Vec::new(), diagnostics: Vec::new(), end, modes };
+    for piece in &pieces {
+        match N::shape(piece.rule()) {
+            Shape::Rule => Step(&notation).add_rule(piece, &mut section),
+            Shape::Terminals => section.modes.set_spacing(Spacing::None),
+            _ => section.diagnostics.push(stray::<N>(piece, true)),
+        }
+    }
+    section
+}
+
+struct Step<'a, N>(&'a N);
+
+impl<N: Notation> Step<'_, N> {
+    fn add_rule(&self, piece: &Piece<'_, N::Rule>, section: &mut Section) {
+        let parts = Vec::from_iter(piece.parts());
+        let find = |shape| parts[1..].iter().find(|part| N::shape(part.rule()) == shape);
+        let head = Name { text: parts[0].name(), span: parts[0].span() };
+        let body = match (find(Shape::Stray), find(Shape::Choice), find(Shape::Terminal)) {
+            (Some(text), ..) => Err(stray::<N>(text, false)),
+            (None, Some(choice), _) => self.choice(choice),
+            (None, None, prose) => {
+                let items = prose.map_or(Ok(Vec::new()), |prose| self.0.terminal(prose));
+                items.map(|items| vec![Alternative::of(items, piece.span())])
+            }
+        };
+        let alternatives = body.unwrap_or_else(|error| {
+            section.diagnostics.push(error);
+            Vec::new()
+        });
+        let rule = Rule { head, span: piece.span(), spacing: Spacing::None, alternatives };
+        let (modes, adds) = (section.modes, find(Shape::Adds).is_some());
+        section.rules.push(Published { rule, modes, standard: N::STANDARD, adds });
+    }
+
+    fn choice(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Alternative>> {
+        let (parts, mut alternatives) = (Vec::from_iter(piece.parts()), Vec::new());
+        for part in &parts {
+            alternatives.push(self.sequence(part)?);
+        }
+        for (index, part) in parts.iter().enumerate() {
+            if N::shape(part.rule()) == Shape::Ellipsis {
+                alternatives[index].items = vec![elided(&alternatives, index)?];
+            }
+        }
+        Ok(alternatives)
+    }
+
+    fn sequence(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Alternative> {
+        let mut items = Vec::new();
+        for part in piece.parts().filter(|part| N::shape(part.rule()) != Shape::Punctuation) {
+            items.extend(self.items(&part)?);
+        }
+        if items.is_empty() && !N::HAS_BLANK_ALTERNATIVES {
+            let error = Diagnostic::error(piece.span(), "this alternative is blank");
+            return Err(error.help("for the empty text, write `\"\"`"));
+        }
+        Ok(Alternative::of(items, piece.span()))
+    }
+
+    /// One, unless it has several names in a row. An operator then takes only the nearest.
+    fn items(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Item>> {
+        match N::shape(piece.rule()) {
+            Shape::Exclusion => self.exclusion(piece),
+            Shape::Repetition => self.repetition(piece),
+            Shape::Bracket(count) => {
+                let (mut parts, span) = (piece.parts(), piece.span());
+                let choice = parts.next().map_or(Ok(Vec::new()), |choice| self.choice(&choice))?;
+                if parts.next().is_some() {
+                    let opener = Span::from(span.start..span.start + 1);
+                    return Err(Diagnostic::error(opener, "this bracket is not closed"));
+                }
+                let group = Item::of(ItemKind::Group(choice), span);
+                Ok(vec![match count {
+                    Some(count) => Item::of(ItemKind::Repeat(Box::new(group), count), span),
+                    None => group,
+                }])
+            }
+            Shape::TooDeep => {
+                let opener = Span::from(piece.span().start..piece.span().start + 1);
+                Err(Diagnostic::error(
+                    opener,
+                    format!("brackets nest deeper than the limit of {DEEPEST}"),
+                ))
+            }
+            _ => self.0.terminal(piece),
+        }
+    }
+
+    fn repetition(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Item>> {
+        let (counts, operands): (Vec<_>, Vec<_>) =
+            piece.parts().partition(|part| N::shape(part.rule()) == Shape::Count);
+        if let Some(extra) = counts.get(MOST_OPERATORS) {
+            let message = format!("more operators in a row than the limit of {MOST_OPERATORS}");
+            return Err(Diagnostic::error(extra.span(), message));
+        }
+        let mut items = self.items(&operands[0])?;
+        for count in &counts {
+            let is_before = count.span() < operands[0].span();
+            let index = if is_before { 0 } else { items.len() - 1 };
+            let item = items.remove(index);
+            let span =
+                if is_before { count.span().to(item.span) } else { item.span.to(count.span()) };
+            items.insert(index, Item::of(ItemKind::Repeat(Box::new(item), N::count(count)?), span));
+        }
+        Ok(items)
+    }
+
+    fn exclusion(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Item>> {
+        let mut items: Vec<Item> = Vec::new();
+        for part in piece.parts() {
+            let is_blank = N::shape(part.rule()) == Shape::NoException;
+            let mut operand = match is_blank {
+                true => vec![Item::of(ItemKind::Text(String::new()), part.span())].into_iter(),
+                false => self.items(&part)?.into_iter(),
+            };
+            if let Some(kept) = items.pop() {
+                items.extend(operand.next().map(|removed| without(kept, removed, is_blank)));
+            }
+            items.extend(operand);
+        }
+        Ok(items)
+    }
+}
+
+fn without(kept: Item, removed: Item, is_blank: bool) -> Item {
+    let span = kept.span.to(removed.span);
+    let kind = match kept.kind {
+        // `{x}-` is how ISO says "one or more", also of what is not regular.
+        ItemKind::Repeat(item, Count::ANY) if is_blank => ItemKind::Repeat(item, Count::SOME),
+        ItemKind::Exclusion(item, mut others) => {
+            others.push(removed);
+            ItemKind::Exclusion(item, others)
+        }
+        _ => ItemKind::Exclusion(Box::new(kept), vec![removed]),
+    };
+    Item::of(kind, span)
+}
+
+/// The characters that the `…` at `index` stands for, as in `"a" | … | "z"`.
+fn elided(alternatives: &[Alternative], index: usize) -> Parsed<Item> {
+    let span = alternatives[index].span;
+    let character = |index: usize| match &alternatives.get(index)?.items[..] {
+        [only] => only.character(),
+        _ => None,
+    };
+    let between = character(index - 1).zip(character(index + 1)).and_then(|(low, high)| {
+        let mut inner = low..high;
+        let first = inner.nth(1)?;
+        Some(Class::between(first, inner.next_back().unwrap_or(first)))
+    });
+    let fault =
+        || Diagnostic::error(span, "this needs a character on each side, with others between them");
+    Ok(Item::of(ItemKind::Class(between.ok_or_else(fault)?), span))
+}
+
+fn stray<N: Notation>(piece: &Piece<'_, N::Rule>, is_alone: bool) -> Diagnostic {
+    let (text, start) = (piece.text(), piece.span().start);
+    let first = text.chars().next().unwrap_or_default();
+    let span = Span::from(start..start + first.len_utf8().min(text.len()));
+    let is_closed = text.lines().next().is_some_and(|line| line.matches(first).count() > 1);
+    let has_classes = matches!(N::STANDARD, Standard::W3c | Standard::Gbnf);
+    let message = match first {
+        _ if text.starts_with("/*") && N::STANDARD != Standard::Gbnf => {
+            "this comment is not closed".to_owned()
+        }
+        '(' if text.starts_with("(*") && N::STANDARD == Standard::Iso => {
+            format!("this comment is not closed, or nests deeper than the limit of {DEEPEST}")
+        }
+        _ if is_alone => "this is not a rule, a directive or a comment".to_owned(),
+        '"' | '\'' if is_closed => format!("unexpected text in {}", N::STANDARD.title()),
+        '"' => "this quote is not closed on its line".to_owned(),
+        '\'' if matches!(N::STANDARD, Standard::W3c | Standard::Iso) => {
+            "this quote is not closed on its line".to_owned()
+        }
+        '[' if has_classes => "this class is empty, or not closed on its line".to_owned(),
+        ')' | ']' | '}' => format!("this `{first}` closes nothing"),
+        _ => format!("unexpected `{first}` in {}", N::STANDARD.title()),
+    };
+    let error = odd_character(first, span).unwrap_or_else(|| Diagnostic::error(span, message));
+    let form = is_alone.then(|| {
+        format!("a rule in {} looks like `{}`", N::STANDARD.title(), N::STANDARD.example())
+    });
+    let is_quoted =
+        is_closed && matches!(N::STANDARD, Standard::W3c | Standard::Iso) && "\"'".contains(first);
+    N::advice(text)
+        .filter(|_| !is_quoted)
+        .map(str::to_owned)
+        .or(form)
+        .into_iter()
+        .fold(error, Diagnostic::help)
+}
