@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, Index};
 use proptest::test_runner::RngSeed;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -27,6 +27,11 @@ const BUNDLED: &[&str] = &[
 const DIRECTIVES: &[&str] = &[
     "%notation plain\n",
     "%notation ebnf\n",
+    "%notation abnf\n",
+    "%notation w3c\n",
+    "%notation iso\n",
+    "%notation gbnf\n",
+    "%allow misread-class\n",
     "%spacing words\n",
     "%spacing tokens\n",
     "%spacing none\n",
@@ -60,7 +65,32 @@ const MARKS: &[&str] = &[
     "{", "}", "{3,1}", "{99999999999999999999}", "?", "*", "+", ",", "-", ";", "<", ">", "\"", "'",
     "\\", "\\x", "\\uD800", "\\u{110000}", "\\u{}", "#", "//", "/*", "*/", "(*", "*)", "%",
     "%weight", "%weight 0", "%weight 4294967295", "%start", "%capitalize", "c", "it's", "0",
-    " - ", "%reserve", "%skip", "%token", "keywords",
+    " - ", "%reserve", "%skip", "%token", "keywords", "%include", "%allow", "..", "…", "#x20", "/", "||",
+];
+
+const PUBLISHED: &[&str] = &[
+    include_str!("grammars/header.abnf"),
+    include_str!("grammars/commands.ebnf"),
+    include_str!("grammars/in-iso.bnf"),
+    include_str!("grammars/in-gbnf.bnf"),
+];
+
+#[rustfmt::skip]
+const PUBLISHED_MARKS: &[&str] = &[
+    "\na = ", "\nA =/ ", "\nroot ::= ", "\n[1] a ::= ", "\nb c = ", "a", "b c", "root", "DIGIT", " ", " ",
+    "\n", "\n ", "/", "|", ",", ";", ".", "-", "(", ")", "[", "]", "{", "}", "(/", ":)", "(*", "*)", "/*",
+    "*/", "*", "2*", "0", "3 *", "+", "?", "{2,}", "\"x\"", "'y'", "`z`", "\"", "\\", "\"a\"..\"z\"", "...",
+    "%x41", "%x0-FFFFFFFFF", "%d1.2", "%s", "%", "#xD800", "#x", "[^", "[a-]", "[^]", "<a>", "<p q>", "? p ?",
+    "<>", "[ wfc:", "@terminals", "\\U00110000", "%weight", "\n%start a\n", "é",
+];
+
+const INCLUDES: &[&str] = &[
+    "%include \"a.bnf\"\n",
+    "%include \"b.abnf\"\n",
+    "%include \"./b.abnf\"\n",
+    "%include \"fuzz.bnf\"\n",
+    "%include \"\"\n",
+    "%include \"\\x00\"\n",
 ];
 
 /// Characters that are invisible, wide, combining, or a line end to some programs.
@@ -119,10 +149,41 @@ fn well_formed() -> impl Strategy<Value = String> {
     })
 }
 
-/// A bundled grammar with a few stretches replaced by tokens.
-fn mutant() -> impl Strategy<Value = String> {
-    let edit = (any::<Index>(), 0..12usize, prop::option::of(token()));
-    (select(BUNDLED), vec(edit, 1..5)).prop_map(|(original, edits)| {
+fn published_token() -> impl Strategy<Value = String> {
+    prop_oneof![
+        12 => select(PUBLISHED_MARKS).prop_map(String::from),
+        1 => select(ODD_CHARACTERS).prop_map(String::from),
+    ]
+}
+
+fn notation() -> impl Strategy<Value = String> {
+    let parts = (select(&["abnf", "w3c", "iso", "gbnf"][..]), select(&["none", "tokens"][..]));
+    parts.prop_map(|(notation, spacing)| format!("%notation {notation}\n%spacing {spacing}\n"))
+}
+
+fn published_soup() -> impl Strategy<Value = String> {
+    let parts = (notation(), select(&["a = ", "root ::= "][..]), vec(published_token(), 0..16));
+    parts.prop_map(|(notation, head, tokens)| notation + head + &tokens.concat())
+}
+
+/// The text of one of three files that include each other.
+fn including() -> impl Strategy<Value = String> {
+    let lines = prop_oneof![
+        select(INCLUDES).prop_map(String::from),
+        select(DIRECTIVES).prop_map(String::from),
+        select(&["<a> ::= x <b>\n", "b = \"y\" / A\n", "a = <prose>\n", "B =/ 2b\n"][..])
+            .prop_map(String::from),
+    ];
+    vec(lines, 0..5).prop_map(|lines| lines.concat())
+}
+
+/// One of `originals` with a few stretches replaced by tokens.
+fn mutant(
+    originals: &'static [&'static str],
+    token: impl Strategy<Value = String>,
+) -> impl Strategy<Value = String> {
+    let edit = (any::<Index>(), 0..12usize, prop::option::of(token));
+    (select(originals), vec(edit, 1..5)).prop_map(|(original, edits)| {
         let mut text: Vec<char> = original.chars().collect();
         for (place, removed, inserted) in edits {
             let start = place.index(text.len());
@@ -150,8 +211,8 @@ fn odd_unicode() -> impl Strategy<Value = String> {
     (select(places.to_vec()), odd).prop_map(|(place, odd)| place.replace('@', &odd))
 }
 
-fn compile(bytes: &[u8]) {
-    let compiled = Compiled::new(Path::new("fuzz.bnf"), bytes);
+fn compile(path: &Path, bytes: &[u8]) {
+    let compiled = Compiled::new(path, bytes);
     let (code, diagnostics) = (compiled.code(), Vec::from_iter(compiled.diagnostics()));
     assert_eq!(code.is_some(), compiled.diagram().is_some());
     let has_error = diagnostics.iter().any(|text| text.starts_with("error"));
@@ -161,11 +222,15 @@ fn compile(bytes: &[u8]) {
     assert!(diagnostics.iter().all(|text| !text.contains('\r')), "{diagnostics:?}");
 }
 
-/// Compiles on a thread of its own, so that a hang is a failure that shows its input.
 fn survives(text: impl Into<Vec<u8>>) -> Result<(), TestCaseError> {
+    survives_at("fuzz.bnf".into(), text)
+}
+
+/// Compiles on a thread of its own, so that a hang is a failure that shows its input.
+fn survives_at(path: PathBuf, text: impl Into<Vec<u8>>) -> Result<(), TestCaseError> {
     let (bytes, (done, finished)) = (text.into(), mpsc::channel());
     std::thread::spawn(move || {
-        compile(&bytes);
+        compile(&path, &bytes);
         done.send(())
     });
     finished.recv_timeout(PATIENCE).map_err(|why| match why {
@@ -194,6 +259,25 @@ proptest! {
     }
 
     #[test]
+    fn token_soup_in_published_notations(text in published_soup()) {
+        survives(text)?;
+    }
+
+    #[test]
+    fn mutated_published_grammars(notation in notation(), text in mutant(PUBLISHED, published_token())) {
+        survives(notation + &text)?;
+    }
+
+    #[test]
+    fn files_that_include_each_other(texts in [including(), including(), including()]) {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in ["fuzz.bnf", "a.bnf", "b.abnf"].iter().zip(&texts) {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        survives_at(folder.path().join("fuzz.bnf"), texts[0].clone())?;
+    }
+
+    #[test]
     fn arbitrary_bytes(start in select(&["", "<a> ::= "][..]), bytes in vec(any::<u8>(), 0..40)) {
         survives([start.as_bytes(), &bytes].concat())?;
     }
@@ -209,7 +293,7 @@ proptest! {
     }
 
     #[test]
-    fn mutated_bundled_grammars(text in mutant()) {
+    fn mutated_bundled_grammars(text in mutant(BUNDLED, token())) {
         survives(text)?;
     }
 

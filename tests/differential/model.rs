@@ -309,6 +309,7 @@ impl Display for Grammar {
             Policy::Global => "global",
         };
         writeln!(f, "%start <s0>\n%choice {policy}")?;
+        writeln!(f, "%allow dead-alternative misread-range misspelt-name other-notation")?;
         match self.folding {
             Folding::Nothing => {}
             Folding::Keywords => writeln!(f, "%ignore-case keywords")?,

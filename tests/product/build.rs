@@ -56,6 +56,19 @@ fn a_deleted_grammar_leaves_no_code_behind() {
 }
 
 #[test]
+fn editing_an_included_file_rebuilds() {
+    let (folder, inner) = (fresh_folder("including"), fresh_folder("including/rfc"));
+    fs::write(folder.join("word.bnf"), "%include \"rfc/word.abnf\"").unwrap();
+    let _turn = cargo_turn();
+    for word in ["before", "after"] {
+        fs::write(inner.join("word.abnf"), format!("word = \"{word}\"")).unwrap();
+        let mut generate = cargo(["run", "--quiet"]);
+        generate.args(["--", "generate", "word"]).env("BNFKILN_GRAMMARS", &folder);
+        assert_eq!(run(&mut generate, "").ok(), format!("{word}\n"));
+    }
+}
+
+#[test]
 fn removing_a_symbol_that_a_driver_needs_is_one_error_that_names_it() {
     let grammar = read("grammars/taunt-bot.bnf").replace("<holy-grail> ::=", "<grail> ::=");
     let (_, ran) = Binaries::try_with("removed", &[("taunt-bot.bnf", grammar)]);

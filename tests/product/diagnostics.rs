@@ -18,6 +18,10 @@ fn ebnf(rules: &str) -> String {
     format!("%notation ebnf\n%spacing none\n{rules}")
 }
 
+fn published(notation: &str, rules: &str) -> String {
+    format!("%notation {notation}\n%spacing none\n{rules}")
+}
+
 /// One snapshot for each group of grammars.
 macro_rules! snapshots {
     ($($name:ident: [$($grammar:expr),+ $(,)?])+) => {$(
@@ -144,6 +148,70 @@ snapshots! {
         ebnf("%skip c\ns ::= 'a'\nc ::= .* 'a' .{20}"),
         "%skip <c>\n<c> ::= !\n<s> ::= a b",
     ]
+    misreads_in_ebnf: [
+        ebnf("d = \"0\"..\"9\"\ne = \"0\" ... \"9\""),
+        ebnf("bit = \"0\" | \"1\" ."),
+        ebnf("s ::= \"a\" #x20 \"b\""),
+        ebnf("f ::= [^#x2C]+"),
+        ebnf("l = \"a\" *(\",\" \"a\")"),
+        ebnf("s = [NUMBER] \"go\""),
+        ebnf("s = [a..z] [1-12] [a|b|c] [:digit:]"),
+        ebnf("s = {\"b\"}+ [s]+"),
+        "%notation ebnf\n%spacing tokens\nnum = digit {digit}\ndigit = \"0\" | \"1\"",
+    ]
+    misreads_in_plain: [
+        "%spacing none\nS -> aSb | SS | ε",
+        "S -> a S | λ\nT -> ϵ\nU -> epsilon",
+        "<d> ::= 0 | 1 | ... | 9",
+        "route ::= stopp | stop then route\nstop ::= here",
+        "<s> ::= say \"<word>\"\n<word> ::= hi",
+        "<a> ::= x ; remark\n<b> ::= x // remark\n<c> ::= x /* remark */",
+        "%spacing none\na = \"yes\" / \"no\"\na =/ \"maybe\"",
+        "c = 2*3letter\nletter = %x61-7A",
+        "a = b b .\nb = 0 | 1 .",
+        "%notation plain\n<doc> ::= {\"ids\": <d>}\n<d> ::= 1",
+        "<a> ::= b | c # d\n<b> ::= <c> => Case # $1\n<c> ::= 1",
+        "<a> ::= b => 1 | c => 2 | b => 3",
+    ]
+    misreads_in_published_notations: [
+        published("w3c", "a ::= [^\\n] b\nb ::= 'x'\nb ::= 'y'"),
+        published("iso", "a = \"\\t\" {\"x\"}+ *(\"y\");"),
+        published("w3c", "a ::= 'x' [ tail ]\ntail ::= 'y'"),
+        published("abnf", "a =/ \"x\"\nb = a a\nc = <elsewhere>"),
+    ]
+    mended_errors: [
+        "<s> ::= the quick brown fox\n        jumps",
+        "<s> ::= <s> || <s> | a",
+        ebnf("s ::= #x20 | #x9"),
+        ebnf("s ::= [#x20-#x7E]"),
+        ebnf("s ::= '\\' | 'n'"),
+        ebnf("s ::= t\n<t> ::= 'a'"),
+        "<d> ::= 1\n<pair> ::= <d> <d>\n<n> ::= <d>\n<sum> ::= <n> + <n>",
+        ebnf("<call> ::= <identifier> '(' NUMBER (',' NUMBER)* ')' <block> <identifier> end"),
+    ]
+    another_notation: [
+        "list = item *(\",\" item)\nitem = [\"-\"] 1*DIGIT / \"x\"",
+        ebnf("[1] list ::= item (',' item)*\n[2] item ::= [^#x2C]+ | '\\'"),
+        "list = item, {\",\", item};\nitem = \"0\" | \"x\", list;",
+        ebnf("root ::= ws \"\\U0001F980\"\nws ::= | \" \""),
+    ]
+    abnf_syntax: [
+        published("abnf", "a = b | c\nb = 1#c\nc = 'x'\nd = c+\ne = %x\nf = (c\ng = \"x\nh = c /"),
+        published("abnf", "a = %d1F\nb = %x5A-41\nc = %xD800\nd = 3*2c\ne = “x”"),
+        published("abnf", "Some words first.\na = \"x\" <and more>"),
+    ]
+    w3c_syntax: [
+        published("w3c", "a ::= 'x'{3}\nb ::= \"\\\"\"\nc ::= [a-z\nd ::= 'x'?????\n@pass ::= a\ne ::= /* a letter */\nf ::= a /* open"),
+        "%notation w3c\na ::= 'x'",
+    ]
+    iso_syntax: [
+        published("iso", "a = \"ab\" .. \"z\";\nb = \"a\" | ... | b;\nc = a b = a;\nd = [a;\ne = a, , b;\n(* open"),
+        published("iso", "a = ? white space ?, b;\nb = ? a letter ?;"),
+    ]
+    gbnf_syntax: [
+        published("gbnf", "root ::= <think> a\na ::= \"\\q\"\nb ::= []\nc ::= a{x}"),
+        published("gbnf", "a ::= \"x\""),
+    ]
     all_errors_at_once: [
         "<s> ::= <noun-prase> <u> <verb>\n<noun-phrase> ::= a |\n\n<u> ::= <u> x\n<v> ::= <u>",
     ]
@@ -151,7 +219,16 @@ snapshots! {
 
 #[test]
 fn a_flood_of_errors_is_counted() {
-    let text = shown((0..150).map(|n| format!("<s> ::= <missing {n}>\n")).collect::<String>());
-    assert_eq!(text.matches("is not defined").count(), 100);
+    let text = shown((0..150).map(|n| format!("<s{n}> ::= a |\n")).collect::<String>());
+    assert_eq!(text.matches("a blank alternative").count(), 100);
     assert!(text.ends_with("\nand 50 more in grammars/g.bnf"));
+}
+
+#[test]
+fn the_rules_offered_for_undefined_tokens_can_be_pasted() {
+    let grammar =
+        "%notation ebnf\n%spacing tokens\nlet := 'let' <identifier> '=' (NUMBER | STRING_LIT)";
+    let error = shown(grammar);
+    let (_, offered) = error.split_once("at the end:").unwrap();
+    assert_eq!(shown(format!("{grammar}{offered}")), "");
 }

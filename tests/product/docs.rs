@@ -15,7 +15,7 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 
 fn file(block: &str) -> Option<(String, String)> {
     let first = block.lines().next()?;
-    let path = first.strip_prefix("# ").or(first.strip_prefix("// "))?;
+    let path = ["# ", "// ", "; "].iter().find_map(|mark| first.strip_prefix(mark))?;
     (path.contains('.') && !path.contains(' ')).then(|| (path.to_owned(), block.to_owned()))
 }
 

@@ -18,6 +18,7 @@ mod machines;
 mod matching;
 mod notation;
 mod public_files;
+mod published;
 #[path = "../support/mod.rs"]
 mod support;
 mod test_data;

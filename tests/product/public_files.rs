@@ -1,9 +1,10 @@
-//! Other people's grammars and JSON test files, from the folder that `BNFKILN_SHARED` names.
+//! Other people's grammars and test files, from the folder that `BNFKILN_SHARED` names.
 
-use crate::support::{run, Binaries};
-use crate::BUNDLED;
+use crate::support::{fresh_folder, run, Binaries};
+use crate::{files_in, BUNDLED};
 use bnfkiln::compiler::Compiled;
 use bnfkiln::grammars::json;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -71,4 +72,96 @@ fn corpus() {
             assert_eq!(verdict(text), "yes\n", "{name}: {text}");
         }
     }
+}
+
+/// The cases that are accepted here, and rejected by a rule in their standard's prose.
+const NEED_PROSE: [&str; 6] = [
+    // `@base` and `a` are the keywords that keep their case.
+    "turtle-syntax-bad-base-02.ttl",
+    "turtle-syntax-bad-kw-01.ttl",
+    // Each token must be the longest that can start there.
+    "syn-bad-26.rq",
+    "syn-bad-pname-08.rq",
+    "syn-bad-pname-09.rq",
+    "syn-bad-pname-12.rq",
+];
+
+#[test]
+#[ignore = "needs BNFKILN_SHARED"]
+fn standards() {
+    let wrappers = files_in("tests/standards");
+    let is_grammar = |path: &PathBuf| path.to_string_lossy().ends_with("bnf");
+    let published = fs::read_dir(shared("standards"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(is_grammar);
+    let mut files = Vec::from_iter(published.map(|path| {
+        (path.file_name().unwrap().to_string_lossy().into_owned(), fs::read(path).unwrap())
+    }));
+    assert_eq!(files.len(), wrappers.len());
+    files.extend(wrappers.clone());
+    let (binaries, mut missed) = (Binaries::with("standards", &files), Vec::new());
+    for (file, wrapper) in &wrappers {
+        assert!(wrapper.split_inclusive(|&byte| byte == b'\n').count() <= 10, "{file}");
+        let name = file.trim_end_matches(".bnf");
+        let suite = fs::read_to_string(
+            shared("standards").join(format!("{}.jsonl", name.trim_start_matches("w3c-"))),
+        )
+        .unwrap();
+        let mut by_symbol: BTreeMap<String, Vec<serde_json::Value>> = BTreeMap::new();
+        for case in
+            suite.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap())
+        {
+            by_symbol.entry(case["symbol"].as_str().unwrap().to_owned()).or_default().push(case);
+        }
+        for (symbol, cases) in by_symbol {
+            let texts = cases.iter().map(|case| case["text"].as_str().unwrap().into());
+            let verdicts = whole_verdicts(&binaries, name, &symbol, texts);
+            let wrong =
+                cases.iter().zip(verdicts).filter(|(case, verdict)| case["accept"] != *verdict);
+            missed.extend(wrong.map(|(case, _)| {
+                case["name"].as_str().unwrap().rsplit('/').next().unwrap().to_owned()
+            }));
+
+            let generate = |seed| {
+                binaries
+                    .cli(&format!("generate {name} --symbol {symbol} --seed {seed} -0"), "")
+                    .bytes
+            };
+            let texts =
+                (0..40).map(generate).map(|text| text.strip_suffix(b"\0").unwrap().to_vec());
+            assert_eq!(
+                whole_verdicts(&binaries, name, &symbol, texts),
+                [true; 40],
+                "{name} {symbol}"
+            );
+        }
+    }
+    assert_eq!(BTreeSet::from_iter(missed.iter().map(String::as_str)), NEED_PROSE.into());
+    assert!(binaries
+        .cli("list toml", "")
+        .ok()
+        .lines()
+        .any(|line| line.contains("<toml>") && line.contains("deterministic")));
+}
+
+/// Each text is a file, since it may hold line ends and NUL.
+fn whole_verdicts(
+    binaries: &Binaries,
+    name: &str,
+    symbol: &str,
+    texts: impl Iterator<Item = Vec<u8>>,
+) -> Vec<bool> {
+    let (folder, mut command) =
+        (fresh_folder("standards/cases"), Command::new(binaries.path("bnfkiln")));
+    command.args(["match", name, "--whole", "--symbol", symbol]).current_dir(&folder);
+    let mut count = 0;
+    for text in texts {
+        count += 1;
+        fs::write(folder.join(count.to_string()), text).unwrap();
+        command.arg(count.to_string());
+    }
+    let ran = run(&mut command, "");
+    assert_eq!((ran.lines().len(), &ran.stderr[..]), (count, ""));
+    ran.lines().iter().map(|&line| line == "yes").collect()
 }
