@@ -6,7 +6,7 @@ use crate::mini;
 use serde_json::{json, Value};
 
 const LINES: usize = 1_000_000;
-const TEN_MEGABYTES: usize = 10_000_000;
+pub const TEN_MEGABYTES: usize = 10_000_000;
 
 fn lines(line: impl Fn(&mut Plain)) -> Vec<u8> {
     let mut plain = Plain::new();

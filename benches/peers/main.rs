@@ -11,6 +11,7 @@ mod matchers;
 mod mini;
 mod processes;
 mod programs;
+mod standards;
 mod track;
 mod translators;
 mod trees;

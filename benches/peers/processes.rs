@@ -2,6 +2,7 @@
 
 use crate::inputs;
 use crate::programs::EDITED_NOUNS;
+use crate::standards::Standard;
 use crate::track::{Contender, Track};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -41,6 +42,7 @@ pub fn race_all(track: &mut Track) {
         races.answering(work, &format!("bnfkiln match {grammar} --whole"), &mini, &["peg-mini"]);
     }
     structure(&mut races, &mini);
+    races.standards(&mini);
     races.answering("judge incitatus", "incitatus", &questions, &["plain-incitatus"]);
     races.answering("judge phrase-generator", "phrase-generator", &names, &["plain-phrases"]);
     races.answering("judge taunt-bot", "taunt-bot", &inputs::speeches(), &["plain-taunt-bot"]);
@@ -132,8 +134,9 @@ impl Races<'_> {
             ["json-unambiguous", "lisp", "mini", "minify", "minify-rfc", "orders"]
                 .map(|name| (name, read(&format!("benches/grammars/{name}.bnf")))),
         );
-        for (name, text) in files {
-            let path = grammars.join(format!("{name}.bnf"));
+        let files = files.into_iter().map(|(name, text)| (format!("{name}.bnf"), text));
+        for (name, text) in files.chain(Standard::all().iter().flat_map(Standard::files)) {
+            let path = grammars.join(name);
             if fs::read_to_string(&path).ok().as_ref() != Some(&text) {
                 fs::write(path, text).unwrap();
             }
@@ -230,6 +233,25 @@ impl Races<'_> {
             contender(name, input.len(), self.ours(&line), Some(&path))
         });
         self.track.race(work, contenders.into());
+    }
+
+    /// No peer reads these languages, so their MB/s stand against those of `peg` on mini.
+    fn standards(&mut self, mini: &[u8]) {
+        for standard in Standard::all() {
+            let work = format!("match a standard, {}", standard.title);
+            if !self.track.wants(&work) {
+                continue;
+            }
+            let (input, path, mini_path) =
+                (standard.input(), self.folder.join("standard"), self.save(mini));
+            fs::write(&path, &input).unwrap();
+            let mut ours = self.ours(&standard.command());
+            let ran = ours.stdin(File::open(&path).unwrap()).output().unwrap();
+            assert!(ran.status.success(), "{work}: the input is not accepted");
+            let peer = contender("peg-mini", mini.len(), peer("peg-mini", 0), Some(&mini_path));
+            self.track
+                .race(&work, vec![contender("bnfkiln", input.len(), ours, Some(&path)), peer]);
+        }
     }
 
     fn save(&self, input: &[u8]) -> PathBuf {
