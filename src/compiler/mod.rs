@@ -11,6 +11,7 @@
 //! Each `NAME.bnf` becomes `NAME.rs` in Cargo's `OUT_DIR`, for
 //! `bnfkiln::include_grammar!("NAME")` to include. Use [`Config`] for more control.
 
+mod analyse;
 mod bits;
 mod driver;
 mod emit;
@@ -22,6 +23,9 @@ mod parsing;
 mod sampling;
 mod syntax;
 
-#[doc(hidden)]
-pub use driver::{bundle, Compiled};
 pub use driver::{compile, Config};
+#[doc(hidden)]
+pub use {
+    analyse::Ambiguity,
+    driver::{bundle, fingerprint, Compiled},
+};

@@ -13,6 +13,7 @@ const LAYERS: [&[&str]; 2] = [
         "compiler/graph",
         "compiler/syntax",
         "compiler/ir",
+        "compiler/analyse",
         "compiler/network",
         "compiler/machines",
         "compiler/parsing",

@@ -6,4 +6,4 @@ mod stages;
 
 pub use bundle::bundle;
 pub use config::{compile, Config};
-pub use stages::Compiled;
+pub use stages::{fingerprint, Compiled};

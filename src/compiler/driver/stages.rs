@@ -1,6 +1,7 @@
 //! The stages, in order.
 
-use crate::compiler::emit::{self, diagram, Program, Rust};
+use crate::compiler::analyse::{self, Ambiguity};
+use crate::compiler::emit::{self, diagram, reason, Program, Rust};
 use crate::compiler::ir::{self, facts::Facts, growth::Growth};
 use crate::compiler::machines::{answers, names::NameTable, Matchers};
 use crate::compiler::network::{outline::Outline, spelling::Spelling};
@@ -17,6 +18,16 @@ pub struct Compiled {
     program: Option<Program>,
     pub(super) diagnostics: Vec<(Severity, String)>,
     pub(super) included: Vec<PathBuf>,
+    /// As the function of that name gives for the texts that were compiled.
+    pub fingerprint: u64,
+}
+
+/// A number that differs when the file at `path`, which holds `bytes`, or one that it includes does.
+#[doc(hidden)]
+pub fn fingerprint(path: &Path, bytes: &[u8]) -> u64 {
+    let mut source = Source::decode(path, bytes).0;
+    syntax::include_all(&mut source);
+    source.fingerprint()
 }
 
 impl Compiled {
@@ -31,6 +42,7 @@ impl Compiled {
         let diagnostics = diagnostic::render(diagnostics, &source);
         let included = source.files.iter().filter(|file| file.includer.is_some());
         Compiled {
+            fingerprint: source.fingerprint(),
             included: included.map(|file| file.path.clone()).collect(),
             program: checked.map(|(grammar, facts)| build(source, grammar, facts)),
             diagnostics,
@@ -50,6 +62,43 @@ impl Compiled {
     /// The page of railroad diagrams.
     pub fn diagram(&self) -> Option<String> {
         self.program.as_ref().map(diagram::page)
+    }
+
+    /// The names of the symbols that the start cannot reach.
+    pub fn unreached(&self) -> Vec<&str> {
+        let grammar = self.program.as_ref().map(|program| &program.grammar);
+        grammar
+            .iter()
+            .flat_map(|grammar| {
+                analyse::unreached(grammar).into_iter().map(|symbol| grammar.name(symbol))
+            })
+            .collect()
+    }
+
+    /// The name of each symbol that has no plain table, its kind of machine and the reason. The start comes first.
+    pub fn slow_symbols(&self) -> Vec<(&str, &str, String)> {
+        let Some(program) = &self.program else { return Vec::new() };
+        let symbols = program.grammar.start_first().map(|symbol| {
+            let machine = &program.matchers.machines[symbol.0];
+            (program.grammar.name(symbol), machine.kind(), reason(program, machine))
+        });
+        symbols.filter(|symbol| !symbol.2.is_empty()).collect()
+    }
+
+    /// Looks for a text of up to `max_len` bytes with two derivations.
+    pub fn ambiguity(&self, max_len: usize) -> Option<Ambiguity> {
+        let Program { grammar, facts, source, .. } = self.program.as_ref()?;
+        Some(analyse::ambiguity(grammar, facts, source, max_len))
+    }
+
+    /// Whether it has no errors.
+    pub fn is_sound(&self) -> bool {
+        self.program.is_some()
+    }
+
+    /// Whether it has `%skip` symbols.
+    pub fn has_skips(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| !program.grammar.skips.is_empty())
     }
 
     /// The errors and warnings, as they are shown.

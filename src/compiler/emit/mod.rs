@@ -23,3 +23,4 @@ mod translator;
 pub use file::{rust, Rust};
 pub use index::{index, library_index};
 pub use program::Program;
+pub use reasons::reason;

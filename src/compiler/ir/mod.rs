@@ -15,5 +15,6 @@ pub mod template;
 mod undefined;
 
 pub use check::check;
+pub use exclusion::automaton_of;
 pub use grammar::*;
 pub use lower::lower;

@@ -10,6 +10,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+/// Adds to `source` the files that its first file includes.
+pub fn include_all(source: &mut Source) {
+    if source.text.contains("%include") {
+        lex_all(source);
+    }
+}
+
 /// What `[` opens depends on the names that all the files define, so a first pass collects them.
 pub fn lex_all(source: &mut Source) -> Lexed {
     let first = source.files[0].path.clone();

@@ -22,5 +22,6 @@ mod unspace;
 pub mod usual;
 mod warning;
 
+pub use include::include_all;
 pub use read::parse;
 pub use tree::*;

@@ -2,6 +2,7 @@
 //! string, so that a span also says which file it is in.
 
 use super::warning::Warning;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -43,6 +44,8 @@ pub struct SourceFile {
     pub short_path: String,
     pub span: Span,
     pub includer: Option<FileId>,
+    /// Whether all of it could be decoded.
+    is_whole: bool,
 }
 
 #[derive(Default)]
@@ -119,8 +122,26 @@ impl Source {
         let parts =
             Vec::from_iter(folder.into_iter().chain(&below).map(|part| part.to_string_lossy()));
         let (short_path, span) = (parts.join("/"), Span::from(start..self.text.len()));
-        self.files.push(SourceFile { path, below, short_path, span, includer });
+        self.files.push(SourceFile {
+            path,
+            below,
+            short_path,
+            span,
+            includer,
+            is_whole: fault.is_none(),
+        });
         (FileId(self.files.len() - 1), fault)
+    }
+
+    /// A hash of the files that were read.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for (index, file) in self.files.iter().enumerate() {
+            if index == FileId::FIRST.0 || file.includer.is_some() {
+                (self.slice(file.span), file.is_whole).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
     }
 
     pub fn slice(&self, span: Span) -> &str {

@@ -11,5 +11,7 @@ mod nfa;
 mod product;
 mod rules;
 mod shape;
+mod states;
 
 pub use apply::apply;
+pub use states::automaton_of;

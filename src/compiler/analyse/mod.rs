@@ -1,0 +1,27 @@
+//! What `bnfkiln check` says of a grammar that builds.
+//!
+//! # The search for an ambiguous text
+//!
+//! *Lineage.* It is the search for unifying counterexamples of Isradisaikul and Myers (2015), as in
+//! Bison, over characters instead of tokens, and made A* so that the first text is a shortest one.
+//!
+//! *Invariant.* Two derivations of one text make the same moves of an LR parser up to some point,
+//! where `partings` finds them. What came before that is shared, so each symbol there can be its
+//! shortest text. From there `search` runs two left-corner parsers over the same characters. Each
+//! *claims* the symbols to its left only when it needs them, and the other must then claim the
+//! same. Once both have made one symbol of one stretch, any shortest context will do.
+//!
+//! *Limits.* Ambiguity is undecidable, so the search is bounded by length and by work, and says
+//! how far it got. It tries no text with a `%skip` symbol in a gap. The inside of `A - B` or of a
+//! reserved symbol is one derivation, as it is in a tree.
+
+mod bounds;
+mod partings;
+mod report;
+mod rules;
+mod seams;
+mod search;
+mod side;
+mod witness;
+
+pub use report::{ambiguity, unreached, Ambiguity};

@@ -1,0 +1,205 @@
+//! The findings, for people to read.
+
+use super::bounds::Bounds;
+use super::partings::partings;
+use super::rules::Rules;
+use super::seams::Shortest;
+use super::search::{Outcome, Search};
+use super::witness::Witness;
+use crate::compiler::graph::Graph;
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::{Grammar, RuleId, RuleKind};
+use crate::compiler::syntax::diagnostic::{printable, shorten};
+use crate::compiler::syntax::source::Source;
+use std::collections::HashSet;
+
+/// No longer text is looked for.
+const LONGEST_TEXT: usize = 10_000;
+const MOST_LINES: usize = 200;
+const DEEPEST_INDENT: usize = 30;
+
+/// What a search for a text with two derivations found.
+pub enum Ambiguity {
+    /// A shortest such text.
+    Found {
+        /// That text.
+        text: String,
+        /// Each as indented lines, from the symbol at which they part.
+        derivations: [String; 2],
+    },
+    /// No text of fewer bytes than this has two.
+    NoneBelow(usize),
+}
+
+/// The symbols that neither the start, `%stop` nor `%skip` leads to.
+pub fn unreached(grammar: &Grammar) -> Vec<RuleId> {
+    let sides = |rule: RuleId| match grammar[rule].kind {
+        RuleKind::Exclusion(id) => vec![grammar[id].kept, grammar[id].removed],
+        _ => grammar
+            .symbols
+            .get(rule.0)
+            .iter()
+            .flat_map(|symbol| symbol.reserved.iter().flatten())
+            .flat_map(|written| written.callees())
+            .collect(),
+    };
+    let calls = grammar.rule_ids().flat_map(|rule| {
+        grammar[rule].callees().chain(sides(rule)).map(move |callee| (rule.0, callee.0))
+    });
+    let roots = grammar.skips.iter().chain(&grammar.stop).chain([&grammar.start]);
+    let is_reached = Graph::new(grammar.rules.len(), calls).reached_from(roots.map(|root| root.0));
+    grammar.symbol_ids().filter(|symbol| !is_reached[symbol.0]).collect()
+}
+
+/// Among the texts of the start symbol that have up to `max_len` bytes.
+pub fn ambiguity(grammar: &Grammar, facts: &Facts, source: &Source, max_len: usize) -> Ambiguity {
+    let rules = Rules::of(grammar, facts);
+    let shortest = Shortest::of(&rules);
+    let bounds = Bounds::of(&rules, &shortest);
+    let search = Search::new(&rules, &shortest, &bounds, max_len.min(LONGEST_TEXT) as u32);
+    match partings(&rules, &bounds).map_or(Outcome::NoneBelow(0), |partings| search.run(partings)) {
+        Outcome::NoneBelow(len) => Ambiguity::NoneBelow(len as usize),
+        Outcome::Found(events) => {
+            let witness = Witness::of(&events, &rules, &shortest);
+            let outline = Outline { grammar, source, rules: &rules, witness: &witness };
+            Ambiguity::Found {
+                derivations: [0, 1].map(|side| outline.of(side)),
+                text: witness.text,
+            }
+        }
+    }
+}
+
+struct Outline<'a> {
+    grammar: &'a Grammar,
+    source: &'a Source,
+    rules: &'a Rules,
+    witness: &'a Witness,
+}
+
+impl Outline<'_> {
+    /// What the other derivation has too is shown without its inside.
+    fn of(&self, side: usize) -> String {
+        let (parts, roots) = (&self.witness.parts, self.witness.roots);
+        let (mut shared, mut due) = (HashSet::new(), vec![roots[1 - side]]);
+        while let Some(part) = due.pop() {
+            due.extend(parts[part].children.iter().filter(|&&child| shared.insert(child)));
+        }
+        let (mut lines, mut due) = (Vec::new(), vec![(roots[side], 0, None)]);
+        while let Some((index, depth, parent)) = due.pop().filter(|_| lines.len() < MOST_LINES) {
+            let rule = parts[index].node.and_then(|node| self.rules.rules[node.0]);
+            // The turns of one repeat are rules of one choice point.
+            let is_rest = |rule: &RuleId| {
+                self.grammar[*rule].kind == RuleKind::Turns
+                    && parent == Some(self.grammar[*rule].point)
+            };
+            let shown = rule.filter(|rule| !is_rest(rule));
+            lines.extend(shown.map(|rule| self.line(rule, index, depth)));
+            if depth == 0 || shown.is_none() || !shared.contains(&index) {
+                let (depth, point) = (
+                    depth + usize::from(shown.is_some()),
+                    rule.map(|rule| self.grammar[rule].point),
+                );
+                due.extend(parts[index].children.iter().rev().map(|&child| (child, depth, point)));
+            }
+        }
+        let width = lines.iter().map(|line| line.0.chars().count()).max().unwrap_or(0);
+        let more = if due.is_empty() { "" } else { "…\n" };
+        String::from_iter(
+            lines.iter().map(|(node, place)| {
+                format!("{node:width$}  {place}").trim_end().to_owned() + "\n"
+            }),
+        ) + more
+    }
+
+    /// The node with its text, and where its alternative is written.
+    fn line(&self, rule: RuleId, index: usize, depth: usize) -> (String, String) {
+        let (part, alternatives) = (&self.witness.parts[index], &self.grammar[rule].alternatives);
+        let text = shorten(part.span.clone().map_or("", |span| &self.witness.text[span]));
+        let (name, whole) = match self.grammar[rule].kind {
+            RuleKind::Symbol => (format!("<{}>", self.grammar.name(rule)), None),
+            RuleKind::Turns => ("repeat".to_owned(), Some(alternatives[0].span)),
+            RuleKind::Exclusion(id) => ("exclusion".to_owned(), Some(self.grammar[id].span)),
+            RuleKind::Group | RuleKind::Remainder => ("group".to_owned(), None),
+        };
+        let taken =
+            part.production.and_then(|production| self.rules.productions[production].alternative);
+        let place = whole.or(taken.map(|taken| alternatives[taken].span)).map(|span| {
+            let written = Vec::from_iter(self.source.slice(span).split_whitespace()).join(" ");
+            let number = taken
+                .filter(|_| whole.is_none() && alternatives.len() > 1)
+                .map(|taken| format!(", alternative {}", taken + 1));
+            format!(
+                "{}{}: {}",
+                self.source.place(span.start),
+                number.unwrap_or_default(),
+                shorten(&written)
+            )
+        });
+        (
+            printable(&format!("{}{name} {text:?}", "  ".repeat(depth.min(DEEPEST_INDENT)))),
+            printable(&place.unwrap_or_default()),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::syntax::fixture::source;
+
+    /// The shortest ambiguous text, or else how far the search got.
+    fn found(spacing: &str, rules: &str) -> Result<String, usize> {
+        let text = format!("%notation ebnf\n%spacing {spacing}\n{rules}");
+        let (grammar, facts) = lowered(&text);
+        match ambiguity(&grammar, &facts, &source(&text), 30) {
+            Ambiguity::Found { text, derivations } => {
+                assert_ne!(derivations[0], derivations[1]);
+                Ok(text)
+            }
+            Ambiguity::NoneBelow(len) => Err(len),
+        }
+    }
+
+    #[test]
+    fn the_usual_ambiguities_are_found_at_their_shortest() {
+        let cases = [
+            ("tokens", "e = e '+' e | 'n'", "n+n+n"),
+            ("words", "e = e '+' e | 'n'", "n + n + n"),
+            ("tokens", "s = 'if' 'c' s ('else' s)? | 'x'", "if c if c x else x"),
+            ("none", "s = '<' 'a'* [a-c]* '>'", "<a>"),
+            ("none", "s = a b\na = 'x' 'y'?\nb = 'y'? 'z'", "xyz"),
+            ("tokens", "%token name\ns = 'print' name | name name\nname = [a-z]+", "print a"),
+            ("none", "s = 'a' t\nt = t | 'b'", "ab"),
+            ("none", "s = ('a' | 'aa')*", "aa"),
+        ];
+        for (spacing, rules, text) in cases {
+            assert_eq!(found(spacing, rules).as_deref(), Ok(text), "{rules}");
+        }
+    }
+
+    #[test]
+    fn gaps_empty_turns_and_the_inside_of_an_exclusion_are_no_ambiguity() {
+        let cases = [
+            ("words", "s = 'a' 'b'? 'c'? 'd'"),
+            ("none", "s = ('a'?)*"),
+            ("none", "s = ('a'* 'a'*) - 'aa'"),
+            ("tokens", "%token name\n%reserve name\ns = 'print' name | name name\nname = [a-z]+"),
+            ("tokens", "e = e '+' t | t\nt = 'n' | '(' e ')'"),
+        ];
+        for (spacing, rules) in cases {
+            assert_eq!(found(spacing, rules), Err(31), "{rules}");
+        }
+    }
+
+    #[test]
+    fn a_symbol_is_reached_also_through_a_directive_or_an_exclusion() {
+        let text = "%notation ebnf\n%spacing none\n%skip c\n%stop q\ns = w - k\nw = [a-z]+\nk = 'if'\nc = '!'\nq = 'q'\nu = v\nv = 'v'";
+        let (grammar, _) = lowered(text);
+        assert_eq!(
+            Vec::from_iter(unreached(&grammar).into_iter().map(|symbol| grammar.name(symbol))),
+            ["u", "v"]
+        );
+    }
+}

@@ -1,0 +1,253 @@
+//! The grammar as productions over characters, with one derivation for each of the user's.
+
+use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::{
+    automaton_of, characters, Gap, Grammar, Item, RuleId, RuleKind, Spacing,
+};
+use indexmap::IndexSet;
+use regex_syntax::hir::ClassUnicode;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Node(pub usize);
+
+impl Node {
+    /// The start symbol, its margins and the end of the text.
+    pub const TOP: Node = Node(0);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Sign {
+    Call(Node),
+    /// One of `Rules::sets`.
+    Character(usize),
+    Gap(Gap),
+    End,
+}
+
+/// A production, and how many of its signs have been read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub production: u32,
+    pub dot: u32,
+}
+
+impl Place {
+    pub fn next(self) -> Place {
+        Place { dot: self.dot + 1, ..self }
+    }
+}
+
+pub struct Production {
+    pub node: Node,
+    pub signs: Vec<Sign>,
+    /// The alternative that it stands for, if one can be shown.
+    pub alternative: Option<usize>,
+}
+
+pub struct Rules {
+    pub productions: Vec<Production>,
+    pub sets: Vec<ClassUnicode>,
+    /// For each node: the rule that it is a view of, where its productions start, and where it is called.
+    pub rules: Vec<Option<RuleId>>,
+    pub starts: Vec<Vec<Place>>,
+    pub uses: Vec<Vec<Place>>,
+}
+
+impl Rules {
+    pub fn of(grammar: &Grammar, facts: &Facts) -> Rules {
+        let mut builder = Builder {
+            grammar,
+            facts,
+            views: IndexSet::new(),
+            sets: IndexSet::new(),
+            productions: Vec::new(),
+        };
+        builder.views.insert((grammar.start, View::Top));
+        let mut done = 0;
+        while let Some(&(rule, view)) = builder.views.get_index(done) {
+            builder.define(Node(done), rule, view);
+            done += 1;
+        }
+        let is_shown = |view| matches!(view, View::Any | View::Solid | View::Void);
+        let mut rules = Rules {
+            sets: builder.sets.into_iter().map(characters::set).collect(),
+            rules: builder
+                .views
+                .iter()
+                .map(|&(rule, view)| is_shown(view).then_some(rule))
+                .collect(),
+            starts: vec![Vec::new(); done],
+            uses: vec![Vec::new(); done],
+            productions: builder.productions,
+        };
+        for (production, Production { node, signs, .. }) in (0..).zip(&rules.productions) {
+            rules.starts[node.0].push(Place { production, dot: 0 });
+            for (dot, sign) in (0..).zip(signs) {
+                if let Sign::Call(callee) = sign {
+                    rules.uses[callee.0].push(Place { production, dot });
+                }
+            }
+        }
+        rules
+    }
+
+    pub fn production(&self, place: Place) -> &Production {
+        &self.productions[place.production as usize]
+    }
+
+    pub fn before(&self, place: Place) -> &[Sign] {
+        &self.production(place).signs[..place.dot as usize]
+    }
+
+    pub fn after(&self, place: Place) -> &[Sign] {
+        &self.production(place).signs[place.dot as usize..]
+    }
+}
+
+/// Some of a rule's derivations. A repeat never takes an empty turn, so it needs `Solid` ones.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum View {
+    Top,
+    Any,
+    /// Those with some text, and those with none.
+    Solid,
+    Void,
+    /// The texts that lead to this state of its automaton, but for the empty one.
+    Leading(usize),
+}
+
+struct Builder<'a> {
+    grammar: &'a Grammar,
+    facts: &'a Facts,
+    views: IndexSet<(RuleId, View)>,
+    sets: IndexSet<Vec<(char, char)>>,
+    productions: Vec<Production>,
+}
+
+impl Builder<'_> {
+    fn node(&mut self, rule: RuleId, view: View) -> Node {
+        let view = if view == View::Solid && !self.facts.nullable[rule] { View::Any } else { view };
+        Node(self.views.insert_full((rule, view)).0)
+    }
+
+    fn character(&mut self, set: &ClassUnicode) -> Sign {
+        Sign::Character(self.sets.insert_full(characters::ranges(set).collect()).0)
+    }
+
+    fn define(&mut self, node: Node, rule: RuleId, view: View) {
+        let grammar = self.grammar;
+        match view {
+            View::Top => {
+                let margin = Some(Sign::Gap(Gap::Tokens))
+                    .filter(|_| grammar.symbols[rule.0].spacing != Spacing::None);
+                let signs =
+                    [margin, Some(Sign::Call(self.node(rule, View::Any))), margin, Some(Sign::End)];
+                self.productions.push(Production {
+                    node,
+                    signs: signs.into_iter().flatten().collect(),
+                    alternative: None,
+                });
+            }
+            View::Leading(_) => {}
+            _ if self.define_by_automaton(node, rule, view) => {}
+            _ => {
+                for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
+                    let bodies = match grammar[rule].kind {
+                        RuleKind::Turns if index > 0 => self.turns(rule, &alternative.items, view),
+                        _ => self.bodies(&alternative.items, view),
+                    };
+                    self.productions.extend(bodies.into_iter().map(|signs| Production {
+                        node,
+                        signs,
+                        alternative: Some(index),
+                    }));
+                }
+            }
+        }
+    }
+
+    /// A loop recurses to the left, so that the parsers' stacks stay low.
+    fn turns(&mut self, rule: RuleId, items: &[Item], view: View) -> Vec<Vec<Sign>> {
+        let rest = items
+            .last()
+            .and_then(Item::callee)
+            .filter(|&rest| self.grammar[rest].point == self.grammar[rule].point);
+        let turn = &items[..items.len() - usize::from(rest.is_some())];
+        let mut bodies =
+            if view == View::Void { Vec::new() } else { self.bodies(turn, View::Solid) };
+        for body in &mut bodies {
+            if let Some(rest) = rest {
+                body.insert(
+                    if rest == rule { 0 } else { body.len() },
+                    Sign::Call(self.node(rest, View::Any)),
+                );
+            }
+        }
+        bodies
+    }
+
+    fn bodies(&mut self, items: &[Item], view: View) -> Vec<Vec<Sign>> {
+        let empty = items.iter().take_while(|item| self.facts.is_nullable(item)).count();
+        match view {
+            View::Void if empty < items.len() => Vec::new(),
+            View::Solid if empty == items.len() => {
+                let firsts = (0..empty).filter(|&first| !matches!(items[first], Item::Gap(_)));
+                let view_of = |first: usize, index: usize| match index.cmp(&first) {
+                    std::cmp::Ordering::Less => View::Void,
+                    std::cmp::Ordering::Equal => View::Solid,
+                    std::cmp::Ordering::Greater => View::Any,
+                };
+                firsts.map(|first| self.signs(items, |index| view_of(first, index))).collect()
+            }
+            View::Void => vec![self.signs(items, |_| View::Void)],
+            _ => vec![self.signs(items, |_| View::Any)],
+        }
+    }
+
+    fn signs(&mut self, items: &[Item], view_of: impl Fn(usize) -> View) -> Vec<Sign> {
+        let mut signs = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            match item {
+                Item::Text(text) => {
+                    signs.extend(text.chars().map(|one| self.character(&text.case.matched(one))))
+                }
+                Item::Gap(gap) => signs.push(Sign::Gap(*gap)),
+                Item::Class(class) => signs.push(self.character(&self.grammar[*class].matched)),
+                Item::Call(callee) => signs.push(Sign::Call(self.node(*callee, view_of(index)))),
+            }
+        }
+        signs
+    }
+
+    /// What `-` or `%reserve` leaves has no nodes inside, and a DFA has one path for each text.
+    fn define_by_automaton(&mut self, node: Node, rule: RuleId, view: View) -> bool {
+        let is_reserved =
+            self.grammar.symbols.get(rule.0).is_some_and(|symbol| symbol.reserved.is_some());
+        let is_opaque = is_reserved || matches!(self.grammar[rule].kind, RuleKind::Exclusion(_));
+        let Some(states) = is_opaque.then(|| automaton_of(self.grammar, rule)).flatten() else {
+            return false;
+        };
+        let is_first_view = !self.views.contains(&(rule, View::Leading(0)));
+        let leading =
+            Vec::from_iter((0..states.len()).map(|state| self.node(rule, View::Leading(state))));
+        let mut bodies =
+            Vec::from_iter((states[0].accepts && view != View::Solid).then(|| (node, Vec::new())));
+        for (from, state) in states.iter().enumerate() {
+            bodies.extend(
+                (state.accepts && view != View::Void)
+                    .then(|| (node, vec![Sign::Call(leading[from])])),
+            );
+            for (set, to) in state.edges.iter().filter(|_| is_first_view) {
+                let character = self.character(set);
+                bodies.push((leading[*to], vec![Sign::Call(leading[from]), character]));
+                bodies.extend((from == 0).then(|| (leading[*to], vec![character])));
+            }
+        }
+        self.productions.extend(bodies.into_iter().map(|(node, signs)| Production {
+            node,
+            signs,
+            alternative: None,
+        }));
+        true
+    }
+}

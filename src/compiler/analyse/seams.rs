@@ -1,0 +1,255 @@
+//! Shortest texts, with just the blanks that their gaps need.
+
+use super::rules::{Node, Rules, Sign};
+use crate::compiler::ir::{characters, Gap};
+use crate::format::{Neighbour, BLANKS};
+use indexmap::IndexSet;
+use regex_syntax::hir::ClassUnicode;
+
+/// All that the next character needs to know of the text and the gaps before it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Seam {
+    /// A character of this kind is last. The start of a text counts as a blank.
+    Blank,
+    Word,
+    Other,
+    /// A gap is last, and anything may follow.
+    Open,
+    /// A gap of tokens is last, after such a character.
+    TokensAfterWord,
+    TokensAfterOther,
+    /// A gap of words is last, and has no blank yet.
+    Needy,
+}
+
+const SEAMS: usize = 7;
+
+impl Seam {
+    pub const ALL: [Seam; SEAMS] = [
+        Seam::Blank,
+        Seam::Word,
+        Seam::Other,
+        Seam::Open,
+        Seam::TokensAfterWord,
+        Seam::TokensAfterOther,
+        Seam::Needy,
+    ];
+
+    pub fn after_gap(self, gap: Gap) -> Seam {
+        match (self, gap) {
+            (Seam::Blank | Seam::Open, _) => Seam::Open,
+            (Seam::Needy, _) | (_, Gap::Words) => Seam::Needy,
+            (Seam::Word | Seam::TokensAfterWord, _) => Seam::TokensAfterWord,
+            (Seam::Other | Seam::TokensAfterOther, _) => Seam::TokensAfterOther,
+        }
+    }
+
+    /// Whether a gap can take a blank here, which leads to `Open`.
+    pub fn is_in_gap(self) -> bool {
+        !matches!(self, Seam::Blank | Seam::Word | Seam::Other)
+    }
+
+    pub fn after_character(self, character: char) -> Option<Seam> {
+        match (self, kind_of(character)) {
+            (Seam::Needy, _) | (Seam::TokensAfterWord, Neighbour::Word) => None,
+            (_, Neighbour::Blank) => Some(Seam::Blank),
+            (_, Neighbour::Word) => Some(Seam::Word),
+            (_, Neighbour::Other) => Some(Seam::Other),
+        }
+    }
+}
+
+pub fn kind_of(character: char) -> Neighbour {
+    Neighbour::of(u8::try_from(character).unwrap_or(u8::MAX))
+}
+
+/// A shortest member of each kind that `set` has, and of those one that is easy to read.
+pub fn samples(set: &ClassUnicode) -> Vec<char> {
+    let ascii = ('a'..='z')
+        .chain('0'..='9')
+        .chain(BLANKS.into_iter().rev())
+        .chain('!'..='\x7f')
+        .chain('\0'..' ');
+    let wider = characters::ranges(set)
+        .find(|range| !range.1.is_ascii())
+        .map(|range| range.0.max('\u{80}'));
+    let members = ascii.filter(|&character| characters::contains(set, character)).chain(wider);
+    Neighbour::ALL
+        .iter()
+        .filter_map(|&kind| members.clone().find(|&member| kind_of(member) == kind))
+        .collect()
+}
+
+/// A text of some signs: its length, and the seam after each sign.
+#[derive(Clone)]
+pub struct Way {
+    pub len: u32,
+    pub seams: Vec<Seam>,
+}
+
+/// By the seam at its end.
+pub type Ways = [Option<Way>; SEAMS];
+
+pub struct Shortest<'a> {
+    rules: &'a Rules,
+    samples: Vec<Vec<char>>,
+    /// For each node, and the seams at its start and its end: the production and the way.
+    best: Vec<[[Option<(usize, Way)>; SEAMS]; SEAMS]>,
+}
+
+impl<'a> Shortest<'a> {
+    pub fn of(rules: &'a Rules) -> Self {
+        let samples = rules.sets.iter().map(samples).collect();
+        let mut shortest =
+            Shortest { rules, samples, best: vec![Default::default(); rules.starts.len()] };
+        // Callees mostly come after their callers, so the last goes first.
+        let mut due = IndexSet::<usize>::from_iter(0..rules.productions.len());
+        while !due.is_empty() {
+            for index in std::mem::take(&mut due).into_iter().rev() {
+                if shortest.improve(index) {
+                    due.extend(
+                        rules.uses[rules.productions[index].node.0]
+                            .iter()
+                            .map(|place| place.production as usize),
+                    );
+                }
+            }
+        }
+        shortest
+    }
+
+    fn improve(&mut self, index: usize) -> bool {
+        let (production, mut is_better) = (&self.rules.productions[index], false);
+        for from in Seam::ALL {
+            for (to, way) in self.ways(&production.signs, from).into_iter().enumerate() {
+                let known = &mut self.best[production.node.0][from as usize][to];
+                if let Some(way) =
+                    way.filter(|way| known.as_ref().is_none_or(|known| way.len < known.1.len))
+                {
+                    *known = Some((index, way));
+                    is_better = true;
+                }
+            }
+        }
+        is_better
+    }
+
+    /// With no regard to gaps, or `None` if it has no text.
+    pub fn least(&self, sign: Sign) -> Option<u32> {
+        let lens = Seam::ALL.into_iter().flat_map(|from| self.steps(sign, from));
+        lens.flatten().min()
+    }
+
+    /// The length of one sign, by the seam at its end.
+    fn steps(&self, sign: Sign, from: Seam) -> [Option<u32>; SEAMS] {
+        let mut lens = [None; SEAMS];
+        match sign {
+            Sign::Call(Node(node)) => {
+                lens =
+                    self.best[node][from as usize].each_ref().map(|best| Some(best.as_ref()?.1.len))
+            }
+            Sign::Character(set) => {
+                for &character in &self.samples[set] {
+                    if let Some(to) = from.after_character(character) {
+                        lens[to as usize] = Some(character.len_utf8() as u32);
+                    }
+                }
+            }
+            Sign::Gap(gap) => {
+                lens[Seam::Open as usize] = Some(1);
+                lens[from.after_gap(gap) as usize] = Some(0);
+            }
+            Sign::End => lens[Seam::Blank as usize] = Some(0),
+        }
+        lens
+    }
+
+    pub fn ways(&self, signs: &[Sign], from: Seam) -> Ways {
+        // For each count of signs and each seam: the least length, and the seam before.
+        let mut layers = vec![Seam::ALL.map(|seam| (seam == from).then_some((0u32, from)))];
+        for (index, &sign) in signs.iter().enumerate() {
+            let mut layer: [Option<(u32, Seam)>; SEAMS] = [None; SEAMS];
+            for (seam, reached) in Seam::ALL.into_iter().zip(layers[index]) {
+                let Some((before, _)) = reached else { continue };
+                for (best, len) in layer.iter_mut().zip(self.steps(sign, seam)) {
+                    let len = len.map(|len| len.saturating_add(before));
+                    *best = len
+                        .filter(|&len| best.is_none_or(|best| len < best.0))
+                        .map(|len| (len, seam))
+                        .or(*best);
+                }
+            }
+            layers.push(layer);
+        }
+        Seam::ALL.map(|mut seam| {
+            let (len, mut seams) = (layers[signs.len()][seam as usize]?.0, vec![seam; signs.len()]);
+            for index in (0..signs.len()).rev() {
+                seams[index] = seam;
+                seam = layers[index + 1][seam as usize]?.1;
+            }
+            Some(Way { len, seams })
+        })
+    }
+
+    /// The text of each of `signs`, on a shortest way between two seams.
+    pub fn texts(&self, signs: &[Sign], from: Seam, to: Seam) -> Vec<String> {
+        let seams = self.ways(signs, from)[to as usize].take().map_or(Vec::new(), |way| way.seams);
+        stretches(signs, from, &seams).map(|stretch| self.text(stretch)).collect()
+    }
+
+    fn text(&self, stretch: (Sign, Seam, Seam)) -> String {
+        let (mut text, mut due) = (String::new(), vec![stretch]);
+        while let Some((sign, from, to)) = due.pop() {
+            match sign {
+                Sign::Call(node) => {
+                    if let Some((production, way)) = self.best[node.0][from as usize][to as usize]
+                        .as_ref()
+                        .filter(|best| best.1.len > 0)
+                    {
+                        due.extend(
+                            Vec::from_iter(stretches(
+                                &self.rules.productions[*production].signs,
+                                from,
+                                &way.seams,
+                            ))
+                            .iter()
+                            .rev(),
+                        );
+                    }
+                }
+                Sign::Character(set) => text.extend(
+                    self.samples[set].iter().find(|&&one| from.after_character(one) == Some(to)),
+                ),
+                Sign::Gap(gap) => text.extend((from.after_gap(gap) != to).then_some(' ')),
+                Sign::End => {}
+            }
+        }
+        text
+    }
+}
+
+/// Each sign with the seams around it.
+fn stretches<'a>(
+    signs: &'a [Sign],
+    from: Seam,
+    seams: &'a [Seam],
+) -> impl Iterator<Item = (Sign, Seam, Seam)> + 'a {
+    let starts = std::iter::once(from).chain(seams.iter().copied());
+    signs.iter().zip(starts.zip(seams)).map(|(&sign, (from, &to))| (sign, from, to))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    #[test]
+    fn a_shortest_text_has_only_the_blanks_that_it_needs() {
+        let shortest = |spacing: &str| {
+            let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\ns = 'if' ('é' | [X-Z]) ('a' 'b' | '+' '+' '+') 'c'?"));
+            let rules = Rules::of(&grammar, &facts);
+            Shortest::of(&rules).texts(&[Sign::Call(Node::TOP)], Seam::Blank, Seam::Blank).concat()
+        };
+        assert_eq!(["none", "words", "tokens"].map(shortest), ["ifXab", "if X a b", "if X+++"]);
+    }
+}
