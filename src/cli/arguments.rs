@@ -1,9 +1,7 @@
 //! The command line, as clap reads it.
 
-use super::catalogue::{self, Entry};
-use bnfkiln::console::{Failure, LenientNames};
-use bnfkiln::runtime::prelude::{Grammar, SymbolId};
-use bnfkiln::Generator;
+use super::grammar::{Name, NameParser};
+use super::jobs::{Expand, Generate, Match, Parse, Reading, Start};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -14,10 +12,12 @@ Examples:
   echo '(1 + 2) * 3' | bnfkiln translate postfix
   echo '(1 + 2) * 3' | bnfkiln parse postfix
   bnfkiln match json --whole --explain data.json
+  bnfkiln match homework.bnf < answers.txt
+  bnfkiln check homework.bnf --ambiguity
   bnfkiln export incitatus > submission.rs
 
-Grammars are compiled in. To add one, put NAME.bnf in grammars/ and run `cargo build`,
-or build with BNFKILN_GRAMMARS set to a folder of your own.
+NAME is a grammar that is compiled in, or else a file. A file is built with rustc the first
+time, and then kept in the cache folder, or in the one that BNFKILN_CACHE names.
 
 Exit status: 0 all well, 1 some input was rejected, 2 bad usage, I/O failure or a limit.";
 
@@ -47,6 +47,15 @@ Examples:
   echo '(1 + 2) * 3' | bnfkiln parse postfix --format dot | dot -Tsvg > tree.svg
   bnfkiln parse json --whole --format counts data.json";
 
+const CHECK_EXAMPLES: &str = "\
+It needs no rustc. The exit status is 1 if a file has an error, or an ambiguous text is found.
+
+Examples:
+  bnfkiln check grammars/*.bnf
+  bnfkiln check homework.bnf --ambiguity";
+
+const NAME: &str = "The grammar: a file, or one that is compiled in";
+
 /// Generates, matches, parses and translates texts with compiled BNF grammars.
 #[derive(Parser)]
 #[command(name = "bnfkiln", version, after_help = EXAMPLES)]
@@ -60,134 +69,75 @@ pub enum Command {
     /// List the grammars, or one grammar's symbols and the kind of machine each got
     #[command(after_help = MACHINES)]
     List {
-        /// The grammar: a file NAME.bnf that was compiled in
-        #[arg(value_name = "NAME", value_parser = catalogue::Parser)]
-        grammar: Option<&'static Entry>,
+        #[arg(value_name = "NAME", value_parser = NameParser, help = NAME)]
+        name: Option<Name>,
     },
     /// Print texts of a grammar, one a line
     #[command(after_help = GENERATE_EXAMPLES)]
-    Generate(Generate),
+    Generate(On<Generate>),
     /// Read symbol names, one a line, and print an expansion of each
     #[command(after_help = "Example:\n  echo noun-phrase | bnfkiln expand phrase-generator")]
-    Expand {
-        #[command(flatten)]
-        grammar: Name,
-        #[command(flatten)]
-        choice: Choice,
-        #[command(flatten)]
-        files: Files,
-    },
+    Expand(On<Expand>),
     /// Print `yes` or `no` for each line
     #[command(after_help = "Example:\n  echo '[1, 2,]' | bnfkiln match json --explain")]
-    Match {
-        #[command(flatten)]
-        reading: Reading,
-        /// Say on standard error where each rejected text fails and what was expected
-        #[arg(long)]
-        explain: bool,
-    },
+    Match(On<Match>),
     /// Print the translation of each line
     #[command(after_help = "Example:\n  echo '(1 + 2) * 3' | bnfkiln translate postfix")]
-    Translate(Reading),
+    Translate(On<Reading>),
     /// Print the parse tree of each line
     #[command(after_help = PARSE_EXAMPLES)]
-    Parse {
-        #[command(flatten)]
-        reading: Reading,
-        /// How to print the trees
-        #[arg(long, value_enum, default_value_t = Format::Tree)]
-        format: Format,
-    },
+    Parse(On<Parse>),
+    /// Report each grammar file's errors and warnings, unused symbols and slow machines
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check(Check),
     /// Print the Rust that was generated for a grammar
-    Code {
-        #[command(flatten)]
-        grammar: Name,
-        /// Print where it lies instead
-        #[arg(long)]
-        path: bool,
-        /// Print the files of tables that it includes instead
-        #[arg(long, conflicts_with = "path")]
-        tables: bool,
-    },
+    Code(On<Code>),
     /// Print an HTML page of railroad diagrams
     #[command(after_help = "Example:\n  bnfkiln diagram json > json.html")]
-    Diagram(Name),
+    Diagram(On<Diagram>),
     /// Print one Rust file with no dependencies, for an online judge
     #[command(
         after_help = "Example:\n  bnfkiln export incitatus --max-size 50000 > main.rs && rustc -O main.rs"
     )]
-    Export(Export),
+    Export(On<Export>),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(bnfkiln completions bash)")]
     Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
-pub struct Name {
-    /// The grammar: a file NAME.bnf that was compiled in
-    #[arg(value_name = "NAME", value_parser = catalogue::Parser)]
-    pub entry: &'static Entry,
-}
-
-#[derive(Args)]
-pub struct Start {
+pub struct On<Options: Args> {
+    #[arg(value_name = "NAME", value_parser = NameParser, help = NAME)]
+    pub name: Name,
     #[command(flatten)]
-    pub grammar: Name,
-    /// Start at this symbol instead of the grammar's own start
-    #[arg(long, value_name = "S")]
-    pub symbol: Option<String>,
+    pub options: Options,
 }
 
 #[derive(Args)]
-pub struct Choice {
-    /// Choose at random from this seed, whatever `%choice` says
-    #[arg(long, value_name = "S")]
-    pub seed: Option<u64>,
-    /// The longest text, in bytes [default: 4096, but none for --all and --cover]
-    #[arg(long, value_name = "BYTES")]
-    pub max_len: Option<usize>,
-}
-
-#[derive(Args)]
-pub struct Files {
-    /// The files to read; none, or `-`, is standard input
-    #[arg(value_name = "FILE")]
+pub struct Check {
+    /// The grammar files
+    #[arg(value_name = "FILE", required = true)]
     pub paths: Vec<PathBuf>,
+    /// Also search for a shortest text with two derivations, and show both
+    #[arg(long)]
+    pub ambiguity: bool,
+    /// The longest text that the search tries
+    #[arg(long, value_name = "BYTES", default_value_t = 100, requires = "ambiguity")]
+    pub max_len: usize,
 }
 
 #[derive(Args)]
-pub struct Reading {
-    #[command(flatten)]
-    pub start: Start,
-    /// Take each file as one text, with its bytes as they are
+pub struct Code {
+    /// Print where it lies instead
     #[arg(long)]
-    pub whole: bool,
-    #[command(flatten)]
-    pub files: Files,
+    pub path: bool,
+    /// Print the files of tables that it includes instead
+    #[arg(long, conflicts_with = "path")]
+    pub tables: bool,
 }
 
 #[derive(Args)]
-pub struct Generate {
-    #[command(flatten)]
-    pub start: Start,
-    /// How many texts [default: 1, or with --all as many as there are]
-    #[arg(short = 'n', value_name = "N")]
-    pub count: Option<u64>,
-    #[command(flatten)]
-    pub choice: Choice,
-    /// End each text with NUL instead of a line feed
-    #[arg(short = '0')]
-    pub nul: bool,
-    /// Every text once, in byte order; an infinite language needs --max-len
-    #[arg(long, conflicts_with_all = ["cover", "invalid", "seed"])]
-    pub all: bool,
-    /// A small set of texts that together use every alternative
-    #[arg(long, conflicts_with_all = ["invalid", "seed", "count"])]
-    pub cover: bool,
-    /// Texts that are one small edit from a valid one and do not match
-    #[arg(long)]
-    pub invalid: bool,
-}
+pub struct Diagram {}
 
 #[derive(Args)]
 pub struct Export {
@@ -212,36 +162,4 @@ pub enum Job {
     Match,
     Translate,
     Expand,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    /// Indented, for people
-    Tree,
-    /// One line of JSON for each text
-    Json,
-    /// One Graphviz graph for each text
-    Dot,
-    /// Each symbol's number of nodes over all the input
-    Counts,
-}
-
-impl Start {
-    pub fn resolve(&self) -> Result<(&'static Grammar, SymbolId), Failure> {
-        let grammar = self.grammar.entry.grammar;
-        let find = |name: &String| LenientNames::new(grammar.names).resolve(name);
-        let symbol = self.symbol.as_ref().map_or(Ok(grammar.start_symbol), find);
-        Ok((grammar, symbol.map_err(Failure::new)?))
-    }
-}
-
-impl Choice {
-    pub fn generator(&self, grammar: &'static Grammar) -> Generator<SymbolId> {
-        let seeded = self.seed.map(|seed| Generator::seeded_of(grammar, seed));
-        let generator = seeded.unwrap_or_else(|| Generator::of(grammar)).without_counting();
-        match self.max_len {
-            Some(bytes) => generator.max_len(bytes),
-            None => generator,
-        }
-    }
 }

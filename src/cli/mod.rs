@@ -1,11 +1,12 @@
 //! The `bnfkiln` command.
 
 mod arguments;
+mod built;
 mod catalogue;
+mod check;
 mod commands;
 mod export;
-mod files;
-mod generate;
-mod parse;
+mod grammar;
+mod jobs;
 
 pub use commands::run;

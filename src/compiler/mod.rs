@@ -28,4 +28,5 @@ pub use driver::{compile, Config};
 pub use {
     analyse::Ambiguity,
     driver::{bundle, fingerprint, Compiled},
+    syntax::source::LARGEST as LARGEST_GRAMMAR,
 };

@@ -28,7 +28,8 @@ impl Failure {
         Failure { reach: Reach::Program, message: message.to_string() }
     }
 
-    pub(super) fn of_input(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn of_input(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Failure { reach: Reach::OneInput, message: format!("{}: {}", place, cause) }
     }
 

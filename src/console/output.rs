@@ -93,7 +93,8 @@ impl Output {
         complain(format_args!("{}: {}", self.program, failure))
     }
 
-    pub(super) fn note_rejection(&mut self) {
+    #[doc(hidden)]
+    pub fn note_rejection(&mut self) {
         self.status = self.status.max(REJECTED);
     }
 

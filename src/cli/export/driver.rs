@@ -1,19 +1,21 @@
 //! The program that an exported file runs.
 
 use crate::cli::arguments::{Export, Job};
+use crate::cli::grammar::Grammar;
+use crate::cli::jobs::{Start, Traits};
 use bnfkiln::console::Failure;
-use bnfkiln::runtime::prelude::{Grammar, SymbolId, Translation};
 
 pub struct Driver {
     pub sources: Vec<String>,
     /// The symbols that it matches or translates. It needs no machine for the others.
-    pub symbols: Vec<SymbolId>,
+    pub symbols: Vec<usize>,
+    pub traits: Traits,
 }
 
 impl Driver {
-    pub fn of(options: &Export) -> Result<Driver, Failure> {
-        let (name, (grammar, symbol)) =
-            (options.start.grammar.entry.name, options.start.resolve()?);
+    pub fn of(grammar: &Grammar, options: &Export) -> Result<Driver, Failure> {
+        let (name, traits) =
+            (grammar.name(), grammar.traits(Start { symbol: options.start.symbol.clone() })?);
         let (about, function) = match (options.job, options.whole) {
             (Some(Job::Match), false) => ("Prints yes or no for each line.", "match_each_line"),
             (Some(Job::Match), true) => ("Prints yes or no for the input.", "match_whole"),
@@ -28,15 +30,15 @@ impl Driver {
             (None, false) => {
                 let advice =
                     "say what the file is to do: `--as match`, `--as translate` or `--as expand`";
-                return judge(name, grammar)
+                return judge(grammar, traits)
                     .filter(|_| options.start.symbol.is_none())
                     .ok_or_else(|| Failure::new(advice));
             }
         };
-        let reading = format!("&mut crate::Matcher::of(&GRAMMAR), SymbolId({})", symbol.0);
+        let reading = format!("&mut crate::Matcher::of(&GRAMMAR), SymbolId({})", traits.symbol);
         let (arguments, symbols) = match options.job {
-            Some(Job::Match) => (reading, vec![symbol]),
-            Some(Job::Translate) => (reading, translating(grammar, symbol, options.whole)),
+            Some(Job::Match) => (reading, vec![traits.symbol]),
+            Some(Job::Translate) => (reading, translating(&traits, options.whole)),
             _ => ("&mut Generator::new()".to_owned(), Vec::new()),
         };
         let source = format!(
@@ -44,31 +46,33 @@ impl Driver {
              {function}({arguments}, input, output)\n    }})\n}}\n",
             env!("CARGO_PKG_VERSION"),
         );
-        Ok(Driver { sources: vec![source], symbols })
+        Ok(Driver { sources: vec![source], symbols, traits })
     }
 }
 
 /// By lines, a table of answers knows `%stop` too.
-fn translating(grammar: &Grammar, symbol: SymbolId, whole: bool) -> Vec<SymbolId> {
-    let is_tabled = !whole && matches!(grammar.translations[symbol.0], Translation::Answers(_));
-    std::iter::once(symbol).chain(grammar.framing.stop.filter(|_| !is_tabled)).collect()
+fn translating(traits: &Traits, whole: bool) -> Vec<usize> {
+    std::iter::once(traits.symbol)
+        .chain(traits.stop.filter(|_| whole || !traits.has_answers))
+        .collect()
 }
 
-fn judge(name: &str, grammar: &Grammar) -> Option<Driver> {
-    let (sources, symbols): (&[&str], _) = match name {
-        "incitatus" => (
-            &[include_str!("../../bin/incitatus.rs")],
-            translating(grammar, grammar.start_symbol, false),
-        ),
+fn judge(grammar: &Grammar, traits: Traits) -> Option<Driver> {
+    let (sources, symbols): (&[&str], _) = match grammar.name() {
+        "incitatus" => (&[include_str!("../../bin/incitatus.rs")], translating(&traits, false)),
         "phrase-generator" => (&[include_str!("../../bin/phrase-generator.rs")], Vec::new()),
         "taunt-bot" => (
             &[
                 include_str!("../../bin/taunt-bot.rs"),
                 include_str!("../../bin/taunt-bot/tokens.rs"),
             ],
-            vec![grammar.names.exactly("holy-grail")?],
+            vec![grammar.traits(Start { symbol: Some("holy-grail".to_owned()) }).ok()?.symbol],
         ),
         _ => return None,
     };
-    Some(Driver { sources: sources.iter().map(|&source| source.to_owned()).collect(), symbols })
+    Some(Driver {
+        sources: sources.iter().map(|&source| source.to_owned()).collect(),
+        symbols,
+        traits,
+    })
 }

@@ -5,10 +5,10 @@ use super::driver::Driver;
 use super::flatten::{flatten, Docs, StandIn};
 use super::shake::shake;
 use crate::cli::arguments::Export;
+use crate::cli::catalogue::SOURCES;
+use crate::cli::grammar::{Code, Grammar};
 use bnfkiln::console::{Failure, Output};
 use std::io::Write;
-
-include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 const HEADING: &str =
     concat!("// Exported by bnfkiln ", env!("CARGO_PKG_VERSION"), ". Build it with `rustc -O`.\n");
@@ -53,12 +53,12 @@ struct Assembled {
     can_reject: bool,
 }
 
-pub fn run(options: &Export, output: &mut Output) -> Result<(), Failure> {
-    let (driver, mut least) = (Driver::of(options)?, usize::MAX);
+pub fn run(grammar: &Grammar, options: &Export, output: &mut Output) -> Result<(), Failure> {
+    let (driver, code, mut least) = (Driver::of(grammar, options)?, grammar.code()?, usize::MAX);
     let unreadable = |error| Failure::new(format!("cannot read the code to export: {error}"));
     for saving in Saving::ALL {
         let Assembled { mut text, can_reject } =
-            assemble(options, &driver, saving).map_err(unreadable)?;
+            assemble(&code, options, &driver, saving).map_err(unreadable)?;
         if HEADING.len() + text.len() > options.max_size {
             text = compact(&text).map_err(unreadable)?;
         }
@@ -85,7 +85,11 @@ fn note(message: &str) {
 }
 
 /// The library's items that are not as they are in the binaries.
-fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, StandIn)> {
+fn library_stand_ins(
+    options: &Export,
+    driver: &Driver,
+    saving: Saving,
+) -> Vec<(&'static str, StandIn)> {
     let value = |text: &str| StandIn::Value(text.to_owned());
     // Old compilers cannot ask for a terminal or for memory, and only `--max-len` needs `squeeze`.
     let mut items = vec![
@@ -96,7 +100,7 @@ fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, Sta
     ];
     // No export makes suites or trees, but a call of `Iterator::all` or `str::parse` would keep them.
     items.extend([("all", StandIn::Absent), ("parse", StandIn::Absent)]);
-    if options.start.grammar.entry.grammar.framing.stop.is_none() {
+    if driver.traits.stop.is_none() {
         items.push(("is_stop", value("Ok(false)")));
     }
     if options.exit_zero {
@@ -119,13 +123,9 @@ fn library_stand_ins(options: &Export, saving: Saving) -> Vec<(&'static str, Sta
     items
 }
 
-fn grammar_stand_ins(
-    options: &Export,
-    driver: &Driver,
-    saving: Saving,
-) -> [(&'static str, StandIn); 2] {
-    let asked_for = StandIn::Entries(driver.symbols.iter().map(|symbol| symbol.0).collect());
-    let symbols = options.start.grammar.entry.grammar.machines.len();
+fn grammar_stand_ins(driver: &Driver, saving: Saving) -> [(&'static str, StandIn); 2] {
+    let asked_for = StandIn::Entries(driver.symbols.clone());
+    let symbols = driver.traits.symbols;
     let machines = match saving {
         Saving::MatcherTables => StandIn::Value(format!("[Machine::General; {symbols}]")),
         _ => asked_for.clone(),
@@ -133,30 +133,38 @@ fn grammar_stand_ins(
     [("MACHINES", machines), ("TRANSLATIONS", asked_for)]
 }
 
-fn assemble(options: &Export, driver: &Driver, saving: Saving) -> syn::Result<Assembled> {
-    let entry = options.start.grammar.entry;
+/// The files that an export copies from. A `mod.rs` holds no items.
+fn library() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    let has_items = |path: &str| {
+        !path.ends_with("/mod.rs") && path != "src/lib.rs" && !path.starts_with("src/cli/")
+    };
+    SOURCES.iter().filter(move |(path, _)| has_items(path))
+}
+
+fn assemble(
+    generated: &Code,
+    options: &Export,
+    driver: &Driver,
+    saving: Saving,
+) -> syn::Result<Assembled> {
     // Edition 2015 does not have these in its prelude.
     let mut imports = ["std::convert::TryFrom", "std::convert::TryInto"].map(str::to_owned).into();
-    let code = flatten(
-        entry.code,
-        &grammar_stand_ins(options, driver, saving),
-        Docs::Dropped,
-        &mut imports,
-    )?;
+    let code =
+        flatten(&generated.main, &grammar_stand_ins(driver, saving), Docs::Dropped, &mut imports)?;
     let mut flat = Vec::new();
     for source in &driver.sources {
         flat.push(flatten(source, &[], Docs::Kept, &mut imports)?);
     }
-    let stand_ins = library_stand_ins(options, saving);
-    for (_, source) in LIBRARY {
+    let stand_ins = library_stand_ins(options, driver, saving);
+    for (_, source) in library() {
         flat.push(flatten(source, &stand_ins, Docs::Dropped, &mut imports)?);
     }
 
-    let tables = entry.tables.iter().map(|table| table.1);
+    let tables = generated.tables.iter().map(|table| &*table.1);
     let sources: Vec<&str> =
         [&code[..]].into_iter().chain(tables).chain(flat.iter().map(String::as_str)).collect();
     let shaken = shake(&sources)?;
-    let (generated, rest) = shaken.sources.split_at(1 + entry.tables.len());
+    let (generated, rest) = shaken.sources.split_at(1 + generated.tables.len());
     let (program, used) = rest.split_at(driver.sources.len());
 
     let mut text = String::from("#![allow(unused, irrefutable_let_patterns)]\n\n");
@@ -173,7 +181,7 @@ fn assemble(options: &Export, driver: &Driver, saving: Saving) -> syn::Result<As
     );
     text.push_str("}\n\n");
     // The library is the same for every grammar, and is best read at its source.
-    for (source, (path, _)) in used.iter().zip(LIBRARY).filter(|(source, _)| has_code(source)) {
+    for (source, (path, _)) in used.iter().zip(library()).filter(|(source, _)| has_code(source)) {
         text.push_str(&format!("// {}\n{}", path.trim_start_matches("src/"), compact(source)?));
     }
     Ok(Assembled { text, can_reject: shaken.calls_method("note_rejection") })

@@ -2,8 +2,9 @@
 //! the library and the `bnfkiln` command.
 
 use super::config::{at, cargo_out_dir, report, write_if_changed, Config};
-use crate::compiler::emit;
+use crate::compiler::emit::{self, Listed};
 use crate::compiler::syntax::diagnostic::Severity;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -35,24 +36,25 @@ fn try_bundle() -> io::Result<()> {
     }
     let out_dir = cargo_out_dir()?;
     let compiled = out_dir.join("grammars");
-    let names = Config::new().out_dir(&compiled).diagrams(true).compile_all(&folders)?;
-    remove_all_but(&compiled, &names)?;
-    let (modules, catalogue) = emit::index(&names);
+    let grammars = Config::new().out_dir(&compiled).diagrams(true).compile_all(&folders)?;
+    remove_all_but(&compiled, &grammars)?;
+    let (modules, catalogue) = emit::index(&grammars);
     write_if_changed(&out_dir.join("modules.rs"), &modules)?;
     write_if_changed(&out_dir.join("catalogue.rs"), &catalogue)?;
-    let mut exportable = Vec::new();
-    for folder in ["src/format", "src/runtime", "src/console"] {
-        println!("cargo::rerun-if-changed={folder}");
-        add_item_files(Path::new(folder), &mut exportable)?;
-    }
-    write_if_changed(&out_dir.join("library.rs"), &emit::library_index(&exportable))
+    let (sources, of_sources) =
+        sources_in(&["src/format", "src/runtime", "src/console", "src/lib.rs", "src/cli/jobs"])?;
+    let (_, of_compiler) = sources_in(&["src/format", "src/compiler"])?;
+    write_if_changed(
+        &out_dir.join("sources.rs"),
+        &emit::sources_index(&sources, of_sources, of_compiler),
+    )
 }
 
 /// Otherwise the code of a deleted grammar would stay for people to find.
-fn remove_all_but(folder: &Path, names: &[String]) -> io::Result<()> {
+fn remove_all_but(folder: &Path, grammars: &[Listed]) -> io::Result<()> {
     for entry in fs::read_dir(folder).map_err(at(folder))? {
         let file = entry?.path();
-        if !names.iter().any(|name| file.file_stem() == Some(name.as_ref())) {
+        if !grammars.iter().any(|grammar| file.file_stem() == Some(grammar.name.as_ref())) {
             let remove = if file.is_dir() { fs::remove_dir_all } else { fs::remove_file };
             remove(&file).map_err(at(&file))?;
         }
@@ -60,17 +62,30 @@ fn remove_all_but(folder: &Path, names: &[String]) -> io::Result<()> {
     Ok(())
 }
 
-/// The files below `folder` that `bnfkiln export` copies from. A `mod.rs` holds no items.
-fn add_item_files(folder: &Path, files: &mut Vec<String>) -> io::Result<()> {
-    let entries = fs::read_dir(folder).map_err(at(folder))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
+/// The source files at or below `paths`, and a hash of them that tells one release from another.
+fn sources_in(paths: &[&str]) -> io::Result<(Vec<String>, u64)> {
+    let (mut files, mut hasher) = (Vec::new(), DefaultHasher::new());
+    env!("CARGO_PKG_VERSION").hash(&mut hasher);
     for path in paths {
-        if path.is_dir() {
-            add_item_files(&path, files)?;
-        } else if path.extension() == Some("rs".as_ref()) && !path.ends_with("mod.rs") {
-            files.push(path.display().to_string().replace('\\', "/"));
-        }
+        println!("cargo::rerun-if-changed={path}");
+        add_sources(Path::new(path), &mut files)?;
     }
+    for file in &files {
+        fs::read(file).map_err(at(Path::new(file)))?.hash(&mut hasher);
+    }
+    Ok((files, hasher.finish()))
+}
+
+fn add_sources(path: &Path, files: &mut Vec<String>) -> io::Result<()> {
+    if path.is_dir() {
+        let entries = fs::read_dir(path).map_err(at(path))?;
+        let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        paths.sort();
+        return paths.iter().try_for_each(|path| add_sources(path, files));
+    }
+    let is_source = path
+        .extension()
+        .is_some_and(|end| ["rs", "pest", "abnf"].iter().any(|known| end == *known));
+    files.extend(is_source.then(|| path.display().to_string().replace('\\', "/")));
     Ok(())
 }

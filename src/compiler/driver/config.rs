@@ -1,6 +1,7 @@
 //! The build-script interface: finds grammar files, writes results and talks to Cargo.
 
 use super::stages::Compiled;
+use crate::compiler::emit::Listed;
 use crate::compiler::syntax::diagnostic::{printable, Severity};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -67,8 +68,8 @@ impl Config {
         self.compile_all(paths).map(drop)
     }
 
-    /// Returns the names of the grammars, in order.
-    pub(super) fn compile_all(&self, paths: &[impl AsRef<Path>]) -> io::Result<Vec<String>> {
+    /// Returns the grammars, in order.
+    pub(super) fn compile_all(&self, paths: &[impl AsRef<Path>]) -> io::Result<Vec<Listed>> {
         let out_dir = self.out_dir.clone().map_or_else(cargo_out_dir, Ok)?;
         fs::create_dir_all(&out_dir).map_err(at(&out_dir))?;
         let mut files = BTreeMap::new();
@@ -76,6 +77,7 @@ impl Config {
             println!("cargo::rerun-if-changed={}", one_line(path.as_ref()));
             files.append(&mut grammar_files(path.as_ref())?);
         }
+        let mut listed = Vec::new();
         for (name, path) in &files {
             let compiled = Compiled::new(path, &fs::read(path).map_err(at(path))?);
             for included in &compiled.included {
@@ -93,8 +95,10 @@ impl Config {
             if let Some(page) = self.diagrams.then(|| compiled.diagram()).flatten() {
                 write_if_changed(&out_dir.join(format!("{name}.html")), &page)?;
             }
+            let source = std::path::absolute(path)?.to_string_lossy().into_owned();
+            listed.push(Listed { name: name.clone(), source, fingerprint: compiled.fingerprint });
         }
-        Ok(files.into_keys().collect())
+        Ok(listed)
     }
 }
 

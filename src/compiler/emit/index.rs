@@ -1,4 +1,4 @@
-//! The files that list the bundled grammars and the sources that exports are made from.
+//! The files that list the bundled grammars and the sources that exports and programs are made from.
 
 use super::comment::one_line;
 use super::data::Data;
@@ -8,11 +8,18 @@ use super::symbols::markdown;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+pub struct Listed {
+    pub name: String,
+    /// The path of its file.
+    pub source: String,
+    pub fingerprint: u64,
+}
+
 /// The body of `bnfkiln::grammars`, and the catalogue of the `bnfkiln` command.
-pub fn index(grammars: &[String]) -> (String, String) {
+pub fn index(grammars: &[Listed]) -> (String, String) {
     let mut namespace = Namespace::default();
     let (mut modules, mut entries) = (Vec::new(), Vec::new());
-    for name in grammars {
+    for Listed { name, source, fingerprint } in grammars {
         let mut wanted = snake_case(name, "grammar");
         if wanted == "gen" || syn::parse_str::<syn::Ident>(&wanted).is_err() {
             wanted.push_str("_grammar");
@@ -34,6 +41,8 @@ pub fn index(grammars: &[String]) -> (String, String) {
             Entry {
                 name: #name,
                 grammar: &bnfkiln::grammars::#module::GRAMMAR,
+                source: #source,
+                fingerprint: #fingerprint,
                 path: #code,
                 code: include_str!(#code),
                 tables: &[#((#tables, include_str!(concat!(env!("OUT_DIR"), "/grammars/", #tables)))),*],
@@ -47,10 +56,12 @@ pub fn index(grammars: &[String]) -> (String, String) {
     )
 }
 
-/// Each file's path and text.
-pub fn library_index(paths: &[String]) -> String {
+/// Each file's path and text, and hashes of those and of the compiler's sources.
+pub fn sources_index(paths: &[String], of_sources: u64, of_compiler: u64) -> String {
     format(quote! {
-        static LIBRARY: &[(&str, &str)] = &[#((#paths, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", #paths)))),*];
+        pub static SOURCES: &[(&str, &str)] = &[#((#paths, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", #paths)))),*];
+        pub const SOURCES_FINGERPRINT: u64 = #of_sources;
+        pub const COMPILER_FINGERPRINT: u64 = #of_compiler;
     })
 }
 

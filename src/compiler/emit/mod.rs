@@ -21,6 +21,6 @@ mod transitions;
 mod translator;
 
 pub use file::{rust, Rust};
-pub use index::{index, library_index};
+pub use index::{index, sources_index, Listed};
 pub use program::Program;
 pub use reasons::reason;

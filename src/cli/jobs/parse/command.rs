@@ -1,14 +1,19 @@
 //! Parses each text and hands its tree to a format.
 
+use super::super::files::each_file;
+use super::super::options::{Format, Parse};
 use super::counts::Counts;
 use super::{dot, indented, json};
-use crate::cli::arguments::{Format, Reading};
-use crate::cli::files::each_file;
 use bnfkiln::console::{self, Failure, Output, ShowTree};
+use bnfkiln::runtime::prelude::Grammar;
 use bnfkiln::Matcher;
 
-pub fn run(reading: &Reading, format: Format, output: &mut Output) -> Result<(), Failure> {
-    let (grammar, symbol) = reading.start.resolve()?;
+pub fn run(
+    grammar: &'static Grammar,
+    Parse { reading, format }: &Parse,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let symbol = reading.start.resolve(grammar)?;
     let (names, mut matcher) = (grammar.names, Matcher::of(grammar));
     let read = if reading.whole { console::parse_whole } else { console::parse_each_line };
     let mut each_tree = |show: ShowTree<'_>| {

@@ -1,6 +1,6 @@
 //! Opens the files that a command names.
 
-use super::arguments::Files;
+use super::options::Files;
 use bnfkiln::console::{Failure, Input, Output};
 use std::path::PathBuf;
 

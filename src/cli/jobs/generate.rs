@@ -1,13 +1,18 @@
 //! `bnfkiln generate` in its four modes.
 
-use super::arguments::Generate;
+use super::options::Generate;
 use bnfkiln::console::{Failure, Output};
+use bnfkiln::runtime::prelude::Grammar;
 use bnfkiln::{Error, ErrorKind};
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-pub fn run(options: &Generate, output: &mut Output) -> Result<(), Failure> {
-    let (grammar, symbol) = options.start.resolve()?;
+pub fn run(
+    grammar: &'static Grammar,
+    options: &Generate,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let symbol = options.start.resolve(grammar)?;
     let mut generator = options.choice.generator(grammar);
     let mut texts = Texts {
         output,

@@ -1,0 +1,67 @@
+//! Runs `rustc`.
+
+use bnfkiln::console::Failure;
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const HOW_TO_GET: &str = "install Rust from https://rustup.rs, or set RUSTC to its path. `bnfkiln check` and the grammars that are compiled in do not need it";
+/// Of what a failed `rustc` said, so many lines are passed on.
+const MOST_LINES: usize = 20;
+
+pub struct Rustc {
+    program: OsString,
+    /// It runs here, since rustup lets any other folder choose a toolchain.
+    folder: PathBuf,
+    pub version: String,
+}
+
+impl Rustc {
+    pub fn find(folder: &Path) -> Result<Rustc, Failure> {
+        let program =
+            std::env::var_os("RUSTC").filter(|path| !path.is_empty()).unwrap_or("rustc".into());
+        let mut rustc = Rustc { program, folder: folder.to_owned(), version: String::new() };
+        rustc.version = rustc.run(["-vV"])?;
+        let least = env!("CARGO_PKG_RUST_VERSION");
+        match rustc.version.split_whitespace().nth(1) {
+            Some(found) if minor(found) < minor(least) => Err(Failure::new(format!(
+                "a grammar file needs rustc {least} or later, and this is {found}; {HOW_TO_GET}"
+            ))),
+            _ => Ok(rustc),
+        }
+    }
+
+    pub fn build(&self, root: &Path, options: &[&str], result: &Path) -> Result<(), Failure> {
+        let common = ["--edition=2021", "--cap-lints=allow", "-Copt-level=3"].iter().chain(options);
+        self.run(common.map(OsString::from).chain(["-o".into(), result.into(), root.into()]))
+            .map(drop)
+    }
+
+    fn run(
+        &self,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<String, Failure> {
+        let (mut command, name) = (Command::new(&self.program), self.program.to_string_lossy());
+        command
+            .args(arguments.into_iter().map(Into::into))
+            .current_dir(&self.folder)
+            .stdin(Stdio::null());
+        let ran = command.output().map_err(|error| match error.kind() {
+            ErrorKind::NotFound => Failure::new(format!(
+                "a grammar file is built with rustc, and {name:?} was not found; {HOW_TO_GET}"
+            )),
+            _ => Failure::new(format!("cannot run {name:?}: {error}; {HOW_TO_GET}")),
+        })?;
+        if !ran.status.success() {
+            let said = String::from_utf8_lossy(&ran.stderr);
+            let said = Vec::from_iter(said.lines().take(MOST_LINES)).join("\n");
+            return Err(Failure::new(format!("{name} failed ({}):\n{said}", ran.status)));
+        }
+        Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
+    }
+}
+
+fn minor(version: &str) -> Option<u32> {
+    version.split('.').nth(1)?.parse().ok()
+}
