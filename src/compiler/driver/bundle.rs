@@ -1,7 +1,8 @@
 //! This crate's own build script: the grammars, and the files that tie them into
 //! the library and the `bnfkiln` command.
 
-use super::config::{at, cargo_out_dir, report, write_if_changed, Config};
+use super::config::{at, cargo_out_dir, deliver, report, watched_grammars, write_if_changed};
+use super::stages::{fingerprint, Compiled};
 use crate::compiler::emit::{self, Listed};
 use crate::compiler::syntax::diagnostic::Severity;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -36,7 +37,11 @@ fn try_bundle() -> io::Result<()> {
     }
     let out_dir = cargo_out_dir()?;
     let compiled = out_dir.join("grammars");
-    let grammars = Config::new().out_dir(&compiled).diagrams(true).compile_all(&folders)?;
+    fs::create_dir_all(&compiled).map_err(at(&compiled))?;
+    let grammars = watched_grammars(&folders)?
+        .into_iter()
+        .map(|(name, path)| compile_if_changed(name, &path, &compiled));
+    let grammars = grammars.collect::<io::Result<Vec<_>>>()?;
     remove_all_but(&compiled, &grammars)?;
     let (modules, catalogue) = emit::index(&grammars);
     write_if_changed(&out_dir.join("modules.rs"), &modules)?;
@@ -48,6 +53,30 @@ fn try_bundle() -> io::Result<()> {
         &out_dir.join("sources.rs"),
         &emit::sources_index(&sources, of_sources, of_compiler),
     )
+}
+
+/// An edit of one grammar does not cost the time of them all. Their includes lie in the folders
+/// that Cargo watches.
+fn compile_if_changed(name: String, path: &Path, out_dir: &Path) -> io::Result<Listed> {
+    let (bytes, source) = (
+        fs::read(path).map_err(at(path))?,
+        std::path::absolute(path)?.to_string_lossy().into_owned(),
+    );
+    let compiler = env::current_exe().and_then(fs::metadata)?.modified()?;
+    let stamp_for = |fingerprint: u64| format!("{source:?} {fingerprint} {compiler:?}");
+    let (stamp, mut fingerprint) =
+        (out_dir.join(format!("{name}.stamp")), fingerprint(path, &bytes));
+    if fs::read_to_string(&stamp).ok() != Some(stamp_for(fingerprint)) {
+        write_if_changed(&stamp, "")?;
+        let compiled = Compiled::new(path, &bytes);
+        deliver(&compiled, &name, out_dir, true)?;
+        fingerprint = compiled.fingerprint;
+        // Cargo shows only what the last run has said.
+        if compiled.diagnostics.is_empty() {
+            write_if_changed(&stamp, &stamp_for(fingerprint))?;
+        }
+    }
+    Ok(Listed { name, source, fingerprint })
 }
 
 /// Otherwise the code of a deleted grammar would stay for people to find.

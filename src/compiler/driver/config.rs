@@ -1,7 +1,6 @@
 //! The build-script interface: finds grammar files, writes results and talks to Cargo.
 
 use super::stages::Compiled;
-use crate::compiler::emit::Listed;
 use crate::compiler::syntax::diagnostic::{printable, Severity};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -65,41 +64,47 @@ impl Config {
     ///
     /// If a file cannot be read or written, or there is no folder to write to.
     pub fn compile(&self, paths: &[impl AsRef<Path>]) -> io::Result<()> {
-        self.compile_all(paths).map(drop)
-    }
-
-    /// Returns the grammars, in order.
-    pub(super) fn compile_all(&self, paths: &[impl AsRef<Path>]) -> io::Result<Vec<Listed>> {
         let out_dir = self.out_dir.clone().map_or_else(cargo_out_dir, Ok)?;
         fs::create_dir_all(&out_dir).map_err(at(&out_dir))?;
-        let mut files = BTreeMap::new();
-        for path in paths {
-            println!("cargo::rerun-if-changed={}", one_line(path.as_ref()));
-            files.append(&mut grammar_files(path.as_ref())?);
+        for (name, path) in watched_grammars(paths)? {
+            let compiled = Compiled::new(&path, &fs::read(&path).map_err(at(&path))?);
+            deliver(&compiled, &name, &out_dir, self.diagrams)?;
         }
-        let mut listed = Vec::new();
-        for (name, path) in &files {
-            let compiled = Compiled::new(path, &fs::read(path).map_err(at(path))?);
-            for included in &compiled.included {
-                println!("cargo::rerun-if-changed={}", one_line(included));
-            }
-            for (severity, text) in &compiled.diagnostics {
-                report(*severity, text);
-            }
-            if let Some(rust) = compiled.rust() {
-                write_if_changed(&out_dir.join(format!("{name}.rs")), &rust.main)?;
-                for (file, text) in &rust.tables {
-                    write_if_changed(&out_dir.join(file), text)?;
-                }
-            }
-            if let Some(page) = self.diagrams.then(|| compiled.diagram()).flatten() {
-                write_if_changed(&out_dir.join(format!("{name}.html")), &page)?;
-            }
-            let source = std::path::absolute(path)?.to_string_lossy().into_owned();
-            listed.push(Listed { name: name.clone(), source, fingerprint: compiled.fingerprint });
-        }
-        Ok(listed)
+        Ok(())
     }
+}
+
+/// The grammars in `paths` by name. Cargo is told to watch those paths.
+pub fn watched_grammars(paths: &[impl AsRef<Path>]) -> io::Result<BTreeMap<String, PathBuf>> {
+    let mut files = BTreeMap::new();
+    for path in paths {
+        println!("cargo::rerun-if-changed={}", one_line(path.as_ref()));
+        files.append(&mut grammar_files(path.as_ref())?);
+    }
+    Ok(files)
+}
+
+/// Writes a grammar's files, and tells Cargo of its includes and its faults.
+pub fn deliver(
+    compiled: &Compiled,
+    name: &str,
+    out_dir: &Path,
+    has_diagram: bool,
+) -> io::Result<()> {
+    for included in &compiled.included {
+        println!("cargo::rerun-if-changed={}", one_line(included));
+    }
+    for (severity, text) in &compiled.diagnostics {
+        report(*severity, text);
+    }
+    if let Some(rust) = compiled.rust() {
+        write_if_changed(&out_dir.join(format!("{name}.rs")), &rust.main)?;
+        for (file, text) in &rust.tables {
+            write_if_changed(&out_dir.join(file), text)?;
+        }
+    }
+    let page = has_diagram.then(|| compiled.diagram()).flatten();
+    page.map_or(Ok(()), |page| write_if_changed(&out_dir.join(format!("{name}.html")), &page))
 }
 
 pub fn cargo_out_dir() -> io::Result<PathBuf> {
