@@ -8,6 +8,7 @@
 //! DIFFERENTIAL_SEED=1000 DIFFERENTIAL_GRAMMARS=500 cargo test --test differential
 //! ```
 
+mod ambiguity;
 mod explaining;
 mod generating;
 mod inputs;

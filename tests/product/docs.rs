@@ -3,9 +3,8 @@
 //! A code block whose first line is a comment with just a path is a file. In a
 //! `console` block, each `$` line is run in a shell and must print the lines below it.
 
-use crate::support::{fresh_folder, run, Binaries, ROOT};
+use crate::support::{cache, fresh_folder, run, Binaries, ROOT};
 use crate::{files_in, read};
-use std::collections::BTreeMap;
 use std::process::Command;
 
 /// Each fenced block's language and text.
@@ -34,40 +33,24 @@ fn console_examples_print_what_the_pages_say() {
             .map(|(name, text)| (name, String::from_utf8(text).unwrap())),
     );
 
-    // A page may show a grammar several times as it grows. The n-th build has each n-th version.
-    let mut versions: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for (path, text) in pages.iter().flat_map(|(_, page)| files(page)) {
-        if let Some(name) = path.strip_prefix("grammars/") {
-            versions.entry(name.to_owned()).or_default().push(text);
-        }
-    }
-    let build = |n: usize| {
-        let files: Vec<_> =
-            versions.iter().map(|(name, texts)| (name, &texts[n.min(texts.len() - 1)])).collect();
-        Binaries::with(&format!("docs-{n}"), &files)
-    };
-    let builds: Vec<Binaries> =
-        (0..versions.values().map(Vec::len).max().unwrap()).map(build).collect();
+    let blocks_of_files = pages.iter().flat_map(|(_, page)| files(page));
+    let compiled_in = blocks_of_files
+        .filter_map(|(path, text)| Some((path.strip_prefix("grammars/")?.to_owned(), text)));
+    let binaries = Binaries::with("docs", &Vec::from_iter(compiled_in));
 
     let mut commands_run = 0;
     for (name, page) in &pages {
         let folder = fresh_folder(&format!("pages/{name}"));
         std::os::unix::fs::symlink(format!("{ROOT}/tests"), folder.join("tests")).unwrap();
-        let mut binaries = &builds[0];
         for (language, block) in blocks(page) {
             match file(block) {
-                Some((path, text)) => match path.strip_prefix("grammars/") {
-                    Some(name) => {
-                        binaries = &builds
-                            [versions[name].iter().position(|version| *version == text).unwrap()]
-                    }
-                    None if !path.contains('/') => std::fs::write(folder.join(path), text).unwrap(),
-                    None => {}
-                },
-                None if language == "console" => {
-                    commands_run += run_console(block, binaries, &folder)
+                Some((path, text)) if !path.contains('/') => {
+                    std::fs::write(folder.join(path), text).unwrap()
                 }
-                None => {}
+                None if language == "console" => {
+                    commands_run += run_console(block, &binaries, &folder)
+                }
+                _ => {}
             }
         }
     }
@@ -89,6 +72,7 @@ fn run_console(block: &str, binaries: &Binaries, folder: &std::path::Path) -> us
             shell
                 .args(["-c", &format!("exec 2>&1; {command}")])
                 .env("PATH", &path)
+                .env("BNFKILN_CACHE", cache())
                 .current_dir(folder),
             "",
         );

@@ -33,6 +33,7 @@ const LAYERS: [&[&str]; 2] = [
         "runtime/api",
         "runtime",
         "console",
+        "cli/jobs",
         "cli",
     ],
 ];
@@ -93,7 +94,7 @@ impl Visit<'_> for Paths {
         };
         // In a module that is written out, the first `super` is the file itself.
         self.found.push(
-            [&self.prefix[self.depth.min(usize::from(self.prefix[0] == "super"))..], &[leaf]]
+            [&self.prefix[self.depth.min(usize::from(self.prefix.first().is_some_and(|first| first == "super")))..], &[leaf]]
                 .concat(),
         );
     }
@@ -156,7 +157,10 @@ fn a_folder_imports_only_those_before_it() {
     for (module, imported) in imports() {
         for other in imported {
             let is_allowed = |layers: &&[&str]| matches!((layer(layers, &module), layer(layers, &other)), (Some(own), Some(used)) if used <= own);
-            assert!(LAYERS.iter().any(is_allowed), "{module} imports {other:?}");
+            let runs_compiler = module.starts_with("cli")
+                && !module.starts_with("cli/jobs")
+                && other.starts_with("compiler");
+            assert!(runs_compiler || LAYERS.iter().any(is_allowed), "{module} imports {other:?}");
         }
     }
 }

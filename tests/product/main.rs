@@ -6,6 +6,7 @@ mod diagnostics;
 mod docs;
 mod explanations;
 mod export;
+mod files;
 mod framing;
 mod generated_code;
 mod generating;

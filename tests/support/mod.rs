@@ -96,10 +96,21 @@ impl Binaries {
         run(&mut Command::new(self.path(name)), input)
     }
 
-    /// Runs `bnfkiln` with `arguments`, which are split at spaces.
-    pub fn cli(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-        run(Command::new(self.path("bnfkiln")).args(arguments.split_whitespace()), input)
+    /// `bnfkiln` with `arguments`, which are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(self.path("bnfkiln"));
+        command.args(arguments.split_whitespace()).env("BNFKILN_CACHE", cache());
+        command
     }
+
+    pub fn cli(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        run(&mut self.command(arguments), input)
+    }
+}
+
+/// For grammar files, in place of the user's own.
+pub fn cache() -> PathBuf {
+    scratch().join("cache")
 }
 
 pub fn scratch() -> &'static Path {

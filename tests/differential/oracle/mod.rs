@@ -1,5 +1,6 @@
 //! A slow and obvious interpreter of the model. It shares no code with the compiler.
 
+mod ambiguity;
 mod characters;
 mod chart;
 mod coverage;
@@ -15,6 +16,7 @@ mod tree;
 mod validity;
 mod worked_cases;
 
+pub use ambiguity::{alphabet, ambiguous_texts};
 pub use characters::{same, BLANKS};
 pub use chart::Chart;
 pub use coverage::unused_alternatives;

@@ -1,0 +1,216 @@
+//! Grammar files that are not compiled in, their cache, and `check`.
+
+use crate::support::{cache, fresh_folder, run, Ran, ROOT};
+use crate::{BUNDLED, EXTENDED};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A folder with some files, and a cache of its own.
+struct Desk(PathBuf);
+
+impl Desk {
+    fn with(label: &str, files: &[(&str, &str)]) -> Desk {
+        let desk = Desk(fresh_folder(&format!("desks/{label}")));
+        files.iter().for_each(|(name, text)| desk.write(name, text));
+        desk
+    }
+
+    /// Setting up takes long, so its result is copied from the cache that the tests share.
+    fn set_up(self) -> Desk {
+        run(BUNDLED.command("list grammars/story.bnf").current_dir(ROOT), "").ok();
+        for library in entries(&cache(), "library") {
+            let copy = self.0.join("cache/builds").join(library.file_name().unwrap());
+            fs::create_dir_all(&copy).unwrap();
+            for file in library.read_dir().unwrap().map(Result::unwrap) {
+                fs::copy(file.path(), copy.join(file.file_name())).unwrap();
+            }
+        }
+        self
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.join(name), text).unwrap();
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = BUNDLED.command(arguments);
+        command.current_dir(&self.0).env("BNFKILN_CACHE", self.0.join("cache"));
+        command
+    }
+
+    fn cli(&self, arguments: &str, input: &str) -> Ran {
+        run(&mut self.command(arguments), input)
+    }
+
+    fn without_rustc(&self, arguments: &str) -> Ran {
+        run(self.command(arguments).env("RUSTC", "no-such-rustc"), "")
+    }
+
+    fn entries(&self, kind: &str) -> Vec<PathBuf> {
+        entries(&self.0.join("cache"), kind)
+    }
+}
+
+fn entries(cache: &Path, kind: &str) -> Vec<PathBuf> {
+    let all = cache.join("builds").read_dir().unwrap().map(Result::unwrap);
+    all.filter(|entry| entry.file_name().to_string_lossy().starts_with(kind))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+#[test]
+fn every_command_answers_for_a_file_as_for_the_grammar_compiled_in() {
+    let commands = [
+        "list postfix",
+        "generate postfix -n 20 --seed 7 --max-len 30 -0",
+        "generate postfix --all --max-len 1 --symbol Atom",
+        "generate postfix --all",
+        "generate postfix --cover",
+        "generate postfix --invalid -n 5 --seed 1",
+        "expand postfix --seed 2",
+        "match postfix --explain - missing.txt",
+        "match postfix --whole --symbol sun",
+        "translate postfix",
+        "translate postfix --whole",
+        "parse postfix --format json",
+        "parse postfix --format counts",
+        "code postfix",
+        "code postfix --tables",
+        "diagram postfix",
+        "export postfix --as match --symbol atom",
+        "export postfix --as match --symbol sun",
+        "export postfix",
+    ];
+    for command in commands {
+        let answer = |command: &str| {
+            let Ran { status, bytes, stderr, .. } =
+                run(BUNDLED.command(command).current_dir(ROOT), "(1 + 2) * x\natom\n");
+            (status, bytes, stderr)
+        };
+        assert!(
+            answer(command) == answer(&command.replace("postfix", "grammars/postfix.bnf")),
+            "{command}"
+        );
+    }
+    let path = run(BUNDLED.command("code grammars/postfix.bnf --path").current_dir(ROOT), "").ok();
+    assert!(fs::read_to_string(path.trim_end()).unwrap() == BUNDLED.cli("code postfix", "").ok());
+}
+
+#[test]
+fn an_edit_counts_at_once_also_in_an_included_file_and_warnings_are_always_shown() {
+    let desk = Desk::with(
+        "edits",
+        &[
+            ("it's \"odd\".bnf", "%include \"b.abnf\""),
+            ("b.abnf", "s = \"one\""),
+            ("json", "<s> ::= a"),
+        ],
+    )
+    .set_up();
+    let generate = || run(desk.command("generate").arg("it's \"odd\".bnf"), "");
+    assert_eq!(generate().ok(), "one\n");
+    desk.write("b.abnf", "s =/ \"two\"");
+    let (first, second) = (generate(), generate());
+    assert!(
+        first.stderr.starts_with("warning[nothing-to-add-to]") && first.stderr == second.stderr
+    );
+    assert_eq!([first.stdout, second.stdout], ["two\n"; 2]);
+    assert_eq!(desk.entries("program").len(), 2);
+    assert_eq!(desk.cli("match json", "[]").ok(), "yes\n", "a compiled-in name goes before a file");
+}
+
+#[test]
+fn runs_at_once_and_after_a_kill_or_damage_give_the_right_answer() {
+    let desk = Desk::with("trouble", &[("a.bnf", "<s> ::= a | b")]).set_up();
+    let answer = || assert_eq!(desk.cli("generate a.bnf --all", "").ok(), "a\nb\n");
+    let mut killed =
+        desk.command("generate a.bnf").stdout(std::process::Stdio::null()).spawn().unwrap();
+    while desk.entries("code").is_empty()
+        || desk.entries("unfinished").len() + desk.entries("program").len() == 0
+    {
+        assert!(killed.try_wait().unwrap().is_none_or(|status| status.success()));
+    }
+    killed.kill().and_then(|()| killed.wait()).unwrap();
+    std::thread::scope(|scope| (0..3).for_each(|_| drop(scope.spawn(answer))));
+    assert_eq!(desk.entries("program").len(), 1);
+
+    for file in [desk.entries("program")[0].join("grammar"), desk.entries("code")[0].join("a.rs")] {
+        let file = file
+            .with_extension(file.extension().unwrap_or(std::env::consts::EXE_EXTENSION.as_ref()));
+        let mut bytes = fs::read(&file).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle..].fill(0);
+        fs::write(file, bytes).unwrap();
+    }
+    answer();
+}
+
+#[test]
+#[cfg(unix)]
+fn the_cache_is_private_and_one_that_cannot_be_made_is_an_error() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::with("private", &[("a.bnf", "<s> ::= a")]);
+    fs::create_dir_all(desk.0.join("cache/builds")).unwrap();
+    desk.cli("diagram a.bnf", "").ok();
+    assert_eq!(
+        fs::metadata(desk.0.join("cache/builds")).unwrap().permissions().mode() & 0o777,
+        0o700
+    );
+    let ran = run(desk.command("match a.bnf").env("BNFKILN_CACHE", "a.bnf/cache"), "");
+    assert!(ran.status == 2 && ran.stderr.contains("set BNFKILN_CACHE"), "{}", ran.stderr);
+}
+
+#[test]
+fn without_rustc_a_file_can_be_checked_and_read_but_not_run() {
+    let desk = Desk::with("no-rustc", &[("a.bnf", "<s> ::= a"), ("bad.bnf", "<s> ::= <t>")]);
+    let ran = desk.without_rustc("match a.bnf");
+    assert!(ran.status == 2 && ran.stderr.contains("https://rustup.rs"), "{}", ran.stderr);
+    assert!(desk.without_rustc("code a.bnf").ok().contains("<s> ::= a"));
+    assert_eq!(desk.without_rustc("check a.bnf").ok(), "a.bnf: ok\n");
+    let ran = desk.without_rustc("match bad.bnf");
+    assert!(
+        ran.status == 2
+            && ran.stderr.contains("bad.bnf:1:9")
+            && ran.stderr.ends_with("bnfkiln: bad.bnf has errors\n")
+    );
+}
+
+#[test]
+fn check_reports_on_each_file() {
+    let files = [
+        ("sum.bnf", "<e> ::= <e> + <e> | n\n<spare> ::= λ"),
+        ("bad.bnf", "<s> ::= <t>"),
+        ("mirror.bnf", "%spacing none\n<p> ::= a<p>a | b<p>b | a | b"),
+        ("runs.bnf", "%notation ebnf\n%spacing none\ns = [ab]* [bc]*"),
+    ];
+    let desk = Desk::with("check", &files);
+    let status = |arguments: &str| desk.cli(&format!("check {arguments}"), "").status;
+    let cases = [
+        "sum.bnf",
+        "sum.bnf --ambiguity",
+        "sum.bnf --ambiguity --max-len 8",
+        "bad.bnf sum.bnf",
+        "gone.bnf bad.bnf",
+        "sum.bnf --max-len 8",
+    ];
+    assert_eq!(cases.map(status), [0, 1, 0, 1, 2, 2]);
+    let ran =
+        desk.cli("check sum.bnf gone.bnf bad.bnf mirror.bnf runs.bnf --ambiguity --max-len 9", "");
+    assert!(ran.stderr.starts_with("bnfkiln: gone.bnf: "));
+    insta::assert_snapshot!(ran.stdout);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_is_told_of_a_source_that_has_changed_since_the_build() {
+    let on_terminal = || {
+        let line = format!("{:?} list edited-later", EXTENDED.path("bnfkiln"));
+        run(Command::new("script").args(["--quiet", "--command", &line, "/dev/null"]), "").stdout
+    };
+    assert!(!on_terminal().contains("has changed"));
+    fs::write(EXTENDED.path("grammars").join("edited-later.bnf"), "<s> ::= after").unwrap();
+    assert!(on_terminal()
+        .contains("edited-later.bnf has changed since \"edited-later\" was compiled in"));
+    assert_eq!(EXTENDED.cli("generate edited-later", "").ok(), "before\n");
+}
