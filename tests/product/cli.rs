@@ -14,7 +14,7 @@ fn assert_usage_error(arguments: &str, says: &str) {
 #[test]
 fn misspelt_names_get_a_suggestion() {
     assert_usage_error("match incitatis", "the nearest is \"incitatus\"");
-    assert_usage_error("list grammars/json.bnf", "the nearest is \"json\"");
+    assert_usage_error("list elsewhere/json.bnf", "the nearest is \"json\"");
     assert_usage_error("generate story --symbol heor", "the nearest is \"hero\"");
     assert_usage_error("genrate story", "generate");
 }
