@@ -150,3 +150,19 @@ fn arithmetic_varies_in_size_and_shape() {
         "{opening_brackets:?}"
     );
 }
+
+#[test]
+fn under_a_tight_limit_what_fits_keeps_its_odds() {
+    let draw = |options: &str| {
+        let texts = EXTENDED.cli(&format!("generate tight -n 20000 --seed 1 {options}"), "").ok();
+        Vec::from_iter(texts.lines().map(str::to_owned))
+    };
+    assert_share(&draw("--max-len 2"), 0.1, |text| text == "a");
+    let words = draw("--symbol word --max-len 1");
+    let letters = draw("--symbol letter --max-len 2");
+    for (texts, fitting) in [(words, "xyz"), (letters, "abé")] {
+        fitting
+            .chars()
+            .for_each(|one| assert_share(&texts, 1.0 / 3.0, |text| text.starts_with(one)));
+    }
+}

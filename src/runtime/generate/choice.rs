@@ -5,7 +5,7 @@ use super::random::Rng;
 use crate::format::Policy;
 use crate::runtime::tables::{Choice, Class, GeneratorTables};
 
-/// How often to draw again for an alternative that fits before taking the shortest.
+/// How often to draw among all the alternatives before counting those that fit.
 const REDRAWS: usize = 4;
 /// An explosive symbol keeps at least this much slack, so short texts are not steered.
 const UNSTEERED: usize = 32;
@@ -106,7 +106,10 @@ impl Chooser {
 
     #[inline(never)]
     fn steered(&mut self, choice: &Choice) -> u32 {
-        for _ in 0..if self.hurried { 0 } else { REDRAWS } {
+        if self.hurried {
+            return choice.shortest;
+        }
+        for _ in 0..REDRAWS {
             let alternative = match choice.weights {
                 None => self.rng.below(choice.alternatives as usize) as u32,
                 Some(totals) => {
@@ -118,7 +121,27 @@ impl Chooser {
                 return alternative;
             }
         }
-        choice.shortest
+        self.among_those_that_fit(choice)
+    }
+
+    /// They keep their odds against each other. The shortest always fits.
+    fn among_those_that_fit(&mut self, choice: &Choice) -> u32 {
+        let slack = self.slack;
+        let weight = |index: u32| match choice.weights {
+            _ if choice.extra.get(index) as usize > slack => 0,
+            Some(totals) if index > 0 => totals.get(index) - totals.get(index - 1),
+            Some(totals) => totals.get(0),
+            None => 1,
+        };
+        let mut left =
+            self.rng.below((0..choice.alternatives).map(weight).sum::<u32>() as usize) as u32;
+        let mut drawn = 0;
+        while let Some(rest) = left.checked_sub(weight(drawn)) {
+            left = rest;
+            drawn += 1;
+        }
+        self.slack -= choice.extra.get(drawn) as usize;
+        drawn
     }
 
     pub fn character(&mut self, class: &Class, tables: &GeneratorTables) -> char {
@@ -131,13 +154,18 @@ impl Chooser {
         }
     }
 
+    /// Those that fit are equally likely.
     fn steered_character(&mut self, class: &Class, tables: &GeneratorTables) -> char {
-        let drawn = class.nth(self.rng.below(class.size as usize) as u32);
-        let width = drawn.len_utf8().max(tables.capital_of(drawn).len_utf8());
-        if self.spend(width.saturating_sub(class.reserve as usize)) {
-            drawn
-        } else {
-            class.nth(0)
+        let room = self.slack.saturating_add(class.reserve as usize);
+        let narrow =
+            if room < 4 { class.count_below([0, 0x80, 0x800, 0x1_0000][room]) } else { class.size };
+        // Only a capital can be too wide now, and the first character's is not.
+        loop {
+            let drawn = class.nth(self.rng.below(narrow as usize) as u32);
+            let width = drawn.len_utf8().max(tables.capital_of(drawn).len_utf8());
+            if self.spend(width.saturating_sub(class.reserve as usize)) {
+                return drawn;
+            }
         }
     }
 

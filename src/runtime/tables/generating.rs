@@ -74,6 +74,15 @@ impl Class {
         let (first, before) = self.ranges[self.ranges.partition_point(|r| r.1 <= index) - 1];
         char::from_u32(first as u32 + index - before).unwrap_or(first)
     }
+
+    /// How many of its characters have a lower code point.
+    pub fn count_below(&self, code: u32) -> u32 {
+        let started = self.ranges.partition_point(|range| (range.0 as u32) < code);
+        let most = self.ranges.get(started).map_or(self.size, |range| range.1);
+        self.ranges[..started]
+            .last()
+            .map_or(0, |&(first, before)| most.min(before + code - first as u32))
+    }
 }
 
 /// Which rules each alternative leads to.
