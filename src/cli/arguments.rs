@@ -17,7 +17,7 @@ Examples:
   bnfkiln export incitatus > submission.rs
 
 NAME is a grammar that is compiled in, or else a file. A file is built with rustc the first
-time, and then kept in the cache folder, or in the one that BNFKILN_CACHE names.
+time, and then kept in the cache folder, or under the one that BNFKILN_CACHE names.
 
 Exit status: 0 all well, 1 some input was rejected, 2 bad usage, I/O failure or a limit.";
 
@@ -121,9 +121,10 @@ pub struct Check {
     /// Also search for a shortest text with two derivations, and show both
     #[arg(long)]
     pub ambiguity: bool,
-    /// The longest text that the search tries
+    /// The longest text that the search tries, up to 10000
     #[arg(long, value_name = "BYTES", default_value_t = 100, requires = "ambiguity")]
-    pub max_len: usize,
+    #[arg(value_parser = clap::value_parser!(u16).range(..=10_000))]
+    pub max_len: u16,
 }
 
 #[derive(Args)]

@@ -4,50 +4,63 @@ use super::arguments::Check;
 use super::built::{read_grammar, Notice};
 use crate::compiler::{Ambiguity, Compiled};
 use bnfkiln::console::{Failure, Output};
-use std::path::Path;
 
 const MOST_UNREACHED: usize = 50;
 const MOST_SLOW: usize = 5;
 
+/// The status tells of every file, even if nobody reads the reports to their end.
 pub fn run(options: &Check, output: &mut Output) -> Result<(), Failure> {
-    for path in &options.paths {
-        match read_grammar(path) {
-            Ok(bytes) => check(path, &bytes, options, output)?,
-            Err(failure) => output.get_past(failure)?,
+    let mut written = Ok(());
+    let mut say = |report: String, is_fault: bool, output: &mut Output| {
+        if is_fault {
+            output.note_rejection();
         }
-        output.flush()?;
+        if written.is_ok() {
+            written = output.write(report).and_then(|()| output.flush());
+        }
+    };
+    for path in &options.paths {
+        let (file, bytes) = match read_grammar(path) {
+            Ok(bytes) => (path.display().to_string(), bytes),
+            Err(failure) => {
+                output.get_past(failure)?;
+                continue;
+            }
+        };
+        let compiled = Notice::during(&format!("checking {file}"), || Compiled::new(path, &bytes));
+        say(report(&file, &compiled), !compiled.is_sound(), output);
+        let (activity, max_len) =
+            (format!("searching {file} for an ambiguous text"), usize::from(options.max_len));
+        if let Some(found) = options
+            .ambiguity
+            .then(|| Notice::during(&activity, || compiled.ambiguity(max_len)))
+            .flatten()
+        {
+            let is_fault = matches!(found, Ambiguity::Found { .. });
+            say(
+                format!("{file}: {}", finding(found, max_len, &compiled.unsearched())),
+                is_fault,
+                output,
+            );
+        }
     }
-    Ok(())
+    written
 }
 
-fn check(path: &Path, bytes: &[u8], options: &Check, output: &mut Output) -> Result<(), Failure> {
-    let file = path.display();
-    let compiled = Notice::during(&format!("checking {file}"), || Compiled::new(path, bytes));
-    let mut lines = Vec::from_iter(compiled.diagnostics().map(|text| format!("{text}\n")));
+fn report(file: &str, compiled: &Compiled) -> String {
     let warnings = compiled.diagnostics().filter(|text| text.starts_with("warning")).count();
-    let notes = unreached(&compiled).into_iter().chain(slow(&compiled));
-    lines.extend(notes.map(|note| format!("{file}: {note}")));
-    lines.push(match (compiled.is_sound(), warnings) {
-        (false, _) => format!("{file}: has errors"),
-        (true, 0) => format!("{file}: ok"),
-        (true, 1) => format!("{file}: ok, with 1 warning"),
-        (true, _) => format!("{file}: ok, with {warnings} warnings"),
-    });
-    output.write(lines.join("\n") + "\n")?;
-    output.flush()?;
-
-    let search = || {
-        Notice::during(&format!("searching {file} for an ambiguous text"), || {
-            compiled.ambiguity(options.max_len)
-        })
+    let verdict = match (compiled.is_sound(), warnings) {
+        (false, _) => "has errors".to_owned(),
+        (true, 0) => "no errors".to_owned(),
+        (true, 1) => "no errors, 1 warning".to_owned(),
+        (true, _) => format!("no errors, {warnings} warnings"),
     };
-    let found = options.ambiguity.then(search).flatten();
-    if !compiled.is_sound() || matches!(found, Some(Ambiguity::Found { .. })) {
-        output.note_rejection();
-    }
-    found.map_or(Ok(()), |found| {
-        output.write(format!("{file}: {}", finding(found, options.max_len, compiled.has_skips())))
-    })
+    let notes = unreached(compiled).into_iter().chain(slow(compiled)).chain([verdict]);
+    compiled
+        .diagnostics()
+        .map(|text| format!("{text}\n\n"))
+        .chain(notes.map(|note| format!("{file}: {note}\n")))
+        .collect()
 }
 
 fn unreached(compiled: &Compiled) -> Option<String> {
@@ -77,8 +90,11 @@ fn slow(compiled: &Compiled) -> Vec<String> {
     shown.chain(more).collect()
 }
 
-fn finding(ambiguity: Ambiguity, max_len: usize, has_skips: bool) -> String {
-    let untried = if has_skips { "; texts with comments were not tried" } else { "" };
+fn finding(ambiguity: Ambiguity, max_len: usize, unsearched: &[&str]) -> String {
+    let untried = match unsearched {
+        [] => String::new(),
+        _ => format!("; the search leaves out {}", unsearched.join(", and ")),
+    };
     match ambiguity {
         Ambiguity::Found { text, derivations } => {
             let [one, other] = derivations

@@ -20,7 +20,7 @@ impl Desk {
     fn set_up(self) -> Desk {
         run(BUNDLED.command("list grammars/story.bnf").current_dir(ROOT), "").ok();
         for library in entries(&cache(), "library") {
-            let copy = self.0.join("cache/builds").join(library.file_name().unwrap());
+            let copy = self.0.join("cache/bnfkiln/builds").join(library.file_name().unwrap());
             fs::create_dir_all(&copy).unwrap();
             for file in library.read_dir().unwrap().map(Result::unwrap) {
                 fs::copy(file.path(), copy.join(file.file_name())).unwrap();
@@ -53,7 +53,7 @@ impl Desk {
 }
 
 fn entries(cache: &Path, kind: &str) -> Vec<PathBuf> {
-    let all = cache.join("builds").read_dir().unwrap().map(Result::unwrap);
+    let all = cache.join("bnfkiln/builds").read_dir().unwrap().map(Result::unwrap);
     all.filter(|entry| entry.file_name().to_string_lossy().starts_with(kind))
         .map(|entry| entry.path())
         .collect()
@@ -151,10 +151,10 @@ fn runs_at_once_and_after_a_kill_or_damage_give_the_right_answer() {
 fn the_cache_is_private_and_one_that_cannot_be_made_is_an_error() {
     use std::os::unix::fs::PermissionsExt;
     let desk = Desk::with("private", &[("a.bnf", "<s> ::= a")]);
-    fs::create_dir_all(desk.0.join("cache/builds")).unwrap();
+    fs::create_dir_all(desk.0.join("cache/bnfkiln/builds")).unwrap();
     desk.cli("diagram a.bnf", "").ok();
     assert_eq!(
-        fs::metadata(desk.0.join("cache/builds")).unwrap().permissions().mode() & 0o777,
+        fs::metadata(desk.0.join("cache/bnfkiln/builds")).unwrap().permissions().mode() & 0o777,
         0o700
     );
     let ran = run(desk.command("match a.bnf").env("BNFKILN_CACHE", "a.bnf/cache"), "");
@@ -167,7 +167,7 @@ fn without_rustc_a_file_can_be_checked_and_read_but_not_run() {
     let ran = desk.without_rustc("match a.bnf");
     assert!(ran.status == 2 && ran.stderr.contains("https://rustup.rs"), "{}", ran.stderr);
     assert!(desk.without_rustc("code a.bnf").ok().contains("<s> ::= a"));
-    assert_eq!(desk.without_rustc("check a.bnf").ok(), "a.bnf: ok\n");
+    assert_eq!(desk.without_rustc("check a.bnf").ok(), "a.bnf: no errors\n");
     let ran = desk.without_rustc("match bad.bnf");
     assert!(
         ran.status == 2
@@ -181,8 +181,9 @@ fn check_reports_on_each_file() {
     let files = [
         ("sum.bnf", "<e> ::= <e> + <e> | n\n<spare> ::= λ"),
         ("bad.bnf", "<s> ::= <t>"),
+        ("loop.bnf", "<s> ::= <s> | a"),
         ("mirror.bnf", "%spacing none\n<p> ::= a<p>a | b<p>b | a | b"),
-        ("runs.bnf", "%notation ebnf\n%spacing none\ns = [ab]* [bc]*"),
+        ("runs.bnf", "%notation ebnf\n%spacing none\ns = [ab]+ [bc]+"),
     ];
     let desk = Desk::with("check", &files);
     let status = |arguments: &str| desk.cli(&format!("check {arguments}"), "").status;
@@ -195,10 +196,18 @@ fn check_reports_on_each_file() {
         "sum.bnf --max-len 8",
     ];
     assert_eq!(cases.map(status), [0, 1, 0, 1, 2, 2]);
-    let ran =
-        desk.cli("check sum.bnf gone.bnf bad.bnf mirror.bnf runs.bnf --ambiguity --max-len 9", "");
+    let ran = desk.cli(
+        "check sum.bnf gone.bnf bad.bnf loop.bnf mirror.bnf runs.bnf --ambiguity --max-len 9",
+        "",
+    );
     assert!(ran.stderr.starts_with("bnfkiln: gone.bnf: "));
     insta::assert_snapshot!(ran.stdout);
+
+    let closed = std::io::pipe().unwrap().1;
+    assert_eq!(
+        desk.command("check sum.bnf bad.bnf").stdout(closed).status().unwrap().code(),
+        Some(1)
+    );
 }
 
 #[test]

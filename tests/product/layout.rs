@@ -94,8 +94,13 @@ impl Visit<'_> for Paths {
         };
         // In a module that is written out, the first `super` is the file itself.
         self.found.push(
-            [&self.prefix[self.depth.min(usize::from(self.prefix.first().is_some_and(|first| first == "super")))..], &[leaf]]
-                .concat(),
+            [
+                &self.prefix[self
+                    .depth
+                    .min(usize::from(self.prefix.first().is_some_and(|first| first == "super")))..],
+                &[leaf],
+            ]
+            .concat(),
         );
     }
 

@@ -20,13 +20,14 @@ const LARGEST: u64 = 512 << 20;
 const IN_USE: Duration = Duration::from_secs(60);
 const SEAL: &str = "seal";
 const UNFINISHED: &str = "unfinished";
+const KINDS: [&str; 4] = ["library", "code", "program", UNFINISHED];
 const ADVICE: &str = "set BNFKILN_CACHE to a folder that you own and can write to";
 
 pub struct Cache {
     folder: PathBuf,
 }
 
-/// The name of an entry.
+/// The name of an entry, of one of the `KINDS`.
 pub fn key(kind: &str, contents: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     contents.hash(&mut hasher);
@@ -41,10 +42,9 @@ impl Cache {
                 .map_err(|error| {
                     Failure::new(format!("cannot find a cache folder: {error}; {ADVICE}"))
                 })?
-                .cache_dir()
-                .join("bnfkiln"),
+                .cache_dir(),
         };
-        let mut cache = Cache { folder: root.join("builds") };
+        let mut cache = Cache { folder: root.join("bnfkiln").join("builds") };
         make_private(&cache.folder).map_err(|error| cache.failure(error))?;
         cache.folder = std::path::absolute(&cache.folder).map_err(|error| cache.failure(error))?;
         Ok(cache)
@@ -109,12 +109,15 @@ impl Cache {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.folder)? {
             let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
+            // Whatever else has come to lie here is not ours to remove.
+            let kind = name
+                .to_str()
+                .and_then(|name| name.split_once('-'))
+                .filter(|parts| u64::from_str_radix(parts.1, 16).is_ok());
+            let Some((kind, _)) = kind.filter(|(kind, _)| KINDS.contains(kind)) else { continue };
             match fs::metadata(path.join(SEAL)).and_then(|seal| seal.modified()) {
-                Ok(used) if !name.to_string_lossy().starts_with(UNFINISHED) => {
-                    entries.push((Reverse(used), path))
-                }
-                _ if path.is_dir() => remove(&path),
-                _ => {}
+                Ok(used) if kind != UNFINISHED => entries.push((Reverse(used), path)),
+                _ => remove(&path),
             }
         }
         entries.sort();
@@ -170,6 +173,8 @@ fn checksum(entry: &Path) -> io::Result<String> {
     let mut hasher = FxHasher::default();
     for file in files_in(entry)?.iter().filter(|&file| *file != entry.join(SEAL)) {
         (file.file_name(), fs::read(file)?).hash(&mut hasher);
+        #[cfg(unix)]
+        (std::os::unix::fs::MetadataExt::mode(&fs::metadata(file)?) & 0o100).hash(&mut hasher);
     }
     Ok(hasher.finish().to_string())
 }
@@ -188,16 +193,22 @@ mod tests {
     }
 
     #[test]
-    fn the_entries_unused_for_longest_go_first_and_none_in_use() {
+    fn the_entries_unused_for_longest_go_first_and_none_that_is_in_use_or_not_ours() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache { folder: folder.path().to_owned() };
-        let entries = [("found", 400), ("old", 300), ("newer", 200), ("in-use", 0)]
-            .map(|(key, idle)| make(&cache, key, idle));
-        cache.find("found").unwrap();
+        let entries = [
+            ("code-f", 400),
+            ("code-3", 300),
+            ("code-2", 200),
+            ("code-0", 0),
+            ("code-of-mine", 900),
+        ]
+        .map(|(key, idle)| make(&cache, key, idle));
+        cache.find("code-f").unwrap();
         cache.trim(3500).unwrap();
-        assert_eq!(entries.each_ref().map(|entry| entry.exists()), [true, false, true, true]);
+        assert_eq!(entries.each_ref().map(|entry| entry.exists()), [true, false, true, true, true]);
         cache.trim(0).unwrap();
-        assert_eq!(entries.map(|entry| entry.exists()), [true, false, false, true]);
+        assert_eq!(entries.map(|entry| entry.exists()), [true, false, false, true, true]);
     }
 
     #[test]

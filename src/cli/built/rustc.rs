@@ -21,6 +21,13 @@ impl Rustc {
     pub fn find(folder: &Path) -> Result<Rustc, Failure> {
         let program =
             std::env::var_os("RUSTC").filter(|path| !path.is_empty()).unwrap_or("rustc".into());
+        // A relative path is from the user's folder.
+        let has_folder = Path::new(&program).components().count() > 1;
+        let program = if has_folder {
+            std::path::absolute(program).map_err(Failure::new)?.into()
+        } else {
+            program
+        };
         let mut rustc = Rustc { program, folder: folder.to_owned(), version: String::new() };
         rustc.version = rustc.run(["-vV"])?;
         let least = env!("CARGO_PKG_RUST_VERSION");

@@ -24,4 +24,4 @@ mod search;
 mod side;
 mod witness;
 
-pub use report::{ambiguity, unreached, Ambiguity};
+pub use report::{ambiguity, unreached, unsearched, Ambiguity};

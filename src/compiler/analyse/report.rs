@@ -8,14 +8,12 @@ use super::search::{Outcome, Search};
 use super::witness::Witness;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{Grammar, RuleId, RuleKind};
+use crate::compiler::ir::{Grammar, Rule, RuleId, RuleKind};
 use crate::compiler::syntax::diagnostic::{printable, shorten};
-use crate::compiler::syntax::source::Source;
+use crate::compiler::syntax::source::{Source, Span};
 use std::collections::HashSet;
 
-/// No longer text is looked for.
-const LONGEST_TEXT: usize = 10_000;
-const MOST_LINES: usize = 200;
+const MOST_LINES: usize = 100;
 const DEEPEST_INDENT: usize = 30;
 
 /// What a search for a text with two derivations found.
@@ -51,12 +49,27 @@ pub fn unreached(grammar: &Grammar) -> Vec<RuleId> {
     grammar.symbol_ids().filter(|symbol| !is_reached[symbol.0]).collect()
 }
 
+/// The constructs of `grammar` in which some readers would count more derivations than the search.
+pub fn unsearched(grammar: &Grammar, facts: &Facts) -> Vec<&'static str> {
+    let has_empty_turn = |rule: &Rule| {
+        rule.kind == RuleKind::Turns && rule.items().all(|item| facts.is_nullable(item))
+    };
+    let is_opaque = !grammar.exclusions.is_empty()
+        || grammar.symbols.iter().any(|symbol| symbol.reserved.is_some());
+    let constructs = [
+        (!grammar.skips.is_empty(), "comments"),
+        (is_opaque, "the inside of `-` and `%reserve`"),
+        (grammar.rules.iter().any(has_empty_turn), "empty turns of a repeat"),
+    ];
+    constructs.into_iter().filter_map(|(is_there, name)| is_there.then_some(name)).collect()
+}
+
 /// Among the texts of the start symbol that have up to `max_len` bytes.
 pub fn ambiguity(grammar: &Grammar, facts: &Facts, source: &Source, max_len: usize) -> Ambiguity {
     let rules = Rules::of(grammar, facts);
     let shortest = Shortest::of(&rules);
     let bounds = Bounds::of(&rules, &shortest);
-    let search = Search::new(&rules, &shortest, &bounds, max_len.min(LONGEST_TEXT) as u32);
+    let search = Search::new(&rules, &shortest, &bounds, max_len.min(u16::MAX.into()) as u32);
     match partings(&rules, &bounds).map_or(Outcome::NoneBelow(0), |partings| search.run(partings)) {
         Outcome::NoneBelow(len) => Ambiguity::NoneBelow(len as usize),
         Outcome::Found(events) => {
@@ -88,19 +101,12 @@ impl Outline<'_> {
         let (mut lines, mut due) = (Vec::new(), vec![(roots[side], 0, None)]);
         while let Some((index, depth, parent)) = due.pop().filter(|_| lines.len() < MOST_LINES) {
             let rule = parts[index].node.and_then(|node| self.rules.rules[node.0]);
-            // The turns of one repeat are rules of one choice point.
-            let is_rest = |rule: &RuleId| {
-                self.grammar[*rule].kind == RuleKind::Turns
-                    && parent == Some(self.grammar[*rule].point)
-            };
-            let shown = rule.filter(|rule| !is_rest(rule));
+            let repeat = rule.and_then(|rule| self.repeat_of(rule));
+            let shown = rule.filter(|_| repeat.is_none() || repeat != parent);
             lines.extend(shown.map(|rule| self.line(rule, index, depth)));
             if depth == 0 || shown.is_none() || !shared.contains(&index) {
-                let (depth, point) = (
-                    depth + usize::from(shown.is_some()),
-                    rule.map(|rule| self.grammar[rule].point),
-                );
-                due.extend(parts[index].children.iter().rev().map(|&child| (child, depth, point)));
+                let depth = depth + usize::from(shown.is_some());
+                due.extend(parts[index].children.iter().rev().map(|&child| (child, depth, repeat)));
             }
         }
         let width = lines.iter().map(|line| line.0.chars().count()).max().unwrap_or(0);
@@ -112,29 +118,42 @@ impl Outline<'_> {
         ) + more
     }
 
+    /// Where the repeat is written that `rule` is a part of: its needed turns, or some that may follow.
+    fn repeat_of(&self, rule: RuleId) -> Option<Span> {
+        let of_turns =
+            |rule: &Rule| (rule.kind == RuleKind::Turns).then(|| rule.alternatives[0].span);
+        match (self.grammar[rule].kind, &self.grammar[rule].alternatives[..]) {
+            (RuleKind::Group, [only]) => of_turns(&self.grammar[only.items.last()?.callee()?])
+                .filter(|&span| span == only.span),
+            _ => of_turns(&self.grammar[rule]),
+        }
+    }
+
     /// The node with its text, and where its alternative is written.
     fn line(&self, rule: RuleId, index: usize, depth: usize) -> (String, String) {
         let (part, alternatives) = (&self.witness.parts[index], &self.grammar[rule].alternatives);
         let text = shorten(part.span.clone().map_or("", |span| &self.witness.text[span]));
-        let (name, whole) = match self.grammar[rule].kind {
-            RuleKind::Symbol => (format!("<{}>", self.grammar.name(rule)), None),
-            RuleKind::Turns => ("repeat".to_owned(), Some(alternatives[0].span)),
-            RuleKind::Exclusion(id) => ("exclusion".to_owned(), Some(self.grammar[id].span)),
-            RuleKind::Group | RuleKind::Remainder => ("group".to_owned(), None),
+        let owner = format!("<{}>", self.grammar.name(rule));
+        let part_name =
+            |kind: &str| if depth == 0 { format!("{kind} in {owner}") } else { kind.to_owned() };
+        let (name, whole) = match (self.repeat_of(rule), self.grammar[rule].kind) {
+            (Some(span), _) => (part_name("repeat"), Some(span)),
+            (None, RuleKind::Symbol) => (owner.clone(), None),
+            (None, RuleKind::Exclusion(id)) => {
+                (part_name("exclusion"), Some(self.grammar[id].span))
+            }
+            (None, _) => (part_name("group"), None),
         };
         let taken =
             part.production.and_then(|production| self.rules.productions[production].alternative);
         let place = whole.or(taken.map(|taken| alternatives[taken].span)).map(|span| {
+            let file = &self.source[self.source.file_at(span.start)];
+            let place = format!("{}:{}", file.path.display(), self.source.line_number(span.start));
             let written = Vec::from_iter(self.source.slice(span).split_whitespace()).join(" ");
             let number = taken
                 .filter(|_| whole.is_none() && alternatives.len() > 1)
                 .map(|taken| format!(", alternative {}", taken + 1));
-            format!(
-                "{}{}: {}",
-                self.source.place(span.start),
-                number.unwrap_or_default(),
-                shorten(&written)
-            )
+            format!("{}{}: {}", place, number.unwrap_or_default(), shorten(&written))
         });
         (
             printable(&format!("{}{name} {text:?}", "  ".repeat(depth.min(DEEPEST_INDENT)))),

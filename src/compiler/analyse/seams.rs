@@ -191,10 +191,16 @@ impl<'a> Shortest<'a> {
         })
     }
 
-    /// The text of each of `signs`, on a shortest way between two seams.
-    pub fn texts(&self, signs: &[Sign], from: Seam, to: Seam) -> Vec<String> {
+    /// The text of each of `signs` on a shortest way between two seams, and a node's production.
+    pub fn texts(&self, signs: &[Sign], from: Seam, to: Seam) -> Vec<(String, Option<usize>)> {
         let seams = self.ways(signs, from)[to as usize].take().map_or(Vec::new(), |way| way.seams);
-        stretches(signs, from, &seams).map(|stretch| self.text(stretch)).collect()
+        let production = |(sign, from, to): (Sign, Seam, Seam)| match sign {
+            Sign::Call(node) => Some(self.best[node.0][from as usize][to as usize].as_ref()?.0),
+            _ => None,
+        };
+        stretches(signs, from, &seams)
+            .map(|stretch| (self.text(stretch), production(stretch)))
+            .collect()
     }
 
     fn text(&self, stretch: (Sign, Seam, Seam)) -> String {
@@ -248,7 +254,10 @@ mod tests {
         let shortest = |spacing: &str| {
             let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\ns = 'if' ('é' | [X-Z]) ('a' 'b' | '+' '+' '+') 'c'?"));
             let rules = Rules::of(&grammar, &facts);
-            Shortest::of(&rules).texts(&[Sign::Call(Node::TOP)], Seam::Blank, Seam::Blank).concat()
+            Shortest::of(&rules)
+                .texts(&[Sign::Call(Node::TOP)], Seam::Blank, Seam::Blank)
+                .remove(0)
+                .0
         };
         assert_eq!(["none", "words", "tokens"].map(shortest), ["ifXab", "if X a b", "if X+++"]);
     }

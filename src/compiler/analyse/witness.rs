@@ -11,10 +11,10 @@ use std::ops::Range;
 pub struct Part {
     /// `None` for a character or a gap.
     pub node: Option<Node>,
-    /// `None` where both derivations have any shortest text of the node.
     pub production: Option<usize>,
     /// Without the gaps at its ends. `None` if it has no text.
     pub span: Option<Range<usize>>,
+    /// None where both derivations have any shortest text of the node.
     pub children: Vec<usize>,
 }
 
@@ -33,23 +33,25 @@ impl Witness {
         // What was found last lies furthest left.
         for event in events.iter().rev() {
             match event {
-                Event::Context(context) => witness.text.extend(texts(&context[0])),
-                Event::Claimed(stretch) => stack.extend(
-                    stretch
-                        .0
-                        .iter()
-                        .zip(texts(stretch))
-                        .map(|(&sign, text)| witness.leaf(sign, &text)),
-                ),
+                Event::Context(context) => {
+                    witness.text.extend(texts(&context[0]).into_iter().map(|text| text.0))
+                }
+                Event::Claimed(stretch) => {
+                    stack.extend(
+                        stretch.0.iter().zip(texts(stretch)).map(|(&sign, (text, production))| {
+                            witness.leaf(sign, &text, production)
+                        }),
+                    )
+                }
                 _ => {}
             }
         }
         let mut stacks = [stack.clone(), stack];
         for event in events {
             match *event {
-                Event::Gap(side) => stacks[side].push(witness.leaf(Sign::End, "")),
+                Event::Gap(side) => stacks[side].push(witness.leaf(Sign::End, "", None)),
                 Event::Character(character, as_text) => {
-                    let leaf = witness.leaf(Sign::End, &String::from_iter(character));
+                    let leaf = witness.leaf(Sign::End, &String::from_iter(character), None);
                     stacks
                         .iter_mut()
                         .zip(as_text)
@@ -67,7 +69,9 @@ impl Witness {
                         witness.parts.insert_full(Part { node, production, span, children }).0,
                     );
                 }
-                Event::Context(ref context) => witness.text.extend(texts(&context[1])),
+                Event::Context(ref context) => {
+                    witness.text.extend(texts(&context[1]).into_iter().map(|text| text.0))
+                }
                 Event::Nothing | Event::Claimed(_) => {}
             }
         }
@@ -75,7 +79,7 @@ impl Witness {
     }
 
     /// Appends `text`, which `sign` stands for.
-    fn leaf(&mut self, sign: Sign, text: &str) -> usize {
+    fn leaf(&mut self, sign: Sign, text: &str, production: Option<usize>) -> usize {
         let start = self.text.len();
         self.text.push_str(text);
         let span = Some(start..self.text.len())
@@ -84,6 +88,6 @@ impl Witness {
             Sign::Call(node) => Some(node),
             _ => None,
         };
-        self.parts.insert_full(Part { node, production: None, span, children: Vec::new() }).0
+        self.parts.insert_full(Part { node, production, span, children: Vec::new() }).0
     }
 }

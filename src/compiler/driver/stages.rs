@@ -96,9 +96,11 @@ impl Compiled {
         self.program.is_some()
     }
 
-    /// Whether it has `%skip` symbols.
-    pub fn has_skips(&self) -> bool {
-        self.program.as_ref().is_some_and(|program| !program.grammar.skips.is_empty())
+    /// What it has that the search for an ambiguous text does not look into.
+    pub fn unsearched(&self) -> Vec<&'static str> {
+        self.program
+            .as_ref()
+            .map_or(Vec::new(), |program| analyse::unsearched(&program.grammar, &program.facts))
     }
 
     /// The errors and warnings, as they are shown.
