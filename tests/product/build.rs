@@ -37,7 +37,7 @@ fn editing_a_grammar_changes_its_judge() {
 }
 
 #[test]
-fn a_deleted_grammar_leaves_no_code_behind() {
+fn a_rebuild_follows_an_included_file_and_leaves_no_code_of_a_deleted_grammar() {
     let folder = fresh_folder("deleted");
     let build_and_run = |arguments: &[&str]| {
         run(
@@ -48,24 +48,16 @@ fn a_deleted_grammar_leaves_no_code_behind() {
     };
     let _turn = cargo_turn();
     fs::write(folder.join("brief.bnf"), "<s> ::= a").unwrap();
+    fs::write(folder.join("word.bnf"), "%include \"rfc/word.abnf\"").unwrap();
+    let included = fresh_folder("deleted/rfc").join("word.abnf");
+    fs::write(&included, "word = \"before\"").unwrap();
     let code = build_and_run(&["code", "brief", "--path"]);
     assert!(Path::new(code.trim_end()).exists());
     fs::remove_file(folder.join("brief.bnf")).unwrap();
+    fs::write(&included, "word = \"after\"").unwrap();
+    assert_eq!(build_and_run(&["generate", "word"]), "after\n");
     assert!(!build_and_run(&["list"]).contains("brief") && !Path::new(code.trim_end()).exists());
     assert!(!Path::new(code.trim_end()).with_extension("tables").exists());
-}
-
-#[test]
-fn editing_an_included_file_rebuilds() {
-    let (folder, inner) = (fresh_folder("including"), fresh_folder("including/rfc"));
-    fs::write(folder.join("word.bnf"), "%include \"rfc/word.abnf\"").unwrap();
-    let _turn = cargo_turn();
-    for word in ["before", "after"] {
-        fs::write(inner.join("word.abnf"), format!("word = \"{word}\"")).unwrap();
-        let mut generate = cargo(["run", "--quiet"]);
-        generate.args(["--", "generate", "word"]).env("BNFKILN_GRAMMARS", &folder);
-        assert_eq!(run(&mut generate, "").ok(), format!("{word}\n"));
-    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::model::{Alternative, Folding, Grammar, Item, Repeat, Spacing};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Past this many forms for one item, texts of that length are not counted.
-const MOST_FORMS: usize = 1500;
+const MOST_FORMS: usize = 600;
 
 /// Gaps in a row are one, of the stricter kind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
