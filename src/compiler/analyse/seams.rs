@@ -87,14 +87,15 @@ pub struct Way {
     pub seams: Vec<Seam>,
 }
 
+type BySeam<T> = [T; SEAMS];
 /// By the seam at its end.
-pub type Ways = [Option<Way>; SEAMS];
+pub type Ways = BySeam<Option<Way>>;
 
 pub struct Shortest<'a> {
     rules: &'a Rules,
     samples: Vec<Vec<char>>,
     /// For each node, and the seams at its start and its end: the production and the way.
-    best: Vec<[[Option<(usize, Way)>; SEAMS]; SEAMS]>,
+    best: Vec<BySeam<BySeam<Option<(usize, Way)>>>>,
 }
 
 impl<'a> Shortest<'a> {
