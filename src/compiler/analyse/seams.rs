@@ -91,11 +91,14 @@ type BySeam<T> = [T; SEAMS];
 /// By the seam at its end.
 pub type Ways = BySeam<Option<Way>>;
 
+/// A production and its way, if there is one.
+type Best = Option<(usize, Way)>;
+
 pub struct Shortest<'a> {
     rules: &'a Rules,
     samples: Vec<Vec<char>>,
-    /// For each node, and the seams at its start and its end: the production and the way.
-    best: Vec<BySeam<BySeam<Option<(usize, Way)>>>>,
+    /// For each node, and the seams at its start and its end.
+    best: Vec<BySeam<BySeam<Best>>>,
 }
 
 impl<'a> Shortest<'a> {
