@@ -5,9 +5,16 @@ use super::config::{at, cargo_out_dir, deliver, report, watched_grammars, write_
 use super::stages::{fingerprint, Compiled};
 use crate::compiler::emit::{self, Listed};
 use crate::compiler::syntax::diagnostic::Severity;
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::sync::Mutex;
+use std::{env, fs, io, thread};
+
+/// Each large grammar takes some hundred MB.
+const MOST_AT_ONCE: usize = 4;
+/// As much as a main thread has.
+const STACK: usize = 8 << 20;
 
 /// Compiles `grammars/` and the folder that `BNFKILN_GRAMMARS` names.
 pub fn bundle() {
@@ -38,10 +45,7 @@ fn try_bundle() -> io::Result<()> {
     let out_dir = cargo_out_dir()?;
     let compiled = out_dir.join("grammars");
     fs::create_dir_all(&compiled).map_err(at(&compiled))?;
-    let grammars = watched_grammars(&folders)?
-        .into_iter()
-        .map(|(name, path)| compile_if_changed(name, &path, &compiled));
-    let grammars = grammars.collect::<io::Result<Vec<_>>>()?;
+    let grammars = compile_all(watched_grammars(&folders)?, &compiled)?;
     remove_all_but(&compiled, &grammars)?;
     let (modules, catalogue) = emit::index(&grammars);
     write_if_changed(&out_dir.join("modules.rs"), &modules)?;
@@ -53,6 +57,31 @@ fn try_bundle() -> io::Result<()> {
         &out_dir.join("sources.rs"),
         &emit::sources_index(&sources, of_sources, of_compiler),
     )
+}
+
+/// Several at a time, since nothing else of the build can go on meanwhile.
+fn compile_all(files: BTreeMap<String, PathBuf>, out_dir: &Path) -> io::Result<Vec<Listed>> {
+    let due = Mutex::new(files.into_iter());
+    let next = || due.lock().ok()?.next();
+    let work = || {
+        std::iter::from_fn(next)
+            .map(|(name, path)| compile_if_changed(name, &path, out_dir))
+            .collect::<io::Result<Vec<_>>>()
+    };
+    let jobs =
+        env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()).unwrap_or(1).min(MOST_AT_ONCE);
+    thread::scope(|scope| {
+        let helpers =
+            (1..jobs).map(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work));
+        let helpers = helpers.collect::<io::Result<Vec<_>>>()?;
+        let mut grammars = work()?;
+        for helper in helpers {
+            grammars
+                .extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        grammars.sort_by(|one, other| one.name.cmp(&other.name));
+        Ok(grammars)
+    })
 }
 
 /// An edit of one grammar does not cost the time of them all. Their includes lie in the folders

@@ -91,12 +91,15 @@ pub fn deliver(
     out_dir: &Path,
     has_diagram: bool,
 ) -> io::Result<()> {
+    // Another thread's lines must not come between these.
+    let turn = io::stdout().lock();
     for included in &compiled.included {
         println!("cargo::rerun-if-changed={}", one_line(included));
     }
     for (severity, text) in &compiled.diagnostics {
         report(*severity, text);
     }
+    drop(turn);
     if let Some(rust) = compiled.rust() {
         write_if_changed(&out_dir.join(format!("{name}.rs")), &rust.main)?;
         for (file, text) in &rust.tables {
