@@ -83,6 +83,7 @@ fn an_export_holds_only_what_its_command_uses() {
 }
 
 #[test]
+#[ignore = "builds many exports; .ci/run includes it"]
 fn every_command_exports_with_every_kind_of_machine() {
     assert_like_the_command("translate", "postfix", &["1+2*3\n1+\n4"]);
     assert_like_the_command("translate --whole", "postfix", &["1+\n2", "1\n2"]);
@@ -117,6 +118,7 @@ fn least_size(arguments: &str) -> usize {
 }
 
 #[test]
+#[ignore = "builds many exports; .ci/run includes it"]
 fn the_least_size_is_exact_and_its_file_still_answers() {
     let cases = [
         ("phrase-generator", "noun\nnoun", "generates more slowly", "dog\nfish\n"),
