@@ -24,6 +24,7 @@
 //! # Features
 //!
 //! - `bundled` (default): the `grammars` module and the binaries.
+//! - `count` (part of `bundled`): exact counts and uniform texts, which need big integers.
 //! - `compiler`: the `compiler` module, which compiles your own grammars in `build.rs`.
 //!   [`include_grammar!`] then includes them.
 
@@ -47,6 +48,8 @@ pub mod runtime;
 pub mod console;
 
 pub use runtime::api::{Children, Descendants, Generator, Matcher, Node, Symbol, Tree};
+#[cfg(feature = "count")]
+pub use runtime::api::{Count, Uniform};
 pub use runtime::matching::Mismatch;
 pub use runtime::tables::{Error, ErrorKind};
 

@@ -1,19 +1,22 @@
 //! What generated code calls. Each folder imports only those before it here: `tables`,
-//! `text`, `matching`, `parse`, `generate`, `suites`, `api`.
+//! `text`, `matching`, `parse`, `generate`, `measure`, `count`, `suites`, `api`.
 //!
-//! `bnfkiln export` copies the items that a program uses into one module, so no two
-//! items of the runtime, `format` and `console` share a name. What it can copy keeps to
-//! Rust 1.56, and to what editions 2015 and 2021 have in common.
+//! `bnfkiln export` copies the items that a program uses into one module, so no two items that it
+//! can copy share a name. They keep to Rust 1.56, and to what editions 2015 and 2021 have in common.
+//! It takes nothing from `measure`, `count`, `suites` and `api/steering`.
 
 #[clippy::msrv = "1.56"]
-pub(crate) mod api;
+pub mod api;
+#[cfg(feature = "count")]
+mod count;
 #[clippy::msrv = "1.56"]
 pub(crate) mod generate;
 #[clippy::msrv = "1.56"]
 pub(crate) mod matching;
+pub mod measure;
 #[clippy::msrv = "1.56"]
 pub(crate) mod parse;
-pub(crate) mod suites;
+pub mod suites;
 #[clippy::msrv = "1.56"]
 pub(crate) mod tables;
 #[clippy::msrv = "1.56"]

@@ -29,6 +29,8 @@ const LAYERS: [&[&str]; 2] = [
         "runtime/matching",
         "runtime/parse",
         "runtime/generate",
+        "runtime/measure",
+        "runtime/count",
         "runtime/suites",
         "runtime/api",
         "runtime",
@@ -172,12 +174,20 @@ fn a_folder_imports_only_those_before_it() {
 
 #[test]
 fn items_that_an_export_puts_in_one_module_have_different_names() {
+    let never_copied = [
+        "compiler",
+        "cli",
+        "runtime/measure",
+        "runtime/count",
+        "runtime/suites",
+        "runtime/api/steering",
+    ];
     let mut homes = BTreeMap::new();
     for (module, file) in modules() {
         for item in file
             .items
             .iter()
-            .filter(|_| !module.starts_with("compiler") && !module.starts_with("cli"))
+            .filter(|_| !never_copied.iter().any(|folder| module.starts_with(folder)))
         {
             let name = match item {
                 syn::Item::Const(syn::ItemConst { ident, .. })

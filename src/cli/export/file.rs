@@ -16,6 +16,14 @@ const HEADING: &str =
 /// The library imports these for their methods, and need not name them.
 const TRAITS: [&str; 6] = ["BuildHasher", "Hasher", "Read", "TryFrom", "TryInto", "Write"];
 
+const NEVER_COPIED: [&str; 5] = [
+    "src/cli/",
+    "src/runtime/measure/",
+    "src/runtime/count/",
+    "src/runtime/suites/",
+    "src/runtime/api/steering/",
+];
+
 /// What a file can do without, in the order in which it is given up.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Saving {
@@ -91,15 +99,22 @@ fn library_stand_ins(
     saving: Saving,
 ) -> Vec<(&'static str, StandIn)> {
     let value = |text: &str| StandIn::Value(text.to_owned());
-    // Old compilers cannot ask for a terminal or for memory, and only `--max-len` needs `squeeze`.
+    // Old compilers cannot ask for a terminal or for memory.
     let mut items = vec![
         ("is_terminal", value("false")),
         ("caret_lines", value("String::new()")),
         ("could_grow", value("true")),
-        ("squeeze", value("None")),
     ];
-    // No export makes suites or trees, but a call of `Iterator::all` or `str::parse` would keep them.
-    items.extend([("all", StandIn::Absent), ("parse", StandIn::Absent)]);
+    // No export has options for lengths.
+    items.extend([
+        ("Measured", value("()")),
+        ("write_measured", value("Err(self.blame(symbol, Cause::too_long(self.limit())))")),
+        ("blame", value("self.grammar.error(symbol, cause)")),
+        ("write_nearest", value("Ok(())")),
+        ("limit_for", value("DEFAULT_MAX_LEN")),
+    ]);
+    // No export makes trees, but a call of `str::parse` would keep them.
+    items.push(("parse", StandIn::Absent));
     if driver.traits.stop.is_none() {
         items.push(("is_stop", value("Ok(false)")));
     }
@@ -136,7 +151,9 @@ fn grammar_stand_ins(driver: &Driver, saving: Saving) -> [(&'static str, StandIn
 /// The files that an export copies from. A `mod.rs` holds no items.
 fn library() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     let has_items = |path: &str| {
-        !path.ends_with("/mod.rs") && path != "src/lib.rs" && !path.starts_with("src/cli/")
+        !path.ends_with("/mod.rs")
+            && path != "src/lib.rs"
+            && !NEVER_COPIED.iter().any(|folder| path.starts_with(folder))
     };
     SOURCES.iter().filter(move |(path, _)| has_items(path))
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Item, UseTree};
 
-/// What an export has for the value of a constant or static, or for the body of a function.
+/// What an export has for the value of a constant, static or type alias, or for the body of a function.
 #[derive(Clone)]
 pub enum StandIn {
     Value(String),
@@ -112,6 +112,11 @@ impl Visit<'_> for File<'_> {
             Item::Fn(function) => self.set_body(&function.sig.ident, range_of(&function.block)),
             Item::Const(constant) => self.set_value(&constant.ident, &constant.expr),
             Item::Static(table) => self.set_value(&table.ident, &table.expr),
+            Item::Type(alias) => {
+                if let Some(StandIn::Value(text)) = self.stand_in(&alias.ident) {
+                    self.edits.replace(range_of(&alias.ty), text);
+                }
+            }
             _ => {}
         }
         visit::visit_item(self, item);

@@ -69,6 +69,7 @@ pub fn describe(grammar: &Grammar, rule: RuleId) -> String {
         RuleKind::Group => format!("a group in <{name}>"),
         RuleKind::Turns => format!("a repeat in <{name}>"),
         RuleKind::Exclusion(_) => format!("an exclusion in <{name}>"),
+        RuleKind::Integers(_) => format!("the numerals of <{name}>"),
         RuleKind::Remainder => format!("the rest of a text that is not excluded from <{name}>"),
     }
 }

@@ -132,6 +132,12 @@ impl<'a> Drawing<'a> {
     fn alternatives(&mut self, rule: RuleId) -> Box<dyn Node> {
         let grammar = &self.program.grammar;
         let reserved = grammar.symbols.get(rule.0).and_then(|symbol| symbol.reserved.as_ref());
+        if let Some(range) = grammar.integers(rule) {
+            return Box::new(Terminal::new(format!(
+                "an integer from {} to {}",
+                range.low, range.high
+            )));
+        }
         match (grammar[rule].kind, reserved) {
             (RuleKind::Exclusion(exclusion), _) => {
                 let kept = self.alternatives(grammar[exclusion].kept);

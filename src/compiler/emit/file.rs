@@ -17,7 +17,7 @@ pub const TABLE_FILES: [(&str, &str); 6] = [
     ("network", "The rules' automata over bytes, for the general machine and for explanations."),
     ("parsing", "The lexers and LR automata that find derivations, for trees and translations."),
     ("translating", "The tables of answers, and the outputs of the alternatives."),
-    ("spelling", "The rules' automata over characters, which `generate --all` walks."),
+    ("spelling", "The rules' automata over characters, for `--all`, lengths and counts."),
 ];
 
 /// The generated Rust of one grammar.

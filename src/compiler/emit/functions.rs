@@ -115,6 +115,10 @@ impl<'a> Functions<'a> {
             (true, true, true) => (quote!(w.capital(); w.then(&[Writer::end_capital]);), quote!()),
         };
         let (body, support) = match &rule.alternatives[..] {
+            _ if program.grammar.integers(id).is_some() => {
+                let range = names.table("RANGE", id);
+                (quote!(w.integer(&#range);), quote!())
+            }
             [only] => (self.statements(id, only), quote!()),
             _ => self.choosing(id),
         };

@@ -1,10 +1,11 @@
 //! What the generator's functions choose with, and where a text of each symbol starts.
 
 use super::comment::{class_text, comment, describe};
-use super::data::{number, optional, row, saturated};
+use super::data::{number, optional, saturated};
 use super::emitter::Emitter;
 use super::names::class_name;
-use crate::compiler::ir::{characters, Alternative, ClassId, Item, Policy, RuleId};
+use crate::compiler::ir::integers::Integers;
+use crate::compiler::ir::{characters, Alternative, ClassId, Item, Policy, Repeat, RuleId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -103,7 +104,7 @@ impl Emitter<'_> {
         });
         let classes =
             program.facts.used_classes(grammar).into_iter().map(|class| self.class(class));
-        let (uses, precomputed) = (self.uses(), self.precomputed());
+        let (inventory, precomputed) = (self.inventory(), self.precomputed());
         quote! {
             static GENERATING: GeneratorTables = GeneratorTables {
                 policy: #policy,
@@ -111,14 +112,14 @@ impl Emitter<'_> {
                 rules: #rules,
                 choice_points: #choice_points,
                 capital_pairs: &[#capitals],
-                uses: &USES,
+                inventory: &INVENTORY,
                 cycle: #cycle,
                 most_tallies: #most_tallies,
                 fused_tallies: &TALLIES,
             };
             static ROOTS: [Root; #symbols] = [#roots];
             #(#choices)*
-            #uses
+            #inventory
             #(#classes)*
             #precomputed
         }
@@ -131,35 +132,35 @@ impl Emitter<'_> {
             .filter(|&rule| self.program.facts.used[rule] && grammar[rule].alternatives.len() > 1)
     }
 
-    fn uses(&self) -> TokenStream {
-        let grammar = &self.program.grammar;
-        let mut triples = Vec::new();
-        for rule in grammar.rule_ids() {
-            for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
-                triples.extend(
-                    alternative.callees().map(|callee| [rule.0, index, callee.0].map(saturated)),
-                );
-            }
-        }
-        triples.sort_unstable();
-        triples.dedup();
-        let triples = self.data.packed(triples.as_flattened()).unwrap_or_else(|| {
-            let rows = self.data.lines(triples.chunk_by(|a, b| a[0] == b[0]).map(|same| {
-                format!(
-                    "{} // {}",
-                    row(same.as_flattened()),
-                    describe(grammar, RuleId(same[0][0] as usize))
-                )
-            }));
-            quote!(Numbers::Plain(&[#rows]))
-        });
-        let choices = self.data.lines(
-            self.choosing_rules().map(|rule| format!("&{},", self.names.table("CHOICE", rule))),
-        );
-        let about = comment("For `--cover`. A triple is a rule, one of its alternatives, and a rule which that uses.");
+    fn range(&self, rule: RuleId, Integers { low, high }: Integers) -> TokenStream {
+        let width = |value: i128| value.to_string().len();
+        let [to_low, to_high] = [low, high].map(|end| width(end) - width(0.clamp(low, high)));
+        let (name, point) = (self.names.table("RANGE", rule), self.program.grammar[rule].point.0);
+        let ends = format!("Choice::even({}, {point}, 2, &[{to_low}, {to_high}, 0])", rule.0);
+        let range =
+            self.data.inline(format!("IntegerRange {{ low: {low}, high: {high}, ends: {ends} }}"));
+        quote!(static #name: IntegerRange = #range;)
+    }
+
+    fn inventory(&self) -> TokenStream {
+        let (grammar, used) = (&self.program.grammar, &self.program.facts.used);
+        let list = |kind: &str, rules: Vec<RuleId>| {
+            self.data
+                .lines(rules.into_iter().map(|rule| format!("&{},", self.names.table(kind, rule))))
+        };
+        let (rules, ranges): (Vec<_>, Vec<_>) = (grammar.rule_ids())
+            .filter_map(|rule| Some((rule, self.range(rule, grammar.integers(rule)?))))
+            .unzip();
+        let (choices, listed) =
+            (list("CHOICE", self.choosing_rules().collect()), list("RANGE", rules));
+        let repeats = grammar.repeats.iter().filter(|repeat| used[repeat.first]);
+        let repeats = self.data.lines(repeats.map(|&Repeat { first, last }| {
+            let (last, about) = (last.map(|last| last.0), describe(grammar, first));
+            format!("Turns {{ first: {}, last: {last:?} }}, // {about}", first.0)
+        }));
         quote! {
-            #about
-            static USES: Uses = Uses { choices: &[#choices], triples: #triples };
+            #(#ranges)*
+            static INVENTORY: Inventory = Inventory { choices: &[#choices], ranges: &[#listed], repeats: &[#repeats] };
         }
     }
 }

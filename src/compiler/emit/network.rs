@@ -1,4 +1,4 @@
-//! The two networks: one for the general matcher, one for `--all`.
+//! The two networks: one for the general matcher, one for what is generated.
 
 use super::comment::{comment, describe};
 use super::data::{number, row, saturated};

@@ -22,7 +22,7 @@ impl Emitter<'_> {
             RuleKind::Exclusion(exclusion) => {
                 return comment(&format!("  {}", self.as_written(exclusion)))
             }
-            RuleKind::Remainder => return TokenStream::new(),
+            RuleKind::Remainder | RuleKind::Integers(_) => return TokenStream::new(),
             RuleKind::Symbol if grammar.symbols[rule.0].reserved.is_some() => {
                 return TokenStream::new()
             }

@@ -83,9 +83,10 @@ impl Facts {
         Trim { start: !self.starts_blank[rule], end: !self.ends_blank[rule] }
     }
 
-    /// The classes of the rules that are `used`, in order.
+    /// The classes that the generator draws from, in order.
     pub fn used_classes(&self, grammar: &Grammar) -> BTreeSet<ClassId> {
-        let rules = grammar.rule_ids().filter(|&rule| self.used[rule]);
+        let rules =
+            grammar.rule_ids().filter(|&rule| self.used[rule] && grammar.integers(rule).is_none());
         let class = |item: &Item| if let Item::Class(class) = *item { Some(class) } else { None };
         rules.flat_map(|rule| grammar[rule].items()).filter_map(class).collect()
     }

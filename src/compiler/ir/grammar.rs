@@ -2,13 +2,14 @@
 //! own here, and blanks are explicit gaps.
 
 use super::characters;
+use super::integers::Integers;
 use crate::compiler::graph::Graph;
 use crate::compiler::syntax::source::Span;
 pub use crate::compiler::syntax::{FirstLine, Framing, Spacing};
 pub use crate::format::Policy;
 use regex_syntax::hir::ClassUnicode;
 
-/// The named symbols come first, in the order of the file.
+/// The named symbols come first, in the order of the file, and the integer ranges last among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RuleId(pub usize);
 
@@ -17,6 +18,9 @@ pub struct ClassId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExclusionId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IntegersId(pub usize);
 
 /// A place that keeps its own turn under `%choice per-symbol`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +31,8 @@ pub struct Grammar {
     pub rules: Vec<Rule>,
     pub classes: Vec<Class>,
     pub exclusions: Vec<Exclusion>,
+    pub ranges: Vec<Integers>,
+    pub repeats: Vec<Repeat>,
     pub choice_points: usize,
     pub start: RuleId,
     pub stop: Option<RuleId>,
@@ -64,6 +70,14 @@ pub struct Exclusion {
     pub span: Span,
 }
 
+/// The turns that a repeat other than `?` may take.
+#[derive(Clone, Copy)]
+pub struct Repeat {
+    pub first: RuleId,
+    /// `None` if there is no most.
+    pub last: Option<RuleId>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RuleKind {
     Symbol,
@@ -75,6 +89,8 @@ pub enum RuleKind {
     Exclusion(ExclusionId),
     /// What can follow some start of a text that `-` or `%reserve` leaves.
     Remainder,
+    /// The numerals of a range, in blocks with weights by their size. Its generator draws a number.
+    Integers(IntegersId),
 }
 
 #[derive(Clone)]
@@ -246,6 +262,14 @@ impl Grammar {
 
     pub fn symbol_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
         (0..self.symbols.len()).map(RuleId)
+    }
+
+    /// The range that `rule` spells out, if it does.
+    pub fn integers(&self, rule: RuleId) -> Option<Integers> {
+        match self[rule].kind {
+            RuleKind::Integers(range) => Some(self.ranges[range.0]),
+            _ => None,
+        }
     }
 
     /// The symbols in the order in which they are served from a budget.

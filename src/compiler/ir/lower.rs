@@ -1,9 +1,10 @@
 //! Syntax tree to IR: resolves names and turns EBNF and spacing into plain rules.
 
 use super::grammar::{
-    push_item, Alternative, Case, ChoicePoint, Exclusion, ExclusionId, Gap, Grammar, Item, Output,
-    Policy, Rule, RuleId, RuleKind, Spacing, Symbol, Text,
+    push_item, Alternative, Case, ChoicePoint, Exclusion, ExclusionId, Gap, Grammar, IntegersId,
+    Item, Output, Policy, Repeat, Rule, RuleId, RuleKind, Spacing, Symbol, Text,
 };
+use super::integers::{Block, Integers};
 use super::undefined::Undefined;
 use super::{characters, exclusion, keywords};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Severity};
@@ -15,6 +16,8 @@ use indexmap::{IndexMap, IndexSet};
 const MOST_TURNS: u64 = 10_000;
 /// The most turns of all the counts in a file together.
 const MOST_TURNS_IN_ALL: u64 = 200_000;
+/// About what the weights of a range's blocks may add up to.
+const MOST_WEIGHT: u128 = 1 << 31;
 
 /// Whatever is faulty is reported and replaced by some text, so later checks can still run.
 pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
@@ -24,6 +27,8 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         rules: Vec::new(),
         classes: Vec::new(),
         exclusions: Vec::new(),
+        ranges: Vec::new(),
+        repeats: Vec::new(),
         choice_points: 0,
         start: RuleId(0),
         stop: None,
@@ -43,7 +48,18 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         turns: 0,
         undefined: Undefined::default(),
     };
-    let owners: Vec<RuleId> = file.rules.iter().map(|rule| lowering.declare(rule)).collect();
+    let owners: Vec<RuleId> = file
+        .rules
+        .iter()
+        .map(|rule| lowering.declare(&rule.head.text, rule.head.span, rule.span, rule.spacing))
+        .collect();
+    let mut ranges = Vec::new();
+    for rule in &file.rules {
+        lowering.declare_ranges(&rule.alternatives, &mut ranges);
+    }
+    for (symbol, range) in ranges {
+        lowering.define_range(symbol, range);
+    }
     for (rule, owner) in file.rules.iter().zip(owners) {
         lowering.define(rule, owner);
     }
@@ -94,15 +110,14 @@ impl<'a> Lowering<'a> {
         Alternative { items, output: None, weight: 1, is_spaced: self.gap.is_some(), span }
     }
 
-    fn declare(&mut self, rule: &'a syntax::Rule) -> RuleId {
-        let (index, is_new) = self.names.insert_full(&rule.head.text);
+    fn declare(&mut self, name: &'a str, head: Span, whole: Span, spacing: Spacing) -> RuleId {
+        let (index, is_new) = self.names.insert_full(name);
         if is_new {
-            let name = rule.head.text.clone();
             self.grammar.symbols.push(Symbol {
-                name,
-                head: rule.head.span,
+                name: name.to_owned(),
+                head,
                 definitions: Vec::new(),
-                spacing: rule.spacing,
+                spacing,
                 reserved: None,
                 is_token: false,
                 is_leaf: false,
@@ -113,8 +128,69 @@ impl<'a> Lowering<'a> {
             let point = self.grammar.add_choice_point();
             self.add_rule(RuleKind::Symbol, point, Vec::new());
         }
-        self.grammar.symbols[index].definitions.push(rule.span);
+        self.grammar.symbols[index].definitions.push(whole);
         RuleId(index)
+    }
+
+    /// Makes a symbol of each name that is a range and has no rule.
+    fn declare_ranges(
+        &mut self,
+        alternatives: &'a [syntax::Alternative],
+        ranges: &mut Vec<(RuleId, Integers)>,
+    ) {
+        let mut items = Vec::from_iter(alternatives.iter().flat_map(|one| &one.items).rev());
+        while let Some(item) = items.pop() {
+            match &item.kind {
+                ItemKind::Group(inner) => self.declare_ranges(inner, ranges),
+                ItemKind::Repeat(inner, _) => items.push(inner),
+                ItemKind::Exclusion(kept, removed) => {
+                    items.extend(removed.iter().rev().chain([&**kept]))
+                }
+                ItemKind::Reference(name) if !self.names.contains(name.as_str()) => {
+                    let Some(range) = Integers::named(name) else { continue };
+                    let range = range.unwrap_or_else(|cause| {
+                        let message = format!("`<{name}>` is no range: {cause}");
+                        self.diagnostics.push(Diagnostic::error(item.span, message));
+                        Integers { low: 0, high: 0 }
+                    });
+                    ranges.push((self.declare(name, item.span, item.span, Spacing::None), range));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn define_range(&mut self, symbol: RuleId, range: Integers) {
+        (self.owner, self.gap) = (symbol, None);
+        let span = self.grammar.symbols[symbol.0].head;
+        let mut classes = IndexMap::new();
+        let mut alternatives = Vec::new();
+        for block in range.blocks() {
+            let weight = (block.count() / range.count().div_ceil(MOST_WEIGHT)).max(1) as u32;
+            let Block { start, next, free } = block;
+            let mut items = Vec::new();
+            let text = |written: String| Item::Text(Text { written, case: Case::Exact });
+            push_item(&mut items, text(start));
+            for digits in std::iter::once(next).chain((0..free).map(|_| ('0', '9'))) {
+                let set = || characters::set([digits]);
+                let add = || Item::Class(self.grammar.add_class(set(), set(), symbol));
+                let is_one = digits.0 == digits.1;
+                push_item(
+                    &mut items,
+                    if is_one {
+                        text(digits.0.into())
+                    } else {
+                        classes.entry(digits).or_insert_with(add).clone()
+                    },
+                );
+            }
+            alternatives.push(Alternative { weight, ..self.sequence(items, span) });
+        }
+        let kind = RuleKind::Integers(IntegersId(self.grammar.ranges.len()));
+        self.grammar.ranges.push(range);
+        let point = self.grammar.add_choice_point();
+        let numerals = Item::Call(self.add_rule(kind, point, alternatives));
+        self.grammar.rules[symbol.0].alternatives = vec![self.sequence(vec![numerals], span)];
     }
 
     fn define(&mut self, rule: &syntax::Rule, owner: RuleId) {
@@ -309,7 +385,8 @@ impl<'a> Lowering<'a> {
             None => 1 + u32::from(count.min == 0 && gap.is_some()),
         };
         let point = self.grammar.add_choice_point();
-        let mut rest = count.max.is_none().then_some(RuleId(self.grammar.rules.len()));
+        let last = RuleId(self.grammar.rules.len());
+        let mut rest = count.max.is_none().then_some(last);
         for turn in (0..optional_turns).rev() {
             let mut items = Vec::new();
             add_turn(&mut items, count.min + turn == 0);
@@ -320,6 +397,10 @@ impl<'a> Lowering<'a> {
                 vec![self.sequence(Vec::new(), span), self.sequence(items, span)],
             ));
         }
+        let first = rest.filter(|_| count.max != Some(1));
+        self.grammar
+            .repeats
+            .extend(first.map(|first| Repeat { first, last: count.max.map(|_| last) }));
         let mut items = Vec::new();
         for turn in 0..count.min {
             add_turn(&mut items, turn == 0);

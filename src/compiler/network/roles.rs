@@ -31,6 +31,8 @@ impl Role {
 
 pub fn roles(grammar: &Grammar, facts: &Facts) -> PerRule<Role> {
     let mut roles = PerRule::filled(grammar, Role::default());
+    let is_range =
+        |rule: RuleId| grammar[rule].callees().any(|callee| grammar.integers(callee).is_some());
     for component in &facts.components {
         let shared = role_of_component(grammar, facts, component, &roles);
         for &rule in component {
@@ -43,7 +45,7 @@ pub fn roles(grammar: &Grammar, facts: &Facts) -> PerRule<Role> {
             roles[rule] = Role {
                 is_named: grammar[rule].kind == RuleKind::Symbol
                     && shared.is_lexical
-                    && shared.is_open_ended,
+                    && (shared.is_open_ended || is_range(rule)),
                 can_be_one_character: grammar[rule].alternatives.iter().any(is_one_character),
                 ..shared
             };

@@ -30,7 +30,7 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
         built: PerRule::filled(grammar, Automaton::default()),
         copyable: PerRule::filled(grammar, false),
     };
-    let left_corners = grammar.graph(|rule, alternative| builder.left_corner(rule, alternative));
+    let left_corners = grammar.graph(|_, alternative| left_corner(alternative));
     let (circles, circle_of) = (left_corners.components(), left_corners.component_numbers());
     // Copying a circle's rules into each other pays only if that leaves no recursion at all.
     let is_shared = |circle: &Vec<usize>| {
@@ -57,10 +57,7 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
         }
         let stays_named = matches!(reading, Reading::Items(_))
             && !matches!(grammar[rule].kind, RuleKind::Group | RuleKind::Turns);
-        // A capital that stays pending is taken back on return, so that return must stay.
-        builder.copyable[rule] = is_small_and_closed(&automaton)
-            && !stays_named
-            && !(builder.starts_with_capital(rule) && facts.nullable[rule]);
+        builder.copyable[rule] = is_small_and_closed(&automaton) && !stays_named;
         builder.built[rule] = automaton;
     }
     builder.built
@@ -87,14 +84,6 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn starts_with_capital(&self, rule: RuleId) -> bool {
-        self.reading == Reading::Characters && self.grammar[rule].capitalized
-    }
-
-    fn left_corner(&self, rule: RuleId, alternative: &Alternative) -> Option<RuleId> {
-        alternative.items.first()?.callee().filter(|_| !self.starts_with_capital(rule))
-    }
-
     /// The automaton of `rule`, with the small rules and those of `merged` copied in.
     fn automaton(&self, rule: RuleId, circle: &[usize], merged: &[RuleId]) -> Automaton {
         let loose = self.loose(rule, circle, merged);
@@ -142,21 +131,17 @@ impl Builder<'_> {
     /// with one of them carries on from that state.
     fn loose(&self, rule: RuleId, circle: &[usize], merged: &[RuleId]) -> Automaton {
         let mut automaton = Automaton::default();
-        let mut start = automaton.add_state();
-        if self.starts_with_capital(rule) {
-            start = automaton.extend(start, Label::Capital);
-        }
+        let start = automaton.add_state();
         let finished: Vec<StateId> = circle.iter().map(|_| automaton.add_state()).collect();
         let finished_state =
             |rule: RuleId| circle.binary_search(&rule.0).ok().map(|index| finished[index]);
         for (&member, &end) in circle.iter().zip(&finished) {
             automaton.states[end.index()].returns = member == rule.0;
             for alternative in &self.grammar.rules[member].alternatives {
-                let (from, items) =
-                    match self.left_corner(RuleId(member), alternative).and_then(finished_state) {
-                        Some(from) => (from, &alternative.items[1..]),
-                        None => (start, &alternative.items[..]),
-                    };
+                let (from, items) = match left_corner(alternative).and_then(finished_state) {
+                    Some(from) => (from, &alternative.items[1..]),
+                    None => (start, &alternative.items[..]),
+                };
                 let (items, to) = match items {
                     [before @ .., Item::Call(last)] if circle == [last.0] => {
                         (before, StateId::START)
@@ -200,6 +185,10 @@ impl Builder<'_> {
         }
         to
     }
+}
+
+fn left_corner(alternative: &Alternative) -> Option<RuleId> {
+    alternative.items.first()?.callee()
 }
 
 fn is_small_and_closed(automaton: &Automaton) -> bool {

@@ -1,10 +1,14 @@
-//! The network that `--all` walks, with each state's shortest way to its end.
+//! The automata over the characters that the generator writes, with each state's shortest way to
+//! its end.
+//!
+//! They are not determinised. A rule's first state has a `Skip` for each of its alternatives, in
+//! order, so paths are derivations and the odds of the rule's choice hold for those edges.
 
-use super::automaton::Label;
+use super::automaton::{Automaton, Label, StateId};
 use super::joined::Network;
 use super::reading::Reading;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{characters, Grammar, Item};
+use crate::compiler::ir::{characters, Grammar, Item, PerRule, Rule};
 
 /// Bytes, by whether a gap is pending before and whether one is pending after.
 pub type Lengths = [[u32; 2]; 2];
@@ -22,7 +26,8 @@ pub struct Spelling {
 
 impl Spelling {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Spelling {
-        let network = Network::build(grammar, facts, Reading::Characters);
+        let automata = PerRule(grammar.rules.iter().map(|rule| paths(grammar, rule)).collect());
+        let network = Network::join(grammar, &automata, grammar.symbol_ids());
         let capitals = if facts.has_capitals() { capitals(grammar) } else { Vec::new() };
         let narrower: Vec<_> = capitals
             .iter()
@@ -63,6 +68,36 @@ impl Spelling {
     }
 }
 
+fn paths(grammar: &Grammar, rule: &Rule) -> Automaton {
+    let mut automaton = Automaton::default();
+    let start = automaton.add_state();
+    // The states before the end of each alternative. The end itself is added last.
+    let mut lasts = Vec::new();
+    for alternative in &rule.alternatives {
+        let mut at = automaton.extend(start, Label::Skip);
+        if rule.capitalized {
+            at = automaton.extend(at, Label::Capital);
+        }
+        for (index, item) in alternative.items.iter().enumerate() {
+            at = match item.callee().filter(|_| index + 1 == alternative.items.len()) {
+                Some(callee) => automaton.extend(at, Label::Jump(callee)),
+                None => Reading::Characters.add_item(grammar, &mut automaton, at, item),
+            };
+        }
+        automaton.states.pop();
+        let has_own_states = rule.capitalized || !alternative.items.is_empty();
+        let before = if has_own_states { StateId(at.0 - 1) } else { start };
+        let edges = automaton[before].edges.len();
+        lasts.push((before, if has_own_states { 0..edges } else { edges - 1..edges }));
+    }
+    let end = automaton.add_state();
+    automaton.states[end.index()].returns = true;
+    for (state, edges) in lasts {
+        automaton.states[state.index()].edges[edges].iter_mut().for_each(|edge| edge.to = end);
+    }
+    automaton
+}
+
 fn each(length: impl Fn(usize, usize) -> u32) -> Lengths {
     [[length(0, 0), length(0, 1)], [length(1, 0), length(1, 1)]]
 }
@@ -90,6 +125,23 @@ mod tests {
     fn shortest(text: &str) -> Lengths {
         let spelling = spelling(text);
         spelling.rests[spelling.network.entry(RuleId(0)).index()]
+    }
+
+    #[test]
+    fn each_alternative_is_a_path_of_its_own_in_order() {
+        let network = spelling("%spacing none\n<s> ::= ab | ε | ab | a<s>").network;
+        let path = |&first| {
+            let edges =
+                std::iter::successors(Some(first), |edge: &super::super::automaton::Edge| {
+                    network.automaton[edge.to].edges.first().copied()
+                });
+            Vec::from_iter(edges.skip(1).map(|edge| edge.label))
+        };
+        let [a, b] = [97, 98].map(|unit| Label::Range(unit, unit));
+        assert_eq!(
+            Vec::from_iter(network.automaton[StateId::START].edges.iter().map(path)),
+            [vec![a, b], vec![], vec![a, b], vec![a, Label::Jump(RuleId(0))]]
+        );
     }
 
     #[test]

@@ -126,7 +126,7 @@ impl<'a> Nodes<'a> {
                     !self.grammar.symbols[rule.0].is_leaf && self.reserved(rule).is_none()
                 }
                 RuleKind::Group | RuleKind::Turns => true,
-                RuleKind::Exclusion(_) | RuleKind::Remainder => false,
+                RuleKind::Exclusion(_) | RuleKind::Remainder | RuleKind::Integers(_) => false,
             }
     }
 

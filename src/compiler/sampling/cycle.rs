@@ -30,11 +30,9 @@ pub struct Cycle {
 }
 
 pub fn tabulate(grammar: &Grammar) -> Option<Cycle> {
-    let sizes = grammar
-        .rules
-        .iter()
-        .map(|rule| rule.alternatives.len())
-        .chain(grammar.classes.iter().map(|class| class.size()));
+    let sizes = (grammar.rules.iter().map(|rule| rule.alternatives.len()))
+        .chain(grammar.classes.iter().map(|class| class.size()))
+        .chain(grammar.ranges.iter().map(|range| range.count().try_into().unwrap_or(usize::MAX)));
     let period = sizes.fold(1, |period, size| least_common_multiple(period, size as u64));
     if grammar.policy != Policy::Global
         || period.saturating_mul(grammar.symbols.len() as u64) > MOST_ENTRIES
@@ -70,6 +68,10 @@ impl Run<'_> {
     fn expand(&mut self, id: RuleId) -> Option<Fragment> {
         let (grammar, rule) = (self.grammar, &self.grammar[id]);
         self.tally.enter(grammar, id);
+        if let Some(range) = grammar.integers(id) {
+            let value = range.low + self.choose(range.count() as usize) as i128;
+            return Some(Fragment::of(value.to_string()));
+        }
         let mut whole = Fragment::default();
         for item in &rule.alternatives[self.choose(rule.alternatives.len())].items {
             self.items_left = self.items_left.checked_sub(1)?;

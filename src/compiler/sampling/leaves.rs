@@ -152,8 +152,8 @@ impl<'a> Grower<'a> {
                 leaf.mode = mode;
                 leaf.tasks.pop();
             } else {
-                // A class too large for a table ends the try.
-                let rule = task.callee()?;
+                // A class or a range that is too large for a table ends the try.
+                let rule = task.callee().filter(|&rule| self.grammar.integers(rule).is_none())?;
                 // A move pushes two states at most, which also keeps the states finite.
                 if self.needs_return(leaf, rule) && leaf.tasks.contains(&Task::Return) {
                     break;

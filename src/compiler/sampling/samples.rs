@@ -16,6 +16,7 @@ pub const MOST_SLOTS: u64 = 1 << 13;
 /// The most outcomes that joining two samples may make.
 const MOST_JOINED: usize = 256;
 const MOST_OUTCOMES: usize = 4096;
+const MOST_INTEGERS: u128 = 256;
 const MOST_EXPANSIONS: u64 = 256;
 /// The outcomes that are worked out for one grammar.
 const BUDGET: usize = 200_000;
@@ -108,6 +109,11 @@ impl<'a> Samples<'a> {
     }
 
     fn of_whole_rule(&mut self, rule: RuleId) -> Option<Sample> {
+        if let Some(range) = self.grammar.integers(rule) {
+            let values = Some(range.low..=range.high).filter(|_| range.count() <= MOST_INTEGERS)?;
+            self.budget = self.budget.checked_sub(range.count() as usize)?;
+            return Some(Sample::evenly(values.map(|value| Fragment::of(value.to_string()))));
+        }
         let parts = self.of_alternatives(rule, |alternative| &alternative.items)?;
         let sample = Sample::union(parts);
         let is_small = sample.outcomes.len() <= MOST_OUTCOMES

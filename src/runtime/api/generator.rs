@@ -1,15 +1,17 @@
 //! Generating: runs a symbol's functions, or a table that stands in for them.
 
 use super::grammar::{Grammar, Symbol};
-use super::matcher::Matcher;
 use crate::runtime::generate::{Job, Rng, Scratch, Strategy, Writer, DEFAULT_MAX_LEN};
-use crate::runtime::suites::{All, Cover, Language, NearMisses};
+use crate::runtime::measure::Stretches;
 use crate::runtime::tables::{Cause, Error, SymbolId, Tally};
 use std::fmt;
 use std::marker::PhantomData;
 
 /// The highest length limit; a higher one counts as this.
-const LONGEST_TEXT: usize = 1 << 30;
+pub(super) const LONGEST_TEXT: usize = 1 << 30;
+
+/// An export has no lengths to meet, and leaves this empty.
+type Measured = Stretches;
 
 /// Writes texts of a grammar.
 ///
@@ -24,9 +26,11 @@ const LONGEST_TEXT: usize = 1 << 30;
 /// # Ok::<(), bnfkiln::Error>(())
 /// ```
 pub struct Generator<S> {
-    grammar: &'static Grammar,
-    max_len: Option<usize>,
-    writer: Writer,
+    pub(super) grammar: &'static Grammar,
+    pub(super) min_len: usize,
+    pub(super) max_len: Option<usize>,
+    pub(super) writer: Writer,
+    pub(super) stretches: Measured,
     /// How often each precomputed text was written, by its tally.
     hits: Vec<u64>,
     is_counting: bool,
@@ -48,8 +52,8 @@ impl<S: Symbol> Generator<S> {
 }
 
 impl<S: Copy + Into<SymbolId>> Generator<S> {
-    /// Limits each text to `bytes`. Without this, [`generate`](Self::generate) and
-    /// [`invalid`](Self::invalid) keep to 4,096 bytes.
+    /// Limits each text to `bytes`. Without this, random and cyclic texts keep to 4,096 bytes, or
+    /// to twice [`min_len`](Self::min_len) if that is more.
     #[must_use]
     pub fn max_len(mut self, bytes: usize) -> Self {
         self.max_len = Some(bytes.min(LONGEST_TEXT));
@@ -101,43 +105,6 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
             }
     }
 
-    /// Every text of `symbol` once, in byte order.
-    ///
-    /// An error is the last item. It comes first if the language is infinite and
-    /// [`max_len`](Self::max_len) was not set.
-    ///
-    /// ```
-    /// use bnfkiln::grammars::phrase_generator::{Generator, Symbol};
-    ///
-    /// let texts: Result<Vec<_>, _> = Generator::new().all(Symbol::Article).collect();
-    /// assert_eq!(texts?, ["a", "the"]);
-    /// # Ok::<(), bnfkiln::Error>(())
-    /// ```
-    pub fn all(&self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
-        let (grammar, symbol) = (self.grammar, symbol.into());
-        let texts = All::new(grammar.spelling, grammar.generating, symbol, self.max_len);
-        texts.map(move |text| text.map_err(|cause| grammar.error(symbol, cause)))
-    }
-
-    /// A small set of texts, always the same, that together use every alternative
-    /// reachable from `symbol`. An error is the last item.
-    pub fn cover(&self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
-        let (grammar, symbol) = (self.grammar, symbol.into());
-        let texts = Cover::new(grammar.generating, &grammar.roots[symbol.0], symbol, self.max_len);
-        texts.map(move |text| text.map_err(|cause| grammar.error(symbol, cause)))
-    }
-
-    /// An endless run of texts that are one small edit from a text of `symbol` and
-    /// do not match it. It ends with an error if none can be found.
-    pub fn invalid(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
-        let seeded = Generator::seeded_of(self.grammar, self.writer.chooser.rng.draw());
-        NearMisses::new(SymbolLanguage {
-            symbol: symbol.into(),
-            generator: Generator { max_len: self.max_len, ..seeded },
-            matcher: Matcher::of(self.grammar),
-        })
-    }
-
     /// Appends between one and `most` texts, each ended by `separator`, and returns
     /// how many. They are the texts that so many calls of `generate` would give.
     #[doc(hidden)]
@@ -148,7 +115,7 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
         separator: u8,
         out: &mut Vec<u8>,
     ) -> Result<u64, Error> {
-        if let Strategy::Random = self.writer.chooser.strategy {
+        if let (Strategy::Random, 0) = (self.writer.chooser.strategy, self.min_len) {
             let written = self.write_fused(symbol.into(), most, Some(separator), out);
             if written > 0 {
                 return Ok(written);
@@ -179,11 +146,13 @@ impl<S> Generator<S> {
         Generator { is_counting: false, ..self }
     }
 
-    fn choosing(grammar: &'static Grammar, strategy: Strategy, rng: Rng) -> Self {
+    pub(super) fn choosing(grammar: &'static Grammar, strategy: Strategy, rng: Rng) -> Self {
         let tables = grammar.generating;
         Generator {
             grammar,
+            min_len: 0,
             max_len: None,
+            stretches: Default::default(),
             writer: Writer::new(tables, strategy, rng),
             hits: vec![0; tables.most_tallies],
             is_counting: true,
@@ -196,20 +165,21 @@ impl<S> Generator<S> {
         self.grammar
     }
 
-    fn limit(&self) -> usize {
-        self.max_len.unwrap_or(DEFAULT_MAX_LEN)
+    pub(super) fn limit(&self) -> usize {
+        limit_for(self.min_len, self.max_len)
     }
 
     #[inline]
     pub(crate) fn generate_id(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
         let strategy = self.writer.chooser.strategy;
         let result = match strategy {
+            _ if self.min_len > 0 => return self.write_measured(symbol, out),
             Strategy::Global if self.write_cyclic(symbol, out) => Ok(()),
             Strategy::Random if self.write_fused(symbol, 1, None, out) == 1 => Ok(()),
-            Strategy::Random => self.write_steered(symbol, out),
+            Strategy::Random => return self.write_steered(symbol, out),
             _ => self.writer.write_text(self.grammar.roots[symbol.0].write, self.limit(), out),
         };
-        result.map_err(|cause| self.grammar.error(symbol, cause))
+        result.map_err(|cause| self.blame(symbol, cause))
     }
 
     /// Returns whether the table had the text. An export may leave the table out.
@@ -237,25 +207,30 @@ impl<S> Generator<S> {
     }
 
     #[inline]
-    fn write_steered(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Cause> {
+    fn write_steered(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
         let (root, limit) = (&self.grammar.roots[symbol.0], self.limit());
-        if let Some(slack) = limit.checked_sub(root.reserve as usize) {
-            self.writer.chooser.steer(slack, root.explosive);
-            return self.writer.write_text(root.write, limit, out);
+        match limit.checked_sub(root.reserve as usize) {
+            Some(slack) => {
+                self.writer.chooser.steer(slack, root.explosive);
+                self.writer
+                    .write_text(root.write, limit, out)
+                    .map_err(|cause| self.blame(symbol, cause))
+            }
+            // Gaps that vanish can still let a text fit.
+            None => self.write_measured(symbol, out),
         }
-        let text = self.squeeze(symbol).unwrap_or(Err(Cause::too_long(limit)))?;
-        out.extend_from_slice(text.as_bytes());
-        Ok(())
     }
 
-    /// Gaps that vanish can let a text fit a limit below the symbol's reserve. Only the
-    /// spelling network knows such lengths exactly, and exports leave it out.
+    /// An export has no exact lengths, and only refuses.
+    #[inline(never)]
+    fn write_measured(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
+        self.write_stretched(symbol, out)
+    }
+
+    /// An export does not add the least length.
     #[cold]
-    fn squeeze(&mut self, symbol: SymbolId) -> Option<Result<String, Cause>> {
-        let (grammar, limit) = (self.grammar, self.limit());
-        let in_order = || All::new(grammar.spelling, grammar.generating, symbol, Some(limit));
-        let rng = Rng::new(self.writer.chooser.rng.draw());
-        in_order().shuffled(rng).next().or_else(|| in_order().next())
+    fn blame(&self, symbol: SymbolId, cause: Cause) -> Error {
+        self.grammar.error_with_least_length(symbol, cause)
     }
 
     fn tallied(&self, tallies: &[Tally], symbol: SymbolId) -> u64 {
@@ -268,6 +243,11 @@ impl<S> Generator<S> {
     }
 }
 
+#[inline]
+pub(super) fn limit_for(min_len: usize, max_len: Option<usize>) -> usize {
+    max_len.unwrap_or_else(|| min_len.saturating_mul(2).max(DEFAULT_MAX_LEN)).min(LONGEST_TEXT)
+}
+
 impl<S: Symbol> Default for Generator<S> {
     fn default() -> Self {
         Self::new()
@@ -277,48 +257,5 @@ impl<S: Symbol> Default for Generator<S> {
 impl<S> fmt::Debug for Generator<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Generator").finish_non_exhaustive()
-    }
-}
-
-struct SymbolLanguage {
-    symbol: SymbolId,
-    generator: Generator<SymbolId>,
-    matcher: Matcher<SymbolId>,
-}
-
-impl SymbolLanguage {
-    fn text_of(&mut self, symbol: SymbolId) -> Result<String, Error> {
-        let mut text = Vec::new();
-        self.generator.generate(symbol, &mut text)?;
-        Ok(String::from_utf8_lossy(&text).into_owned())
-    }
-}
-
-impl Language for SymbolLanguage {
-    fn rng(&mut self) -> &mut Rng {
-        &mut self.generator.writer.chooser.rng
-    }
-
-    fn longest(&self) -> usize {
-        self.generator.limit()
-    }
-
-    fn random_text(&mut self) -> Result<String, Error> {
-        self.text_of(self.symbol)
-    }
-
-    fn foreign_text(&mut self) -> String {
-        let symbols = self.generator.grammar.roots.len();
-        let any = SymbolId(self.rng().below(symbols));
-        self.text_of(any).unwrap_or_default()
-    }
-
-    /// A line that matches `%stop` would end a judge's input, so it is no near miss.
-    fn rejects(&mut self, text: &str) -> Result<bool, Error> {
-        Ok(!self.matcher.matches(self.symbol, text)? && !self.matcher.is_stop(text.as_bytes())?)
-    }
-
-    fn blame(&self, cause: Cause) -> Error {
-        self.generator.grammar.error(self.symbol, cause)
     }
 }

@@ -3,9 +3,13 @@
 mod generator;
 mod grammar;
 mod matcher;
+#[clippy::msrv = "1.89"]
+mod steering;
 mod tree;
 
 pub use generator::Generator;
 pub use grammar::{Grammar, Symbol};
 pub use matcher::Matcher;
+#[cfg(feature = "count")]
+pub use steering::counting::{Count, Subject, Uniform};
 pub use tree::{Children, Descendants, Node, Tree};

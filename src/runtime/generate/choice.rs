@@ -1,9 +1,10 @@
 //! Choosing among alternatives: in turn, at random within a budget, or to a plan.
 
+use super::numeral::Numeral;
 use super::plan::Plan;
 use super::random::Rng;
 use crate::format::Policy;
-use crate::runtime::tables::{Choice, Class, GeneratorTables};
+use crate::runtime::tables::{Choice, Class, GeneratorTables, IntegerRange};
 
 /// How often to draw among all the alternatives before counting those that fit.
 const REDRAWS: usize = 4;
@@ -35,7 +36,7 @@ pub struct Chooser {
     /// `Global`: k.
     pub choices_made: u64,
     /// `PerSymbol`: the next alternative at each choice point.
-    turns: Vec<u32>,
+    turns: Vec<u64>,
     /// The bytes that may still be spent on alternatives other than the shortest.
     pub slack: usize,
     /// Expansions have run out: every choice from here on is the shortest.
@@ -93,8 +94,8 @@ impl Chooser {
     #[inline(always)]
     fn own_turn(&mut self, point: u32, options: u32) -> u32 {
         let turn = &mut self.turns[point as usize];
-        let taken = *turn;
-        *turn = if taken + 1 == options { 0 } else { taken + 1 };
+        let taken = *turn as u32;
+        *turn = if taken + 1 == options { 0 } else { *turn + 1 };
         taken
     }
 
@@ -110,13 +111,8 @@ impl Chooser {
             return choice.shortest;
         }
         for _ in 0..REDRAWS {
-            let alternative = match choice.weights {
-                None => self.rng.below(choice.alternatives as usize) as u32,
-                Some(totals) => {
-                    let total = totals.get(choice.alternatives - 1);
-                    totals.first_above(self.rng.below(total as usize) as u32)
-                }
-            };
+            let drawn = self.rng.below(choice.total_weight() as usize) as u32;
+            let alternative = choice.weights.map_or(drawn, |totals| totals.first_above(drawn));
             if self.spend(choice.extra.get(alternative) as usize) {
                 return alternative;
             }
@@ -127,11 +123,8 @@ impl Chooser {
     /// They keep their odds against each other. The shortest always fits.
     fn among_those_that_fit(&mut self, choice: &Choice) -> u32 {
         let slack = self.slack;
-        let weight = |index: u32| match choice.weights {
-            _ if choice.extra.get(index) as usize > slack => 0,
-            Some(totals) if index > 0 => totals.get(index) - totals.get(index - 1),
-            Some(totals) => totals.get(0),
-            None => 1,
+        let weight = |index: u32| {
+            choice.weight(index) * u32::from(choice.extra.get(index) as usize <= slack)
         };
         let mut left =
             self.rng.below((0..choice.alternatives).map(weight).sum::<u32>() as usize) as u32;
@@ -150,6 +143,7 @@ impl Chooser {
             Strategy::PerSymbol => class.nth(self.own_turn(class.point, class.size)),
             Strategy::Global => class.nth(self.global_turn(class.size)),
             Strategy::Random => self.steered_character(class, tables),
+            Strategy::Planned if self.plan.oversteps => self.steered_character(class, tables),
             Strategy::Planned => class.nth(0),
         }
     }
@@ -167,6 +161,31 @@ impl Chooser {
                 return drawn;
             }
         }
+    }
+
+    pub fn integer(&mut self, range: &IntegerRange) -> i128 {
+        let in_turn = |turn: u64| range.low + i128::from(turn) % (range.high - range.low + 1);
+        match self.strategy {
+            Strategy::PerSymbol => {
+                let turn = &mut self.turns[range.ends.point as usize];
+                in_turn(std::mem::replace(turn, *turn + 1))
+            }
+            Strategy::Global => {
+                self.choices_made += u64::from(range.low < range.high);
+                in_turn(self.choices_made)
+            }
+            Strategy::Random => self.steered_integer(range),
+            Strategy::Planned => self.plan.integer(range),
+        }
+    }
+
+    /// Those that fit are equally likely.
+    fn steered_integer(&mut self, range: &IntegerRange) -> i128 {
+        let reserve = Numeral::of(0.clamp(range.low, range.high)).bytes().len();
+        let bound = 10i128.pow(self.slack.saturating_add(reserve).min(21) as u32);
+        let value = self.rng.between(range.low.max(1 - bound / 10), range.high.min(bound - 1));
+        self.slack -= Numeral::of(value).bytes().len() - reserve;
+        value
     }
 
     fn spend(&mut self, bytes: usize) -> bool {

@@ -4,6 +4,7 @@
 mod choice;
 mod cycle;
 mod fused;
+mod numeral;
 mod plan;
 mod prefixes;
 mod random;

@@ -110,12 +110,6 @@ impl Prefixes {
         char::from_u32(ranges.map(|range| range.0.max(least)).min()?)
     }
 
-    /// The ranges of characters that can follow the prefix. They may overlap.
-    pub fn next_ranges(&self) -> Vec<(u32, u32)> {
-        let first = self.levels.last().map_or(0, |level| level.exits);
-        self.exits[first..].iter().map(Exit::next_range).collect()
-    }
-
     /// Extends the prefix and returns whether it is now a text.
     pub fn push(&mut self, character: char) -> Result<bool, Cause> {
         let before = self.levels.last().map_or(0, |level| level.exits)..self.exits.len();

@@ -27,7 +27,25 @@ impl Rng {
     /// A number below `bound`, or 0 if `bound` is 0.
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
-        multiply(self.draw(), bound as u64).0 as usize
+        self.below_wide(bound as u64) as usize
+    }
+
+    #[inline(always)]
+    pub fn below_wide(&mut self, bound: u64) -> u64 {
+        multiply(self.draw(), bound).0
+    }
+
+    /// One of at most 2⁶⁴ integers, with exactly even odds (Lemire's method).
+    #[inline]
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        let count = (high - low + 1) as u64;
+        loop {
+            let bits = self.draw();
+            let (offset, rest) = if count == 0 { (bits, 0) } else { multiply(bits, count) };
+            if rest >= count || rest >= count.wrapping_neg() % count {
+                return low + i128::from(offset);
+            }
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! The state that every symbol's generated function works on.
 
 use super::choice::{Chooser, Strategy};
+use super::numeral::Numeral;
 use super::random::Rng;
 use crate::format::WORD_BLOCK;
 use crate::runtime::tables::{
-    append_start, Cause, Choice, Class, ErrorKind, GeneratorTables, Words,
+    append_start, Cause, Choice, Class, ErrorKind, GeneratorTables, IntegerRange, Words,
 };
 
 /// A symbol's function, or the rest of one of its alternatives.
@@ -170,10 +171,15 @@ impl Writer {
     /// Writes a text that is not empty.
     #[inline]
     pub fn text(&mut self, text: &str) {
+        self.put_bytes(text.as_bytes());
+    }
+
+    #[inline(always)]
+    fn put_bytes(&mut self, text: &[u8]) {
         let at = self.out.len() + usize::from(std::mem::take(&mut self.gap));
         self.out.push(b' ');
         self.out.truncate(at);
-        self.out.extend_from_slice(text.as_bytes());
+        self.out.extend_from_slice(text);
         self.close(at);
     }
 
@@ -210,6 +216,12 @@ impl Writer {
     pub fn class(&mut self, class: &Class) {
         let character = self.chooser.character(class, self.tables);
         self.text(character.encode_utf8(&mut [0; 4]));
+    }
+
+    #[inline(never)]
+    pub fn integer(&mut self, range: &IntegerRange) {
+        let value = self.chooser.integer(range);
+        self.put_bytes(Numeral::of(value).bytes());
     }
 
     #[inline(always)]

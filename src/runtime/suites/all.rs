@@ -1,10 +1,10 @@
 //! `--all`: a depth-first walk over the prefixes of a language, so in byte order.
 
-use crate::runtime::generate::{Prefixes, Rng};
+use crate::runtime::generate::Prefixes;
 use crate::runtime::tables::{Cause, ErrorKind, GeneratorTables, Spelling, SymbolId};
 
 /// The length limit of `all` and `cover` unless the user sets one.
-pub(super) const LONGEST_UNASKED: usize = 16 << 20;
+pub const LONGEST_UNASKED: usize = 16 << 20;
 const UNBOUNDED: Cause =
     Cause(ErrorKind::Infinite, "has an infinite language, so listing it needs a length limit");
 /// The most steps between one text and the next.
@@ -25,8 +25,7 @@ pub struct All {
     symbol: SymbolId,
     prefixes: Prefixes,
     stage: Stage,
-    /// With this, each new prefix starts at a random character instead of the lowest.
-    shuffle: Option<Rng>,
+    min_len: usize,
 }
 
 impl All {
@@ -34,6 +33,7 @@ impl All {
         spelling: &'static Spelling,
         generator: &'static GeneratorTables,
         symbol: SymbolId,
+        min_len: usize,
         max_len: Option<usize>,
     ) -> Self {
         let stage = match (max_len, spelling.longest.get(symbol.0 as u32)) {
@@ -44,12 +44,7 @@ impl All {
             _ => Stage::Fresh,
         };
         let prefixes = Prefixes::new(spelling, generator, max_len.unwrap_or(LONGEST_UNASKED));
-        All { symbol, prefixes, stage, shuffle: None }
-    }
-
-    /// Starts each new prefix at a random character, so texts are skipped.
-    pub fn shuffled(self, rng: Rng) -> All {
-        All { shuffle: Some(rng), ..self }
+        All { symbol, prefixes, stage, min_len }
     }
 
     /// Walks on to the next text and returns whether there is one.
@@ -57,17 +52,19 @@ impl All {
         match std::mem::replace(&mut self.stage, Stage::Walking) {
             Stage::Refused(cause) => return Err(cause),
             Stage::Done => return Ok(false),
-            Stage::Fresh if self.prefixes.start(self.symbol)? => return Ok(true),
+            Stage::Fresh if self.prefixes.start(self.symbol)? && self.min_len == 0 => {
+                return Ok(true)
+            }
             Stage::Fresh | Stage::Walking => {}
         }
         self.prefixes.work = 0;
-        let mut least = self.first_to_try();
+        let mut least = 0;
         while self.prefixes.work < MOST_SEARCH_STEPS {
             if let Some(character) = self.prefixes.next_character(least) {
-                if self.prefixes.push(character)? {
+                if self.prefixes.push(character)? && self.prefixes.text.len() >= self.min_len {
                     return Ok(true);
                 }
-                least = self.first_to_try();
+                least = 0;
             } else if let Some(last) = self.prefixes.pop() {
                 least = last as u32 + 1;
             } else {
@@ -75,15 +72,6 @@ impl All {
             }
         }
         Err(SEARCH_TOO_LONG)
-    }
-
-    fn first_to_try(&mut self) -> u32 {
-        let prefixes = &self.prefixes;
-        self.shuffle.as_mut().map_or(0, |rng| {
-            let ranges = prefixes.next_ranges();
-            let range = ranges.get(rng.below(ranges.len()));
-            range.map_or(0, |&(low, high)| low + rng.below((high - low + 1) as usize) as u32)
-        })
     }
 }
 

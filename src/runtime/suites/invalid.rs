@@ -1,11 +1,12 @@
-//! `--invalid`: edits random texts and keeps those that the matcher rejects.
+//! `--invalid`: edits random texts or oversteps an end, and keeps what the matcher rejects.
 
+use super::oversteps::Oversteps;
 use crate::runtime::generate::Rng;
 use crate::runtime::tables::{Cause, Error, ErrorKind};
 use std::collections::hash_map::DefaultHasher;
 use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// The edits tried for one near miss before giving up.
 const MOST_TRIES: usize = 10_000;
@@ -15,6 +16,8 @@ const MOST_BYTES: usize = 4 << 20;
 const TRIES_FOR_A_NEW_ONE: usize = 32;
 /// How many near misses are remembered for that.
 const REMEMBERED: usize = 1 << 18;
+/// Once each end has had its turn, one try in so many oversteps one.
+const OVERSTEP_ODDS: usize = 8;
 const ALL_EDITS_MATCH: Cause =
     Cause(ErrorKind::NoNearMiss, "has no near miss: every edit tried still matches");
 
@@ -59,8 +62,8 @@ const EDITS: [(Edit, Unit); 16] = [
 /// The language of one symbol, as far as editing its texts needs it.
 pub trait Language {
     fn rng(&mut self) -> &mut Rng;
-    /// The most bytes in a text.
-    fn longest(&self) -> usize;
+    /// The bytes that a text may have.
+    fn lengths(&self) -> RangeInclusive<usize>;
     fn random_text(&mut self) -> Result<String, Error>;
     /// A random text of any symbol of the grammar, or an empty one.
     fn foreign_text(&mut self) -> String;
@@ -70,14 +73,27 @@ pub trait Language {
 
 pub struct NearMisses<L> {
     language: L,
+    oversteps: Oversteps,
+    /// The ends that have had no turn yet. They get every other text.
+    fresh_ends: Range<usize>,
+    is_turn_of_ends: bool,
     given: HashSet<u64>,
     last_given: Option<String>,
     failed: bool,
 }
 
 impl<L: Language> NearMisses<L> {
-    pub fn new(language: L) -> Self {
-        NearMisses { language, given: HashSet::new(), last_given: None, failed: false }
+    pub fn new(language: L, oversteps: Oversteps) -> Self {
+        let (fresh_ends, given) = (0..oversteps.ends(), HashSet::new());
+        NearMisses {
+            language,
+            oversteps,
+            fresh_ends,
+            is_turn_of_ends: false,
+            given,
+            last_given: None,
+            failed: false,
+        }
     }
 
     /// A text to take a word or character from. Now and then it is of any symbol,
@@ -101,18 +117,44 @@ impl<L: Language> NearMisses<L> {
         self.given.insert(hasher.finish())
     }
 
+    /// The end that the next try is to overstep, if any.
+    fn next_end(&mut self) -> Option<usize> {
+        let (ends, rng) = (self.oversteps.ends(), self.language.rng());
+        if self.fresh_ends.is_empty() {
+            (ends > 0 && rng.below(OVERSTEP_ODDS) == 0).then(|| rng.below(ends))
+        } else if self.is_turn_of_ends || self.last_given.is_none() {
+            self.fresh_ends.next()
+        } else {
+            None
+        }
+    }
+
+    /// One try, which adds the bytes that it handles to `bytes`. Only a limit that the user has set
+    /// holds for an overstep.
+    fn candidate(&mut self, bytes: &mut usize) -> Result<Option<String>, Error> {
+        let lengths = self.language.lengths();
+        if let Some(end) = self.next_end() {
+            let text = self.oversteps.past(end, Rng::new(self.language.rng().draw()));
+            *bytes += text.as_ref().map_or(0, String::len);
+            return Ok(text.filter(|text| text.len() >= *lengths.start()));
+        }
+        let (edit, unit) = EDITS[self.language.rng().below(EDITS.len())];
+        let valid = self.language.random_text()?;
+        let donor = self.donor(edit)?;
+        *bytes += valid.len();
+        let breaks_line = |text: &str| text.contains(['\n', '\r', '\0']);
+        let edited = apply(edit, unit, &valid, &donor, self.language.rng());
+        Ok(edited.filter(|text| {
+            lengths.contains(&text.len()) && breaks_line(text) <= breaks_line(&valid)
+        }))
+    }
+
     fn search(&mut self) -> Result<String, Error> {
         let (mut repeats, mut bytes) = (0, 0);
+        self.is_turn_of_ends = !self.is_turn_of_ends;
         for _ in 0..MOST_TRIES {
-            let (edit, unit) = EDITS[self.language.rng().below(EDITS.len())];
-            let valid = self.language.random_text()?;
-            let donor = self.donor(edit)?;
-            bytes += valid.len();
-            if let Some(text) = apply(edit, unit, &valid, &donor, self.language.rng()) {
-                let breaks_line = |text: &str| text.contains(&['\n', '\r', '\0'][..]);
-                let usable = text.len() <= self.language.longest()
-                    && breaks_line(&text) <= breaks_line(&valid);
-                if usable && self.language.rejects(&text)? {
+            if let Some(text) = self.candidate(&mut bytes)? {
+                if self.language.rejects(&text)? {
                     let is_new = self.is_new(&text);
                     self.last_given = Some(text);
                     repeats += 1;

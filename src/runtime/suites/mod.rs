@@ -1,9 +1,15 @@
-//! Sets of texts for testing: every text, a covering set, and near misses.
+//! Sets of texts for testing: every text, a covering set, near misses, and no text twice.
 
 mod all;
 mod cover;
+mod distinct;
 mod invalid;
+mod oversteps;
+mod routes;
 
-pub use all::All;
+pub use all::{All, LONGEST_UNASKED};
 pub use cover::Cover;
+pub use distinct::{Distinct, Source, EXHAUSTED, MOST_DISTINCT};
 pub use invalid::{Language, NearMisses};
+pub use oversteps::Oversteps;
+pub use routes::Routes;

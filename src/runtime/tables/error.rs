@@ -9,6 +9,8 @@ use std::fmt;
 pub struct Error {
     cause: Cause,
     symbol: &'static str,
+    /// If no text has a length that was asked for: the nearest lower and higher ones that exist.
+    nearest: [Option<u64>; 2],
 }
 
 /// The cause of an [`Error`].
@@ -27,6 +29,12 @@ pub enum ErrorKind {
     WorkLimit,
     /// The job needs more memory than the limit allows.
     MemoryLimit,
+    /// No text is as long as the least length and within the limit.
+    NoSuchLength,
+    /// There are no more texts that differ from those already given.
+    Exhausted,
+    /// Texts can be counted only up to this many bytes.
+    TooLongToCount(usize),
 }
 
 /// What an engine reports: the kind of error, and what its message says of the symbol.
@@ -41,7 +49,23 @@ impl Cause {
 
 impl Error {
     pub(crate) fn new(cause: Cause, symbol: &'static str) -> Self {
-        Error { cause, symbol }
+        Error { cause, symbol, nearest: [None; 2] }
+    }
+
+    pub(crate) fn with_nearest(self, nearest: [Option<u64>; 2]) -> Self {
+        Error { nearest, ..self }
+    }
+
+    /// An export has no use for this.
+    fn write_nearest(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.nearest {
+            [Some(a), Some(b)] => {
+                write!(f, "; the nearest lengths that it has are {} and {}", a, b)
+            }
+            [Some(length), None] => write!(f, "; the greatest length that it has is {}", length),
+            [None, Some(length)] => write!(f, "; the least length that it has is {}", length),
+            [None, None] => Ok(()),
+        }
     }
 
     /// What went wrong.
@@ -54,9 +78,11 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "<{}> {}", self.symbol, self.cause.1)?;
         match self.cause.0 {
-            ErrorKind::TooLong(limit) => write!(f, " {} bytes", limit),
-            _ => Ok(()),
+            ErrorKind::TooLong(limit) => write!(f, " {} bytes", limit)?,
+            ErrorKind::TooLongToCount(limit) => write!(f, " {} bytes", limit)?,
+            _ => {}
         }
+        self.write_nearest(f)
     }
 }
 

@@ -14,7 +14,7 @@ pub struct GeneratorTables {
     pub choice_points: usize,
     /// Non-ASCII characters and their capitals, in order.
     pub capital_pairs: &'static [(char, char)],
-    pub uses: &'static Uses,
+    pub inventory: &'static Inventory,
     pub cycle: Option<&'static Cycle>,
     /// The most tallies that the cycle or the fused generators have.
     pub most_tallies: usize,
@@ -57,6 +57,18 @@ impl Choice {
         let alternatives = extra.len() as u32;
         Choice { rule, point, alternatives, shortest, extra: Numbers::Plain(extra), weights: None }
     }
+
+    pub fn weight(&self, index: u32) -> u32 {
+        match self.weights {
+            Some(totals) if index > 0 => totals.get(index) - totals.get(index - 1),
+            Some(totals) => totals.get(0),
+            None => 1,
+        }
+    }
+
+    pub fn total_weight(&self) -> u32 {
+        self.weights.map_or(self.alternatives, |totals| totals.get(self.alternatives - 1))
+    }
 }
 
 /// The characters that a class generates.
@@ -85,11 +97,36 @@ impl Class {
     }
 }
 
-/// Which rules each alternative leads to.
-pub struct Uses {
+/// The integers from `low` to `high`, of which there are at most 2⁶⁴.
+pub struct IntegerRange {
+    pub low: i128,
+    pub high: i128,
+    /// What a plan chooses from: the two ends, and then a shortest value.
+    pub ends: Choice,
+}
+
+impl IntegerRange {
+    pub const LOW: u32 = 0;
+    pub const HIGH: u32 = 1;
+}
+
+/// The rules of the first and the last turn that a repeat may take.
+pub struct Turns {
+    pub first: u32,
+    pub last: Option<u32>,
+}
+
+impl Turns {
+    pub const STOP: u32 = 0;
+    pub const GO_ON: u32 = 1;
+}
+
+/// Every place where the generator chooses, but for classes.
+pub struct Inventory {
+    /// In the order of their rules.
     pub choices: &'static [&'static Choice],
-    /// A rule, one of its alternatives, and a rule which that uses.
-    pub triples: Numbers,
+    pub ranges: &'static [&'static IntegerRange],
+    pub repeats: &'static [Turns],
 }
 
 /// Whole expansions under `%choice global`, which repeats after `period` choices.
@@ -105,7 +142,8 @@ pub struct Cycle {
 /// In a `Cycle`, an expansion that is too long for the table, or endless.
 pub const NO_TEXT: u16 = u16::MAX;
 
-/// Automata over characters for exactly the texts that the generator can write.
+/// Automata over characters for exactly the texts that the generator can write. A rule's first
+/// state has a `Skip` for each alternative, and from there one path leads to the end.
 pub struct Spelling {
     pub network: Network,
     /// For each state, which of `rests` it has.

@@ -17,7 +17,9 @@ mod words;
 pub use error::{Cause, Error, ErrorKind};
 pub use framing::{Extent, Framing, Prefix, Unmatched};
 pub use fused::{piece, slots, step, AliasSlot, Fused, Move, Piece, NOTHING};
-pub use generating::{Choice, Class, Cycle, GeneratorTables, Spelling, Tally, Uses, NO_TEXT};
+pub use generating::{
+    Choice, Class, Cycle, GeneratorTables, IntegerRange, Inventory, Spelling, Tally, Turns, NO_TEXT,
+};
 pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;

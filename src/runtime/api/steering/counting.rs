@@ -1,0 +1,165 @@
+//! Exact counts, and texts that are all equally likely.
+
+use super::lengths::{check_fit, stretch_of};
+use crate::runtime::api::generator::{limit_for, Generator};
+use crate::runtime::count::{survey, Census, Counted};
+use crate::runtime::generate::Rng;
+use crate::runtime::measure::{Bounds, Equations};
+use crate::runtime::suites::{Distinct, Source, EXHAUSTED, MOST_DISTINCT};
+use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
+use num_bigint::BigUint;
+use std::fmt;
+use std::sync::Arc;
+
+/// The derivations that are looked through for texts that chance has not found.
+const MOST_RANKS: usize = 2 * MOST_DISTINCT;
+const TOO_MANY_RANKS: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "has no more texts that differ within the limit of 20 million derivations",
+);
+
+/// How many texts a symbol has. It displays as a decimal number of any size, or as `infinite`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Count {
+    number: Option<BigUint>,
+    counted: Counted,
+}
+
+impl Count {
+    /// Whether there is no end of texts.
+    pub fn is_infinite(&self) -> bool {
+        self.number.is_none()
+    }
+
+    /// Whether a text counts once for each of its derivations. That is so only for a grammar that
+    /// may be ambiguous, at lengths where its texts are too many to be told apart.
+    pub fn is_of_derivations(&self) -> bool {
+        self.counted == Counted::Derivations
+    }
+
+    /// The number, if it is finite and fits.
+    pub fn to_u128(&self) -> Option<u128> {
+        self.number.as_ref()?.try_into().ok()
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.number {
+            Some(number) => number.fmt(f),
+            None => f.pad("infinite"),
+        }
+    }
+}
+
+/// An endless run of texts that are all equally likely.
+#[derive(Clone)]
+pub struct Uniform {
+    census: Arc<Census>,
+    counted: Counted,
+    symbol: &'static str,
+    rng: Rng,
+}
+
+impl Uniform {
+    /// Whether it is derivations that are equally likely, as in [`Count::is_of_derivations`].
+    pub fn is_of_derivations(&self) -> bool {
+        self.counted == Counted::Derivations
+    }
+
+    /// The same, but no text twice. It ends as [`Generator::unique`] does.
+    pub fn unique(self) -> impl Iterator<Item = Result<String, Error>> {
+        let (census, symbol) = (Arc::clone(&self.census), self.symbol);
+        let ranks = usize::try_from(&census.total).ok().filter(|&ranks| ranks <= MOST_RANKS);
+        let rest = (0..ranks.unwrap_or(MOST_RANKS)).map(move |rank| Ok(census.text(&rank.into())));
+        let sources = vec![Source::Random(Box::new(self.map(Ok))), Source::List(Box::new(rest))];
+        Distinct::new(sources, symbol, ranks.map_or(TOO_MANY_RANKS, |_| EXHAUSTED))
+    }
+}
+
+impl Iterator for Uniform {
+    type Item = String;
+
+    fn next(&mut self) -> Option<String> {
+        Some(self.census.text(&self.census.random_rank(&mut self.rng)))
+    }
+}
+
+impl fmt::Debug for Uniform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Uniform").finish_non_exhaustive()
+    }
+}
+
+/// What is counted. It stands apart from a grammar's tables, so the command can get it from a
+/// grammar file's program, which has no big integers.
+pub struct Subject {
+    pub equations: Equations,
+    pub symbol: &'static str,
+    pub min_len: usize,
+    pub max_len: Option<usize>,
+}
+
+impl Subject {
+    pub fn count(&self) -> Result<Count, Error> {
+        let is_infinite =
+            self.equations.circles.iter().any(|circle| self.equations.is_recursive(circle));
+        if is_infinite && self.max_len.is_none() {
+            return Ok(Count { number: None, counted: Counted::Texts });
+        }
+        let (census, counted) = self.census(self.max_len.map_or(u64::MAX, |bytes| bytes as u64))?;
+        Ok(Count { number: Some(census.total), counted })
+    }
+
+    pub fn uniform(&self, seed: Option<u64>) -> Result<Uniform, Error> {
+        let limit = limit_for(self.min_len, self.max_len);
+        check_fit(
+            &stretch_of(self.equations.clone(), self.symbol)?,
+            self.min_len,
+            limit,
+            self.symbol,
+        )?;
+        let (census, counted) = self.census(limit as u64)?;
+        let rng = seed.map_or_else(Rng::unseeded, Rng::new);
+        Ok(Uniform { census: Arc::new(census), counted, symbol: self.symbol, rng })
+    }
+
+    fn census(&self, most: u64) -> Result<(Census, Counted), Error> {
+        let found = survey(&self.equations, Bounds { least: self.min_len as u64, most });
+        found.map_err(|cause| Error::new(cause, self.symbol))
+    }
+}
+
+impl<S: Copy + Into<SymbolId>> Generator<S> {
+    /// The exact number of texts of `symbol` within [`min_len`](Self::min_len) and
+    /// [`max_len`](Self::max_len). Without the second, there is no length limit.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::TooLongToCount`], at once, if it would take too long.
+    ///
+    /// ```
+    /// use bnfkiln::grammars::phrase_generator::{Generator, Symbol};
+    ///
+    /// assert_eq!(Generator::new().count(Symbol::IntransSentence)?.to_u128(), Some(1_389_920));
+    /// # Ok::<(), bnfkiln::Error>(())
+    /// ```
+    pub fn count(&self, symbol: S) -> Result<Count, Error> {
+        self.subject(symbol.into()).count()
+    }
+
+    /// Texts of `symbol` within the lengths, each as likely as any other, whatever the weights.
+    ///
+    /// # Errors
+    ///
+    /// If no text fits, or as [`count`](Self::count).
+    pub fn uniform(&mut self, symbol: S) -> Result<Uniform, Error> {
+        self.subject(symbol.into()).uniform(Some(self.writer.chooser.rng.draw()))
+    }
+
+    fn subject(&self, symbol: SymbolId) -> Subject {
+        let (equations, symbol) =
+            (self.grammar.equations(symbol), self.grammar.names.name_of(symbol));
+        Subject { equations, symbol, min_len: self.min_len, max_len: self.max_len }
+    }
+}

@@ -1,0 +1,103 @@
+//! Texts of a least length, and what to say when no text fits.
+
+use crate::runtime::api::generator::{Generator, LONGEST_TEXT};
+use crate::runtime::api::grammar::Grammar;
+use crate::runtime::measure::{spell_out, Bounds, Equations, Stretch};
+use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
+use std::sync::Arc;
+
+const NO_SUCH_LENGTH: Cause = Cause(ErrorKind::NoSuchLength, "has no text within those lengths");
+
+impl<S> Generator<S> {
+    /// Makes each text at least `bytes` long. Choice is then random whatever `%choice` says, and
+    /// [`expansions`](Self::expansions) stands still. [`cover`](Self::cover) takes no notice.
+    ///
+    /// ```
+    /// use bnfkiln::grammars::json::{Generator, Symbol};
+    ///
+    /// let mut text = Vec::new();
+    /// Generator::seeded(1).min_len(10_000).max_len(10_000).generate(Symbol::START, &mut text)?;
+    /// assert_eq!(text.len(), 10_000);
+    /// # Ok::<(), bnfkiln::Error>(())
+    /// ```
+    #[must_use]
+    pub fn min_len(mut self, bytes: usize) -> Self {
+        self.min_len = bytes;
+        self
+    }
+
+    /// The symbol's lengths, of which one is within `least` and `limit`.
+    pub(super) fn stretch_up_to(
+        &mut self,
+        symbol: SymbolId,
+        limit: usize,
+    ) -> Result<Arc<Stretch>, Error> {
+        let stretch = match self.stretches.get(&symbol.0) {
+            Some(known) => Arc::clone(known),
+            None => Arc::new(stretch_of(
+                self.grammar.equations(symbol),
+                self.grammar.names.name_of(symbol),
+            )?),
+        };
+        self.stretches.insert(symbol.0, Arc::clone(&stretch));
+        check_fit(&stretch, self.min_len, limit, self.grammar.names.name_of(symbol))?;
+        Ok(stretch)
+    }
+
+    pub(in crate::runtime::api) fn write_stretched(
+        &mut self,
+        symbol: SymbolId,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        let stretch = self.stretch_up_to(symbol, self.limit())?;
+        let wanted = Bounds { least: self.min_len as u64, most: self.limit() as u64 };
+        // The default limit is no wish for texts that long.
+        let most = self.max_len.map_or(wanted.most.min(2 * wanted.least), |_| wanted.most);
+        let rng = &mut self.writer.chooser.rng;
+        if stretch.try_freely(wanted, rng, out) {
+            return Ok(());
+        }
+        let written = stretch.write_within(Bounds { most, ..wanted }, rng, out);
+        written.map_err(|cause| self.grammar.error(symbol, cause))
+    }
+}
+
+pub fn stretch_of(equations: Equations, symbol: &'static str) -> Result<Stretch, Error> {
+    Stretch::new(equations).map_err(|cause| Error::new(cause, symbol))
+}
+
+pub fn check_fit(
+    stretch: &Stretch,
+    least: usize,
+    most: usize,
+    symbol: &'static str,
+) -> Result<(), Error> {
+    if least > LONGEST_TEXT {
+        return Err(Error::new(Cause::too_long(LONGEST_TEXT), symbol));
+    }
+    let cause = if least == 0 { Cause::too_long(most) } else { NO_SUCH_LENGTH };
+    let misfit = stretch.misfit(Bounds { least: least as u64, most: most as u64 });
+    misfit.map_or(Ok(()), |nearest| Err(Error::new(cause, symbol).with_nearest(nearest)))
+}
+
+impl Grammar {
+    pub fn equations(&self, symbol: SymbolId) -> Equations {
+        spell_out(&self.spelling.network, self.generating, symbol)
+    }
+
+    /// As `error`, and if no text at all fits a limit, with the least length that would do.
+    pub(in crate::runtime::api) fn error_with_least_length(
+        &self,
+        symbol: SymbolId,
+        cause: Cause,
+    ) -> Error {
+        let least = match cause.0 {
+            ErrorKind::TooLong(limit) if limit < self.roots[symbol.0].reserve as usize => {
+                let equations = self.equations(symbol);
+                Some(equations.bounds()[equations.root].least).filter(|&least| least > limit as u64)
+            }
+            _ => None,
+        };
+        self.error(symbol, cause).with_nearest([None, least])
+    }
+}

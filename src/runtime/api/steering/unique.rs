@@ -1,0 +1,58 @@
+//! No text twice.
+
+use crate::runtime::api::generator::Generator;
+use crate::runtime::measure::Bounds;
+use crate::runtime::suites::{Distinct, Source, EXHAUSTED};
+use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
+use std::iter::{repeat_with, successors};
+
+/// Stretched texts get this many bytes to spare at first, and then twice as many each time.
+const FIRST_SPARE: u64 = 16;
+const NO_NEW_NEAR_MISS: Cause =
+    Cause(ErrorKind::Exhausted, "has no more near misses that the search can find");
+
+impl<S: Copy + Into<SymbolId>> Generator<S> {
+    /// Texts of `symbol` as [`generate`](Self::generate) chooses them, but none twice. Once those
+    /// mostly repeat, it turns to rarer ones, so it finds every text that is within the lengths.
+    ///
+    /// An error is the last item: [`ErrorKind::Exhausted`] if the texts run out, and
+    /// [`ErrorKind::MemoryLimit`] after ten million.
+    ///
+    /// ```
+    /// use bnfkiln::grammars::phrase_generator::{Generator, Symbol};
+    ///
+    /// let nouns = Generator::seeded(1).unique(Symbol::Noun).map_while(Result::ok);
+    /// assert_eq!(nouns.count(), 5);
+    /// ```
+    pub fn unique(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
+        let (symbol, mut usual) = (symbol.into(), self.twin());
+        usual.writer.chooser.rng = self.offshoot().writer.chooser.rng;
+        let mut sources =
+            vec![Source::Random(Box::new(repeat_with(move || usual.text_of(symbol))))];
+        let (least, limit) = (self.min_len as u64, self.limit() as u64);
+        // If the lengths cannot be had, the first source says why, or the last does without them.
+        if let Ok(stretch) = self.stretch_up_to(symbol, self.limit()) {
+            let doubled = |&spare: &u64| (least + spare < limit).then_some(2 * spare);
+            for spare in successors(Some(FIRST_SPARE), doubled) {
+                let (stretch, grammar, mut rng) =
+                    (stretch.clone(), self.grammar, self.offshoot().writer.chooser.rng);
+                sources.push(Source::Random(Box::new(repeat_with(move || {
+                    let (mut text, wanted) =
+                        (Vec::new(), Bounds { least, most: limit.min(least + spare) });
+                    stretch
+                        .write_within(wanted, &mut rng, &mut text)
+                        .map_err(|cause| grammar.error(symbol, cause))?;
+                    Ok(String::from_utf8_lossy(&text).into_owned())
+                }))));
+            }
+        }
+        sources.push(Source::List(Box::new(self.twin().every_text(symbol, Some(self.limit())))));
+        Distinct::new(sources, self.grammar.names.name_of(symbol), EXHAUSTED)
+    }
+
+    /// As [`invalid`](Self::invalid), but no text twice. It ends as [`unique`](Self::unique) does.
+    pub fn unique_invalid(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
+        let source = Source::Random(Box::new(self.offshoot().near_misses(symbol.into())));
+        Distinct::new(vec![source], self.grammar.names.name_of(symbol.into()), NO_NEW_NEAR_MISS)
+    }
+}

@@ -1,0 +1,120 @@
+//! The lengths at which a census needs each term, and what it will cost.
+
+use crate::runtime::measure::{Bounds, Equations, Term, TermId};
+
+/// In multiplications of two 64-bit words.
+const MOST_CENSUS_STEPS: f64 = 1e10;
+/// What a product costs before its first word.
+const STEPS_PER_PRODUCT: f64 = 40.0;
+const MOST_CENSUS_BYTES: f64 = 1e9;
+const BYTES_PER_NUMBER: f64 = 40.0;
+
+pub struct Frame {
+    bounds: Vec<Bounds>,
+    /// For each term, the fewest bytes around it in a whole text.
+    around: Vec<u64>,
+    /// About the most bits that a count of each term has: in all, and for each byte.
+    bits: Vec<f64>,
+    bits_per_byte: f64,
+}
+
+impl Frame {
+    /// With `is_flat`, all texts count as having no bytes. That takes finite equations.
+    pub fn new(equations: &Equations, is_flat: bool) -> Frame {
+        let bounds =
+            equations.bounds_by(|term| term.width().map(|width| if is_flat { 0 } else { width }));
+        let mut around = vec![u64::MAX; bounds.len()];
+        around[equations.root] = 0;
+        for circle in equations.circles.iter().rev() {
+            let mut has_changed = true;
+            while std::mem::take(&mut has_changed) {
+                for &term in circle.iter().rev() {
+                    for &[a, b] in equations.terms[term].ways().iter().map(|way| &way.parts) {
+                        for [part, beside] in [[a, b], [b, a]] {
+                            let bytes = around[term].saturating_add(bounds[beside].least);
+                            has_changed |= bytes < around[part];
+                            around[part] = around[part].min(bytes);
+                        }
+                    }
+                }
+            }
+        }
+        Frame {
+            bounds,
+            around,
+            bits: bits_in_all(equations),
+            bits_per_byte: bits_per_byte(equations),
+        }
+    }
+
+    /// The lengths of `term` in texts of up to `most` bytes.
+    pub fn window(&self, term: TermId, most: u64) -> Option<Bounds> {
+        let Bounds { least, most: own } = self.bounds[term];
+        let most = own.min(most.checked_sub(self.around[term])?);
+        (least <= most).then_some(Bounds { least, most })
+    }
+
+    /// An estimate that only grows with `most`, and is the same on every platform.
+    pub fn affords(&self, equations: &Equations, most: u64) -> bool {
+        // How many numbers a term has, and how many words they have on average.
+        let size = |term: TermId| {
+            self.window(term, most).map_or((0.0, 0.0), |Bounds { least, most }| {
+                let of_length = (least as f64 + most as f64) / 2.0 * self.bits_per_byte;
+                let bits = if most == 0 { self.bits[term] } else { self.bits[term].min(of_length) };
+                ((most - least) as f64 + 1.0, 1.0 + bits / 64.0)
+            })
+        };
+        let (mut steps, mut bytes) = (0.0, 0.0);
+        for &term in equations.circles.iter().flatten() {
+            let (numbers, words) = size(term);
+            bytes += numbers * (BYTES_PER_NUMBER + 8.0 * words);
+            for [a, b] in equations.terms[term].ways().iter().map(|way| way.parts.map(size)) {
+                let products = (a.0 * b.0).min(numbers * (a.0.min(b.0) + 1.0) / 2.0);
+                steps += products * (STEPS_PER_PRODUCT + a.1 * b.1 / 4.0 + 2.0 * words);
+            }
+        }
+        steps <= MOST_CENSUS_STEPS && bytes <= MOST_CENSUS_BYTES
+    }
+
+    /// The most bytes below `most` that it affords.
+    pub fn reach(&self, equations: &Equations, most: u64) -> Option<u64> {
+        let mut reach = self.affords(equations, 0).then_some(0)?;
+        for bit in (0..u64::BITS - most.leading_zeros()).rev() {
+            let more = reach | 1 << bit;
+            reach = if more < most && self.affords(equations, more) { more } else { reach };
+        }
+        Some(reach)
+    }
+}
+
+fn bits_for(count: usize) -> f64 {
+    f64::from(usize::BITS - count.saturating_sub(1).leading_zeros())
+}
+
+/// Infinite for a term with no end of derivations.
+fn bits_in_all(equations: &Equations) -> Vec<f64> {
+    let mut bits = vec![f64::INFINITY; equations.terms.len()];
+    for circle in equations.circles.iter().filter(|circle| !equations.is_recursive(circle)) {
+        let term = &equations.terms[circle[0]];
+        let ways = term.ways().iter().map(|way| bits[way.parts[0]] + bits[way.parts[1]]);
+        bits[circle[0]] =
+            ways.fold(0.0, f64::max) + bits_for(term.ways().len() + term.variety() as usize - 1);
+    }
+    bits
+}
+
+/// By the letters that are in use, as if there were no ambiguity.
+fn bits_per_byte(equations: &Equations) -> f64 {
+    let mut is_used = [false; 256];
+    for term in &equations.terms {
+        match term {
+            Term::Text(text) => text.bytes().for_each(|byte| is_used[usize::from(byte)] = true),
+            Term::Letters(ranges) => {
+                let letters = ranges.iter().flat_map(|&(low, high)| (low..=high).take(256));
+                letters.for_each(|letter| is_used[usize::from(letter as u8)] = true);
+            }
+            Term::Sum(_) => {}
+        }
+    }
+    bits_for(is_used.iter().filter(|&&is_used| is_used).count()).max(1.0)
+}

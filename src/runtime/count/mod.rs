@@ -1,0 +1,14 @@
+//! Exact counts, and texts that are all equally likely.
+//!
+//! A census counts derivations of equations. Those are texts if the equations are shown to be
+//! unambiguous, or are a deterministic automaton's. Whether any grammar is ambiguous cannot be
+//! decided, so where neither can be had, derivations are what is counted.
+
+mod census;
+mod determinise;
+mod frame;
+mod survey;
+mod unambiguous;
+
+pub use census::Census;
+pub use survey::{survey, Counted};

@@ -1,0 +1,134 @@
+//! Shows that no text has two derivations, where that can be seen without a stack.
+//!
+//! This is Schmitz's noncanonical unambiguity test, on LR(0) items. Two readers take the same
+//! letters, or step over the same term together. Where one ends a way and the other does not, they
+//! have *parted*, and the first goes on after any use of that term. Invariant: two derivations of one
+//! text always bring parted readers to the same place. The converse fails, so the test may find fault
+//! with an unambiguous grammar, though with no SLR one. Past a budget it gives up.
+
+use crate::runtime::measure::{Equations, Term, TermId, EMPTY};
+use std::collections::HashSet;
+
+const MOST_PAIRS: usize = 1 << 21;
+
+/// What comes next at a place in a way. The next place in the list follows it.
+#[derive(Clone, Copy)]
+enum Ahead<'a> {
+    Letter(char),
+    Letters(&'a [(char, char)]),
+    Sum(TermId),
+    EndOf(TermId),
+    EndOfText,
+}
+
+struct Places<'a> {
+    ahead: Vec<Ahead<'a>>,
+    /// For each term, where its ways start, and where its users go on.
+    starts: Vec<Vec<usize>>,
+    resumes: Vec<Vec<usize>>,
+}
+
+impl<'a> Places<'a> {
+    fn of(equations: &'a Equations) -> Places<'a> {
+        let lists = vec![Vec::new(); equations.terms.len()];
+        let mut places = Places { ahead: Vec::new(), starts: lists.clone(), resumes: lists };
+        places.add(equations, equations.root);
+        places.ahead.push(Ahead::EndOfText);
+        for &term in equations.circles.iter().flatten() {
+            for way in equations.terms[term].ways() {
+                places.starts[term].push(places.ahead.len());
+                way.parts
+                    .into_iter()
+                    .filter(|&part| part != EMPTY)
+                    .for_each(|part| places.add(equations, part));
+                places.ahead.push(Ahead::EndOf(term));
+            }
+        }
+        places
+    }
+
+    fn add(&mut self, equations: &'a Equations, part: TermId) {
+        match &equations.terms[part] {
+            Term::Text(text) => self.ahead.extend(text.chars().map(Ahead::Letter)),
+            Term::Letters(ranges) => self.ahead.push(Ahead::Letters(ranges)),
+            Term::Sum(_) => {
+                self.ahead.push(Ahead::Sum(part));
+                self.resumes[part].push(self.ahead.len());
+            }
+        }
+    }
+}
+
+impl Ahead<'_> {
+    /// Whether both readers can step on together.
+    fn agrees_with(self, other: Ahead<'_>) -> bool {
+        let meets = |ranges: &[(char, char)], (low, high): (char, char)| {
+            ranges
+                .get(ranges.partition_point(|range| range.1 < low))
+                .is_some_and(|range| range.0 <= high)
+        };
+        match (self, other) {
+            (Ahead::Sum(a), Ahead::Sum(b)) => a == b,
+            (Ahead::Letter(a), Ahead::Letter(b)) => a == b,
+            (Ahead::Letter(one), Ahead::Letters(many))
+            | (Ahead::Letters(many), Ahead::Letter(one)) => meets(many, (one, one)),
+            (Ahead::Letters(a), Ahead::Letters(b)) => a.iter().any(|&range| meets(b, range)),
+            _ => false,
+        }
+    }
+}
+
+pub fn is_surely_unambiguous(equations: &Equations) -> bool {
+    let Places { ahead, starts, resumes } = Places::of(equations);
+    let (mut seen, mut due, mut pairs) = (HashSet::new(), vec![(0, 0, false)], 0);
+    while let Some((a, b, have_parted)) = due.pop() {
+        pairs += 1;
+        if a == b && have_parted || pairs + due.len() > MOST_PAIRS {
+            return false;
+        }
+        if !seen.insert((a.min(b), a.max(b), have_parted)) {
+            continue;
+        }
+        if ahead[a].agrees_with(ahead[b]) {
+            due.push((a + 1, b + 1, have_parted));
+        }
+        for (own, other) in [(a, b), (b, a)] {
+            match (ahead[own], ahead[other]) {
+                (Ahead::Sum(term), _) => {
+                    due.extend(starts[term].iter().map(|&start| (start, other, have_parted)))
+                }
+                (Ahead::EndOf(_), Ahead::Sum(_)) => {}
+                (Ahead::EndOf(term), _) if own != other => {
+                    due.extend(resumes[term].iter().map(|&after| (after, other, true)))
+                }
+                _ => {}
+            }
+        }
+    }
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::measure::fixture::{equations, random_equations, texts_by_length};
+
+    #[test]
+    fn what_it_passes_has_no_text_twice() {
+        let passed = Vec::from_iter((0..400).map(random_equations).filter(is_surely_unambiguous));
+        assert!(passed.len() > 100, "{}", passed.len());
+        for equations in passed {
+            let texts = texts_by_length(&equations, 11).concat();
+            assert_eq!(HashSet::<_>::from_iter(&texts).len(), texts.len(), "{equations:?}");
+        }
+    }
+
+    #[test]
+    fn it_passes_the_usual_grammars_and_no_ambiguous_one() {
+        let verdict = |rules: &[&str]| is_surely_unambiguous(&equations(rules));
+        assert!(verdict(&["|(A)A|[A]A"]));
+        assert!(verdict(&["B|A + B", "C|B * C", "x|(A)"]));
+        assert!(verdict(&["x|[]|[B]", "A|A,B"]));
+        assert!(!verdict(&["x|A+A"]) && !verdict(&["x|iA|iAeA"]) && !verdict(&["x|x"]));
+    }
+}

@@ -1,0 +1,157 @@
+//! Equations in the making, and the step that puts them in order.
+
+use super::circles::circles;
+use super::equations::{Equations, Term, TermId, Way, EMPTY};
+use std::collections::HashMap;
+
+/// The rounds of iteration over terms that reach each other.
+const ROUNDS: usize = 64;
+/// No way has lower odds, so none is lost to rounding.
+const FAINT: f64 = 1e-200;
+
+pub struct Draft {
+    terms: Vec<Term>,
+    /// Whether each term has only the empty text.
+    is_blank: Vec<bool>,
+    texts: HashMap<String, TermId>,
+    classes: HashMap<Vec<(char, char)>, TermId>,
+}
+
+impl Default for Draft {
+    fn default() -> Draft {
+        let texts = HashMap::from([(String::new(), EMPTY)]);
+        Draft {
+            terms: vec![Term::Text(String::new())],
+            is_blank: vec![true],
+            texts,
+            classes: HashMap::new(),
+        }
+    }
+}
+
+impl Draft {
+    fn add(&mut self, term: Term, is_blank: bool) -> TermId {
+        self.terms.push(term);
+        self.is_blank.push(is_blank);
+        TermId(self.terms.len() - 1)
+    }
+
+    /// A sum with no ways yet.
+    pub fn sum(&mut self, is_blank: bool) -> TermId {
+        self.add(Term::Sum(Vec::new()), is_blank)
+    }
+
+    pub fn add_way(&mut self, sum: TermId, parts: [TermId; 2], odds: f64) {
+        if let Term::Sum(ways) = &mut self.terms[sum] {
+            ways.push(Way { parts, odds });
+        }
+    }
+
+    pub fn text(&mut self, text: String) -> TermId {
+        self.texts.get(&text).copied().unwrap_or_else(|| {
+            let term = self.add(Term::Text(text.clone()), false);
+            *self.texts.entry(text).or_insert(term)
+        })
+    }
+
+    /// One character from `ranges`, which may overlap. None may span the surrogates.
+    pub fn class(&mut self, ranges: Vec<(char, char)>) -> TermId {
+        if let Some(&known) = self.classes.get(&ranges) {
+            return known;
+        }
+        let widths = [
+            ('\0', '\x7f'),
+            ('\u{80}', '\u{7ff}'),
+            ('\u{800}', '\u{ffff}'),
+            ('\u{10000}', char::MAX),
+        ];
+        let letters = widths.map(|width| Term::Letters(joined_within(&ranges, width)));
+        let (sum, total) = (self.sum(false), letters.iter().map(Term::variety).sum::<u32>());
+        for term in letters.into_iter().filter(|term| term.variety() > 0) {
+            let odds = f64::from(term.variety()) / f64::from(total);
+            let term = self.add(term, false);
+            self.add_way(sum, [EMPTY, term], odds);
+        }
+        *self.classes.entry(ranges).or_insert(sum)
+    }
+
+    /// Terms that derive just each other have the same texts. They become one, without the ways
+    /// that go round, and a term that only names another gives way to it.
+    pub fn finish(mut self, root: TermId) -> Equations {
+        let reached =
+            circles(self.terms.len(), [root.0], |term| self.terms[term].parts().map(|part| part.0));
+        reached.iter().fold(vec![0.0; self.terms.len()], |mut chances, circle| {
+            self.settle_odds(circle, &mut chances);
+            chances
+        });
+        let starts = std::iter::once(EMPTY.0).chain(reached.into_iter().flatten());
+        let alike = circles(self.terms.len(), starts, |term| {
+            self.terms[term].ways().iter().flat_map(|way| self.whole_parts(way)).map(|part| part.0)
+        });
+        let (mut renamed, mut terms) = (vec![None; self.terms.len()], Vec::new());
+        for members in alike {
+            let leads_out = |way: &&Way| self.whole_parts(way).all(|part| renamed[part].is_some());
+            let ways = members.iter().flat_map(|&member| self.terms[member].ways());
+            let ways = Vec::from_iter(ways.filter(leads_out).copied());
+            let named = match ways[..] {
+                [Way { parts: [a, b], .. }] if renamed[a] == Some(EMPTY) => renamed[b],
+                [Way { parts: [a, b], .. }] if renamed[b] == Some(EMPTY) => renamed[a],
+                _ => None,
+            };
+            members
+                .iter()
+                .for_each(|&member| renamed[member] = named.or(Some(TermId(terms.len()))));
+            terms.extend(named.is_none().then(|| match &self.terms[members[0]] {
+                Term::Sum(_) => Term::Sum(ways),
+                leaf => leaf.clone(),
+            }));
+        }
+        let rename = |term: TermId| renamed[term].unwrap_or(EMPTY);
+        for term in &mut terms {
+            if let Term::Sum(ways) = term {
+                ways.iter_mut().for_each(|way| way.parts = way.parts.map(rename));
+            }
+        }
+        Equations::new(terms, rename(root))
+    }
+
+    /// The parts that have all the text of `way`.
+    fn whole_parts(&self, way: &Way) -> impl Iterator<Item = TermId> {
+        let [a, b] = way.parts;
+        self.is_blank[b].then_some(a).into_iter().chain(self.is_blank[a].then_some(b))
+    }
+
+    /// A term is only one of the ways in which a rule can end. So a way's odds are weighed with the
+    /// chance that its parts come out as they must.
+    fn settle_odds(&mut self, circle: &[usize], chances: &mut [f64]) {
+        let weighed = |way: &Way, chances: &[f64]| {
+            (way.odds * chances[way.parts[0]] * chances[way.parts[1]]).max(FAINT)
+        };
+        let loops =
+            circle.len() > 1 || self.terms[circle[0]].parts().any(|part| part.0 == circle[0]);
+        for &term in std::iter::repeat_n(circle, if loops { ROUNDS } else { 1 }).flatten() {
+            chances[term] = match &self.terms[term] {
+                Term::Sum(ways) => ways.iter().map(|way| weighed(way, chances)).sum(),
+                Term::Text(_) | Term::Letters(_) => 1.0,
+            };
+        }
+        for &term in circle {
+            if let Term::Sum(ways) = &mut self.terms[term] {
+                ways.iter_mut().for_each(|way| way.odds = weighed(way, chances));
+            }
+        }
+    }
+}
+
+/// What `ranges` have within `bounds`, in order and apart.
+fn joined_within(ranges: &[(char, char)], bounds: (char, char)) -> Vec<(char, char)> {
+    let cut = ranges.iter().map(|range| (range.0.max(bounds.0), range.1.min(bounds.1)));
+    let mut joined = Vec::from_iter(cut.filter(|range| range.0 <= range.1));
+    joined.sort_unstable();
+    joined.dedup_by(|next, kept| {
+        let touches = next.0 as u32 <= kept.1 as u32 + 1;
+        kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };
+        touches
+    });
+    joined
+}

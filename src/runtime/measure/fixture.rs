@@ -1,0 +1,76 @@
+//! Small equations for tests, and their texts by brute force.
+
+use super::{Draft, Equations, TermId, EMPTY};
+use rand::{rngs::StdRng, Rng, SeedableRng};
+
+/// Rules with `|` between their alternatives. `A` calls the first, `B` the second and so on.
+pub fn equations(rules: &[impl AsRef<str>]) -> Equations {
+    let callee = |item: char| item.is_ascii_uppercase().then(|| item as usize - 'A' as usize);
+    let is_nullable = (0..rules.len()).fold(vec![false; rules.len()], |known, _| {
+        let is_empty =
+            |way: &str| way.chars().all(|item| callee(item).is_some_and(|rule| known[rule]));
+        rules.iter().map(|rule| rule.as_ref().split('|').any(is_empty)).collect()
+    });
+    let mut draft = Draft::default();
+    let solid = Vec::from_iter(rules.iter().map(|_| draft.sum(false)));
+    for (rule, &sum) in rules.iter().zip(&solid) {
+        for way in rule.as_ref().split('|') {
+            let wholes = way.chars().rev().fold(vec![EMPTY], |rests: Vec<TermId>, item| {
+                let head = callee(item).map_or_else(|| draft.text(item.into()), |rule| solid[rule]);
+                let skipped =
+                    rests.iter().filter(|_| callee(item).is_some_and(|rule| is_nullable[rule]));
+                let joined = rests.iter().map(|&rest| {
+                    let both = draft.sum(false);
+                    draft.add_way(both, [head, rest], 1.0);
+                    both
+                });
+                joined.chain(skipped.copied()).collect()
+            });
+            wholes
+                .into_iter()
+                .filter(|&whole| whole != EMPTY)
+                .for_each(|whole| draft.add_way(sum, [EMPTY, whole], 0.3));
+        }
+    }
+    let root = draft.sum(false);
+    draft.add_way(root, [EMPTY, solid[0]], 1.0);
+    is_nullable[0].then(|| draft.add_way(root, [EMPTY; 2], 1.0));
+    draft.finish(root)
+}
+
+/// Three rules that can each finish.
+pub fn random_equations(seed: u64) -> Equations {
+    let rng = &mut StdRng::seed_from_u64(seed);
+    let mut word = |items: &str, least: usize| -> String {
+        let items = Vec::from_iter(items.chars());
+        (0..rng.random_range(least..4)).map(|_| items[rng.random_range(0..items.len())]).collect()
+    };
+    equations(&[(); 3].map(|()| [word("xyé", 1), word("xyzABC", 0), word("(yzéABC", 2)].join("|")))
+}
+
+/// For each length up to `most`, the text of each derivation.
+pub fn texts_by_length(equations: &Equations, most: usize) -> Vec<Vec<Vec<u8>>> {
+    let mut texts = vec![vec![Vec::<Vec<u8>>::new(); most + 1]; equations.terms.len()];
+    for length in 0..=most {
+        for (index, term) in equations.terms.iter().enumerate() {
+            let mut found = Vec::new();
+            for nth in (0..term.variety()).filter(|_| term.width() == Some(length as u64)) {
+                found.push(Vec::new());
+                term.write_nth(nth, &mut found[nth as usize]);
+            }
+            for (way, cut) in
+                term.ways().iter().flat_map(|way| (0..=length).map(move |cut| (way, cut)))
+            {
+                let (starts, ends) =
+                    (&texts[way.parts[0]][cut], &texts[way.parts[1]][length - cut]);
+                found.extend(
+                    starts
+                        .iter()
+                        .flat_map(|start| ends.iter().map(move |end| [&start[..], end].concat())),
+                );
+            }
+            texts[index][length] = found;
+        }
+    }
+    texts.swap_remove(equations.root.0)
+}

@@ -1,0 +1,177 @@
+//! The exact lengths of each term's texts.
+//!
+//! By Parikh's theorem they are a finite union of progressions. This is Kleene iteration with
+//! acceleration, as for flat counter automata. Every cycle of terms passes through a *pivot*, and a
+//! pivot that can derive itself beside `n` more bytes has `n` more than any of its lengths.
+//!
+//! Invariant: a pivot holds only endless progressions, so each round can only lower the starts of
+//! finitely many, and the iteration ends. The limit is a budget of steps, which only a grammar with
+//! many thousand lengths that follow no pattern can spend.
+
+use super::equations::{Bounds, Equations, TermId};
+use super::runs::{Lengths, Progression, HORIZON};
+use crate::runtime::tables::{Cause, ErrorKind};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet};
+
+const MOST_LENGTH_STEPS: usize = 1 << 29;
+/// The steps that one progression is charged, which bounds the memory too.
+const STEPS_PER_PROGRESSION: usize = 16;
+const TOO_IRREGULAR: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "has lengths too irregular to work out within the limit of 536 million steps",
+);
+
+struct Pivot {
+    /// Every multiple of the bytes that it can add to itself.
+    turns: Progression,
+    found: Vec<Progression>,
+}
+
+struct Solver<'a> {
+    equations: &'a Equations,
+    bounds: &'a [Bounds],
+    circle_of: Vec<usize>,
+    lengths: Vec<Lengths>,
+    steps_left: usize,
+}
+
+pub fn lengths_of(equations: &Equations, bounds: &[Bounds]) -> Result<Vec<Lengths>, Cause> {
+    let lengths = vec![Lengths::default(); equations.terms.len()];
+    let circle_of = equations.circle_of();
+    let mut solver =
+        Solver { equations, bounds, circle_of, lengths, steps_left: MOST_LENGTH_STEPS };
+    equations.circles.iter().try_for_each(|circle| solver.solve(circle)).ok_or(TOO_IRREGULAR)?;
+    Ok(solver.lengths)
+}
+
+impl Solver<'_> {
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps_left = self.steps_left.checked_sub(steps)?;
+        Some(())
+    }
+
+    fn solve(&mut self, circle: &[TermId]) -> Option<()> {
+        let (mut pivots, mut has_grown) = (self.pivots(circle)?, true);
+        // The last round changes no pivot, so what the others make of them is final.
+        while std::mem::take(&mut has_grown) {
+            for &term in circle {
+                let mut lengths = self.of_ways(term)?;
+                if let Some(pivot) = pivots.get_mut(&term) {
+                    let endless = self.sums(&lengths.0, &[pivot.turns])?;
+                    self.spend(endless.len() * (endless.len() + pivot.found.len()))?;
+                    has_grown |= pivot.take_in(endless);
+                    lengths = self.tidied(pivot.found.clone())?;
+                }
+                self.lengths[term] = lengths;
+            }
+        }
+        Some(())
+    }
+
+    /// The terms that a round uses before it comes to them.
+    fn pivots(&mut self, circle: &[TermId]) -> Option<HashMap<TermId, Pivot>> {
+        let (mut pivots, mut passed, equations) = (HashMap::new(), HashSet::new(), self.equations);
+        for &term in circle {
+            for part in equations.terms[term].parts() {
+                let is_ahead =
+                    self.circle_of[part] == self.circle_of[term] && !passed.contains(&part);
+                if is_ahead && !pivots.contains_key(&part) {
+                    let turns = Progression::new(0, HORIZON, self.shortest_turn(part)?.max(1))?;
+                    pivots.insert(part, Pivot { turns, found: Vec::new() });
+                }
+            }
+            passed.insert(term);
+        }
+        Some(pivots)
+    }
+
+    /// Dijkstra's algorithm from `pivot` back to itself.
+    fn shortest_turn(&mut self, pivot: TermId) -> Option<u64> {
+        let (mut queue, mut settled) = (BinaryHeap::from([Reverse((0u64, pivot))]), HashSet::new());
+        loop {
+            let Reverse((bytes, term)) = queue.pop()?;
+            if !settled.insert(term) {
+                if term == pivot {
+                    return Some(bytes);
+                }
+                continue;
+            }
+            let ways = self.equations.terms[term].ways();
+            self.spend(STEPS_PER_PROGRESSION * ways.len())?;
+            for [part, beside] in
+                ways.iter().flat_map(|way| [way.parts, [way.parts[1], way.parts[0]]])
+            {
+                if self.circle_of[part] == self.circle_of[pivot] {
+                    queue.push(Reverse((bytes.saturating_add(self.bounds[beside].least), part)));
+                }
+            }
+        }
+    }
+
+    fn of_ways(&mut self, term: TermId) -> Option<Lengths> {
+        let term = &self.equations.terms[term];
+        let mut parts = Vec::from_iter(term.width().map(Progression::only));
+        for way in term.ways() {
+            let [a, b] = way.parts.map(|part| self.lengths[part].clone());
+            parts.extend(self.sums(&a.0, &b.0)?);
+        }
+        self.tidied(parts)
+    }
+
+    fn sums(&mut self, a: &[Progression], b: &[Progression]) -> Option<Vec<Progression>> {
+        self.spend(a.len() * b.len())?;
+        let sums = a.iter().flat_map(|x| b.iter().flat_map(|&y| x.plus(y)));
+        sums.map(|sum| self.spend(STEPS_PER_PROGRESSION).map(|()| sum)).collect()
+    }
+
+    fn tidied(&mut self, parts: Vec<Progression>) -> Option<Lengths> {
+        Lengths::tidied(parts, &mut self.steps_left)
+    }
+}
+
+impl Pivot {
+    /// Returns whether any of `endless` was new.
+    fn take_in(&mut self, mut endless: Vec<Progression>) -> bool {
+        let covers = |a: Progression, b: Progression| a.swallows_start_of(b) && b.last <= a.last;
+        let mut has_grown = false;
+        endless.sort_unstable_by_key(|part| (part.step, part.first));
+        for new in endless {
+            if !self.found.iter().any(|&old| covers(old, new)) {
+                self.found.retain(|&old| !covers(new, old));
+                self.found.push(new);
+                has_grown = true;
+            }
+        }
+        has_grown
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{equations, random_equations, texts_by_length};
+    use super::*;
+
+    fn of_root(equations: &Equations) -> Lengths {
+        lengths_of(equations, &equations.bounds()).unwrap().swap_remove(equations.root.0)
+    }
+
+    #[test]
+    fn lengths_are_those_of_the_texts() {
+        for seed in 0..300 {
+            let equations = random_equations(seed);
+            let lengths = of_root(&equations);
+            for (length, texts) in texts_by_length(&equations, 9).iter().enumerate() {
+                assert_eq!(lengths.has(length as u64), !texts.is_empty(), "seed {seed}, {length}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_pattern_holds_however_far_out() {
+        let lengths = of_root(&equations(&["B|C", "x|xxxxxxxB", "|xxxxxCxxxxxxC"]));
+        for length in 1_000_000..1_000_200 {
+            assert_eq!(lengths.has(length), length % 7 == 1 || length % 11 == 0, "{length}");
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The lengths that a symbol's texts can have, and texts of a given length.
+//!
+//! The spelling network is turned into equations whose terms know exactly where spaces and capitals
+//! fall. They are derived when they are first needed, so a program that asks for no length pays
+//! nothing for them.
+
+mod circles;
+mod draft;
+mod equations;
+#[cfg(test)]
+pub mod fixture;
+mod lengths;
+mod runs;
+mod spell_out;
+mod stretch;
+
+pub use draft::Draft;
+pub use equations::{Bounds, Equations, Term, TermId, Way, EMPTY};
+pub use spell_out::spell_out;
+pub use stretch::{Stretch, Stretches};
