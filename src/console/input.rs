@@ -18,6 +18,13 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 pub(super) const NO_MEMORY: &str = "the system has no more memory for the input";
 const BARE_CR: &str = "lines end in a bare CR; save the input with LF or CRLF line ends";
 
+/// What ends a text.
+pub(super) enum Terminator {
+    LineFeed,
+    /// With the place of the text in hand.
+    Nul(String),
+}
+
 /// A program's input.
 ///
 /// A byte-order mark and the CR of CRLF are dropped, and the last line needs no line end.
@@ -36,6 +43,7 @@ pub struct Input {
     at_end: bool,
     first_line_has_crs: bool,
     pub(super) stopped: bool,
+    pub(super) terminator: Terminator,
 }
 
 impl Input {
@@ -66,6 +74,7 @@ impl Input {
             at_end: false,
             first_line_has_crs: false,
             stopped: false,
+            terminator: Terminator::LineFeed,
         }
     }
 
@@ -77,7 +86,16 @@ impl Input {
     /// If reading or writing fails, a line is longer than 64 MiB, or the input is UTF-16 or
     /// has bare CRs for line ends.
     pub fn next_line(&mut self, output: &mut Output) -> Result<Option<Line<'_>>, Failure> {
-        Ok(self.take_lines(1, output)?.map(|lines| lines.line_at(0)))
+        match self.terminator {
+            Terminator::LineFeed => Ok(self.take_lines(1, output)?.map(|lines| lines.line_at(0))),
+            Terminator::Nul(_) => self.next_before_nul(output),
+        }
+    }
+
+    /// From here on `next_line` gives texts that end with NUL, with their bytes as they are.
+    #[doc(hidden)]
+    pub fn split_at_nul(&mut self) {
+        self.terminator = Terminator::Nul(String::new());
     }
 
     /// All the lines that are at hand, or `None` at the end. Many lines are matched
@@ -124,9 +142,44 @@ impl Input {
         }
     }
 
+    fn next_before_nul(&mut self, output: &mut Output) -> Result<Option<Line<'_>>, Failure> {
+        let (mut length, mut is_ended) = (0, false);
+        while !is_ended {
+            let rest = &self.buffer[self.unread.clone()][length..];
+            let nul = rest.iter().position(|&byte| byte == 0);
+            length += nul.unwrap_or(rest.len());
+            if length > LONGEST_LINE {
+                let cause = "is longer than the limit of 64 MiB";
+                return Err(self.fault(format_args!("text {} {}", self.next_number, cause)));
+            }
+            is_ended = nul.is_some() || self.at_end;
+            if !is_ended {
+                output.flush()?;
+                self.move_unread_to_front();
+                self.read_more()?;
+            }
+        }
+        let (start, number) = (self.unread.start, self.next_number);
+        self.unread.start = self.unread.end.min(start + length + 1);
+        self.next_number += 1;
+        Ok(match &mut self.terminator {
+            Terminator::Nul(place) if start < self.unread.end => {
+                *place = format!("{}, text {}", self.name, number);
+                Some(Line { file: place, number: 1, bytes: &self.buffer[start..][..length] })
+            }
+            _ => None,
+        })
+    }
+
+    fn move_unread_to_front(&mut self) {
+        if self.unread.start > 0 {
+            self.buffer.copy_within(self.unread.clone(), 0);
+            self.unread = 0..self.unread.len();
+        }
+    }
+
     fn refill(&mut self) -> Result<(), Failure> {
-        self.buffer.copy_within(self.unread.clone(), 0);
-        self.unread = 0..self.unread.len();
+        self.move_unread_to_front();
         while !self.at_end && !self.is_overlong() && !self.read_more()?.contains(&b'\n') {}
         if self.next_number == 1 {
             self.check_encoding()?;

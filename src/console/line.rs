@@ -7,9 +7,9 @@ use std::fmt;
 /// A line of input.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
-    file: &'a str,
-    number: u64,
-    bytes: &'a [u8],
+    pub(super) file: &'a str,
+    pub(super) number: u64,
+    pub(super) bytes: &'a [u8],
 }
 
 impl<'a> Line<'a> {

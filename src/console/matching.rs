@@ -25,6 +25,20 @@ pub fn match_each_line<S: Copy + Into<SymbolId>>(
     Ok(())
 }
 
+/// As `match_each_line`, one text at a time, so they need not be lines.
+pub fn match_each_text<S: Copy + Into<SymbolId>>(
+    matcher: &mut Matcher<S>,
+    symbol: S,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    while let Some(line) = input.next_line(output)? {
+        let matches = matcher.matches(symbol, line.text()).map_err(|error| line.failure(error))?;
+        write_verdicts(&[u32::from(matches)], output);
+    }
+    Ok(())
+}
+
 /// As `match_each_line`, and says why after each `no`.
 pub fn explain_each_line<S: Copy + Into<SymbolId>>(
     matcher: &mut Matcher<S>,
@@ -36,7 +50,7 @@ pub fn explain_each_line<S: Copy + Into<SymbolId>>(
         let mismatch = matcher.explain(symbol, line.text()).map_err(|error| line.failure(error))?;
         write_verdicts(&[u32::from(mismatch.is_none())], output);
         if let Some(why) = mismatch {
-            report_mismatch(&line.place(), line.text(), &why, output)?;
+            report_mismatch(line, &why, output)?;
         }
     }
     Ok(())
@@ -50,23 +64,17 @@ pub(super) fn explain_line<S: Copy + Into<SymbolId>>(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let mismatch = matcher.explain(symbol, line.text()).map_err(|error| line.failure(error))?;
-    mismatch.map_or(Ok(()), |why| report_mismatch(&line.place(), line.text(), &why, output))
+    mismatch.map_or(Ok(()), |why| report_mismatch(line, &why, output))
 }
 
-/// Rejects `text`. `place` is the file and the line of the mismatch.
+/// Rejects `text`, which may have several lines.
 pub(super) fn report_mismatch(
-    place: &str,
-    text: &[u8],
+    text: Line<'_>,
     why: &Mismatch,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    output.reject_with(format_args!(
-        "{}:{}: {}{}",
-        place,
-        why.column(),
-        why,
-        caret_lines(text, why)
-    ))
+    let (number, carets) = (text.number + why.line() as u64 - 1, caret_lines(text.bytes, why));
+    output.reject_with(format_args!("{}:{}:{}: {}{}", text.file, number, why.column(), why, carets))
 }
 
 /// Writes four bytes for every verdict and steps back one after a `no`, with no branch.

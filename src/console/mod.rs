@@ -41,7 +41,7 @@ pub use translate::translate;
 
 #[doc(hidden)]
 pub use {
-    matching::{explain_each_line, match_each_line},
+    matching::{explain_each_line, match_each_line, match_each_text},
     names::{nearest, LenientNames},
     parsing::{parse_each_line, ShowTree},
     program::run_program,

@@ -24,7 +24,7 @@ pub fn parse_each_line(
                 show(tree.root(), output)?;
                 matcher.recycle(tree);
             }
-            Err(why) => report_mismatch(&line.place(), line.text(), &why, output)?,
+            Err(why) => report_mismatch(line, &why, output)?,
         }
     }
     Ok(())

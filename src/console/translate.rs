@@ -1,7 +1,7 @@
 //! `translate` by lines, within the grammar's framing.
 
 use super::failure::Failure;
-use super::input::Input;
+use super::input::{Input, Terminator};
 use super::line::{Line, Lines};
 use super::matching::explain_line;
 use super::output::Output;
@@ -77,20 +77,32 @@ impl<S: Copy + Into<SymbolId>> Cases<'_, S> {
     ) -> Result<(), Failure> {
         while self.taken < count && !input.stopped {
             let most = usize::try_from(count - self.taken).unwrap_or(usize::MAX);
-            let lines = match input.take_lines(most, output)? {
-                Some(lines) => lines,
+            let outcome = match input.terminator {
+                Terminator::LineFeed => {
+                    input.take_lines(most, output)?.map(|lines| self.answer_lines(lines, output))
+                }
+                Terminator::Nul(_) => input.next_line(output)?.map(|text| {
+                    self.taken += 1;
+                    self.work_out_line(text, self.taken, output)
+                }),
+            };
+            match outcome {
+                Some(outcome) => input.stopped = outcome? == Outcome::Stopped,
                 None => break,
-            };
-            let outcome = match self.matcher.grammar().translations[self.symbol.into().0] {
-                Translation::Answers(answers) => self.look_up(answers, lines, output)?,
-                Translation::AsTyped(_)
-                | Translation::WithoutComments(..)
-                | Translation::Derived(..) => self.work_out(lines, output)?,
-            };
-            self.taken += lines.batch.feeds.len() as u64;
-            input.stopped = outcome == Outcome::Stopped;
+            }
         }
         Ok(())
+    }
+
+    fn answer_lines(&mut self, lines: Lines<'_>, output: &mut Output) -> Result<Outcome, Failure> {
+        let outcome = match self.matcher.grammar().translations[self.symbol.into().0] {
+            Translation::Answers(answers) => self.look_up(answers, lines, output),
+            Translation::AsTyped(_)
+            | Translation::WithoutComments(..)
+            | Translation::Derived(..) => self.work_out(lines, output),
+        };
+        self.taken += lines.batch.feeds.len() as u64;
+        outcome
     }
 
     #[inline(never)]

@@ -3,6 +3,7 @@
 
 use super::failure::Failure;
 use super::input::{Input, NO_MEMORY};
+use super::line::Line;
 use super::matching::{report_mismatch, write_verdicts};
 use super::output::Output;
 use super::parsing::ShowTree;
@@ -173,7 +174,7 @@ fn report_in_whole(
     input: &Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    report_mismatch(&format!("{}:{}", input.name, why.line()), text, why, output)
+    report_mismatch(Line { file: &input.name, number: 1, bytes: text }, why, output)
 }
 
 fn limit_in(name: &str, cause: impl fmt::Display) -> Failure {
