@@ -33,6 +33,8 @@ Machines, the fastest first:
 const GENERATE_EXAMPLES: &str = "\
 Examples:
   bnfkiln generate story -n 5 --seed 1
+  bnfkiln generate json --min-len 1000000
+  bnfkiln generate incitatus -n 10 --uniform --unique --count-line
   bnfkiln generate incitatus --all
   bnfkiln generate json --all --max-len 3
   bnfkiln generate phrase-generator --cover
@@ -75,6 +77,9 @@ pub enum Command {
     /// Print texts of a grammar, one a line
     #[command(after_help = GENERATE_EXAMPLES)]
     Generate(On<Generate>),
+    /// Print the exact number of texts, or `infinite`
+    #[command(after_help = "Example:\n  bnfkiln count json --max-len 10")]
+    Count(On<Count>),
     /// Read symbol names, one a line, and print an expansion of each
     #[command(after_help = "Example:\n  echo noun-phrase | bnfkiln expand phrase-generator")]
     Expand(On<Expand>),
@@ -111,6 +116,18 @@ pub struct On<Options: Args> {
     pub name: Name,
     #[command(flatten)]
     pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Count {
+    #[command(flatten)]
+    pub start: Start,
+    /// Count only texts of at least this many bytes
+    #[arg(long, value_name = "BYTES", default_value_t = 0, hide_default_value = true)]
+    pub min_len: usize,
+    /// Count only texts of at most this many bytes
+    #[arg(long, value_name = "BYTES")]
+    pub max_len: Option<usize>,
 }
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use super::arguments::{Arguments, Command};
 use super::catalogue::CATALOGUE;
 use super::jobs::Job;
-use super::{check, export};
+use super::{check, count, export};
 use bnfkiln::console::{Failure, Output};
 use clap::{CommandFactory, Parser};
 use std::io::Write;
@@ -21,6 +21,10 @@ pub fn run(output: &mut Output) -> Result<(), Failure> {
 
 fn carry_out(command: Command, output: &mut Output) -> Result<(), Failure> {
     match command {
+        Command::Generate(on) if on.options.uniform => {
+            count::generate_uniformly(&on.name.open()?, &on.options, output)
+        }
+        Command::Count(on) => count::run(&on.name.open()?, &on.options, output),
         Command::Generate(on) => on.name.open()?.run(&Job::Generate(on.options), output),
         Command::Expand(on) => on.name.open()?.run(&Job::Expand(on.options), output),
         Command::Match(on) => on.name.open()?.run(&Job::Match(on.options), output),

@@ -2,7 +2,7 @@
 
 use super::built::{read_grammar, GrammarFile};
 use super::catalogue::{Entry, CATALOGUE};
-use super::jobs::{Job, Start, Traits};
+use super::jobs::{Job, Spelt, Start, Traits};
 use crate::compiler::fingerprint;
 use bnfkiln::console::{nearest, Failure, Output};
 use clap::builder::{PossibleValue, TypedValueParser};
@@ -74,6 +74,13 @@ impl Grammar {
         match self {
             Grammar::CompiledIn(entry) => Traits::of(entry.grammar, &start),
             Grammar::File(file) => file.program()?.ask(&Job::Describe(start)),
+        }
+    }
+
+    pub fn spelt(&self, start: Start) -> Result<Spelt, Failure> {
+        match self {
+            Grammar::CompiledIn(entry) => Spelt::of(entry.grammar, &start),
+            Grammar::File(file) => file.program()?.ask(&Job::Spell(start)),
         }
     }
 

@@ -5,6 +5,7 @@ mod built;
 mod catalogue;
 mod check;
 mod commands;
+mod count;
 mod export;
 mod grammar;
 mod jobs;

@@ -1,6 +1,6 @@
 //! Opens the files that a command names.
 
-use super::options::Files;
+use super::options::{Files, Reading};
 use bnfkiln::console::{Failure, Input, Output};
 use std::path::PathBuf;
 
@@ -21,4 +21,18 @@ pub fn each_file(
         }
     }
     Ok(())
+}
+
+/// As `each_file`, with texts that end as `reading` says.
+pub fn each_input(
+    reading: &Reading,
+    output: &mut Output,
+    mut read: impl FnMut(&mut Input, &mut Output) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    each_file(&reading.files, output, |input, output| {
+        if reading.nul {
+            input.split_at_nul();
+        }
+        read(input, output)
+    })
 }

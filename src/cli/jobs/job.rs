@@ -1,6 +1,7 @@
 //! Carries out a job with a grammar.
 
-use super::files::each_file;
+use super::equations::Spelt;
+use super::files::{each_file, each_input};
 use super::options::{Expand, Generate, Match, Parse, Reading, Start};
 use super::wire::{wired, Wire, Words};
 use super::{generate, list, parse};
@@ -20,18 +21,19 @@ pub enum Job {
     Parse(Parse),
     /// Prints the `Traits` of a symbol, a word a line.
     Describe(Start),
+    /// Prints the `Spelt` of a symbol in the same way.
+    Spell(Start),
 }
 
 impl Job {
     pub fn run(&self, grammar: &'static Grammar, output: &mut Output) -> Result<(), Failure> {
         let mut read = |reading: &Reading, reader: Reader| {
             let (symbol, mut matcher) = (reading.start.resolve(grammar)?, Matcher::of(grammar));
-            each_file(&reading.files, output, |input, output| {
-                reader(&mut matcher, symbol, input, output)
-            })
+            each_input(reading, output, |input, output| reader(&mut matcher, symbol, input, output))
         };
         match self {
             Job::Match(Match { reading, explain }) => match (reading.whole, explain) {
+                (false, false) if reading.nul => read(reading, console::match_each_text),
                 (false, false) => read(reading, console::match_each_line),
                 (false, true) => read(reading, console::explain_each_line),
                 (true, false) => read(reading, console::match_whole),
@@ -48,14 +50,17 @@ impl Job {
                 })
             }
             Job::List => output.write(list::symbols(grammar)),
-            Job::Describe(start) => {
-                let words = Traits::of(grammar, start)?.to_words();
-                words
-                    .iter()
-                    .try_for_each(|word| output.write(format!("{}\n", word.to_string_lossy())))
-            }
+            Job::Describe(start) => tell(&Traits::of(grammar, start)?, output),
+            Job::Spell(start) => tell(&Spelt::of(grammar, start)?, output),
         }
     }
+}
+
+fn tell(answer: &impl Wire, output: &mut Output) -> Result<(), Failure> {
+    answer
+        .to_words()
+        .iter()
+        .try_for_each(|word| output.write(format!("{}\n", word.to_string_lossy())))
 }
 
 impl Wire for Job {
@@ -68,6 +73,7 @@ impl Wire for Job {
             Job::Translate(options) => ("translate", options.to_words()),
             Job::Parse(options) => ("parse", options.to_words()),
             Job::Describe(options) => ("describe", options.to_words()),
+            Job::Spell(options) => ("spell", options.to_words()),
         };
         words.extend([name.into()].into_iter().chain(options));
     }
@@ -81,6 +87,7 @@ impl Wire for Job {
             "translate" => Wire::take(words).map(Job::Translate),
             "parse" => Wire::take(words).map(Job::Parse),
             "describe" => Wire::take(words).map(Job::Describe),
+            "spell" => Wire::take(words).map(Job::Spell),
             _ => None,
         }
     }

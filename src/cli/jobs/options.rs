@@ -20,7 +20,7 @@ wired! {
         /// Choose at random from this seed, whatever `%choice` says
         #[arg(long, value_name = "S")]
         pub seed: Option<u64>,
-        /// The longest text, in bytes [default: 4096, but none for --all and --cover]
+        /// The longest text, in bytes [default: 4096 or twice --min-len, but none for --all and --cover]
         #[arg(long, value_name = "BYTES")]
         pub max_len: Option<usize>,
     }
@@ -39,6 +39,9 @@ wired! {
         /// Take each file as one text, with its bytes as they are
         #[arg(long)]
         pub whole: bool,
+        /// Texts end with NUL, as `generate -0` writes them, and keep their bytes as they are
+        #[arg(short = '0', conflicts_with = "whole")]
+        pub nul: bool,
         #[command(flatten)]
         pub files: Files,
     }
@@ -52,16 +55,31 @@ wired! {
         pub count: Option<u64>,
         #[command(flatten)]
         pub choice: Choice,
+        /// The shortest text, in bytes
+        #[arg(long, value_name = "BYTES", default_value_t = 0, hide_default_value = true, conflicts_with = "cover")]
+        pub min_len: usize,
+        /// Make every text within the lengths equally likely, whatever the weights
+        #[arg(long, conflicts_with_all = ["all", "cover", "invalid"])]
+        pub uniform: bool,
+        /// No text twice; the status is 2 if they run out
+        #[arg(long, conflicts_with_all = ["all", "cover"])]
+        pub unique: bool,
         /// End each text with NUL instead of a line feed
         #[arg(short = '0')]
         pub nul: bool,
+        /// First print the number of texts
+        #[arg(long)]
+        pub count_line: bool,
+        /// Write each text to a new numbered file in this folder, with nothing after it
+        #[arg(long, value_name = "DIR", conflicts_with_all = ["nul", "count_line"])]
+        pub out_dir: Option<PathBuf>,
         /// Every text once, in byte order; an infinite language needs --max-len
         #[arg(long, conflicts_with_all = ["cover", "invalid", "seed"])]
         pub all: bool,
-        /// A small set of texts that together use every alternative
+        /// A small set of texts that together use every alternative, and both ends of every count and range
         #[arg(long, conflicts_with_all = ["invalid", "seed", "count"])]
         pub cover: bool,
-        /// Texts that are one small edit from a valid one and do not match
+        /// Texts that are one small edit from a valid one, or one past an end, and do not match
         #[arg(long)]
         pub invalid: bool,
     }
@@ -113,6 +131,13 @@ impl Wire for Format {
 
     fn take(words: Words<'_>) -> Option<Self> {
         [Format::Tree, Format::Json, Format::Dot, Format::Counts].get(usize::take(words)?).copied()
+    }
+}
+
+impl Generate {
+    /// How many texts, unless it is as many as there are.
+    pub fn wanted(&self) -> Option<u64> {
+        self.count.or((!self.all && !self.cover).then_some(1))
     }
 }
 

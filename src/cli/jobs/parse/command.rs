@@ -1,6 +1,6 @@
 //! Parses each text and hands its tree to a format.
 
-use super::super::files::each_file;
+use super::super::files::each_input;
 use super::super::options::{Format, Parse};
 use super::counts::Counts;
 use super::{dot, indented, json};
@@ -17,9 +17,7 @@ pub fn run(
     let (names, mut matcher) = (grammar.names, Matcher::of(grammar));
     let read = if reading.whole { console::parse_whole } else { console::parse_each_line };
     let mut each_tree = |show: ShowTree<'_>| {
-        each_file(&reading.files, output, |input, output| {
-            read(&mut matcher, symbol, input, output, show)
-        })
+        each_input(reading, output, |input, output| read(&mut matcher, symbol, input, output, show))
     };
     match format {
         Format::Tree => each_tree(&mut |root, output| indented::write(root, names, output)),

@@ -1,0 +1,52 @@
+//! `bnfkiln count` and `bnfkiln generate --uniform`.
+
+use super::arguments::Count;
+use super::grammar::Grammar;
+use super::jobs::{deliver, with_advice, Generate, Spelt, Start};
+use bnfkiln::console::{Failure, Output};
+use bnfkiln::runtime::api::Subject;
+use std::io::Write;
+
+pub fn run(grammar: &Grammar, options: &Count, output: &mut Output) -> Result<(), Failure> {
+    let subject = subject(grammar, &options.start, options.min_len, options.max_len)?;
+    let count = subject.count().map_err(with_advice)?;
+    if count.is_of_derivations() {
+        note_derivations(&subject, "this is the number of its derivations");
+    }
+    output.write(format!("{count}\n"))
+}
+
+pub fn generate_uniformly(
+    grammar: &Grammar,
+    options: &Generate,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let subject = subject(grammar, &options.start, options.min_len, options.choice.max_len)?;
+    let texts = subject.uniform(options.choice.seed).map_err(with_advice)?;
+    if texts.is_of_derivations() {
+        note_derivations(&subject, "it is derivations that are equally likely");
+    }
+    if options.unique {
+        deliver(options, output, || texts.clone().unique())
+    } else {
+        deliver(options, output, || texts.clone().map(Ok))
+    }
+}
+
+fn subject(
+    grammar: &Grammar,
+    start: &Start,
+    min_len: usize,
+    max_len: Option<usize>,
+) -> Result<Subject, Failure> {
+    let Spelt { symbol, equations } = grammar.spelt(Start { symbol: start.symbol.clone() })?;
+    Ok(Subject { equations, symbol: symbol.leak(), min_len, max_len })
+}
+
+fn note_derivations(Subject { symbol, .. }: &Subject, consequence: &str) {
+    // The answer stands whether or not the note can be written.
+    let _ = writeln!(
+        std::io::stderr(),
+        "bnfkiln: note: <{symbol}> may be ambiguous and its texts of these lengths cannot be counted, so {consequence}"
+    );
+}
