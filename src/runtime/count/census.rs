@@ -140,13 +140,12 @@ fn cuts<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::measure::fixture::{random_equations, texts_by_length};
+    use crate::runtime::measure::fixture::cases;
 
     #[test]
     fn the_ranks_are_the_derivations_each_once() {
-        for seed in 0..100 {
-            let equations = random_equations(seed);
-            let mut expected = texts_by_length(&equations, 7)[2..].concat();
+        for (seed, equations, texts) in cases(100, 7) {
+            let mut expected = texts[2..].concat();
             let frame = Frame::new(&equations, false);
             let census = Census::new(equations, &frame, Bounds { least: 2, most: 7 });
             assert_eq!(census.total, expected.len().into(), "seed {seed}");

@@ -144,14 +144,14 @@ impl Subsets<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::measure::fixture::{equations, random_equations, texts_by_length};
+    use crate::runtime::measure::fixture::{cases, equations, texts_by_length};
 
     #[test]
     fn each_text_up_to_the_length_has_one_derivation() {
-        for seed in 0..100 {
-            let equations = random_equations(seed);
-            let [mut expected, mut found] = [&equations, &determinise(&equations, 7).unwrap()]
-                .map(|equations| texts_by_length(equations, 7).concat());
+        for (seed, equations, texts) in cases(100, 7) {
+            let [mut expected, mut found] =
+                [texts, texts_by_length(&determinise(&equations, 7).unwrap(), 7).unwrap()]
+                    .map(|texts| texts.concat());
             expected.sort();
             expected.dedup();
             found.sort();

@@ -10,6 +10,7 @@ const MOST_CENSUS_BYTES: f64 = 1e9;
 const BYTES_PER_NUMBER: f64 = 40.0;
 
 pub struct Frame {
+    is_flat: bool,
     bounds: Vec<Bounds>,
     /// For each term, the fewest bytes around it in a whole text.
     around: Vec<u64>,
@@ -40,6 +41,7 @@ impl Frame {
             }
         }
         Frame {
+            is_flat,
             bounds,
             around,
             bits: bits_in_all(equations),
@@ -60,7 +62,8 @@ impl Frame {
         let size = |term: TermId| {
             self.window(term, most).map_or((0.0, 0.0), |Bounds { least, most }| {
                 let of_length = (least as f64 + most as f64) / 2.0 * self.bits_per_byte;
-                let bits = if most == 0 { self.bits[term] } else { self.bits[term].min(of_length) };
+                let bits =
+                    if self.is_flat { self.bits[term] } else { self.bits[term].min(of_length) };
                 ((most - least) as f64 + 1.0, 1.0 + bits / 64.0)
             })
         };

@@ -111,15 +111,15 @@ pub fn is_surely_unambiguous(equations: &Equations) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::measure::fixture::{equations, random_equations, texts_by_length};
+    use crate::runtime::measure::fixture::{cases, equations};
 
     #[test]
     fn what_it_passes_has_no_text_twice() {
-        let passed = Vec::from_iter((0..400).map(random_equations).filter(is_surely_unambiguous));
+        let passed = Vec::from_iter(cases(300, 10).filter(|case| is_surely_unambiguous(&case.1)));
         assert!(passed.len() > 100, "{}", passed.len());
-        for equations in passed {
-            let texts = texts_by_length(&equations, 11).concat();
-            assert_eq!(HashSet::<_>::from_iter(&texts).len(), texts.len(), "{equations:?}");
+        for (seed, _, texts) in passed {
+            let texts = texts.concat();
+            assert_eq!(HashSet::<_>::from_iter(&texts).len(), texts.len(), "seed {seed}");
         }
     }
 

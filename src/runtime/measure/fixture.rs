@@ -39,7 +39,7 @@ pub fn equations(rules: &[impl AsRef<str>]) -> Equations {
 }
 
 /// Three rules that can each finish.
-pub fn random_equations(seed: u64) -> Equations {
+fn random_equations(seed: u64) -> Equations {
     let rng = &mut StdRng::seed_from_u64(seed);
     let mut word = |items: &str, least: usize| -> String {
         let items = Vec::from_iter(items.chars());
@@ -48,8 +48,20 @@ pub fn random_equations(seed: u64) -> Equations {
     equations(&[(); 3].map(|()| [word("xyé", 1), word("xyzABC", 0), word("(yzéABC", 2)].join("|")))
 }
 
-/// For each length up to `most`, the text of each derivation.
-pub fn texts_by_length(equations: &Equations, most: usize) -> Vec<Vec<Vec<u8>>> {
+/// For each length, the text of each derivation.
+pub type Texts = Vec<Vec<Vec<u8>>>;
+
+/// So many random equations, each with its seed and its texts of up to `most` bytes.
+pub fn cases(count: usize, most: usize) -> impl Iterator<Item = (u64, Equations, Texts)> {
+    let case = move |seed| {
+        let equations = random_equations(seed);
+        texts_by_length(&equations, most).map(|texts| (seed, equations, texts))
+    };
+    (0..).filter_map(case).take(count)
+}
+
+/// Nothing if they are too many to list.
+pub fn texts_by_length(equations: &Equations, most: usize) -> Option<Texts> {
     let mut texts = vec![vec![Vec::<Vec<u8>>::new(); most + 1]; equations.terms.len()];
     for length in 0..=most {
         for (index, term) in equations.terms.iter().enumerate() {
@@ -63,6 +75,7 @@ pub fn texts_by_length(equations: &Equations, most: usize) -> Vec<Vec<Vec<u8>>> 
             {
                 let (starts, ends) =
                     (&texts[way.parts[0]][cut], &texts[way.parts[1]][length - cut]);
+                (found.len() + starts.len() * ends.len() <= 1000).then_some(())?;
                 found.extend(
                     starts
                         .iter()
@@ -72,5 +85,5 @@ pub fn texts_by_length(equations: &Equations, most: usize) -> Vec<Vec<Vec<u8>>> 
             texts[index][length] = found;
         }
     }
-    texts.swap_remove(equations.root.0)
+    Some(texts.swap_remove(equations.root.0))
 }

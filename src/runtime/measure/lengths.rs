@@ -149,7 +149,7 @@ impl Pivot {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixture::{equations, random_equations, texts_by_length};
+    use super::super::fixture::{cases, equations};
     use super::*;
 
     fn of_root(equations: &Equations) -> Lengths {
@@ -158,10 +158,9 @@ mod tests {
 
     #[test]
     fn lengths_are_those_of_the_texts() {
-        for seed in 0..300 {
-            let equations = random_equations(seed);
+        for (seed, equations, texts) in cases(300, 9) {
             let lengths = of_root(&equations);
-            for (length, texts) in texts_by_length(&equations, 9).iter().enumerate() {
+            for (length, texts) in texts.iter().enumerate() {
                 assert_eq!(lengths.has(length as u64), !texts.is_empty(), "seed {seed}, {length}");
             }
         }

@@ -292,7 +292,7 @@ fn habits_of(equations: &Equations) -> Vec<Habit> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixture::{equations, random_equations, texts_by_length};
+    use super::super::fixture::{cases, equations};
     use super::*;
 
     fn of_length(stretch: &Stretch, length: u64, seed: u64) -> Vec<u8> {
@@ -303,10 +303,8 @@ mod tests {
 
     #[test]
     fn every_length_that_exists_is_met_exactly_by_a_text_of_the_language() {
-        for seed in 0..200 {
-            let equations = random_equations(seed);
-            let (texts, stretch) =
-                (texts_by_length(&equations, 8), Stretch::new(equations).unwrap());
+        for (seed, equations, texts) in cases(200, 8) {
+            let stretch = Stretch::new(equations).unwrap();
             for length in (0..9).chain(500..510).filter(|&length| stretch.lengths().has(length)) {
                 let text = of_length(&stretch, length, seed);
                 assert_eq!(text.len() as u64, length, "seed {seed}");
