@@ -25,7 +25,9 @@ pub(crate) mod text;
 /// The names that generated code uses.
 pub mod prelude {
     pub use super::api::Grammar;
-    pub use super::generate::{FusedGenerator, Root, Step, Writer};
+    pub use super::generate::{
+        FusedGenerator, OnePick, Pen, Root, Step, Straight, StraightLine, Writer,
+    };
     pub use super::tables::*;
     pub use crate::format::{Label, Policy, Source, Trim};
 }

@@ -122,7 +122,7 @@ fn library_stand_ins(
         items.push(("REJECTED", value("0")));
     }
     if saving >= Saving::GeneratorTables {
-        items.extend([("write_fused", value("0")), ("write_cyclic", value("false"))]);
+        items.extend([("write_one_fused", value("false")), ("write_cyclic", value("false"))]);
     }
     if saving >= Saving::Explanations {
         items.push(("explain_line", value(r#"output.reject(line, "does not match")"#)));

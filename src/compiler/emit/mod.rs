@@ -16,6 +16,7 @@ mod parser;
 mod precomputed;
 mod program;
 mod reasons;
+mod straight;
 mod symbols;
 mod transitions;
 mod translator;

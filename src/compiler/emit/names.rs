@@ -2,6 +2,7 @@
 //! can be the same identifier to rustc, and a clash gets a number.
 
 use crate::compiler::ir::{ClassId, Grammar, PerRule, RuleId};
+use crate::compiler::sampling::picks::Pick;
 use proc_macro2::{Ident, Span};
 use rustc_hash::FxHashMap;
 
@@ -92,6 +93,10 @@ impl Names {
     pub fn table(&self, kind: &str, rule: RuleId) -> Ident {
         ident(&format!("{kind}_{}", self.stems[rule].to_ascii_uppercase()))
     }
+}
+
+pub fn pick_name(pick: Pick) -> String {
+    format!("PICK_{}", pick.0)
 }
 
 pub fn class_name(class: ClassId) -> Ident {

@@ -3,7 +3,7 @@
 use super::comment::{comment, describe, describe_all};
 use super::data::{number, saturated};
 use super::emitter::Emitter;
-use super::names::ident;
+use super::names::{ident, pick_name};
 use crate::compiler::ir::{PerRule, RuleId};
 use crate::compiler::sampling::fuse::{Fused, Move};
 use crate::compiler::sampling::picks::{Mode, Pick, PickTable};
@@ -21,6 +21,12 @@ impl Emitter<'_> {
         let mut entries = PerRule::filled(grammar, "None".to_owned());
         for &(symbol, _) in &program.fused.machines {
             entries[symbol] = format!("Some(&{})", self.names.table("FUSED", symbol));
+        }
+        let mut straight = TokenStream::new();
+        for (symbol, code) in &program.fused.straight {
+            let (entry, items) = self.straight(*symbol, code);
+            entries[*symbol] = format!("Some(&{entry})");
+            straight.extend(items);
         }
         let entries = self.data.lines(
             grammar
@@ -51,6 +57,7 @@ impl Emitter<'_> {
             #cycle
             #about_fused
             static FUSED: [Option<&dyn FusedGenerator>; #symbols] = [#entries];
+            #straight
             #(#machines)*
             #(#picks)*
             #about_tallies
@@ -161,10 +168,6 @@ impl Emitter<'_> {
             describe(&self.program.grammar, symbol)
         ));
         let (name, picks) = (self.names.table("FUSED", symbol), number(picks));
-        let is_flat = machine.rows[0]
-            .moves
-            .iter()
-            .all(|step| step.pushes.is_empty() && step.longest as u64 <= machine.room);
         let (room, start) = (number(saturated(machine.room)), number(machine.rows[0].mode.index()));
         let (rows, moves) = (
             self.data.lines(
@@ -176,13 +179,9 @@ impl Emitter<'_> {
         );
         quote! {
             #about
-            static #name: Fused<#picks> = Fused { room: #room, is_flat: #is_flat, start: #start, rows: &[#rows], moves: &[#moves] };
+            static #name: Fused<#picks> = Fused { room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
         }
     }
-}
-
-fn pick_name(pick: Pick) -> String {
-    format!("PICK_{}", pick.0)
 }
 
 fn move_row(step: &Move, picks: usize) -> String {

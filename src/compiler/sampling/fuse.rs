@@ -5,6 +5,7 @@
 
 use super::leaves::{Grower, Leaf, Task};
 use super::picks::{Mode, Pick, Picks, Position};
+use super::straight::{straighten, Straight};
 use super::tally::{Tallies, Tally, TallyId};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::growth::Growth;
@@ -17,6 +18,8 @@ const SIZE_FOR_START: usize = 4200;
 const SIZE_FOR_OTHERS: usize = 600;
 /// A move takes as much generated code as this many pieces.
 const MOVE_SIZE: usize = 3;
+/// And so does straight-line code with several picks.
+const CODE_SIZE: usize = 16;
 /// The steps of work for one try, and for a whole grammar.
 const WORK_PER_TRY: usize = 400_000;
 const WORK: usize = 1_600_000;
@@ -33,8 +36,6 @@ const MOST_MEAN_EXPANSIONS: f64 = 10_000.0;
 pub struct Move {
     pub probability: f64,
     pub picks: Vec<Pick>,
-    /// The most bytes that the picks write.
-    pub longest: usize,
     pub tally: TallyId,
     /// What replaces the top of the stack, from the bottom up.
     pub pushes: Vec<usize>,
@@ -58,6 +59,7 @@ pub struct Fused {
 
 #[derive(Default)]
 pub struct FusedGenerators {
+    pub straight: Vec<(RuleId, Straight)>,
     pub machines: Vec<(RuleId, Fused)>,
     pub picks: Picks,
 }
@@ -69,27 +71,37 @@ pub fn fuse(
     tallies: &mut Tallies,
 ) -> FusedGenerators {
     let mut fuser = Fuser::new(grammar, facts, tallies);
-    let mut machines = Vec::new();
-    let (mut size_left, mut work_left) = (SIZE_FOR_START, WORK);
+    let (mut straight, mut machines) = (Vec::new(), Vec::new());
     // The modes have no way to take back a capital that found no text.
     let has_empty_capital = facts.reaches(|rule| grammar[rule].capitalized && facts.nullable[rule]);
+    let recurses = facts.reaches(|rule| facts.is_recursive(grammar, rule));
     for symbol in grammar.start_first() {
         let mean = growth.mean[symbol];
-        if work_left > 0 && !has_empty_capital[symbol] && mean.expansions <= MOST_MEAN_EXPANSIONS {
-            let longest = growth.longest[symbol];
-            let room = ((mean.bytes * ROOM_PER_MEAN_BYTE) as u64).min(longest.unwrap_or(u64::MAX));
-            fuser.grower.most_picks =
-                if longest.is_some() { PICKS_IF_FINITE } else { PICKS_IF_INFINITE };
-            let built = FAN_OUTS.iter().find_map(|&fan_out| {
-                fuser.try_machine(symbol, fan_out, &mut size_left, &mut work_left)
-            });
-            machines.extend(built.map(|(states, rows)| (symbol, Fused { room, states, rows })));
+        if fuser.work_left > 0
+            && !has_empty_capital[symbol]
+            && mean.expansions <= MOST_MEAN_EXPANSIONS
+        {
+            if let Some(code) =
+                (!recurses[symbol]).then(|| fuser.try_straight(grammar, symbol)).flatten()
+            {
+                straight.push((symbol, code));
+            } else {
+                let longest = growth.longest[symbol];
+                let room =
+                    ((mean.bytes * ROOM_PER_MEAN_BYTE) as u64).min(longest.unwrap_or(u64::MAX));
+                fuser.grower.most_picks =
+                    if longest.is_some() { PICKS_IF_FINITE } else { PICKS_IF_INFINITE };
+                let built = FAN_OUTS
+                    .iter()
+                    .find_map(|&fan_out| fuser.attempt(|fuser| fuser.machine(symbol, fan_out)));
+                machines.extend(built.map(|(states, rows)| (symbol, Fused { room, states, rows })));
+            }
         }
         if symbol == grammar.start {
-            size_left = SIZE_FOR_OTHERS;
+            fuser.size_left = SIZE_FOR_OTHERS;
         }
     }
-    FusedGenerators { machines, picks: fuser.picks }
+    FusedGenerators { straight, machines, picks: fuser.picks }
 }
 
 struct Fuser<'a> {
@@ -97,6 +109,8 @@ struct Fuser<'a> {
     first_mode: Mode,
     picks: Picks,
     tallies: &'a mut Tallies,
+    size_left: usize,
+    work_left: usize,
 }
 
 impl<'a> Fuser<'a> {
@@ -106,45 +120,54 @@ impl<'a> Fuser<'a> {
         let has_gaps = items.any(|item| matches!(item, Item::Gap(_)));
         let position = if has_gaps { Position::Start } else { Position::AfterText };
         let first_mode = Mode { position, capital: false };
-        Fuser { grower: Grower::new(grammar, facts), first_mode, picks: Picks::default(), tallies }
-    }
-
-    /// Builds a machine within both budgets, or leaves the tables as they were.
-    fn try_machine(
-        &mut self,
-        symbol: RuleId,
-        fan_out: usize,
-        size_left: &mut usize,
-        work_left: &mut usize,
-    ) -> Option<(usize, Vec<Row>)> {
-        let (tables, tallies) = (self.picks.tables.len(), self.tallies.0.len());
-        let granted = WORK_PER_TRY.min(*work_left);
-        self.grower.work_left = granted;
-        let machine = self.machine(symbol, fan_out, *size_left);
-        *work_left = work_left.saturating_sub(granted - self.grower.work_left + 100);
-        match machine {
-            Some((states, rows, size)) => {
-                *size_left -= size;
-                Some((states, rows))
-            }
-            None => {
-                self.picks.tables.truncate(tables);
-                self.tallies.0.truncate(tallies);
-                None
-            }
+        Fuser {
+            grower: Grower::new(grammar, facts),
+            first_mode,
+            picks: Picks::default(),
+            tallies,
+            size_left: SIZE_FOR_START,
+            work_left: WORK,
         }
     }
 
-    /// The number of states, their rows, and what these cost.
-    fn machine(
-        &mut self,
-        symbol: RuleId,
-        fan_out: usize,
-        most_size: usize,
-    ) -> Option<(usize, Vec<Row>, usize)> {
-        let first_table = self.picks.tables.len();
+    /// Builds something within both budgets, or leaves the tables as they were. `build` also gives its size.
+    fn attempt<T>(&mut self, build: impl FnOnce(&mut Self) -> Option<(T, usize)>) -> Option<T> {
+        let (tables, tallies) = (self.picks.tables.len(), self.tallies.0.len());
+        let granted = WORK_PER_TRY.min(self.work_left);
+        self.grower.work_left = granted;
         // The runtime's empty piece has tally 0.
         self.tallies.intern(Tally::default())?;
+        let built = build(self).filter(|built| built.1 <= self.size_left);
+        self.work_left = self.work_left.saturating_sub(granted - self.grower.work_left + 100);
+        match &built {
+            Some((_, size)) => self.size_left -= size,
+            None => {
+                self.picks.tables.truncate(tables);
+                self.tallies.0.truncate(tallies);
+            }
+        }
+        built.map(|built| built.0)
+    }
+
+    fn try_straight(&mut self, grammar: &Grammar, symbol: RuleId) -> Option<Straight> {
+        self.attempt(|fuser| {
+            let (first_table, start) = (fuser.picks.tables.len(), (symbol, fuser.first_mode));
+            let code = straighten(
+                grammar,
+                &fuser.grower.samples,
+                start,
+                &mut fuser.picks,
+                fuser.tallies,
+                &mut fuser.grower.work_left,
+            )?;
+            let size = if code.picks.len() == 1 { MOVE_SIZE } else { CODE_SIZE };
+            Some((code, size + fuser.picks.size_from(first_table)))
+        })
+    }
+
+    /// The number of states and their rows, and what these cost.
+    fn machine(&mut self, symbol: RuleId, fan_out: usize) -> Option<((usize, Vec<Row>), usize)> {
+        let first_table = self.picks.tables.len();
         let mut states: IndexSet<Vec<Task<'a>>, FxBuildHasher> =
             IndexSet::from_iter([vec![Task::Call(symbol)]]);
         let mut wanted: IndexSet<(usize, Mode), FxBuildHasher> =
@@ -178,7 +201,6 @@ impl<'a> Fuser<'a> {
                 moves.push(Move {
                     probability: leaf.probability,
                     picks,
-                    longest: leaf.picks.iter().map(|(sample, _)| sample.longest()).sum(),
                     tally: self.tallies.intern(leaf.tally)?,
                     pushes,
                     mode: leaf.mode,
@@ -192,10 +214,10 @@ impl<'a> Fuser<'a> {
             );
             moves_in_all += moves.len();
             size = MOVE_SIZE * moves_in_all + self.picks.size_from(first_table);
-            (size <= most_size).then_some(())?;
+            (size <= self.size_left).then_some(())?;
             rows.push(Row { state, mode, origins, moves });
         }
-        Some((states.len(), rows, size))
+        Some(((states.len(), rows), size))
     }
 }
 
@@ -293,7 +315,7 @@ mod tests {
     #[test]
     fn explosive_rules_and_capitals_that_may_find_no_text_are_declined() {
         assert!(fused("<e> ::= <e> + <e> | <e> * <e> | 1").is_none());
-        let rules = "%ignore-case\n%capitalize <t>\n<s> ::= <t> b\n<t> ::= a";
+        let rules = "%ignore-case\n%capitalize <t>\n<s> ::= <t> b | c <s>\n<t> ::= a";
         assert!(fused(rules).is_some());
         assert!(fused(&format!("{rules} | ε")).is_none());
     }

@@ -3,8 +3,8 @@
 //! Each leaf carries the exact probability of its path. Small sub-languages are not
 //! branched over, but picked from tables.
 
-use super::picks::Mode;
-use super::samples::{Sample, Samples, LONGEST};
+use super::picks::{Mode, MOST_SLOTS_PER_DRAW};
+use super::samples::{chunks, Sample, Samples};
 use super::tally::Tally;
 use super::unroll::{unroll, Unrolled};
 use crate::compiler::ir::facts::Facts;
@@ -14,8 +14,6 @@ use crate::format::PIECE_BLOCK;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// The runtime makes all the picks of a move from one random number.
-const MOST_SLOTS_PER_MOVE: u64 = 1 << 40;
 /// Neighbouring picks become one if that has no more outcomes than this.
 const MOST_MERGED: usize = 32;
 
@@ -49,7 +47,7 @@ type Written = (Rc<Sample>, Mode);
 
 pub struct Grower<'a> {
     grammar: &'a Grammar,
-    samples: Samples<'a>,
+    pub samples: Samples<'a>,
     /// Whether a symbol can be called inside itself other than last.
     nests: PerRule<bool>,
     unrolled: FxHashMap<RuleId, Option<Unrolled>>,
@@ -225,7 +223,7 @@ impl<'a> Grower<'a> {
         let is_full = leaf.picks.len() == self.most_picks;
         match (&sample.outcomes[..], leaf.picks.last_mut()) {
             ([only], _) if only.fragment.text.is_empty() => leaf.tally.merge(&only.tally),
-            _ if slots > MOST_SLOTS_PER_MOVE => return Some(false),
+            _ if slots > MOST_SLOTS_PER_DRAW => return Some(false),
             (_, Some((last, origins)))
                 if last.can_join(sample, MOST_MERGED)
                     && last.longest() + sample.longest() <= PIECE_BLOCK =>
@@ -248,13 +246,4 @@ impl Task<'_> {
             _ => None,
         }
     }
-}
-
-/// Cuts `text` into pieces that are short enough for an outcome.
-fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let (chunk, rest) = (1..=LONGEST).rev().find_map(|end| text.split_at_checked(end))?;
-        text = rest;
-        Some(chunk)
-    })
 }

@@ -4,8 +4,10 @@
 mod arithmetic;
 pub mod cycle;
 pub mod fuse;
+pub mod guard;
 mod leaves;
 pub mod picks;
 mod samples;
+pub mod straight;
 pub mod tally;
 mod unroll;

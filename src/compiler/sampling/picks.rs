@@ -7,6 +7,9 @@ use crate::compiler::ir::RuleId;
 use indexmap::IndexMap;
 use std::rc::Rc;
 
+/// The picks that share one random number have so many slots together, which leaves 24 bits against rounding.
+pub const MOST_SLOTS_PER_DRAW: u64 = 1 << 40;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Position {
     Start,
@@ -30,7 +33,7 @@ impl Mode {
     }
 
     /// The bytes that `fragment` comes to in this mode, and the mode after it.
-    fn write(self, fragment: &Fragment) -> (Fragment, Mode) {
+    pub fn write(self, fragment: &Fragment) -> (Fragment, Mode) {
         let spaced = self.position == Position::AfterGap
             || self.position == Position::AfterText && fragment.gap_before;
         let mut written = Fragment::of(&fragment.text);

@@ -14,7 +14,7 @@ pub const LONGEST: usize = PIECE_BLOCK - 2;
 /// The most equally likely slots that a sample may need.
 pub const MOST_SLOTS: u64 = 1 << 13;
 /// The most outcomes that joining two samples may make.
-const MOST_JOINED: usize = 256;
+pub const MOST_JOINED: usize = 256;
 const MOST_OUTCOMES: usize = 4096;
 const MOST_INTEGERS: u128 = 256;
 const MOST_EXPANSIONS: u64 = 256;
@@ -134,23 +134,14 @@ impl<'a> Samples<'a> {
         {
             return None;
         }
-        let mut samples: Vec<Sample> = rule
-            .alternatives
-            .iter()
-            .map(|alternative| self.of_items(items(alternative)))
-            .collect::<Option<_>>()?;
-        let common = samples.iter().map(Sample::slots).fold(1, least_common_multiple);
-        if common.saturating_mul(rule.total_weight()) > MOST_SLOTS {
-            return None;
-        }
-        for (sample, alternative) in samples.iter_mut().zip(&rule.alternatives) {
-            let scale = common / sample.slots() * u64::from(alternative.weight);
-            for outcome in &mut sample.outcomes {
-                outcome.slots *= scale;
-                outcome.tally.enter(self.grammar, id);
-                if rule.capitalized {
-                    outcome.fragment.capitalize();
-                }
+        let samples = rule.alternatives.iter().map(|alternative| self.of_items(items(alternative)));
+        let weights =
+            Vec::from_iter(rule.alternatives.iter().map(|alternative| alternative.weight));
+        let mut samples = in_proportion(samples.collect::<Option<_>>()?, &weights)?;
+        for outcome in samples.iter_mut().flat_map(|sample| &mut sample.outcomes) {
+            outcome.tally.enter(self.grammar, id);
+            if rule.capitalized {
+                outcome.fragment.capitalize();
             }
         }
         Some(samples)
@@ -168,6 +159,26 @@ impl<'a> Samples<'a> {
         }
         Some(whole)
     }
+}
+
+/// Gives each sample slots in proportion to its weight, unless that takes too many.
+pub fn in_proportion(samples: Vec<Sample>, weights: &[u32]) -> Option<Vec<Sample>> {
+    let common = samples.iter().map(Sample::slots).fold(1, least_common_multiple);
+    let total_weight = weights.iter().copied().map(u64::from).sum();
+    let scaled = samples.into_iter().zip(weights).map(|(sample, &weight)| {
+        let scale = common / sample.slots() * u64::from(weight);
+        sample.with_slots(|slots| slots * scale)
+    });
+    (common.saturating_mul(total_weight) <= MOST_SLOTS).then(|| scaled.collect())
+}
+
+/// Cuts `text` into pieces that are short enough for an outcome.
+pub fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (chunk, rest) = (1..=LONGEST).rev().find_map(|end| text.split_at_checked(end))?;
+        text = rest;
+        Some(chunk)
+    })
 }
 
 #[cfg(test)]

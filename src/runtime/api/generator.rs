@@ -116,7 +116,7 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
         out: &mut Vec<u8>,
     ) -> Result<u64, Error> {
         if let (Strategy::Random, 0) = (self.writer.chooser.strategy, self.min_len) {
-            let written = self.write_fused(symbol.into(), most, Some(separator), out);
+            let written = self.write_fused(symbol.into(), most, separator, out);
             if written > 0 {
                 return Ok(written);
             }
@@ -175,7 +175,7 @@ impl<S> Generator<S> {
         let result = match strategy {
             _ if self.min_len > 0 => return self.write_measured(symbol, out),
             Strategy::Global if self.write_cyclic(symbol, out) => Ok(()),
-            Strategy::Random if self.write_fused(symbol, 1, None, out) == 1 => Ok(()),
+            Strategy::Random if self.write_one_fused(symbol, out) => Ok(()),
             Strategy::Random => return self.write_steered(symbol, out),
             _ => self.writer.write_text(self.grammar.roots[symbol.0].write, self.limit(), out),
         };
@@ -196,14 +196,23 @@ impl<S> Generator<S> {
         &mut self,
         symbol: SymbolId,
         most: u64,
-        separator: Option<u8>,
+        separator: u8,
         out: &mut Vec<u8>,
     ) -> u64 {
         let (max_len, rng, scratch) =
             (self.limit(), &mut self.writer.chooser.rng, &mut self.scratch);
         let hits = if self.is_counting { &mut self.hits[..] } else { &mut [] };
-        let job = Job { most, separator, max_len, rng, hits };
+        let job = Job { most, separator: Some(separator), max_len, rng, hits };
         self.grammar.fused[symbol.0].map_or(0, |fused| fused.write_texts(job, scratch, out))
+    }
+
+    #[inline]
+    fn write_one_fused(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> bool {
+        let (max_len, rng, scratch) =
+            (self.limit(), &mut self.writer.chooser.rng, &mut self.scratch);
+        let hits = if self.is_counting { &mut self.hits[..] } else { &mut [] };
+        self.grammar.fused[symbol.0]
+            .map_or(false, |fused| fused.write_one(max_len, rng, hits, scratch, out))
     }
 
     #[inline]

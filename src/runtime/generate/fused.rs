@@ -12,7 +12,7 @@ use crate::runtime::tables::{AliasSlot, Fused, Move, Piece};
 /// A move's offsets fit a `u8`, so a window of this size needs no bounds checks.
 const WINDOW: usize = 256 + PIECE_BLOCK;
 /// A burst ends at about this many bytes, which leaves the first-level cache to the tables.
-const BURST: usize = 2 << 10;
+pub const BURST: usize = 2 << 10;
 
 pub struct Job<'a> {
     pub most: u64,
@@ -29,11 +29,23 @@ pub struct Scratch {
     stack: Vec<u16>,
 }
 
-/// A `Fused` with any number of picks.
+/// A `Fused` with any number of picks, or straight-line code.
 pub trait FusedGenerator: Sync {
     /// Appends up to `job.most` texts and returns how many. It stops before a text
     /// that would pass the limit, leaving the job's `rng` and `hits` as they were then.
     fn write_texts(&self, job: Job<'_>, scratch: &mut Scratch, out: &mut Vec<u8>) -> u64;
+
+    /// The same for one text with nothing after it.
+    fn write_one(
+        &self,
+        max_len: usize,
+        rng: &mut Rng,
+        hits: &mut [u64],
+        scratch: &mut Scratch,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        self.write_texts(Job { most: 1, separator: None, max_len, rng, hits }, scratch, out) == 1
+    }
 }
 
 impl<const PICKS: usize> FusedGenerator for Fused<PICKS> {
@@ -41,12 +53,8 @@ impl<const PICKS: usize> FusedGenerator for Fused<PICKS> {
         if job.max_len < self.room {
             return 0;
         }
-        let run_burst = match (self.is_flat, job.hits.is_empty()) {
-            (true, true) => Self::flat_burst::<false>,
-            (true, false) => Self::flat_burst::<true>,
-            (false, true) => Self::burst::<false>,
-            (false, false) => Self::burst::<true>,
-        };
+        let run_burst =
+            if job.hits.is_empty() { Self::burst::<false> } else { Self::burst::<true> };
         loop {
             let burst = run_burst(self, &mut job, &mut scratch.text, &mut scratch.stack);
             if burst.texts > 0 || burst.abandoned > job.max_len {
@@ -67,26 +75,6 @@ struct Burst {
 }
 
 impl<const PICKS: usize> Fused<PICKS> {
-    fn flat_burst<const COUNTING: bool>(
-        &self,
-        job: &mut Job<'_>,
-        text: &mut [u8],
-        _: &mut [u16],
-    ) -> Burst {
-        let (row, mut rng, mut left) = (self.rows[usize::from(self.start)], *job.rng, job.most);
-        let (separator, separator_len) =
-            (job.separator.unwrap_or(0), usize::from(job.separator.is_some()));
-        let mut len = 0;
-        while let (Some(window), 1..) = (text.get_mut(len..len + WINDOW), left) {
-            let written = self.choose(row, &mut rng).write::<COUNTING>(&mut rng, window, job.hits);
-            window[written] = separator;
-            len += written + separator_len;
-            left -= 1;
-        }
-        *job.rng = rng;
-        Burst { texts: job.most - left, len, abandoned: 0 }
-    }
-
     fn burst<const COUNTING: bool>(
         &self,
         job: &mut Job<'_>,

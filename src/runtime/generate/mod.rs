@@ -8,6 +8,7 @@ mod numeral;
 mod plan;
 mod prefixes;
 mod random;
+mod straight;
 mod writer;
 
 pub use choice::Strategy;
@@ -15,4 +16,5 @@ pub use fused::{FusedGenerator, Job, Scratch};
 pub use plan::{Detour, Point};
 pub use prefixes::Prefixes;
 pub use random::Rng;
+pub use straight::{OnePick, Pen, Straight, StraightLine};
 pub use writer::{Root, Step, Writer, DEFAULT_MAX_LEN};

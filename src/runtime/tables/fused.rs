@@ -65,8 +65,6 @@ pub const fn step<const PICKS: usize>(
 pub struct Fused<const PICKS: usize> {
     /// The least length limit that is far enough away.
     pub room: usize,
-    /// Whether each text is one move, and no longer than `room`.
-    pub is_flat: bool,
     /// The row where a text starts.
     pub start: u16,
     pub rows: &'static [&'static [AliasSlot]],
