@@ -4,11 +4,6 @@ use super::circles::circles;
 use super::equations::{Equations, Term, TermId, Way, EMPTY};
 use std::collections::HashMap;
 
-/// The rounds of iteration over terms that reach each other.
-const ROUNDS: usize = 64;
-/// No way has lower odds, so none is lost to rounding.
-const FAINT: f64 = 1e-200;
-
 pub struct Draft {
     terms: Vec<Term>,
     /// Whether each term has only the empty text.
@@ -77,13 +72,9 @@ impl Draft {
 
     /// Terms that derive just each other have the same texts. They become one, without the ways
     /// that go round, and a term that only names another gives way to it.
-    pub fn finish(mut self, root: TermId) -> Equations {
+    pub fn finish(self, root: TermId) -> Equations {
         let reached =
             circles(self.terms.len(), [root.0], |term| self.terms[term].parts().map(|part| part.0));
-        reached.iter().fold(vec![0.0; self.terms.len()], |mut chances, circle| {
-            self.settle_odds(circle, &mut chances);
-            chances
-        });
         let starts = std::iter::once(EMPTY.0).chain(reached.into_iter().flatten());
         let alike = circles(self.terms.len(), starts, |term| {
             self.terms[term].ways().iter().flat_map(|way| self.whole_parts(way)).map(|part| part.0)
@@ -119,27 +110,6 @@ impl Draft {
     fn whole_parts(&self, way: &Way) -> impl Iterator<Item = TermId> {
         let [a, b] = way.parts;
         self.is_blank[b].then_some(a).into_iter().chain(self.is_blank[a].then_some(b))
-    }
-
-    /// A term is only one of the ways in which a rule can end. So a way's odds are weighed with the
-    /// chance that its parts come out as they must.
-    fn settle_odds(&mut self, circle: &[usize], chances: &mut [f64]) {
-        let weighed = |way: &Way, chances: &[f64]| {
-            (way.odds * chances[way.parts[0]] * chances[way.parts[1]]).max(FAINT)
-        };
-        let loops =
-            circle.len() > 1 || self.terms[circle[0]].parts().any(|part| part.0 == circle[0]);
-        for &term in std::iter::repeat_n(circle, if loops { ROUNDS } else { 1 }).flatten() {
-            chances[term] = match &self.terms[term] {
-                Term::Sum(ways) => ways.iter().map(|way| weighed(way, chances)).sum(),
-                Term::Text(_) | Term::Letters(_) => 1.0,
-            };
-        }
-        for &term in circle {
-            if let Term::Sum(ways) = &mut self.terms[term] {
-                ways.iter_mut().for_each(|way| way.odds = weighed(way, chances));
-            }
-        }
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod circles;
 mod draft;
+mod endings;
 mod equations;
 #[cfg(test)]
 pub mod fixture;

@@ -180,8 +180,15 @@ impl Stretch {
         let [minor, major] = if is_first_minor { way.parts } else { [way.parts[1], way.parts[0]] };
         let (start, most) = (aside.len(), length - self.bounds[major].least);
         let (share, is_free) = self.share_for(minor, major, length, rng);
-        let drawn = if is_free { self.draw_freely(minor, most, rng, aside) } else { None };
-        let drawn = drawn.filter(|&drawn| drawn >= share / 2);
+        // A draw that outgrows its room is given that much instead, so no work is wasted on more.
+        let room = if self.habits[minor].rank == 0 {
+            most
+        } else {
+            most.min(self.bounds[minor].least + room_for_a_draw(rng))
+        };
+        let drawn = is_free.then(|| self.draw_freely(minor, room, rng, aside));
+        let share = if drawn == Some(None) && self.habits[minor].rank > 0 { room } else { share };
+        let drawn = drawn.flatten().filter(|&drawn| drawn >= share / 2);
         let (own, taken) = match drawn {
             Some(drawn) if self.lengths[major].has(length - drawn) => (Due::Aside(start), drawn),
             _ => {
@@ -245,6 +252,12 @@ impl Stretch {
             (share, false)
         }
     }
+}
+
+/// Twice as much is half as likely.
+fn room_for_a_draw(rng: &mut Rng) -> u64 {
+    let least = 4 << (rng.draw() | 1 << 6).trailing_zeros();
+    least + rng.below_wide(least)
 }
 
 /// Below 2 to the power of `doublings`.
