@@ -49,6 +49,8 @@ struct Straightener<'a> {
     picks: &'a mut Picks,
     tallies: &'a mut Tallies,
     code: Straight,
+    /// What every text expands. The first pick takes it.
+    first_tally: Tally,
     items_left: usize,
     work_left: &'a mut usize,
 }
@@ -63,11 +65,20 @@ pub fn straighten(
     work_left: &mut usize,
 ) -> Option<Straight> {
     let code = Straight { longest: 0, tables: Vec::new(), picks: Vec::new() };
-    let mut pass =
-        Straightener { grammar, samples, picks, tallies, code, items_left: MOST_ITEMS, work_left };
+    let mut pass = Straightener {
+        grammar,
+        samples,
+        picks,
+        tallies,
+        code,
+        first_tally: Tally::default(),
+        items_left: MOST_ITEMS,
+        work_left,
+    };
     let start = Flow { guards: IndexMap::from_iter([(mode, Guard::Always)]), longest: 0 };
-    let whole = pass.arm(&[Item::Call(symbol)])?;
-    let longest = pass.branch(vec![whole], &[1], start)?.longest;
+    let Arm { atoms, tally } = pass.arm(&[Item::Call(symbol)])?;
+    pass.first_tally = tally;
+    let longest = pass.sequence(atoms, start)?.longest;
     let counting: f64 = pass.code.picks.iter().map(|pick| pick.chance).sum();
     let wasted = pass.code.picks.len() as f64 - counting;
     (wasted <= PICKS_TO_WASTE.max(counting)).then_some(Straight { longest, ..pass.code })
@@ -198,6 +209,8 @@ impl Straightener<'_> {
                     ((part, after), Outcome { fragment, ..outcome.clone() })
                 }));
             }
+            let first_tally = std::mem::take(&mut self.first_tally);
+            written.iter_mut().for_each(|(_, outcome)| outcome.tally.merge(&first_tally));
             written.sort_by_key(|&((part, after), _)| (part, after.index()));
             if let [((_, after), only)] = &written[..] {
                 if only.fragment.text.is_empty() && only.tally.0.is_empty() {
