@@ -70,8 +70,7 @@ impl Output {
         if self.pending.is_empty() {
             return Ok(());
         }
-        let mut stdout = io::stdout();
-        let result = stdout.write_all(&self.pending).and_then(|()| stdout.flush());
+        let result = write_out(&self.pending).and_then(|()| io::stdout().flush());
         self.pending.clear();
         result.map_err(Failure::of_output)
     }
@@ -103,6 +102,18 @@ impl Output {
         self.flush()?;
         complain(message)
     }
+}
+
+/// `Stdout` looks for the last line feed in all that it is given, which is slow where there is none.
+#[clippy::msrv = "1.66"] // An export has only the last line.
+fn write_out(bytes: &[u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    if bytes.ends_with(&[0]) {
+        io::stdout().flush()?;
+        let descriptor = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+        return std::fs::File::from(descriptor).write_all(bytes);
+    }
+    io::stdout().write_all(bytes)
 }
 
 /// Any other trouble with standard error leaves nowhere to report it, and is dropped.

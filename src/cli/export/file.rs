@@ -99,11 +99,12 @@ fn library_stand_ins(
     saving: Saving,
 ) -> Vec<(&'static str, StandIn)> {
     let value = |text: &str| StandIn::Value(text.to_owned());
-    // Old compilers cannot ask for a terminal or for memory.
+    // Old compilers cannot ask for a terminal, for memory or for a file descriptor.
     let mut items = vec![
         ("is_terminal", value("false")),
         ("caret_lines", value("String::new()")),
         ("could_grow", value("true")),
+        ("write_out", value("io::stdout().write_all(bytes)")),
     ];
     // No export has options for lengths.
     items.extend([
