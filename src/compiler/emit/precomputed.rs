@@ -5,7 +5,8 @@ use super::data::{number, saturated};
 use super::emitter::Emitter;
 use super::names::{ident, pick_name};
 use crate::compiler::ir::{PerRule, RuleId};
-use crate::compiler::sampling::fuse::{Fused, Move};
+use crate::compiler::sampling::finishing::Pace;
+use crate::compiler::sampling::fuse::{Budget, Fused, Move};
 use crate::compiler::sampling::picks::{Mode, Pick, PickTable};
 use crate::compiler::sampling::tally::Tally;
 use crate::format::EXPANSION_BLOCK;
@@ -146,7 +147,15 @@ impl Emitter<'_> {
             .map(|step| step.picks.len())
             .max()
             .unwrap_or(0);
-        let mut rows = vec![vec!["&[],".to_owned(); Mode::COUNT]; machine.states];
+        let finishing = number(machine.states * Mode::COUNT);
+        let (paces, steering, budget) = match machine.budget {
+            Budget::None => (1, quote!(Unsteered), quote!(Unsteered)),
+            Budget::NearLimit | Budget::Random => {
+                let is_random = machine.budget == Budget::Random;
+                (2, quote!(Budget), quote!(Budget { finishing: #finishing, is_random: #is_random }))
+            }
+        };
+        let mut rows = vec![vec!["&[],".to_owned(); Mode::COUNT]; paces * machine.states];
         let (mut moves, mut first) = (Vec::new(), 0);
         for row in &machine.rows {
             let slots: Vec<String> = (alias_slots(&row.moves).into_iter().enumerate())
@@ -154,10 +163,14 @@ impl Emitter<'_> {
                     format!("({threshold},[{},{}])", first + own, first + other)
                 })
                 .collect();
-            rows[row.state][row.mode.index()] = format!("&[{}],", slots.join(","));
-            let number = row.state * Mode::COUNT + row.mode.index();
+            let (state, pace) = match row.pace {
+                Pace::Free => (row.state, ""),
+                Pace::Finishing => (machine.states + row.state, ", finishing"),
+            };
+            rows[state][row.mode.index()] = format!("&[{}],", slots.join(","));
+            let number = state * Mode::COUNT + row.mode.index();
             moves.push(format!(
-                "// Row {number}, from step {first} on. {}",
+                "// Row {number}{pace}, from step {first} on. {}",
                 self.origins(&row.origins)
             ));
             moves.extend(row.moves.iter().map(|step| move_row(step, picks)));
@@ -179,7 +192,7 @@ impl Emitter<'_> {
         );
         quote! {
             #about
-            static #name: Fused<#picks> = Fused { room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
+            static #name: Fused<#picks, #steering> = Fused { steering: #budget, room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
         }
     }
 }

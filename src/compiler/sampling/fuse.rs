@@ -1,8 +1,10 @@
 //! Fuses runs of random choices into the moves of a pushdown automaton.
 //!
 //! A state is what remains to be written. Its moves are the leaves of its tree of
-//! choices, and what each leaf leaves unwritten is another state.
+//! choices, and what each leaf leaves unwritten is another state. A symbol whose texts are long
+//! or endless gets a second row for each state, whose moves only work towards the end.
 
+use super::finishing::Pace;
 use super::leaves::{Grower, Leaf, Task};
 use super::picks::{Mode, Pick, Picks, Position};
 use super::straight::{straighten, Straight};
@@ -31,6 +33,9 @@ const PICKS_IF_FINITE: usize = 7;
 const PICKS_IF_INFINITE: usize = 2;
 /// The length limit is far enough away at this multiple of the mean length.
 const ROOM_PER_MEAN_BYTE: f64 = 32.0;
+/// A symbol that would need more than the usual limit gets a budget, and then needs the lesser room.
+const MOST_ROOM: u64 = 4096;
+const ROOM_WITH_BUDGET: u64 = 1024;
 const MOST_MEAN_EXPANSIONS: f64 = 10_000.0;
 
 pub struct Move {
@@ -45,12 +50,24 @@ pub struct Move {
 pub struct Row {
     pub state: usize,
     pub mode: Mode,
+    pub pace: Pace,
     /// The rules that are expanded first from here.
     pub origins: Vec<RuleId>,
     pub moves: Vec<Move>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Budget {
+    /// The limit is far away.
+    None,
+    /// A text starts to finish when the limit is near.
+    NearLimit,
+    /// Each text gets a random one, which is shared out among its parts.
+    Random,
+}
+
 pub struct Fused {
+    pub budget: Budget,
     pub room: u64,
     pub states: usize,
     /// A text starts at the first.
@@ -70,31 +87,33 @@ pub fn fuse(
     growth: &Growth,
     tallies: &mut Tallies,
 ) -> FusedGenerators {
-    let mut fuser = Fuser::new(grammar, facts, tallies);
+    let mut fuser = Fuser::new(grammar, facts, growth, tallies);
     let (mut straight, mut machines) = (Vec::new(), Vec::new());
     // The modes have no way to take back a capital that found no text.
     let has_empty_capital = facts.reaches(|rule| grammar[rule].capitalized && facts.nullable[rule]);
     let recurses = facts.reaches(|rule| facts.is_recursive(grammar, rule));
     for symbol in grammar.start_first() {
-        let mean = growth.mean[symbol];
-        if fuser.work_left > 0
-            && !has_empty_capital[symbol]
-            && mean.expansions <= MOST_MEAN_EXPANSIONS
+        let is_possible = fuser.work_left > 0 && !has_empty_capital[symbol];
+        if let Some((budget, room)) =
+            budget_and_room(grammar, facts, growth, symbol).filter(|_| is_possible)
         {
-            if let Some(code) =
-                (!recurses[symbol]).then(|| fuser.try_straight(grammar, symbol)).flatten()
-            {
-                straight.push((symbol, code));
-            } else {
-                let longest = growth.longest[symbol];
-                let room =
-                    ((mean.bytes * ROOM_PER_MEAN_BYTE) as u64).min(longest.unwrap_or(u64::MAX));
-                fuser.grower.most_picks =
-                    if longest.is_some() { PICKS_IF_FINITE } else { PICKS_IF_INFINITE };
-                let built = FAN_OUTS
-                    .iter()
-                    .find_map(|&fan_out| fuser.attempt(|fuser| fuser.machine(symbol, fan_out)));
-                machines.extend(built.map(|(states, rows)| (symbol, Fused { room, states, rows })));
+            if symbol == grammar.start && budget != Budget::None {
+                // So much for each pace.
+                fuser.size_left *= 2;
+            }
+            match (!recurses[symbol]).then(|| fuser.try_straight(grammar, symbol)).flatten() {
+                Some(code) => straight.push((symbol, code)),
+                None => {
+                    let is_finite = growth.longest[symbol].is_some();
+                    fuser.grower.most_picks =
+                        if is_finite { PICKS_IF_FINITE } else { PICKS_IF_INFINITE };
+                    let built = FAN_OUTS.iter().find_map(|&fan_out| {
+                        fuser.attempt(|fuser| fuser.machine(symbol, budget, fan_out))
+                    });
+                    machines.extend(
+                        built.map(|(states, rows)| (symbol, Fused { budget, room, states, rows })),
+                    );
+                }
             }
         }
         if symbol == grammar.start {
@@ -102,6 +121,25 @@ pub fn fuse(
         }
     }
     FusedGenerators { straight, machines, picks: fuser.picks }
+}
+
+fn budget_and_room(
+    grammar: &Grammar,
+    facts: &Facts,
+    growth: &Growth,
+    symbol: RuleId,
+) -> Option<(Budget, u64)> {
+    let (mean, longest) = (growth.mean[symbol], growth.longest[symbol]);
+    let room = ((mean.bytes * ROOM_PER_MEAN_BYTE) as u64).min(longest.unwrap_or(u64::MAX));
+    if longest.is_none() && room > MOST_ROOM {
+        let budget = if growth.explosive[symbol] { Budget::Random } else { Budget::NearLimit };
+        Some((
+            budget,
+            ROOM_WITH_BUDGET.max(facts.reserve(grammar, &Item::Call(symbol)).saturating_mul(8)),
+        ))
+    } else {
+        (mean.expansions <= MOST_MEAN_EXPANSIONS).then_some((Budget::None, room))
+    }
 }
 
 struct Fuser<'a> {
@@ -114,14 +152,14 @@ struct Fuser<'a> {
 }
 
 impl<'a> Fuser<'a> {
-    fn new(grammar: &'a Grammar, facts: &Facts, tallies: &'a mut Tallies) -> Self {
+    fn new(grammar: &'a Grammar, facts: &Facts, growth: &Growth, tallies: &'a mut Tallies) -> Self {
         // Without gaps, the start of a text is like any other place in it.
         let mut items = grammar.rules.iter().flat_map(|rule| rule.items());
         let has_gaps = items.any(|item| matches!(item, Item::Gap(_)));
         let position = if has_gaps { Position::Start } else { Position::AfterText };
         let first_mode = Mode { position, capital: false };
         Fuser {
-            grower: Grower::new(grammar, facts),
+            grower: Grower::new(grammar, facts, growth),
             first_mode,
             picks: Picks::default(),
             tallies,
@@ -166,16 +204,26 @@ impl<'a> Fuser<'a> {
     }
 
     /// The number of states and their rows, and what these cost.
-    fn machine(&mut self, symbol: RuleId, fan_out: usize) -> Option<((usize, Vec<Row>), usize)> {
+    fn machine(
+        &mut self,
+        symbol: RuleId,
+        budget: Budget,
+        fan_out: usize,
+    ) -> Option<((usize, Vec<Row>), usize)> {
         let first_table = self.picks.tables.len();
         let mut states: IndexSet<Vec<Task<'a>>, FxBuildHasher> =
             IndexSet::from_iter([vec![Task::Call(symbol)]]);
-        let mut wanted: IndexSet<(usize, Mode), FxBuildHasher> =
-            IndexSet::from_iter([(0, self.first_mode)]);
+        let paces =
+            if budget == Budget::None { &[Pace::Free][..] } else { &[Pace::Free, Pace::Finishing] };
+        let at_each_pace =
+            |state: usize, mode: Mode| paces.iter().map(move |&pace| (state, mode, pace));
+        let mut wanted: IndexSet<_, FxBuildHasher> =
+            IndexSet::from_iter([(0, self.first_mode, Pace::Free)]);
         // A state that waits on the stack may be resumed in any mode that a move returns in.
         let (mut waiting, mut return_modes) = (IndexSet::<usize>::new(), IndexSet::<Mode>::new());
         let (mut rows, mut moves_in_all, mut size) = (Vec::new(), 0, 0);
-        while let Some(&(state, mode)) = wanted.get_index(rows.len()) {
+        while let Some(&(state, mode, pace)) = wanted.get_index(rows.len()) {
+            self.grower.pace = pace;
             let tasks = states[state].clone();
             let origins = tasks.iter().rev().filter_map(Task::callee).take(4).collect();
             let root =
@@ -188,7 +236,9 @@ impl<'a> Fuser<'a> {
                     parts.map(|part| states.insert_full(part.to_vec()).0).collect();
                 match pushes.split_last() {
                     Some((&top, below)) => {
-                        wanted.insert((top, leaf.mode));
+                        // Only a return can end the finishing.
+                        let later = at_each_pace(top, leaf.mode);
+                        wanted.extend(later.filter(|later| pace == Pace::Free || later.2 == pace));
                         waiting.extend(below);
                     }
                     None => drop(return_modes.insert(leaf.mode)),
@@ -207,15 +257,13 @@ impl<'a> Fuser<'a> {
                 });
             }
             self.grower.spend(waiting.len())?;
-            wanted.extend(
-                waiting
-                    .iter()
-                    .flat_map(|&state| return_modes.iter().map(move |&mode| (state, mode))),
-            );
+            wanted.extend(waiting.iter().flat_map(|&state| {
+                return_modes.iter().flat_map(move |&mode| at_each_pace(state, mode))
+            }));
             moves_in_all += moves.len();
             size = MOVE_SIZE * moves_in_all + self.picks.size_from(first_table);
             (size <= self.size_left).then_some(())?;
-            rows.push(Row { state, mode, origins, moves });
+            rows.push(Row { state, mode, pace, origins, moves });
         }
         Some(((states.len(), rows), size))
     }
@@ -238,7 +286,10 @@ mod tests {
     /// The chance that the machine goes on to write exactly `text`.
     fn chance(rows: &[Row], picks: &Picks, stack: &[usize], mode: Mode, text: &str) -> f64 {
         let Some((&top, below)) = stack.split_last() else { return f64::from(text.is_empty()) };
-        let row = rows.iter().find(|row| row.state == top && row.mode == mode).unwrap();
+        let row = rows
+            .iter()
+            .find(|row| (row.state, row.mode, row.pace) == (top, mode, Pace::Free))
+            .unwrap();
         let mut total = 0.0;
         for step in &row.moves {
             let mut ways = vec![(text, step.probability)];
@@ -313,8 +364,19 @@ mod tests {
     }
 
     #[test]
-    fn explosive_rules_and_capitals_that_may_find_no_text_are_declined() {
-        assert!(fused("<e> ::= <e> + <e> | <e> * <e> | 1").is_none());
+    fn only_long_or_endless_texts_get_a_budget() {
+        let budget = |body: &str| fused(&format!("<e> ::= {body}")).unwrap().0.budget;
+        assert!(budget("<e> + <e> | 1 | 2") == Budget::None);
+        assert!(
+            budget("<e> + <e> | 1") == Budget::NearLimit
+                && budget("a <e> %weight 99 | b") == Budget::NearLimit
+        );
+        assert!(budget("<e> + <e> | <e> * <e> | 1") == Budget::Random);
+        assert_odds("<e> ::= <e> + <e> | <e> * <e> | 1", &[("1 + 1 * 1", 2.0 / 243.0)]);
+    }
+
+    #[test]
+    fn capitals_that_may_find_no_text_are_declined() {
         let rules = "%ignore-case\n%capitalize <t>\n<s> ::= <t> b | c <s>\n<t> ::= a";
         assert!(fused(rules).is_some());
         assert!(fused(&format!("{rules} | ε")).is_none());

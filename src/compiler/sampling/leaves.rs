@@ -3,12 +3,14 @@
 //! Each leaf carries the exact probability of its path. Small sub-languages are not
 //! branched over, but picked from tables.
 
+use super::finishing::{finishing_alternatives, Pace};
 use super::picks::{Mode, MOST_SLOTS_PER_DRAW};
 use super::samples::{chunks, Sample, Samples};
 use super::tally::Tally;
 use super::unroll::{unroll, Unrolled};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
+use crate::compiler::ir::growth::Growth;
 use crate::compiler::ir::{Alternative, ClassId, Grammar, Item, PerRule, RuleId, RuleKind};
 use crate::format::PIECE_BLOCK;
 use rustc_hash::FxHashMap;
@@ -52,12 +54,14 @@ pub struct Grower<'a> {
     nests: PerRule<bool>,
     unrolled: FxHashMap<RuleId, Option<Unrolled>>,
     written: FxHashMap<(Task<'a>, Mode), Option<Written>>,
+    finishing: PerRule<Vec<usize>>,
+    pub pace: Pace,
     pub most_picks: usize,
     pub work_left: usize,
 }
 
 impl<'a> Grower<'a> {
-    pub fn new(grammar: &'a Grammar, facts: &Facts) -> Self {
+    pub fn new(grammar: &'a Grammar, facts: &Facts, growth: &Growth) -> Self {
         let nests_itself = |&rule: &RuleId| {
             let recurs = |callee: RuleId| facts.component[callee] == facts.component[rule];
             let recurs_early = |alternative: &Alternative| {
@@ -75,6 +79,8 @@ impl<'a> Grower<'a> {
             nests: PerRule(grammar.rule_ids().map(nests).collect()),
             unrolled: FxHashMap::default(),
             written: FxHashMap::default(),
+            finishing: finishing_alternatives(grammar, facts, growth),
+            pace: Pace::Free,
             most_picks: 0,
             work_left: 0,
         }
@@ -91,7 +97,7 @@ impl<'a> Grower<'a> {
         loop {
             let grammar = self.grammar;
             let fits = |rule: RuleId| {
-                leaves.len() == 1 || leaves.len() + grammar[rule].alternatives.len() - 1 <= fan_out
+                leaves.len() == 1 || leaves.len() + self.options(rule) - 1 <= fan_out
             };
             let open = (0..leaves.len())
                 .filter_map(|index| Some((index, leaves[index].1.filter(|&rule| fits(rule))?)));
@@ -109,10 +115,14 @@ impl<'a> Grower<'a> {
                 }
                 continue;
             }
-            let total_weight = grammar[rule].total_weight() as f64;
-            for (number, alternative) in grammar[rule].alternatives.iter().enumerate() {
+            let numbers = Vec::from_iter(
+                (0..self.options(rule)).map(|option| self.alternative(rule, option)),
+            );
+            let weight = |number: usize| f64::from(grammar[rule].alternatives[number].weight);
+            let total_weight: f64 = numbers.iter().copied().map(weight).sum();
+            for number in numbers {
                 let mut leaf = parent.clone();
-                leaf.probability *= f64::from(alternative.weight) / total_weight;
+                leaf.probability *= weight(number) / total_weight;
                 self.expand(&mut leaf, rule, number)?;
                 let branch = self.advance(&mut leaf)?;
                 leaves.push((leaf, branch));
@@ -120,8 +130,24 @@ impl<'a> Grower<'a> {
         }
     }
 
+    /// How many alternatives of `rule` the pace allows.
+    fn options(&self, rule: RuleId) -> usize {
+        match self.pace {
+            Pace::Free => self.grammar[rule].alternatives.len(),
+            Pace::Finishing => self.finishing[rule].len(),
+        }
+    }
+
+    fn alternative(&self, rule: RuleId, option: usize) -> usize {
+        match self.pace {
+            Pace::Free => option,
+            Pace::Finishing => self.finishing[rule][option],
+        }
+    }
+
     /// The two ways on from `parent`, if its next task is a loop that can be unrolled in its mode.
     fn unrolled_branches(&mut self, parent: &Leaf<'a>, rule: RuleId) -> Option<[Leaf<'a>; 2]> {
+        (self.options(rule) == self.grammar[rule].alternatives.len()).then_some(())?;
         let unrolled = self
             .unrolled
             .entry(rule)
@@ -156,10 +182,10 @@ impl<'a> Grower<'a> {
                 if self.needs_return(leaf, rule) && leaf.tasks.contains(&Task::Return) {
                     break;
                 }
-                if self.grammar[rule].alternatives.len() > 1 {
+                if self.options(rule) > 1 {
                     return Some(Some(rule));
                 }
-                self.expand(leaf, rule, 0)?;
+                self.expand(leaf, rule, self.alternative(rule, 0))?;
             }
         }
         Some(None)

@@ -3,6 +3,7 @@
 
 mod arithmetic;
 pub mod cycle;
+pub mod finishing;
 pub mod fuse;
 pub mod guard;
 mod leaves;

@@ -9,7 +9,7 @@ use crate::runtime::tables::{Choice, Class, GeneratorTables, IntegerRange};
 /// How often to draw among all the alternatives before counting those that fit.
 const REDRAWS: usize = 4;
 /// An explosive symbol keeps at least this much slack, so short texts are not steered.
-const UNSTEERED: usize = 32;
+pub const UNSTEERED: usize = 32;
 
 #[derive(Clone, Copy)]
 pub enum Strategy {
@@ -28,6 +28,14 @@ impl Strategy {
             Policy::Global => Strategy::Global,
         }
     }
+}
+
+/// An explosive symbol spends whatever it is given, so it gets an amount whose order of magnitude is random.
+#[inline]
+pub fn random_budget(most: usize, rng: &mut Rng) -> usize {
+    let doublings = usize::BITS - (most / UNSTEERED).leading_zeros();
+    let least = UNSTEERED << rng.below(doublings as usize);
+    most.min(least + rng.below(least))
 }
 
 pub struct Chooser {
@@ -60,17 +68,11 @@ impl Chooser {
         }
     }
 
-    /// Sets the budget for the next text. An explosive symbol spends whatever it is
-    /// given, so it gets an amount whose order of magnitude is random.
+    /// Sets the budget for the next text.
     pub fn steer(&mut self, slack: usize, explosive: bool) {
-        self.slack = slack;
+        self.slack = if explosive { random_budget(slack, &mut self.rng) } else { slack };
         self.hurried = false;
         self.sharing = explosive;
-        if explosive && slack > UNSTEERED {
-            let doublings = usize::BITS - (slack / UNSTEERED).leading_zeros();
-            let least = UNSTEERED << self.rng.below(doublings as usize);
-            self.slack = slack.min(least + self.rng.below(least));
-        }
     }
 
     /// Takes a random part of the slack away for an item that comes later, or the

@@ -2,12 +2,13 @@
 //!
 //! The compiler fuses runs of choices into the moves of a pushdown automaton. A
 //! move makes `PICKS` independent picks from tables of short texts, and each text
-//! is copied as one block. Nothing here steers, so the automaton is used only
-//! where the length limit is far away.
+//! is copied as one block. Lengths are not exact here, so the automaton is used only
+//! where the limit is far away, and a text that passes it all the same is abandoned.
 
 use super::random::{multiply, Rng};
+use super::steering::Steering;
 use crate::format::PIECE_BLOCK;
-use crate::runtime::tables::{AliasSlot, Fused, Move, Piece};
+use crate::runtime::tables::{AliasSlot, Fused, Move};
 
 /// A move's offsets fit a `u8`, so a window of this size needs no bounds checks.
 const WINDOW: usize = 256 + PIECE_BLOCK;
@@ -27,6 +28,7 @@ pub struct Job<'a> {
 pub struct Scratch {
     text: Vec<u8>,
     stack: Vec<u16>,
+    deadlines: Vec<u32>,
 }
 
 /// A `Fused` with any number of picks, or straight-line code.
@@ -48,7 +50,7 @@ pub trait FusedGenerator: Sync {
     }
 }
 
-impl<const PICKS: usize> FusedGenerator for Fused<PICKS> {
+impl<const PICKS: usize, S: Steering> FusedGenerator for Fused<PICKS, S> {
     fn write_texts(&self, mut job: Job<'_>, scratch: &mut Scratch, out: &mut Vec<u8>) -> u64 {
         if job.max_len < self.room {
             return 0;
@@ -56,13 +58,17 @@ impl<const PICKS: usize> FusedGenerator for Fused<PICKS> {
         let run_burst =
             if job.hits.is_empty() { Self::burst::<false> } else { Self::burst::<true> };
         loop {
-            let burst = run_burst(self, &mut job, &mut scratch.text, &mut scratch.stack);
-            if burst.texts > 0 || burst.abandoned > job.max_len {
-                out.extend_from_slice(&scratch.text[..burst.len]);
-                return burst.texts;
+            let Burst { texts, len, is_cramped } = run_burst(self, &mut job, scratch);
+            out.extend_from_slice(&scratch.text[..len]);
+            if is_cramped {
+                let size = (2 * scratch.text.len()).max(2 * BURST);
+                scratch.text.resize(size, 0);
+                scratch.stack.resize(size / 4, 0);
+                scratch.deadlines.resize(size / 4, 0);
             }
-            scratch.text.resize((2 * scratch.text.len()).max(2 * BURST), 0);
-            scratch.stack.resize(scratch.text.len() / 2, 0);
+            if texts > 0 || !is_cramped {
+                return texts;
+            }
         }
     }
 }
@@ -70,57 +76,94 @@ impl<const PICKS: usize> FusedGenerator for Fused<PICKS> {
 struct Burst {
     texts: u64,
     len: usize,
-    /// The length of the text that passed the limit or outgrew the scratch space, if one did.
-    abandoned: usize,
+    /// Whether it stopped at a text that outgrew the scratch space.
+    is_cramped: bool,
 }
 
-impl<const PICKS: usize> Fused<PICKS> {
-    fn burst<const COUNTING: bool>(
-        &self,
-        job: &mut Job<'_>,
-        text: &mut [u8],
-        stack: &mut [u16],
-    ) -> Burst {
-        let (mut rng, mut texts, mut start) = (*job.rng, 0, 0);
-        while texts < job.most && start < BURST {
-            let (mut len, mut depth, mut row, mut moves) = (start, 0, self.start, 0);
-            while let (Some(window), true) =
-                (text.get_mut(len..len + WINDOW), depth < stack.len().saturating_sub(1))
-            {
-                let taken = self.choose(self.rows[usize::from(row)], &mut rng);
-                row = taken.follow(stack, &mut depth);
-                len += taken.write::<COUNTING>(&mut rng, window, job.hits);
-                moves += usize::from(COUNTING);
-            }
-            if depth != FINISHED || len - start > job.max_len {
-                self.take_back(moves, *job.rng, job.hits, stack);
-                return Burst { texts, len: start, abandoned: len - start };
+enum Fate {
+    EndsAt(usize),
+    Cramped,
+    Abandoned,
+}
+
+impl<const PICKS: usize, S: Steering> Fused<PICKS, S> {
+    fn burst<const COUNTING: bool>(&self, job: &mut Job<'_>, scratch: &mut Scratch) -> Burst {
+        let (mut rng, mut texts, mut len, max_len) = (*job.rng, 0, 0, job.max_len);
+        let (text, stack, hits) = (&mut scratch.text[..], &mut scratch.stack[..], &mut *job.hits);
+        let deadlines = &mut scratch.deadlines[..stack.len()];
+        while texts < job.most && len < BURST {
+            let count = |tally: u16| {
+                if COUNTING {
+                    hits[usize::from(tally)] += 1
+                }
+            };
+            match self.run_moves(&mut rng, (len, max_len), text, (stack, deadlines), count) {
+                Fate::EndsAt(end) => len = end,
+                fate => {
+                    if COUNTING {
+                        // The same moves again take back what they counted.
+                        let (mut rng, uncount) =
+                            (*job.rng, |tally: u16| hits[usize::from(tally)] -= 1);
+                        self.run_moves(&mut rng, (len, max_len), text, (stack, deadlines), uncount);
+                    }
+                    return Burst { texts, len, is_cramped: matches!(fate, Fate::Cramped) };
+                }
             }
             text[len] = job.separator.unwrap_or(0);
-            start = len + usize::from(job.separator.is_some());
+            len += usize::from(job.separator.is_some());
             texts += 1;
             *job.rng = rng;
         }
-        Burst { texts, len: start, abandoned: 0 }
+        Burst { texts, len, is_cramped: false }
+    }
+
+    /// Writes one text from `start` on.
+    #[inline(always)]
+    fn run_moves(
+        &self,
+        rng: &mut Rng,
+        (start, max_len): (usize, usize),
+        text: &mut [u8],
+        (stack, deadlines): (&mut [u16], &mut [u32]),
+        mut count: impl FnMut(u16),
+    ) -> Fate {
+        let (mut len, mut row, mut depth, mut moves) = (start, self.start, 0, 0);
+        // A text that takes more moves than this cannot be writing much.
+        let is_stuck = |moves: usize| S::HAS_DEADLINES && moves > max_len.saturating_mul(2);
+        if let (Some(whole), true) = (deadlines.first_mut(), S::HAS_DEADLINES) {
+            *whole = (start + self.steering.allowance(max_len, rng)) as u32;
+        }
+        // A move's bytes reach the clock one move late, so the next need not wait for them.
+        let mut clock = start;
+        while let (Some(window), true, false) = (
+            text.get_mut(len..len + WINDOW),
+            depth < stack.len().saturating_sub(1),
+            is_stuck(moves),
+        ) {
+            let bits = rng.draw();
+            if S::HAS_DEADLINES {
+                let (shift, deadline) = self.steering.pace(clock, deadlines[depth], bits as u16);
+                deadlines[depth + 1] = deadline;
+                row += shift;
+                moves += 1;
+                clock = len + moves;
+            }
+            let taken = self.choose(self.rows[usize::from(row)], bits);
+            row = taken.follow(stack, &mut depth);
+            len += taken.put_pieces(rng, window, &mut count);
+        }
+        match depth {
+            _ if len - start > max_len || is_stuck(moves) => Fate::Abandoned,
+            FINISHED => Fate::EndsAt(len),
+            _ => Fate::Cramped,
+        }
     }
 
     #[inline(always)]
-    fn choose(&self, row: &[AliasSlot], rng: &mut Rng) -> &Move<PICKS> {
-        let (index, rest) = multiply(rng.draw(), row.len() as u64);
+    fn choose(&self, row: &[AliasSlot], bits: u64) -> &Move<PICKS> {
+        let (index, rest) = multiply(bits, row.len() as u64);
         let (threshold, moves) = &row[index as usize];
         &self.moves[usize::from(moves[usize::from((rest >> 32) as u32 >= *threshold)])]
-    }
-
-    /// Repeats the first `moves` moves of an abandoned text to take back their hits.
-    #[cold]
-    fn take_back(&self, moves: usize, mut rng: Rng, hits: &mut [u64], stack: &mut [u16]) {
-        let (mut row, mut depth) = (self.start, 0);
-        for _ in 0..moves {
-            let taken = self.choose(self.rows[usize::from(row)], &mut rng);
-            row = taken.follow(stack, &mut depth);
-            taken.pick(&mut rng, |piece| hits[usize::from(piece.2)] -= 1);
-            hits[usize::from(taken.tally)] -= 1;
-        }
     }
 }
 
@@ -139,36 +182,19 @@ impl<const PICKS: usize> Move<PICKS> {
         row
     }
 
-    /// The picks of a move need at most 40 bits, so one draw leaves 24 against rounding.
+    /// Writes its pieces at the start of `window` and returns their length. One draw does for them all.
     #[inline(always)]
-    fn pick(&self, rng: &mut Rng, mut visit: impl FnMut(&Piece)) {
-        let mut bits = rng.draw();
+    fn put_pieces(&self, rng: &mut Rng, window: &mut [u8], count: &mut impl FnMut(u16)) -> usize {
+        let (mut bits, mut offset) = (rng.draw(), 0u8);
         for slots in &self.picks {
             let (index, rest) = multiply(bits, slots.len() as u64);
+            let piece = slots[index as usize];
             bits = rest;
-            visit(slots[index as usize]);
-        }
-    }
-
-    /// Writes its pieces at the start of `window` and returns their length.
-    #[inline(always)]
-    fn write<const COUNTING: bool>(
-        &self,
-        rng: &mut Rng,
-        window: &mut [u8],
-        hits: &mut [u64],
-    ) -> usize {
-        let mut offset = 0u8;
-        self.pick(rng, |piece| {
             window[usize::from(offset)..][..PIECE_BLOCK].copy_from_slice(&piece.0);
             offset += piece.1;
-            if COUNTING {
-                hits[usize::from(piece.2)] += 1;
-            }
-        });
-        if COUNTING {
-            hits[usize::from(self.tally)] += 1;
+            count(piece.2);
         }
+        count(self.tally);
         usize::from(offset)
     }
 }

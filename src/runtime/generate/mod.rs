@@ -8,6 +8,7 @@ mod numeral;
 mod plan;
 mod prefixes;
 mod random;
+mod steering;
 mod straight;
 mod writer;
 

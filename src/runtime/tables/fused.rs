@@ -62,11 +62,22 @@ pub const fn step<const PICKS: usize>(
     Move { picks, tally, next, depth, waiting }
 }
 
-pub struct Fused<const PICKS: usize> {
+pub struct Fused<const PICKS: usize, S> {
+    pub steering: S,
     /// The least length limit that is far enough away.
     pub room: usize,
     /// The row where a text starts.
     pub start: u16,
     pub rows: &'static [&'static [AliasSlot]],
     pub moves: &'static [Move<PICKS>],
+}
+
+/// For a symbol whose texts seldom come near the limit.
+pub struct Unsteered;
+
+pub struct Budget {
+    /// How much later than each row comes the one whose moves only work towards the end.
+    pub finishing: u16,
+    /// Whether it is random and shared out. Otherwise it is most of the limit.
+    pub is_random: bool,
 }

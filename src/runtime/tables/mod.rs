@@ -16,7 +16,7 @@ mod words;
 
 pub use error::{Cause, Error, ErrorKind};
 pub use framing::{Extent, Framing, Prefix, Unmatched};
-pub use fused::{piece, slots, step, AliasSlot, Fused, Move, Piece, NOTHING};
+pub use fused::{piece, slots, step, AliasSlot, Budget, Fused, Move, Piece, Unsteered, NOTHING};
 pub use generating::{
     Choice, Class, Cycle, GeneratorTables, IntegerRange, Inventory, Spelling, Tally, Turns, NO_TEXT,
 };
