@@ -245,6 +245,138 @@ impl Plain {
     }
 }
 
+/// `benches/grammars/requests.bnf`
+impl Plain {
+    pub fn request(&mut self) {
+        self.text("10");
+        for (least, count) in [(0, 256), (0, 256), (1, 254)] {
+            self.text(".");
+            self.small_integer(least, count);
+        }
+        self.one_of(&[" GET", " GET", " GET", " GET", " GET", " POST", " POST", " DELETE"]);
+        self.one_of(&[" /articles", " /customers", " /invoices", " /search"]);
+        if self.heads() {
+            self.text("/");
+            (0..4).for_each(|_| self.byte_of(b"0123456789abcdef"));
+        }
+        if self.heads() {
+            self.text("?page=");
+            self.small_integer(1, 99);
+        }
+        self.one_of(&[" HTTP/1.1 ", " HTTP/2 "]);
+        self.one_of(&["200", "200", "200", "200", "200", "200", "304", "404"]);
+    }
+
+    fn small_integer(&mut self, least: usize, count: usize) {
+        let value = least + self.below(count);
+        let digits = [value / 100, value / 10 % 10, value % 10].map(|digit| b'0' + digit as u8);
+        self.out.extend_from_slice(&digits[usize::from(value < 100) + usize::from(value < 10)..]);
+    }
+}
+
+/// `sums.bnf`, `json-lists.bnf` and `logic.bnf` in `benches/grammars`. As in a fuzzer, each takes its
+/// shortest alternatives once `depth` has run out.
+impl Plain {
+    pub fn sum(&mut self, depth: u32) {
+        match if depth == 0 { 3 } else { self.below(4) } {
+            operator @ (0 | 1) => {
+                self.sum(depth - 1);
+                self.out.push(b"+*"[operator]);
+                self.sum(depth - 1);
+            }
+            2 => {
+                self.text("(");
+                self.sum(depth - 1);
+                self.text(")");
+            }
+            _ => self.run_of(DIGITS),
+        }
+    }
+
+    pub fn listed_value(&mut self, depth: u32) {
+        match if depth == 0 { 2 + self.below(3) } else { self.below(5) } {
+            0 => self.list("{", depth - 1, Plain::listed_member, "}"),
+            1 => self.list("[", depth - 1, Plain::listed_value, "]"),
+            2 => self.plain_string(),
+            3 => self.plain_number(),
+            _ => self.one_of(&["true", "false", "null"]),
+        }
+    }
+
+    #[inline]
+    fn list(&mut self, open: &str, depth: u32, element: impl Fn(&mut Plain, u32), close: &str) {
+        self.text(open);
+        if self.below(4) > 0 {
+            element(self, depth);
+            while self.below(4) > 0 {
+                self.text(",");
+                element(self, depth);
+            }
+        }
+        self.text(close);
+    }
+
+    fn listed_member(&mut self, depth: u32) {
+        self.plain_string();
+        self.text(":");
+        self.listed_value(depth);
+    }
+
+    fn plain_string(&mut self) {
+        self.text("\"");
+        self.some_of(LETTERS);
+        self.text("\"");
+    }
+
+    fn plain_number(&mut self) {
+        let form = self.below(3);
+        if form == 1 {
+            self.text("-");
+        }
+        if self.heads() {
+            self.byte_of(DIGITS);
+        } else {
+            self.byte_of(&DIGITS[1..]);
+            self.run_of(DIGITS);
+        }
+        if form == 2 {
+            self.text(".");
+            self.run_of(DIGITS);
+        }
+    }
+
+    pub fn formula(&mut self, depth: u32) {
+        self.clause(depth);
+        while depth > 0 && self.heads() {
+            self.text(" implies ");
+            self.clause(depth);
+        }
+    }
+
+    fn clause(&mut self, depth: u32) {
+        self.literal(depth);
+        while let link @ (0 | 1) = if depth == 0 { 2 } else { self.below(3) } {
+            self.text([" or ", " and "][link]);
+            self.literal(depth);
+        }
+    }
+
+    fn literal(&mut self, depth: u32) {
+        match if depth == 0 { 2 } else { self.below(3) } {
+            0 => {
+                self.text("not ");
+                self.literal(depth);
+            }
+            1 => {
+                self.text("( ");
+                self.formula(depth - 1);
+                self.text(" )");
+            }
+            _ => self.one_of(&["raining", "sunny", "windy", "cold"]),
+        }
+    }
+}
+
 /// The phrase grammar for the `bnf` crate, which has no gaps, so spaces are spelt out.
 pub fn bnf_sentences() -> impl FnMut() -> String {
     let words = |name: &str, words: &[&str]| format!("<{name}> ::= '{}'\n", words.join("' | '"));

@@ -21,6 +21,8 @@ pub fn race_all(track: &mut Track) {
         &[("plain-sentences", 1), ("bnf-sentences", 50)],
     );
     races.generating("random JSON", "json", 2_000_000, &[("plain-json", 1)]);
+    races.generating("random sums, on a budget", "sums", 100_000, &[("limited-sums", 1)]);
+    races.generating("random JSON, on a budget", "json-lists", 200_000, &[("limited-json", 1)]);
     let (questions, json, names) = (inputs::questions(9), inputs::json(), inputs::phrase_names());
     races.answering(
         "match questions",
@@ -48,6 +50,13 @@ pub fn race_all(track: &mut Track) {
     races.answering("judge taunt-bot", "taunt-bot", &inputs::speeches(), &["plain-taunt-bot"]);
 
     races.generating("untuned: random orders", "orders", 2_000_000, &[("plain-orders", 1)]);
+    races.generating("untuned: random requests", "requests", 2_000_000, &[("plain-requests", 1)]);
+    races.generating(
+        "untuned: random logic, on a budget",
+        "logic",
+        100_000,
+        &[("limited-logic", 1)],
+    );
     races.generating("untuned: random Lisp", "lisp", 2_000_000, &[("plain-lisp", 1)]);
     races.answering(
         "untuned: match orders",
@@ -131,8 +140,19 @@ impl Races<'_> {
             ("mini-reserved", read("benches/grammars/mini.bnf") + "%reserve <name>\n"),
         ];
         files.extend(
-            ["json-unambiguous", "lisp", "mini", "minify", "minify-rfc", "orders"]
-                .map(|name| (name, read(&format!("benches/grammars/{name}.bnf")))),
+            [
+                "json-lists",
+                "json-unambiguous",
+                "lisp",
+                "logic",
+                "mini",
+                "minify",
+                "minify-rfc",
+                "orders",
+                "requests",
+                "sums",
+            ]
+            .map(|name| (name, read(&format!("benches/grammars/{name}.bnf")))),
         );
         let files = files.into_iter().map(|(name, text)| (format!("{name}.bnf"), text));
         for (name, text) in files.chain(Standard::all().iter().flat_map(Standard::files)) {
@@ -154,7 +174,7 @@ impl Races<'_> {
     }
 
     /// Each peer comes with the factor by which it gets fewer texts, to keep a slow one short.
-    /// Its texts must all match the grammar, and be as long as ours on average.
+    /// Its texts must all match the grammar, and unless it limits their depth, be as long as ours on average.
     fn generating(&mut self, work: &str, grammar: &str, count: usize, peers: &[(&str, usize)]) {
         if !self.track.wants(work) {
             return;
@@ -164,25 +184,13 @@ impl Races<'_> {
         let (mut contenders, mut mean_lengths) = (Vec::new(), Vec::new());
         for (name, mut command) in std::iter::once(("bnfkiln", ours)).chain(theirs) {
             let output = command.output().unwrap().stdout;
-            mean_lengths.push(
-                output.len() as f64 / output.iter().filter(|&&byte| byte == 0).count() as f64,
+            let texts = output.iter().filter(|&&byte| byte == 0).count();
+            mean_lengths.extend(
+                (!name.starts_with("limited")).then_some(output.len() as f64 / texts as f64),
             );
-            // JSON's line ends are whitespace, and the other grammars have none.
-            let lines: Vec<u8> = output
-                .iter()
-                .map(|&byte| {
-                    if byte == 0 {
-                        b'\n'
-                    } else if byte == b'\n' {
-                        b' '
-                    } else {
-                        byte
-                    }
-                })
-                .collect();
-            let mut check = self.ours(&format!("bnfkiln match {grammar}"));
+            let mut check = self.ours(&format!("bnfkiln match {grammar} -0"));
             let checked = check
-                .stdin(File::open(self.save(&lines)).unwrap())
+                .stdin(File::open(self.save(&output)).unwrap())
                 .stdout(Stdio::null())
                 .status()
                 .unwrap();

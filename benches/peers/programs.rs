@@ -16,6 +16,10 @@ pub fn run(name: &str, count: usize) -> Result<()> {
         "plain-json" => generate(count, Plain::json, out),
         "plain-orders" => generate(count, Plain::order, out),
         "plain-lisp" => generate(count, Plain::form, out),
+        "plain-requests" => generate(count, Plain::request, out),
+        "limited-sums" => generate(count, |plain| plain.sum(14), out),
+        "limited-json" => generate(count, |plain| plain.listed_value(8), out),
+        "limited-logic" => generate(count, |plain| plain.formula(3), out),
         "bnf-sentences" => {
             let mut sentence = bnf_sentences();
             generate(count, |plain| plain.text(&sentence()), out)
