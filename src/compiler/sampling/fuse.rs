@@ -372,7 +372,7 @@ mod tests {
                 && budget("a <e> %weight 99 | b") == Budget::NearLimit
         );
         assert!(budget("<e> + <e> | <e> * <e> | 1") == Budget::Random);
-        assert_odds("<e> ::= <e> + <e> | <e> * <e> | 1", &[("1 + 1 * 1", 2.0 / 243.0)]);
+        assert_odds("<e> ::= + <e> <e> | * <e> <e> | 1", &[("+ 1 * 1 1", 1.0 / 243.0)]);
     }
 
     #[test]

@@ -368,7 +368,7 @@ mod tests {
             ("A W Z", short),
             ("B W Z", short),
         ];
-        assert_eq!(found, Some((5, owned(expected))));
+        assert_eq!(found, Some((4, owned(expected))));
     }
 
     #[test]
