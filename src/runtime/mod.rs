@@ -26,7 +26,7 @@ pub(crate) mod text;
 pub mod prelude {
     pub use super::api::Grammar;
     pub use super::generate::{
-        FusedGenerator, OnePick, Pen, Root, Step, Straight, StraightLine, Writer,
+        FusedGenerator, OnePick, Picker, Root, Step, Straight, StraightLine, Writer,
     };
     pub use super::tables::*;
     pub use crate::format::{Label, Policy, Source, Trim};

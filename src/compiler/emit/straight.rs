@@ -24,13 +24,13 @@ impl Emitter<'_> {
             slots_drawn *= pick.slots;
             let draw = (slots_drawn > MOST_SLOTS_PER_DRAW).then(|| {
                 slots_drawn = pick.slots;
-                quote!(pen.redraw();)
+                quote!(picker.redraw();)
             });
             let asks = |guard: &Guard| matches!(guard, Guard::Drew(draws) if draws.contains_key(&Place(place)));
             let slot = slot_name(Place(place));
             let binding = code.picks.iter().any(|later| asks(&later.guard)).then(|| quote!(let #slot =));
             let (table, guard) = (ident(&pick_name(table)), condition(&pick.guard));
-            quote!(#draw #binding pen.put_one(&#table, #guard);)
+            quote!(#draw #binding picker.put_one(&#table, #guard);)
         });
         let about = comment(&format!(
             "Random {}. Every pick is made, and counts if its condition holds.",
@@ -43,7 +43,7 @@ impl Emitter<'_> {
             impl StraightLine for #name {
                 const WIDEST: usize = #longest;
                 #[inline(always)]
-                fn put_all(&self, pen: &mut Pen<'_>) { #(#statements)* }
+                fn put_all(&self, picker: &mut Picker<'_>) { #(#statements)* }
             }
         };
         (entry(name.to_string()), items)

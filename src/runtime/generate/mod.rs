@@ -17,5 +17,5 @@ pub use fused::{FusedGenerator, Job, Scratch};
 pub use plan::{Detour, Point};
 pub use prefixes::Prefixes;
 pub use random::Rng;
-pub use straight::{OnePick, Pen, Straight, StraightLine};
+pub use straight::{OnePick, Picker, Straight, StraightLine};
 pub use writer::{Root, Step, Writer, DEFAULT_MAX_LEN};

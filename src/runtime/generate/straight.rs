@@ -10,7 +10,7 @@ pub trait StraightLine: Sync {
     /// No text is longer.
     const WIDEST: usize;
 
-    fn put_all(&self, pen: &mut Pen<'_>);
+    fn put_all(&self, picker: &mut Picker<'_>);
 }
 
 pub struct Straight<L> {
@@ -25,13 +25,13 @@ impl StraightLine for OnePick {
     const WIDEST: usize = PIECE_BLOCK;
 
     #[inline(always)]
-    fn put_all(&self, pen: &mut Pen<'_>) {
-        pen.redraw();
-        pen.put_one(self.0, true);
+    fn put_all(&self, picker: &mut Picker<'_>) {
+        picker.redraw();
+        picker.put_one(self.0, true);
     }
 }
 
-pub struct Pen<'a> {
+pub struct Picker<'a> {
     rng: &'a mut Rng,
     /// What is left of the last random number.
     bits: u64,
@@ -40,7 +40,7 @@ pub struct Pen<'a> {
     hits: Option<&'a mut [u64]>,
 }
 
-impl Pen<'_> {
+impl Picker<'_> {
     #[inline(always)]
     pub fn redraw(&mut self) {
         self.bits = self.rng.draw();
@@ -72,9 +72,9 @@ impl<L: StraightLine> Straight<L> {
         hits: Option<&mut [u64]>,
     ) -> usize {
         let window = &mut out[start..][..L::WIDEST + PIECE_BLOCK];
-        let mut pen = Pen { rng, bits: 0, window, written: 0, hits };
-        self.line.put_all(&mut pen);
-        start + pen.written
+        let mut picker = Picker { rng, bits: 0, window, written: 0, hits };
+        self.line.put_all(&mut picker);
+        start + picker.written
     }
 
     fn put_burst<const COUNTING: bool>(&self, job: Job<'_>, out: &mut Vec<u8>) -> u64 {
