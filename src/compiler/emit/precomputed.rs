@@ -192,7 +192,7 @@ impl Emitter<'_> {
         );
         quote! {
             #about
-            static #name: Fused<#picks, #steering> = Fused { steering: #budget, room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
+            static #name: Fused<#steering, #picks> = Fused { steering: #budget, room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::runtime::tables::{AliasSlot, Fused, Move};
 const WINDOW: usize = 256 + PIECE_BLOCK;
 /// A burst ends at about this many bytes, which leaves the first-level cache to the tables.
 pub const BURST: usize = 2 << 10;
+const FIRST_DEPTH: usize = 128;
 
 pub struct Job<'a> {
     pub most: u64,
@@ -50,7 +51,7 @@ pub trait FusedGenerator: Sync {
     }
 }
 
-impl<const PICKS: usize, S: Steering> FusedGenerator for Fused<PICKS, S> {
+impl<S: Steering, const PICKS: usize> FusedGenerator for Fused<S, PICKS> {
     fn write_texts(&self, mut job: Job<'_>, scratch: &mut Scratch, out: &mut Vec<u8>) -> u64 {
         if job.max_len < self.room {
             return 0;
@@ -58,15 +59,19 @@ impl<const PICKS: usize, S: Steering> FusedGenerator for Fused<PICKS, S> {
         let run_burst =
             if job.hits.is_empty() { Self::burst::<false> } else { Self::burst::<true> };
         loop {
-            let Burst { texts, len, is_cramped } = run_burst(self, &mut job, scratch);
+            let Burst { texts, len, hitch } = run_burst(self, &mut job, scratch);
             out.extend_from_slice(&scratch.text[..len]);
-            if is_cramped {
-                let size = (2 * scratch.text.len()).max(2 * BURST);
-                scratch.text.resize(size, 0);
-                scratch.stack.resize(size / 4, 0);
-                scratch.deadlines.resize(size / 4, 0);
+            match hitch {
+                Some(Hitch::TextIsFull) => {
+                    scratch.text.resize(2 * scratch.text.len().max(BURST), 0)
+                }
+                Some(Hitch::StackIsFull) => {
+                    scratch.stack.resize(2 * scratch.stack.len().max(FIRST_DEPTH), 0);
+                    scratch.deadlines.resize(scratch.stack.len(), 0);
+                }
+                Some(Hitch::Abandoned) | None => return texts,
             }
-            if texts > 0 || !is_cramped {
+            if texts > 0 {
                 return texts;
             }
         }
@@ -76,17 +81,17 @@ impl<const PICKS: usize, S: Steering> FusedGenerator for Fused<PICKS, S> {
 struct Burst {
     texts: u64,
     len: usize,
-    /// Whether it stopped at a text that outgrew the scratch space.
-    is_cramped: bool,
+    /// What was wrong with the next text.
+    hitch: Option<Hitch>,
 }
 
-enum Fate {
-    EndsAt(usize),
-    Cramped,
+enum Hitch {
+    TextIsFull,
+    StackIsFull,
     Abandoned,
 }
 
-impl<const PICKS: usize, S: Steering> Fused<PICKS, S> {
+impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
     fn burst<const COUNTING: bool>(&self, job: &mut Job<'_>, scratch: &mut Scratch) -> Burst {
         let (mut rng, mut texts, mut len, max_len) = (*job.rng, 0, 0, job.max_len);
         let (text, stack, hits) = (&mut scratch.text[..], &mut scratch.stack[..], &mut *job.hits);
@@ -98,15 +103,21 @@ impl<const PICKS: usize, S: Steering> Fused<PICKS, S> {
                 }
             };
             match self.run_moves(&mut rng, (len, max_len), text, (stack, deadlines), count) {
-                Fate::EndsAt(end) => len = end,
-                fate => {
+                Ok(end) => len = end,
+                Err(hitch) => {
                     if COUNTING {
                         // The same moves again take back what they counted.
                         let (mut rng, uncount) =
                             (*job.rng, |tally: u16| hits[usize::from(tally)] -= 1);
-                        self.run_moves(&mut rng, (len, max_len), text, (stack, deadlines), uncount);
+                        let _ = self.run_moves(
+                            &mut rng,
+                            (len, max_len),
+                            text,
+                            (stack, deadlines),
+                            uncount,
+                        );
                     }
-                    return Burst { texts, len, is_cramped: matches!(fate, Fate::Cramped) };
+                    return Burst { texts, len, hitch: Some(hitch) };
                 }
             }
             text[len] = job.separator.unwrap_or(0);
@@ -114,10 +125,10 @@ impl<const PICKS: usize, S: Steering> Fused<PICKS, S> {
             texts += 1;
             *job.rng = rng;
         }
-        Burst { texts, len, is_cramped: false }
+        Burst { texts, len, hitch: None }
     }
 
-    /// Writes one text from `start` on.
+    /// Writes one text from `start` on, and returns its end.
     #[inline(always)]
     fn run_moves(
         &self,
@@ -126,7 +137,7 @@ impl<const PICKS: usize, S: Steering> Fused<PICKS, S> {
         text: &mut [u8],
         (stack, deadlines): (&mut [u16], &mut [u32]),
         mut count: impl FnMut(u16),
-    ) -> Fate {
+    ) -> Result<usize, Hitch> {
         let (mut len, mut row, mut depth, mut moves) = (start, self.start, 0, 0);
         // A text that takes more moves than this cannot be writing much.
         let is_stuck = |moves: usize| S::HAS_DEADLINES && moves > max_len.saturating_mul(2);
@@ -153,9 +164,10 @@ impl<const PICKS: usize, S: Steering> Fused<PICKS, S> {
             len += taken.put_pieces(rng, window, &mut count);
         }
         match depth {
-            _ if len - start > max_len || is_stuck(moves) => Fate::Abandoned,
-            FINISHED => Fate::EndsAt(len),
-            _ => Fate::Cramped,
+            _ if len - start > max_len || is_stuck(moves) => Err(Hitch::Abandoned),
+            FINISHED => Ok(len),
+            _ if len + WINDOW > text.len() => Err(Hitch::TextIsFull),
+            _ => Err(Hitch::StackIsFull),
         }
     }
 

@@ -62,7 +62,7 @@ pub const fn step<const PICKS: usize>(
     Move { picks, tally, next, depth, waiting }
 }
 
-pub struct Fused<const PICKS: usize, S> {
+pub struct Fused<S, const PICKS: usize> {
     pub steering: S,
     /// The least length limit that is far enough away.
     pub room: usize,
