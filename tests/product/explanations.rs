@@ -148,10 +148,8 @@ fn a_late_mistake_needs_little_more_memory_than_the_text() {
         ("dangling-else", format!("if c then if c then x else {} x x", "{ } ".repeat(1_000_000))),
     ];
     for (grammar, text) in texts {
-        let script = format!("ulimit -v 60000 && exec \"$0\" match {grammar} --whole --explain");
-        let mut shell = std::process::Command::new("sh");
-        let ran =
-            crate::support::run(shell.args(["-c", &script]).arg(EXTENDED.path("bnfkiln")), text);
+        let mut command = EXTENDED.in_megabytes(20, &format!("match {grammar} --whole --explain"));
+        let ran = crate::support::run(&mut command, text);
         assert_eq!(ran.status, 1, "{}", ran.stderr);
     }
 }

@@ -3,7 +3,6 @@
 use crate::support::run;
 use crate::{assert_verdicts, read, BUNDLED, EXTENDED};
 use bnfkiln::compiler::Compiled;
-use std::process::Command;
 
 fn listed(grammar: &str, symbol: &str) -> String {
     let list = EXTENDED.cli(&format!("list {grammar}"), "").ok();
@@ -77,11 +76,8 @@ fn a_lack_of_memory_is_an_error_that_keeps_the_earlier_answers() {
     let jobs =
         [("nesting", &brackets), ("nesting --explain", &brackets), ("dangling-else", &forked)];
     for (job, line) in jobs {
-        let script = format!("ulimit -v 100000 && exec \"$0\" match {job}");
-        let ran = run(
-            Command::new("sh").args(["-c", &script]).arg(EXTENDED.path("bnfkiln")),
-            format!("x\n{line}"),
-        );
+        let ran =
+            run(&mut EXTENDED.in_megabytes(55, &format!("match {job}")), format!("x\n{line}"));
         assert_eq!((ran.status, ran.stdout.as_str()), (2, "yes\n"), "{job}: {}", ran.stderr);
         assert!(ran.stderr.contains("<stdin>:2: ") && ran.stderr.contains("more memory"), "{job}");
     }

@@ -103,6 +103,16 @@ impl Binaries {
         command
     }
 
+    /// As `command`, with only so much memory beyond the size of the program.
+    pub fn in_megabytes(&self, spare: u64, arguments: &str) -> Command {
+        let kilobytes = 1000 * spare + self.path("bnfkiln").metadata().unwrap().len() / 1024;
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &format!("ulimit -v {kilobytes} && exec \"$0\" {arguments}")])
+            .arg(self.path("bnfkiln"));
+        shell
+    }
+
     pub fn cli(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
         run(&mut self.command(arguments), input)
     }
