@@ -110,7 +110,7 @@ fn random_texts(case: &Case, symbol: SymbolId, max_len: Option<usize>) -> Vec<St
     texts
 }
 
-fn assert_matched(case: &Case, symbol: SymbolId, texts: &[String]) {
+pub fn assert_matched(case: &Case, symbol: SymbolId, texts: &[String]) {
     let input: String = texts.iter().map(|text| format!("{text}\n")).collect();
     let expected: Vec<_> = texts.iter().map(|text| (text, "yes")).collect();
     case.run("match", symbol, "", &input).assert_lines(&expected);

@@ -18,6 +18,7 @@ mod parsing;
 mod random_grammar;
 mod reading;
 mod sample;
+mod steering;
 #[path = "../support/mod.rs"]
 mod support;
 

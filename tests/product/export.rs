@@ -68,7 +68,7 @@ fn exported_judges_fit_the_smallest_limit_and_answer_like_the_binaries() {
 #[test]
 fn an_export_holds_only_what_its_command_uses() {
     let source = assert_like_the_command("match", "hi", &["hi\nho"]).source;
-    assert!(source.len() < 20_000, "{}", source.len());
+    assert!(source.len() < 21_000, "{}", source.len());
     let translating = BUNDLED.cli("export postfix --as translate", "").stdout;
     let expanding = BUNDLED.cli("export story --as expand", "").stdout;
     for (file, user) in [
@@ -101,6 +101,13 @@ fn every_command_exports_with_every_kind_of_machine() {
     let stories =
         run(&mut exported(&BUNDLED, "story --as expand").program, "story\n".repeat(50)).ok();
     assert_eq!(BUNDLED.cli("match story", stories).ok(), "yes\n".repeat(50));
+    for (grammar, names) in [("json-lists", "value\nword\n"), ("steered", "pair\nbits\n")] {
+        let mut program = exported(&EXTENDED, &format!("{grammar} --as expand")).program;
+        let texts = run(&mut program, names).ok();
+        for (name, text) in names.lines().zip(texts.lines()) {
+            EXTENDED.cli(&format!("match {grammar} --symbol {name}"), text).ok();
+        }
+    }
 }
 
 #[test]

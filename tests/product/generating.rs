@@ -18,7 +18,7 @@ fn draw<S: Symbol>(generator: &mut Generator<S>, symbol: S) -> Vec<String> {
 
 /// Allows five standard deviations.
 #[track_caller]
-fn assert_share(texts: &[String], probability: f64, test: impl Fn(&str) -> bool) {
+pub fn assert_share(texts: &[String], probability: f64, test: impl Fn(&str) -> bool) {
     let (seen, expected) =
         (texts.iter().filter(|text| test(text)).count() as f64, texts.len() as f64 * probability);
     assert!(
@@ -27,7 +27,7 @@ fn assert_share(texts: &[String], probability: f64, test: impl Fn(&str) -> bool)
     );
 }
 
-/// Fused tables serve the default limit. The lower one is too near for them.
+/// Straight-line code serves the default limit. The lower one is too near for it.
 #[test]
 fn sentences_have_the_probabilities_of_their_rules() {
     for max_len in [4096, 112] {
@@ -164,5 +164,19 @@ fn under_a_tight_limit_what_fits_keeps_its_odds() {
         fitting
             .chars()
             .for_each(|one| assert_share(&texts, 1.0 / 3.0, |text| text.starts_with(one)));
+    }
+}
+
+#[test]
+fn texts_on_a_budget_match_fit_and_keep_the_odds_of_short_ones() {
+    for limit in [1000, 1024, 4096] {
+        let texts = crate::generated(&format!("json-lists --seed 1 -n 10000 --max-len {limit}"));
+        let longest = texts.iter().map(String::len).max().unwrap();
+        assert!((limit / 5..=limit).contains(&longest), "{longest}");
+        assert_share(&texts, 1.0 / 5.0 / 4.0, |text| text == "[]");
+        assert_share(&texts, 0.15 * 0.75 * 0.25 * 0.05 * 0.2, |text| {
+            ["[[],true]", "[[],false]", "[[],null]"].contains(&text)
+        });
+        assert_eq!(EXTENDED.cli("match json-lists", texts.join("\n")).status, 0);
     }
 }

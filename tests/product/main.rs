@@ -2,6 +2,8 @@
 
 mod build;
 mod cli;
+mod counting;
+mod delivery;
 mod diagnostics;
 mod docs;
 mod explanations;
@@ -20,6 +22,8 @@ mod matching;
 mod notation;
 mod public_files;
 mod published;
+mod ranges;
+mod steering;
 #[path = "../support/mod.rs"]
 mod support;
 mod test_data;
@@ -31,11 +35,11 @@ use support::Binaries;
 
 static BUNDLED: LazyLock<Binaries> = LazyLock::new(Binaries::bundled);
 
-/// The binaries with every file in `tests/grammars` compiled in, and two of the benchmark's.
+/// The binaries with every file in `tests/grammars` compiled in, and three of the benchmark's.
 static EXTENDED: LazyLock<Binaries> = LazyLock::new(|| {
     let mut files = files_in("tests/grammars");
     files.extend(hard_cases::computed_grammars());
-    for name in ["escape.bnf", "minify.bnf"] {
+    for name in ["escape.bnf", "json-lists.bnf", "minify.bnf"] {
         files.push((name.to_owned(), read(&format!("benches/grammars/{name}")).into()));
     }
     Binaries::with("extended", &files)
@@ -55,6 +59,21 @@ fn files_in(folder: &str) -> Vec<(String, Vec<u8>)> {
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(std::path::Path::new(support::ROOT).join(path)).unwrap()
+}
+
+/// The texts of `bnfkiln generate ARGUMENTS`.
+#[track_caller]
+fn generated(arguments: &str) -> Vec<String> {
+    let output = EXTENDED.cli(&format!("generate {arguments} -0"), "").ok();
+    output.split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// What `bnfkiln ARGUMENTS` says as it ends with status 2 and no output.
+#[track_caller]
+fn refusal(arguments: &str) -> String {
+    let ran = EXTENDED.cli(arguments, "");
+    assert_eq!((ran.status, ran.stdout.as_str()), (2, ""), "{arguments}");
+    ran.stderr.trim_start_matches("bnfkiln: ").trim_end().to_owned()
 }
 
 /// Checks what `bnfkiln match ARGUMENTS` says of each text.
