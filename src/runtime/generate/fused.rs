@@ -29,6 +29,7 @@ pub struct Job<'a> {
 pub struct Scratch {
     text: Vec<u8>,
     stack: Vec<u16>,
+    /// That of each depth is kept one place up, so the bottom has a caller's to read.
     deadlines: Vec<u32>,
 }
 
@@ -141,26 +142,27 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
         let (mut len, mut row, mut depth, mut moves) = (start, self.start, 0, 0);
         // A text that takes more moves than this cannot be writing much.
         let is_stuck = |moves: usize| S::HAS_DEADLINES && moves > max_len.saturating_mul(2);
-        if let (Some(whole), true) = (deadlines.first_mut(), S::HAS_DEADLINES) {
+        if let (Some(whole), true) = (deadlines.get_mut(1), S::HAS_DEADLINES) {
             *whole = (start + self.steering.allowance(max_len, rng)) as u32;
         }
-        // A move's bytes reach the clock one move late, so the next need not wait for them.
-        let mut clock = start;
         while let (Some(window), true, false) = (
             text.get_mut(len..len + WINDOW),
-            depth < stack.len().saturating_sub(1),
+            depth < stack.len().saturating_sub(2),
             is_stuck(moves),
         ) {
             let bits = rng.draw();
+            let (mut own, mut callers) = (0, 0);
             if S::HAS_DEADLINES {
-                let (shift, deadline) = self.steering.pace(clock, deadlines[depth], bits as u16);
-                deadlines[depth + 1] = deadline;
-                row += shift;
+                // Nothing here waits for the move. A callee starts at its caller's pace.
                 moves += 1;
-                clock = len + moves;
+                let (clock, deadline) = (len + moves, deadlines[depth + 1]);
+                own = self.steering.shift(clock, deadline);
+                callers = self.steering.shift(clock, deadlines[depth]);
+                deadlines[depth + 2] =
+                    self.steering.deadline_of_callee(clock, deadline, bits as u16);
             }
             let taken = self.choose(self.rows[usize::from(row)], bits);
-            row = taken.follow(stack, &mut depth);
+            row = taken.follow(stack, &mut depth, [own, callers]);
             len += taken.put_pieces(rng, window, &mut count);
         }
         match depth {
@@ -183,12 +185,12 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
 const FINISHED: usize = usize::MAX;
 
 impl<const PICKS: usize> Move<PICKS> {
-    /// Updates the stack and returns the next row.
+    /// Updates the stack and returns the next row, with the shift for going on or that for returning.
     #[inline(always)]
-    fn follow(&self, stack: &mut [u16], depth: &mut usize) -> u16 {
+    fn follow(&self, stack: &mut [u16], depth: &mut usize, [own, callers]: [u16; 2]) -> u16 {
         // All ones after a pop and otherwise zero: a mask cannot be mispredicted.
         let popping = (self.depth >> 7) as u16;
-        let row = self.next + (stack[*depth] & popping);
+        let row = self.next + (own ^ ((own ^ (stack[*depth] + callers)) & popping));
         stack[*depth + 1] = self.waiting;
         *depth = depth.wrapping_add(self.depth as usize);
         row

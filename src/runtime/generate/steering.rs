@@ -9,7 +9,7 @@ use super::random::Rng;
 use crate::runtime::tables::{Budget, Unsteered};
 
 pub trait Steering: Sync {
-    /// Whether the other two are of any use.
+    /// Whether the methods are of any use.
     const HAS_DEADLINES: bool;
 
     /// The time that a whole text has.
@@ -17,9 +17,14 @@ pub trait Steering: Sync {
         0
     }
 
-    /// What to add to the row, and the deadline of a callee. `chance` is random.
-    fn pace(&self, _clock: usize, deadline: u32, _chance: u16) -> (u16, u32) {
-        (0, deadline)
+    /// What to add to a row that has this deadline.
+    fn shift(&self, _clock: usize, _deadline: u32) -> u16 {
+        0
+    }
+
+    /// `chance` is random.
+    fn deadline_of_callee(&self, _clock: usize, deadline: u32, _chance: u16) -> u32 {
+        deadline
     }
 }
 
@@ -41,10 +46,14 @@ impl Steering for Budget {
     }
 
     #[inline(always)]
-    fn pace(&self, clock: usize, deadline: u32, chance: u16) -> (u16, u32) {
-        let left = i64::from(deadline) - clock as i64;
+    fn shift(&self, clock: usize, deadline: u32) -> u16 {
+        self.finishing & ((i64::from(deadline) - clock as i64) >> 63) as u16
+    }
+
+    #[inline(always)]
+    fn deadline_of_callee(&self, clock: usize, deadline: u32, chance: u16) -> u32 {
+        let spare = (i64::from(deadline) - (clock + UNSTEERED) as i64).max(0);
         let chance = chance & u16::from(self.is_random).wrapping_neg();
-        let kept_back = ((left - UNSTEERED as i64).max(0) * i64::from(chance)) >> 16;
-        (self.finishing & (left >> 63) as u16, deadline - kept_back as u32)
+        deadline - ((spare * i64::from(chance)) >> 16) as u32
     }
 }
