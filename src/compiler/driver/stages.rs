@@ -6,7 +6,7 @@ use crate::compiler::ir::{self, facts::Facts, growth::Growth};
 use crate::compiler::machines::{answers, names::NameTable, Matchers};
 use crate::compiler::network::{outline::Outline, spelling::Spelling};
 use crate::compiler::parsing::Parsers;
-use crate::compiler::sampling::{cycle, fuse, tally::Tallies};
+use crate::compiler::sampling::{cycle, generators, tally::Tallies};
 use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
 use crate::compiler::syntax::{self, source::Source};
 use std::path::{Path, PathBuf};
@@ -130,7 +130,7 @@ fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
     let parsers = Parsers::build(&grammar, &facts, &matchers);
     let spelling = Spelling::build(&grammar, &facts);
     let mut tallies = Tallies::default();
-    let fused = fuse::fuse(&grammar, &facts, &growth, &mut tallies);
+    let fused = generators::fused_generators(&grammar, &facts, &growth, &mut tallies);
     let cycle = cycle::tabulate(&grammar);
     Program {
         outline: Outline::build(&grammar, &facts),

@@ -4,7 +4,7 @@ use crate::compiler::ir::{self, facts::Facts, growth::Growth};
 use crate::compiler::machines::{answers::Answers, names::NameTable, Matchers};
 use crate::compiler::network::{outline::Outline, spelling::Spelling};
 use crate::compiler::parsing::Parsers;
-use crate::compiler::sampling::{cycle::Cycle, fuse::FusedGenerators, tally::Tallies};
+use crate::compiler::sampling::{cycle::Cycle, generators::FusedGenerators, tally::Tallies};
 use crate::compiler::syntax::source::Source;
 
 /// Everything that is worked out for one grammar, ready to be written.
