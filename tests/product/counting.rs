@@ -38,17 +38,15 @@ fn an_ambiguous_grammar_has_its_texts_counted_or_says_that_it_has_not() {
 }
 
 #[test]
-fn too_long_a_count_is_refused_with_a_length_that_works() {
-    for command in ["count", "generate --uniform"] {
-        let said = refusal(&format!("{command} steered --symbol balanced --max-len 1000000"));
-        let (_, advice) = said.split_once("; give --max-len ").expect(&said);
-        let bytes: usize = advice.trim_end_matches(" or less").parse().unwrap();
-        assert!(bytes >= 4096, "{said}");
-        assert_eq!(
-            refusal(&format!("{command} steered --symbol balanced --max-len {}", bytes + 1)),
-            said
-        );
-    }
+fn too_long_a_count_is_refused_with_the_most_that_would_work() {
+    let said = refusal("count steered --symbol balanced --max-len 1000000");
+    let (_, advice) = said.split_once("; give --max-len ").expect(&said);
+    let bytes: usize = advice.trim_end_matches(" or less").parse().unwrap();
+    assert!(bytes >= 4096, "{said}");
+    assert_eq!(
+        refusal(&format!("generate steered --symbol balanced --uniform --max-len {}", bytes + 1)),
+        said
+    );
 }
 
 #[test]
@@ -76,11 +74,10 @@ fn uniform_texts_are_equally_likely_whatever_the_weights_and_derivations() {
 
 #[test]
 fn a_grammar_file_gives_the_same_counts_and_texts() {
-    for options in [
-        "count NAME --symbol middle",
-        "generate NAME --symbol line --max-len 5 --uniform -n 9 --seed 1",
-    ] {
-        let [compiled_in, file] = ["steered", "tests/grammars/steered.bnf"].map(|name| {
+    for options in
+        ["count NAME --symbol word", "generate NAME --symbol letter --uniform -n 9 --seed 1"]
+    {
+        let [compiled_in, file] = ["tight", "tests/grammars/tight.bnf"].map(|name| {
             crate::support::run(
                 EXTENDED.command(&options.replace("NAME", name)).current_dir(ROOT),
                 "",

@@ -56,7 +56,7 @@ fn near_misses_go_one_past_each_end() {
         [" -6", " 6"].iter().all(|end| texts.iter().any(|text| text.ends_with(end))),
         "{texts:?}"
     );
-    assert_eq!(generated("steered --symbol line --invalid --seed 1")[0].len(), 5001);
+    assert_eq!(generated("steered --symbol line --invalid --seed 1"), ["-".repeat(101 * 50)]);
     let lengths = Vec::from_iter(
         generated("steered --symbol short --invalid -n 4 --seed 1").iter().map(String::len),
     );

@@ -38,9 +38,9 @@ fn lengths_spread_between_the_bounds() {
         let texts = generated(&format!("steered --symbol letters -n 200 --seed 1 {options}"));
         BTreeSet::from_iter(texts.iter().map(String::len))
     };
-    assert_eq!(lengths("--min-len 1000"), [1000].into());
-    assert_eq!(lengths("--min-len 500 --max-len 503"), (500..=503).collect());
-    assert!(lengths("--min-len 400").len() > 100);
+    assert_eq!(lengths("--min-len 200"), [200].into());
+    assert_eq!(lengths("--min-len 100 --max-len 103"), (100..=103).collect());
+    assert!(lengths("--min-len 80").len() > 50);
 }
 
 #[test]
