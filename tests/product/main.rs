@@ -42,7 +42,7 @@ static EXTENDED: LazyLock<Binaries> = LazyLock::new(|| {
     for name in ["escape.bnf", "json-lists.bnf", "minify.bnf"] {
         files.push((name.to_owned(), read(&format!("benches/grammars/{name}")).into()));
     }
-    Binaries::with("extended", &files)
+    Binaries::kept_with("extended", &files)
 });
 
 /// The name and contents of each file in a folder of the repository, in order.

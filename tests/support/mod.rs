@@ -4,6 +4,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -69,12 +70,26 @@ impl Binaries {
         built
     }
 
+    /// As `with`, but an earlier run's binaries will do if neither `files` nor the bundled ones have changed.
+    pub fn kept_with(label: &str, files: &[(String, Vec<u8>)]) -> Binaries {
+        let built_at =
+            |name| Binaries::bundled().path(name).metadata().unwrap().modified().unwrap();
+        let mut hasher = DefaultHasher::new();
+        (files, BINARIES.map(built_at)).hash(&mut hasher);
+        let (stamp, key) = (scratch().join(label).join("stamp"), hasher.finish().to_string());
+        if fs::read_to_string(&stamp).is_ok_and(|kept| kept == key) {
+            write_grammars(label, files);
+        } else {
+            let _ = fs::remove_file(&stamp);
+            Binaries::with(label, files);
+            fs::write(stamp, key).unwrap();
+        }
+        Binaries(scratch().join(label))
+    }
+
     pub fn try_with(label: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> (Binaries, Ran) {
         let _turn = cargo_turn();
-        let folder = fresh_folder(&format!("{label}/grammars"));
-        for (name, text) in files {
-            fs::write(folder.join(name.as_ref()), text).unwrap();
-        }
+        let folder = write_grammars(label, files);
         let ran = run(cargo(["build", "--locked"]).env("BNFKILN_GRAMMARS", &folder), "");
         let binaries = Binaries(scratch().join(label));
         for name in BINARIES.iter().filter(|_| ran.status == 0) {
@@ -116,6 +131,14 @@ impl Binaries {
     pub fn cli(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
         run(&mut self.command(arguments), input)
     }
+}
+
+fn write_grammars(label: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> PathBuf {
+    let folder = fresh_folder(&format!("{label}/grammars"));
+    for (name, text) in files {
+        fs::write(folder.join(name.as_ref()), text).unwrap();
+    }
+    folder
 }
 
 /// For grammar files, in place of the user's own.
