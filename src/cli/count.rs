@@ -3,9 +3,9 @@
 use super::arguments::Count;
 use super::grammar::Grammar;
 use super::jobs::{deliver, with_advice, Generate, Spelt, Start};
+use super::note::note;
 use bnfkiln::console::{Failure, Output};
 use bnfkiln::runtime::api::Subject;
-use std::io::Write;
 
 pub fn run(grammar: &Grammar, options: &Count, output: &mut Output) -> Result<(), Failure> {
     let subject = subject(grammar, &options.start, options.min_len, options.max_len)?;
@@ -44,9 +44,7 @@ fn subject(
 }
 
 fn note_derivations(Subject { symbol, .. }: &Subject, consequence: &str) {
-    // The answer stands whether or not the note can be written.
-    let _ = writeln!(
-        std::io::stderr(),
-        "bnfkiln: note: <{symbol}> may be ambiguous and its texts of these lengths cannot be counted, so {consequence}"
-    );
+    note(&format!(
+        "<{symbol}> may be ambiguous and its texts of these lengths cannot be counted, so {consequence}"
+    ));
 }

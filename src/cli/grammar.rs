@@ -3,13 +3,14 @@
 use super::built::{read_grammar, GrammarFile};
 use super::catalogue::{Entry, CATALOGUE};
 use super::jobs::{Job, Spelt, Start, Traits};
+use super::note::note;
 use crate::compiler::fingerprint;
 use bnfkiln::console::{nearest, Failure, Output};
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::io::{stderr, IsTerminal, Write};
+use std::io::{stderr, IsTerminal};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -48,10 +49,7 @@ fn note_if_changed(Entry { source, name, fingerprint: built, .. }: &Entry) {
         && read_grammar(path).is_ok_and(|bytes| fingerprint(path, &bytes) != *built)
     {
         let advice = "run `cargo build`, or name the file instead";
-        let _ = writeln!(
-            stderr(),
-            "bnfkiln: note: {source} has changed since {name:?} was compiled in; {advice}"
-        );
+        note(&format!("{source} has changed since {name:?} was compiled in; {advice}"));
     }
 }
 

@@ -9,5 +9,6 @@ mod count;
 mod export;
 mod grammar;
 mod jobs;
+mod note;
 
 pub use commands::run;

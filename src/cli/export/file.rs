@@ -7,8 +7,8 @@ use super::shake::shake;
 use crate::cli::arguments::Export;
 use crate::cli::catalogue::SOURCES;
 use crate::cli::grammar::{Code, Grammar};
+use crate::cli::note::note;
 use bnfkiln::console::{Failure, Output};
-use std::io::Write;
 
 const HEADING: &str =
     concat!("// Exported by bnfkiln ", env!("CARGO_PKG_VERSION"), ". Build it with `rustc -O`.\n");
@@ -85,11 +85,6 @@ pub fn run(grammar: &Grammar, options: &Export, output: &mut Output) -> Result<(
         "the file cannot be made smaller than {least} bytes, and --max-size is {}",
         options.max_size
     )))
-}
-
-fn note(message: &str) {
-    // The file is no worse for a note that nobody reads.
-    let _ = writeln!(std::io::stderr(), "bnfkiln: note: {message}");
 }
 
 /// The library's items that are not as they are in the binaries.
