@@ -2,7 +2,7 @@
 
 use super::caret::caret_lines;
 use super::failure::Failure;
-use super::input::Input;
+use super::input::{Input, Terminator};
 use super::line::Line;
 use super::output::Output;
 use crate::runtime::api::Matcher;
@@ -17,24 +17,21 @@ pub fn match_each_line<S: Copy + Into<SymbolId>>(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let mut verdicts = Vec::new();
-    while let Some(lines) = input.next_lines(output)? {
-        let result = matcher.match_batch(symbol.into(), lines.batch, &mut verdicts);
-        write_verdicts(&verdicts, output);
-        result.map_err(|error| lines.line_at(verdicts.len()).failure(error))?;
-    }
-    Ok(())
-}
-
-/// As `match_each_line`, one text at a time, so they need not be lines.
-pub fn match_each_text<S: Copy + Into<SymbolId>>(
-    matcher: &mut Matcher<S>,
-    symbol: S,
-    input: &mut Input,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    while let Some(line) = input.next_line(output)? {
-        let matches = matcher.matches(symbol, line.text()).map_err(|error| line.failure(error))?;
-        write_verdicts(&[u32::from(matches)], output);
+    match input.terminator {
+        Terminator::LineFeed => {
+            while let Some(lines) = input.next_lines(output)? {
+                let result = matcher.match_batch(symbol.into(), lines.batch, &mut verdicts);
+                write_verdicts(&verdicts, output);
+                result.map_err(|error| lines.line_at(verdicts.len()).failure(error))?;
+            }
+        }
+        // Only lines come in batches.
+        Terminator::Nul(_) => {
+            while let Some(text) = input.next_line(output)? {
+                let matches = matcher.matches(symbol, text.text());
+                write_verdicts(&[u32::from(matches.map_err(|error| text.failure(error))?)], output);
+            }
+        }
     }
     Ok(())
 }

@@ -41,7 +41,7 @@ pub use translate::translate;
 
 #[doc(hidden)]
 pub use {
-    matching::{explain_each_line, match_each_line, match_each_text},
+    matching::{explain_each_line, match_each_line},
     names::{nearest, LenientNames},
     parsing::{parse_each_line, ShowTree},
     program::run_program,

@@ -33,7 +33,6 @@ impl Job {
         };
         match self {
             Job::Match(Match { reading, explain }) => match (reading.whole, explain) {
-                (false, false) if reading.nul => read(reading, console::match_each_text),
                 (false, false) => read(reading, console::match_each_line),
                 (false, true) => read(reading, console::explain_each_line),
                 (true, false) => read(reading, console::match_whole),
