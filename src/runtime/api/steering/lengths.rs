@@ -4,6 +4,7 @@ use crate::runtime::api::generator::{Generator, LONGEST_TEXT};
 use crate::runtime::api::grammar::Grammar;
 use crate::runtime::measure::{spell_out, Bounds, Equations, Stretch};
 use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 const NO_SUCH_LENGTH: Cause = Cause(ErrorKind::NoSuchLength, "has no text within those lengths");
@@ -26,22 +27,21 @@ impl<S> Generator<S> {
         self
     }
 
-    /// The symbol's lengths, of which one is within `least` and `limit`.
+    /// The symbol's lengths, of which one is within `min_len` and `limit`.
     pub(super) fn stretch_up_to(
         &mut self,
         symbol: SymbolId,
         limit: usize,
     ) -> Result<Arc<Stretch>, Error> {
-        let stretch = match self.stretches.get(&symbol.0) {
-            Some(known) => Arc::clone(known),
-            None => Arc::new(stretch_of(
-                self.grammar.equations(symbol),
-                self.grammar.names.name_of(symbol),
-            )?),
+        let name = self.grammar.names.name_of(symbol);
+        let stretch = match self.stretches.entry(symbol.0) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                place.insert(Arc::new(stretch_of(self.grammar.equations(symbol), name)?))
+            }
         };
-        self.stretches.insert(symbol.0, Arc::clone(&stretch));
-        check_fit(&stretch, self.min_len, limit, self.grammar.names.name_of(symbol))?;
-        Ok(stretch)
+        check_fit(stretch, self.min_len, limit, name)?;
+        Ok(Arc::clone(stretch))
     }
 
     pub(in crate::runtime::api) fn write_stretched(

@@ -1,6 +1,7 @@
 //! No text twice.
 
 use crate::runtime::api::generator::Generator;
+use crate::runtime::generate::Rng;
 use crate::runtime::measure::Bounds;
 use crate::runtime::suites::{Distinct, Source, EXHAUSTED};
 use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
@@ -25,17 +26,19 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     /// assert_eq!(nouns.count(), 5);
     /// ```
     pub fn unique(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
-        let (symbol, mut usual) = (symbol.into(), self.twin());
-        usual.writer.chooser.rng = self.offshoot().writer.chooser.rng;
+        let symbol = symbol.into();
+        // First, so that the twins share it.
+        let stretch = self.stretch_up_to(symbol, self.limit());
+        let mut usual = self.twin();
+        usual.writer.chooser.rng = self.split_rng();
         let mut sources =
             vec![Source::Random(Box::new(repeat_with(move || usual.text_of(symbol))))];
         let (least, limit) = (self.min_len as u64, self.limit() as u64);
         // If the lengths cannot be had, the first source says why, or the last does without them.
-        if let Ok(stretch) = self.stretch_up_to(symbol, self.limit()) {
+        if let Ok(stretch) = stretch {
             let doubled = |&spare: &u64| (least + spare < limit).then_some(2 * spare);
             for spare in successors(Some(FIRST_SPARE), doubled) {
-                let (stretch, grammar, mut rng) =
-                    (stretch.clone(), self.grammar, self.offshoot().writer.chooser.rng);
+                let (stretch, grammar, mut rng) = (stretch.clone(), self.grammar, self.split_rng());
                 sources.push(Source::Random(Box::new(repeat_with(move || {
                     let (mut text, wanted) =
                         (Vec::new(), Bounds { least, most: limit.min(least + spare) });
@@ -54,5 +57,9 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     pub fn unique_invalid(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
         let source = Source::Random(Box::new(self.offshoot().near_misses(symbol.into())));
         Distinct::new(vec![source], self.grammar.names.name_of(symbol.into()), NO_NEW_NEAR_MISS)
+    }
+
+    fn split_rng(&mut self) -> Rng {
+        Rng::new(self.writer.chooser.rng.draw())
     }
 }
