@@ -22,7 +22,8 @@ pub enum Use {
     Value(String, String),
     /// `Type::name` in a pattern.
     Pattern(String, String),
-    Method(String),
+    /// With the number of its arguments, unless a macro hides that.
+    Method(String, Option<usize>),
     Field(String),
 }
 
@@ -121,17 +122,19 @@ impl Cutter<'_> {
     fn methods(&mut self, block: &syn::ItemImpl) {
         let mut any = Vec::new();
         for item in &block.items {
-            let (name, is_method) = match item {
-                ImplItem::Fn(function) => {
-                    (function.sig.ident.to_string(), function.sig.receiver().is_some())
+            let (name, arguments) = match item {
+                ImplItem::Fn(syn::ImplItemFn { sig, .. }) => {
+                    (sig.ident.to_string(), sig.receiver().map(|_| sig.inputs.len() - 1))
                 }
-                ImplItem::Const(constant) => (constant.ident.to_string(), false),
+                ImplItem::Const(constant) => (constant.ident.to_string(), None),
                 _ => continue,
             };
             let mut kept_by = vec![vec![Use::Value(self.self_type.clone(), name.clone())]];
-            kept_by.extend(
-                is_method.then(|| vec![Use::Item(self.self_type.clone()), Use::Method(name)]),
-            );
+            if arguments.is_some() {
+                kept_by.extend([arguments, None].map(|arguments| {
+                    vec![Use::Item(self.self_type.clone()), Use::Method(name.clone(), arguments)]
+                }));
+            }
             any.extend(kept_by.clone());
             self.piece(range_of(item), kept_by, |cutter| cutter.visit_impl_item(item));
         }
@@ -224,7 +227,7 @@ impl Cutter<'_> {
                 }
                 ([.., TokenTree::Punct(dot)], TokenTree::Ident(name)) if dot.as_char() == '.' => {
                     self.note(Use::Field(name.to_string()));
-                    self.note(Use::Method(name.to_string()));
+                    self.note(Use::Method(name.to_string(), None));
                     self.note_name(name.to_string());
                 }
                 (_, TokenTree::Ident(name)) => self.note_name(name.to_string()),
@@ -282,7 +285,9 @@ impl Visit<'_> for Cutter<'_> {
                 .qualified(&value.path)
                 .into_iter()
                 .for_each(|(of, name)| self.note(Use::Value(of, name))),
-            Expr::MethodCall(call) => self.note(Use::Method(call.method.to_string())),
+            Expr::MethodCall(call) => {
+                self.note(Use::Method(call.method.to_string(), Some(call.args.len())))
+            }
             Expr::Call(call) => {
                 if let Expr::Path(function) = &*call.func {
                     function

@@ -19,7 +19,7 @@ impl Shaken {
     }
 
     pub fn calls_method(&self, name: &str) -> bool {
-        self.made.contains(&Use::Method(name.to_owned()))
+        self.made.iter().any(|used| matches!(used, Use::Method(called, _) if called == name))
     }
 }
 
@@ -121,6 +121,12 @@ mod tests {
             shaken(source),
             "struct S; impl S { fn f(&self) {} } fn main() { println!(\"{:?}\", S.f()) }"
         );
+    }
+
+    #[test]
+    fn a_call_with_other_arguments_is_of_another_method() {
+        let source = "struct S;\nimpl S { fn f(&self, x: u8) {} }\nfn main() { S; 1.f() }";
+        assert_eq!(shaken(source), "struct S; fn main() { S; 1.f() }");
     }
 
     #[test]
