@@ -1,6 +1,7 @@
 //! Shows a person the line of a mismatch, with a caret under it.
 
 use crate::runtime::matching::Mismatch;
+use crate::runtime::tables::Optional;
 use std::io;
 use std::ops::Range;
 
@@ -9,9 +10,9 @@ const COLUMNS_BEFORE: usize = 48;
 const COLUMNS_AFTER: usize = 24;
 
 /// The lines to put below the message, or nothing if standard error is no terminal.
-#[clippy::msrv = "1.70"] // An export has nothing here.
+#[clippy::msrv = "1.70"]
 pub(super) fn caret_lines(text: &[u8], why: &Mismatch) -> String {
-    if io::IsTerminal::is_terminal(&io::stderr()) {
+    if Optional::NewerStd.is_kept() && io::IsTerminal::is_terminal(&io::stderr()) {
         draw_caret(text, why.offset(), why.span())
     } else {
         String::new()

@@ -7,7 +7,7 @@ use super::line::Line;
 use super::output::Output;
 use crate::runtime::api::Matcher;
 use crate::runtime::matching::Mismatch;
-use crate::runtime::tables::SymbolId;
+use crate::runtime::tables::{Optional, SymbolId};
 
 /// Prints whether each line matches `symbol`.
 pub fn match_each_line<S: Copy + Into<SymbolId>>(
@@ -53,15 +53,19 @@ pub fn explain_each_line<S: Copy + Into<SymbolId>>(
     Ok(())
 }
 
-/// Rejects a line that does not match. An export may leave the reason out.
+/// Rejects a line that does not match.
 pub(super) fn explain_line<S: Copy + Into<SymbolId>>(
     matcher: &mut Matcher<S>,
     symbol: S,
     line: Line<'_>,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let mismatch = matcher.explain(symbol, line.text()).map_err(|error| line.failure(error))?;
-    mismatch.map_or(Ok(()), |why| report_mismatch(line, &why, output))
+    if Optional::Explanations.is_kept() {
+        let mismatch = matcher.explain(symbol, line.text()).map_err(|error| line.failure(error))?;
+        mismatch.map_or(Ok(()), |why| report_mismatch(line, &why, output))
+    } else {
+        output.reject(line, "does not match")
+    }
 }
 
 /// Rejects `text`, which may have several lines.

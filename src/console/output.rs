@@ -2,13 +2,14 @@
 
 use super::failure::{Failure, Reach};
 use super::line::Line;
+use crate::runtime::tables::Optional;
 use std::fmt;
 use std::io::{self, Write};
 
 /// Output is written once this much has gathered.
 const FLUSH_AT: usize = 64 << 10;
-/// The exit status after a rejection. An export may make it 0.
-const REJECTED: i32 = 1;
+/// The exit status after a rejection.
+const REJECTED: i32 = if Optional::RejectionStatus.is_kept() { 1 } else { 0 };
 
 /// Buffered standard output, and the program's exit status.
 #[derive(Debug)]
@@ -51,9 +52,9 @@ impl Output {
     }
 
     /// Whether a person is watching the output.
-    #[clippy::msrv = "1.70"] // An export has `false` here.
+    #[clippy::msrv = "1.70"]
     pub fn is_terminal(&self) -> bool {
-        io::IsTerminal::is_terminal(&io::stdout())
+        Optional::NewerStd.is_kept() && io::IsTerminal::is_terminal(&io::stdout())
     }
 
     #[doc(hidden)]
@@ -105,10 +106,10 @@ impl Output {
 }
 
 /// `Stdout` looks for the last line feed in all that it is given, which is slow where there is none.
-#[clippy::msrv = "1.66"] // An export has only the last line.
+#[clippy::msrv = "1.66"]
 fn write_out(bytes: &[u8]) -> io::Result<()> {
     #[cfg(unix)]
-    if bytes.ends_with(&[0]) {
+    if Optional::NewerStd.is_kept() && bytes.ends_with(&[0]) {
         io::stdout().flush()?;
         let descriptor = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
         return std::fs::File::from(descriptor).write_all(bytes);

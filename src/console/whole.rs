@@ -11,7 +11,7 @@ use super::translate::{answer_text, Outcome};
 use crate::format::is_blank;
 use crate::runtime::api::Matcher;
 use crate::runtime::matching::{Mismatch, Run, Trail};
-use crate::runtime::tables::{could_grow, Cause, SymbolId};
+use crate::runtime::tables::{could_grow, Cause, Optional, SymbolId};
 use std::fmt;
 
 /// The most bytes that are kept of one text.
@@ -147,7 +147,7 @@ fn stream_with<S>(
     run.finish().map_err(failure)
 }
 
-/// `text` is the input as far as it was read. An export may leave the reason out.
+/// `text` is the input as far as it was read.
 fn reject_whole<S: Copy + Into<SymbolId>>(
     matcher: &mut Matcher<S>,
     symbol: S,
@@ -155,9 +155,14 @@ fn reject_whole<S: Copy + Into<SymbolId>>(
     input: &mut Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    read_rest_of_word(&mut text, input)?;
-    let mismatch = matcher.explain(symbol, &text).map_err(|error| limit_in(&input.name, error))?;
-    mismatch.map_or(Ok(()), |why| report_in_whole(&text, &why, input, output))
+    if Optional::Explanations.is_kept() {
+        read_rest_of_word(&mut text, input)?;
+        let mismatch =
+            matcher.explain(symbol, &text).map_err(|error| limit_in(&input.name, error))?;
+        mismatch.map_or(Ok(()), |why| report_in_whole(&text, &why, input, output))
+    } else {
+        output.reject_with(format_args!("{}: does not match", input.name))
+    }
 }
 
 /// The word that was found may go on past what was read.

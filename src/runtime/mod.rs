@@ -1,9 +1,9 @@
 //! What generated code calls. Each folder imports only those before it here: `tables`,
 //! `text`, `matching`, `parse`, `generate`, `measure`, `count`, `suites`, `api`.
 //!
-//! `bnfkiln export` copies the items that a program uses into one module, so no two items that it
-//! can copy share a name. They keep to Rust 1.56, and to what editions 2015 and 2021 have in common.
-//! It takes nothing from `measure`, `count`, `suites` and `api/steering`.
+//! `bnfkiln export` copies the items that a program uses. They keep to Rust 1.56, and to what
+//! editions 2015 and 2021 have in common. It takes nothing from `measure`, `count`, `suites` and
+//! `api/steering`.
 
 #[clippy::msrv = "1.56"]
 pub mod api;
@@ -16,18 +16,9 @@ pub(crate) mod matching;
 pub mod measure;
 #[clippy::msrv = "1.56"]
 pub(crate) mod parse;
+pub mod prelude;
 pub mod suites;
 #[clippy::msrv = "1.56"]
 pub(crate) mod tables;
 #[clippy::msrv = "1.56"]
 pub(crate) mod text;
-
-/// The names that generated code uses.
-pub mod prelude {
-    pub use super::api::Grammar;
-    pub use super::generate::{
-        FusedGenerator, OnePick, Picker, Root, Step, Straight, StraightLine, Writer,
-    };
-    pub use super::tables::*;
-    pub use crate::format::{Label, Policy, Source, Trim};
-}

@@ -171,36 +171,3 @@ fn a_folder_imports_only_those_before_it() {
         }
     }
 }
-
-#[test]
-fn items_that_an_export_puts_in_one_module_have_different_names() {
-    let never_copied = [
-        "compiler",
-        "cli",
-        "runtime/measure",
-        "runtime/count",
-        "runtime/suites",
-        "runtime/api/steering",
-    ];
-    let mut homes = BTreeMap::new();
-    for (module, file) in modules() {
-        for item in file
-            .items
-            .iter()
-            .filter(|_| !never_copied.iter().any(|folder| module.starts_with(folder)))
-        {
-            let name = match item {
-                syn::Item::Const(syn::ItemConst { ident, .. })
-                | syn::Item::Enum(syn::ItemEnum { ident, .. })
-                | syn::Item::Fn(syn::ItemFn { sig: syn::Signature { ident, .. }, .. })
-                | syn::Item::Static(syn::ItemStatic { ident, .. })
-                | syn::Item::Struct(syn::ItemStruct { ident, .. })
-                | syn::Item::Trait(syn::ItemTrait { ident, .. })
-                | syn::Item::Type(syn::ItemType { ident, .. }) => ident.to_string(),
-                _ => continue,
-            };
-            assert_eq!(homes.insert(name.clone(), module.clone()), None, "{name} in {module}");
-        }
-    }
-    assert_eq!(homes["Matcher"], "runtime/api/matcher");
-}

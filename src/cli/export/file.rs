@@ -2,27 +2,41 @@
 
 use super::compact::compact;
 use super::driver::Driver;
-use super::flatten::{flatten, Docs, StandIn};
+use super::edits::Edits;
+use super::flatten::{flatten, Docs};
+use super::imports::imports;
+use super::library::{self, Module};
+use super::names::Names;
+use super::optional::leave_out;
+use super::per_symbol::{thin_out, Entries};
+use super::rename::rename;
 use super::shake::shake;
 use crate::cli::arguments::Export;
-use crate::cli::catalogue::SOURCES;
 use crate::cli::grammar::{Code, Grammar};
 use crate::cli::note::note;
 use bnfkiln::console::{Failure, Output};
+use bnfkiln::runtime::prelude::Optional;
+use std::collections::BTreeSet;
 
 const HEADING: &str =
     concat!("// Exported by bnfkiln ", env!("CARGO_PKG_VERSION"), ". Build it with `rustc -O`.\n");
 
+/// The driver and the grammar have a module of their own, where their names hide the library's.
+const OPENING: &str = "
+fn main() {
+    program::enter()
+}
+
+mod program {
+use crate::*;
+
+pub fn enter() {
+    main()
+}
+";
+
 /// The library imports these for their methods, and need not name them.
 const TRAITS: [&str; 6] = ["BuildHasher", "Hasher", "Read", "TryFrom", "TryInto", "Write"];
-
-const NEVER_COPIED: [&str; 5] = [
-    "src/cli/",
-    "src/runtime/measure/",
-    "src/runtime/count/",
-    "src/runtime/suites/",
-    "src/runtime/api/steering/",
-];
 
 /// What a file can do without, in the order in which it is given up.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -61,12 +75,25 @@ struct Assembled {
     can_reject: bool,
 }
 
+/// What an export is made from.
+struct Sources<'a> {
+    generated: Code,
+    driver: Driver,
+    library: Vec<Module>,
+    names: Names,
+    options: &'a Export,
+}
+
 pub fn run(grammar: &Grammar, options: &Export, output: &mut Output) -> Result<(), Failure> {
-    let (driver, code, mut least) = (Driver::of(grammar, options)?, grammar.code()?, usize::MAX);
     let unreadable = |error| Failure::new(format!("cannot read the code to export: {error}"));
+    let driver = Driver::of(grammar, options)?;
+    let mut library = library::modules().map_err(unreadable)?;
+    let names = Names::of(&library);
+    library.retain(Module::is_copied);
+    let sources = Sources { generated: grammar.code()?, driver, library, names, options };
+    let mut least = usize::MAX;
     for saving in Saving::ALL {
-        let Assembled { mut text, can_reject } =
-            assemble(&code, options, &driver, saving).map_err(unreadable)?;
+        let Assembled { mut text, can_reject } = sources.assemble(saving).map_err(unreadable)?;
         if HEADING.len() + text.len() > options.max_size {
             text = compact(&text).map_err(unreadable)?;
         }
@@ -87,115 +114,91 @@ pub fn run(grammar: &Grammar, options: &Export, output: &mut Output) -> Result<(
     )))
 }
 
-/// The library's items that are not as they are in the binaries.
-fn library_stand_ins(
-    options: &Export,
-    driver: &Driver,
-    saving: Saving,
-) -> Vec<(&'static str, StandIn)> {
-    let value = |text: &str| StandIn::Value(text.to_owned());
-    // Old compilers cannot ask for a terminal, for memory or for a file descriptor.
-    let mut items = vec![
-        ("is_terminal", value("false")),
-        ("caret_lines", value("String::new()")),
-        ("could_grow", value("true")),
-        ("write_out", value("io::stdout().write_all(bytes)")),
-    ];
-    // No export has options for lengths.
-    items.extend([
-        ("Measured", value("()")),
-        ("write_measured", value("Err(self.blame(symbol, Cause::too_long(self.limit())))")),
-        ("blame", value("self.grammar.error(symbol, cause)")),
-        ("write_nearest", value("Ok(())")),
-        ("limit_for", value("DEFAULT_MAX_LEN")),
-    ]);
-    // No export makes trees, but a call of `str::parse` would keep them.
-    items.push(("parse", StandIn::Absent));
-    if driver.traits.stop.is_none() {
-        items.push(("is_stop", value("Ok(false)")));
+impl Sources<'_> {
+    fn left_out(&self, saving: Saving) -> Vec<Optional> {
+        let parts = [
+            (Optional::NewerStd, true),
+            // No export has options for lengths.
+            (Optional::ExactLengths, true),
+            (Optional::StopSymbol, self.driver.traits.stop.is_none()),
+            (Optional::RejectionStatus, self.options.exit_zero),
+            (Optional::GeneratorTables, saving >= Saving::GeneratorTables),
+            (Optional::Explanations, saving >= Saving::Explanations),
+            (Optional::ParserShortcuts, saving >= Saving::ParserSpeed),
+        ];
+        parts.into_iter().filter_map(|(part, is_left_out)| is_left_out.then_some(part)).collect()
     }
-    if options.exit_zero {
-        items.push(("REJECTED", value("0")));
+
+    /// The grammar's main file, and then its tables.
+    fn flat_grammar(&self, saving: Saving) -> syn::Result<Vec<String>> {
+        let syntax = syn::parse_file(&self.generated.main)?;
+        let mut edits = Edits::new(&self.generated.main);
+        let machines = match saving {
+            Saving::MatcherTables => Entries::All("Machine::General"),
+            _ => Entries::Only(&self.driver.symbols),
+        };
+        thin_out("MACHINES", machines, &syntax, &mut edits)?;
+        thin_out("TRANSLATIONS", Entries::Only(&self.driver.symbols), &syntax, &mut edits)?;
+        flatten(Docs::Dropped, &syntax, &mut edits);
+        let tables = self.generated.tables.iter().map(|table| table.1.to_string());
+        Ok(std::iter::once(edits.apply()).chain(tables).collect())
     }
-    if saving >= Saving::GeneratorTables {
-        items.extend([("write_one_fused", value("false")), ("write_cyclic", value("false"))]);
+
+    fn flat_driver(&self) -> syn::Result<Vec<String>> {
+        let flat = self.driver.sources.iter().map(|source| {
+            let mut edits = Edits::new(source);
+            flatten(Docs::Kept, &syn::parse_file(source)?, &mut edits);
+            Ok(edits.apply())
+        });
+        flat.collect()
     }
-    if saving >= Saving::Explanations {
-        items.push(("explain_line", value(r#"output.reject(line, "does not match")"#)));
-        items.push((
-            "reject_whole",
-            value(r#"output.reject_with(format_args!("{}: does not match", input.name))"#),
-        ));
+
+    fn flat_library(&self, saving: Saving) -> Vec<String> {
+        let left_out = self.left_out(saving);
+        let flat = self.library.iter().map(|module| {
+            let mut edits = Edits::new(module.source);
+            leave_out(&left_out, &module.syntax, &mut edits);
+            rename(&self.names.renames_in(module), &module.syntax, &mut edits);
+            flatten(Docs::Dropped, &module.syntax, &mut edits);
+            edits.apply()
+        });
+        flat.collect()
     }
-    if saving >= Saving::ParserSpeed {
-        items.extend([("begin_text", value("")), ("cuts_from", value("&[UNCUT]"))]);
-        items.push(("needs_no_derivation", value("false")));
+
+    /// What the library imports from `std`, which the driver shares.
+    fn std_imports(&self) -> BTreeSet<String> {
+        let all = self.library.iter().flat_map(|module| imports(&module.syntax));
+        let paths = all.filter(|import| import.is_from_std()).map(|import| import.path.join("::"));
+        // Edition 2015 does not have these in its prelude.
+        paths.chain(["std::convert::TryFrom", "std::convert::TryInto"].map(str::to_owned)).collect()
     }
-    items
+
+    fn assemble(&self, saving: Saving) -> syn::Result<Assembled> {
+        let program = [self.flat_driver()?, self.flat_grammar(saving)?].concat();
+        let library = self.flat_library(saving);
+        let shaken = shake(&Vec::from_iter(program.iter().chain(&library).map(String::as_str)))?;
+        let (program, library) = shaken.sources.split_at(program.len());
+
+        let mut text = String::from("#![allow(unused, irrefutable_let_patterns)]\n\n");
+        let is_used = |path: &&String| {
+            path.rsplit("::")
+                .next()
+                .is_some_and(|name| shaken.names(name) || TRAITS.contains(&name))
+        };
+        text.extend(self.std_imports().iter().filter(is_used).map(|path| format!("use {path};\n")));
+        text.push_str(OPENING);
+        text.extend(
+            program.iter().filter(|source| has_code(source)).map(|source| format!("\n{source}\n")),
+        );
+        text.push_str("}\n\n");
+        // The library is the same for every grammar, and is best read at its source.
+        for (source, module) in library.iter().zip(&self.library).filter(|used| has_code(used.0)) {
+            text.push_str(&format!("// {}\n{}", module.file, compact(source)?));
+        }
+        Ok(Assembled { text, can_reject: shaken.calls_method("note_rejection") })
+    }
 }
 
-fn grammar_stand_ins(driver: &Driver, saving: Saving) -> [(&'static str, StandIn); 2] {
-    let asked_for = StandIn::Entries(driver.symbols.clone());
-    let symbols = driver.traits.symbols;
-    let machines = match saving {
-        Saving::MatcherTables => StandIn::Value(format!("[Machine::General; {symbols}]")),
-        _ => asked_for.clone(),
-    };
-    [("MACHINES", machines), ("TRANSLATIONS", asked_for)]
-}
-
-/// The files that an export copies from. A `mod.rs` holds no items.
-fn library() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    let has_items = |path: &str| {
-        !path.ends_with("/mod.rs")
-            && path != "src/lib.rs"
-            && !NEVER_COPIED.iter().any(|folder| path.starts_with(folder))
-    };
-    SOURCES.iter().filter(move |(path, _)| has_items(path))
-}
-
-fn assemble(
-    generated: &Code,
-    options: &Export,
-    driver: &Driver,
-    saving: Saving,
-) -> syn::Result<Assembled> {
-    // Edition 2015 does not have these in its prelude.
-    let mut imports = ["std::convert::TryFrom", "std::convert::TryInto"].map(str::to_owned).into();
-    let code =
-        flatten(&generated.main, &grammar_stand_ins(driver, saving), Docs::Dropped, &mut imports)?;
-    let mut flat = Vec::new();
-    for source in &driver.sources {
-        flat.push(flatten(source, &[], Docs::Kept, &mut imports)?);
-    }
-    let stand_ins = library_stand_ins(options, driver, saving);
-    for (_, source) in library() {
-        flat.push(flatten(source, &stand_ins, Docs::Dropped, &mut imports)?);
-    }
-
-    let tables = generated.tables.iter().map(|table| &*table.1);
-    let sources: Vec<&str> =
-        [&code[..]].into_iter().chain(tables).chain(flat.iter().map(String::as_str)).collect();
-    let shaken = shake(&sources)?;
-    let (generated, rest) = shaken.sources.split_at(1 + generated.tables.len());
-    let (program, used) = rest.split_at(driver.sources.len());
-
-    let mut text = String::from("#![allow(unused, irrefutable_let_patterns)]\n\n");
-    let is_used = |path: &&String| {
-        path.rsplit("::").next().is_some_and(|name| shaken.names(name) || TRAITS.contains(&name))
-    };
-    text.extend(imports.iter().filter(is_used).map(|path| format!("use {path};\n")));
-    text.push_str("\nfn main() {\n    program::enter()\n}\n\nmod program {\nuse crate::*;\n\npub fn enter() {\n    main()\n}\n");
-    let has_code = |source: &&String| {
-        source.lines().any(|line| !line.is_empty() && !line.trim_start().starts_with("//"))
-    };
-    text.extend(
-        program.iter().chain(generated).filter(has_code).map(|source| format!("\n{source}\n")),
-    );
-    text.push_str("}\n\n");
-    // The library is the same for every grammar, and is best read at its source.
-    for (source, (path, _)) in used.iter().zip(library()).filter(|(source, _)| has_code(source)) {
-        text.push_str(&format!("// {}\n{}", path.trim_start_matches("src/"), compact(source)?));
-    }
-    Ok(Assembled { text, can_reject: shaken.calls_method("note_rejection") })
+fn has_code(source: &str) -> bool {
+    source.lines().any(|line| !line.is_empty() && !line.trim_start().starts_with("//"))
 }

@@ -6,7 +6,13 @@ mod driver;
 mod edits;
 mod file;
 mod flatten;
+mod imports;
+mod library;
+mod names;
+mod optional;
+mod per_symbol;
 mod pieces;
+mod rename;
 mod shake;
 
 pub use file::run;

@@ -96,7 +96,6 @@ wired! {
     /// What `export` must know of a symbol and its grammar.
     pub struct Traits {
         pub symbol: usize,
-        pub symbols: usize,
         pub stop: Option<usize>,
         /// Whether a table has its translations.
         pub has_answers: bool,
@@ -107,11 +106,6 @@ impl Traits {
     pub fn of(grammar: &'static Grammar, start: &Start) -> Result<Traits, Failure> {
         let SymbolId(symbol) = start.resolve(grammar)?;
         let has_answers = matches!(grammar.translations[symbol], Translation::Answers(_));
-        Ok(Traits {
-            symbol,
-            symbols: grammar.machines.len(),
-            stop: grammar.framing.stop.map(|stop| stop.0),
-            has_answers,
-        })
+        Ok(Traits { symbol, stop: grammar.framing.stop.map(|stop| stop.0), has_answers })
     }
 }

@@ -3,15 +3,12 @@
 use super::grammar::{Grammar, Symbol};
 use crate::runtime::generate::{Job, Rng, Scratch, Strategy, Writer, DEFAULT_MAX_LEN};
 use crate::runtime::measure::Stretches;
-use crate::runtime::tables::{Cause, Error, SymbolId, Tally};
+use crate::runtime::tables::{Cause, Error, Optional, SymbolId, Tally};
 use std::fmt;
 use std::marker::PhantomData;
 
 /// The highest length limit; a higher one counts as this.
 pub(super) const LONGEST_TEXT: usize = 1 << 30;
-
-/// An export has no lengths to meet, and leaves this empty.
-type Measured = Stretches;
 
 /// Writes texts of a grammar.
 ///
@@ -30,7 +27,7 @@ pub struct Generator<S> {
     pub(super) min_len: usize,
     pub(super) max_len: Option<usize>,
     pub(super) writer: Writer,
-    pub(super) stretches: Measured,
+    pub(super) stretches: Stretches,
     /// How often each precomputed text was written, by its tally.
     hits: Vec<u64>,
     is_counting: bool,
@@ -166,7 +163,11 @@ impl<S> Generator<S> {
     }
 
     pub(super) fn limit(&self) -> usize {
-        limit_for(self.min_len, self.max_len)
+        if Optional::ExactLengths.is_kept() {
+            limit_for(self.min_len, self.max_len)
+        } else {
+            DEFAULT_MAX_LEN
+        }
     }
 
     #[inline]
@@ -174,15 +175,23 @@ impl<S> Generator<S> {
         let strategy = self.writer.chooser.strategy;
         let result = match strategy {
             _ if self.min_len > 0 => return self.write_measured(symbol, out),
-            Strategy::Global if self.write_cyclic(symbol, out) => Ok(()),
-            Strategy::Random if self.write_one_fused(symbol, out) => Ok(()),
+            Strategy::Global
+                if Optional::GeneratorTables.is_kept() && self.write_cyclic(symbol, out) =>
+            {
+                Ok(())
+            }
+            Strategy::Random
+                if Optional::GeneratorTables.is_kept() && self.write_one_fused(symbol, out) =>
+            {
+                Ok(())
+            }
             Strategy::Random => return self.write_steered(symbol, out),
             _ => self.writer.write_text(self.grammar.roots[symbol.0].write, self.limit(), out),
         };
         result.map_err(|cause| self.blame(symbol, cause))
     }
 
-    /// Returns whether the table had the text. An export may leave the table out.
+    /// Returns whether the table had the text.
     #[inline(always)]
     fn write_cyclic(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> bool {
         let (limit, k) = (self.limit(), &mut self.writer.chooser.choices_made);
@@ -191,7 +200,7 @@ impl<S> Generator<S> {
         text.map(|text| self.hits[text] += 1).is_some()
     }
 
-    /// Returns how many texts the tables gave. An export may leave them out.
+    /// Returns how many texts the tables gave.
     fn write_fused(
         &mut self,
         symbol: SymbolId,
@@ -230,16 +239,22 @@ impl<S> Generator<S> {
         }
     }
 
-    /// An export has no exact lengths, and only refuses.
     #[inline(never)]
     fn write_measured(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
-        self.write_stretched(symbol, out)
+        if Optional::ExactLengths.is_kept() {
+            self.write_stretched(symbol, out)
+        } else {
+            Err(self.blame(symbol, Cause::too_long(self.limit())))
+        }
     }
 
-    /// An export does not add the least length.
     #[cold]
     fn blame(&self, symbol: SymbolId, cause: Cause) -> Error {
-        self.grammar.error_with_least_length(symbol, cause)
+        if Optional::ExactLengths.is_kept() {
+            self.grammar.error_with_least_length(symbol, cause)
+        } else {
+            self.grammar.error(symbol, cause)
+        }
     }
 
     fn tallied(&self, tallies: &[Tally], symbol: SymbolId) -> u64 {

@@ -6,7 +6,7 @@ use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
 use crate::runtime::matching::{Explainer, Forks, General, Lanes, Mismatch, Run, Trail};
 use crate::runtime::parse::{Assembler, Deriver};
 use crate::runtime::tables::{
-    make_room, Cause, Error, ErrorKind, Machine, Parser, SymbolId, Translation,
+    make_room, Cause, Error, ErrorKind, Machine, Optional, Parser, SymbolId, Translation,
 };
 use crate::runtime::text::{find_line_feeds, Batch};
 use std::fmt;
@@ -274,7 +274,11 @@ impl<S> Matcher<S> {
 
     /// Whether `line` matches the grammar's `%stop` symbol.
     pub(crate) fn is_stop(&mut self, line: &[u8]) -> Result<bool, Error> {
-        self.grammar.framing.stop.map_or(Ok(false), |stop| self.matches_id(stop, line))
+        if Optional::StopSymbol.is_kept() {
+            self.grammar.framing.stop.map_or(Ok(false), |stop| self.matches_id(stop, line))
+        } else {
+            Ok(false)
+        }
     }
 
     /// Sets `verdicts` to a number for each line: 1 if it matches, else 0. After an error
@@ -319,7 +323,7 @@ impl<S> Matcher<S> {
 
     /// Matching needs far less than parsing, so it may still say no where the parser hit a limit.
     fn needs_no_derivation(&mut self, symbol: SymbolId, text: &[u8]) -> bool {
-        self.matches_id(symbol, text) == Ok(false)
+        Optional::ParserShortcuts.is_kept() && self.matches_id(symbol, text) == Ok(false)
     }
 }
 

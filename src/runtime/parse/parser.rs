@@ -8,7 +8,7 @@ use super::settled::{Mover, Progress, Settled, BOTH_ENDS};
 use super::tape::{put_parents_first, Record};
 use crate::format::MAY_SKIP;
 use crate::runtime::matching::Steps;
-use crate::runtime::tables::{Act, Cause, ErrorKind, Lookup, Parser};
+use crate::runtime::tables::{Act, Cause, ErrorKind, Lookup, Optional, Parser};
 
 const LONGEST_PARSED: usize = u32::MAX as usize - 1;
 const TOO_LONG_TO_PARSE: Cause =
@@ -40,9 +40,15 @@ impl Deriver {
         let (cutter, memo) = (&mut cutters[parser.number], &mut memos[parser.number]);
         let mut steps = Steps::new();
         steps.earn(text.len());
-        cutter.begin_text();
+        if Optional::ParserShortcuts.is_kept() {
+            cutter.begin_text();
+        }
         loop {
-            let cuts = cutter.cuts_from(&parser.lexer, text, settled.progress.at);
+            let cuts = if Optional::ParserShortcuts.is_kept() {
+                cutter.cuts_from(&parser.lexer, text, settled.progress.at)
+            } else {
+                &[UNCUT]
+            };
             let (taken, mut left) = take_cuts(parser, memo, cuts, text, settled)?;
             if left.is_none() && (taken == 0 || taken + 1 < cuts.len()) {
                 // The lexeme was not enough, so the next token is looked for in every way.

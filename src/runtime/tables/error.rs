@@ -1,5 +1,6 @@
 //! Why a machine could not finish its job.
 
+use super::optional::Optional;
 use std::fmt;
 
 /// Why a text could not be generated, matched or translated.
@@ -56,7 +57,6 @@ impl Error {
         Error { nearest, ..self }
     }
 
-    /// An export has no use for this.
     fn write_nearest(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.nearest {
             [Some(a), Some(b)] => {
@@ -82,7 +82,10 @@ impl fmt::Display for Error {
             ErrorKind::TooLongToCount(limit) => write!(f, " {} bytes", limit)?,
             _ => {}
         }
-        self.write_nearest(f)
+        if Optional::ExactLengths.is_kept() {
+            self.write_nearest(f)?;
+        }
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ mod generating;
 mod matching;
 mod network;
 mod numbers;
+mod optional;
 mod parsing;
 mod room;
 mod symbols;
@@ -23,6 +24,7 @@ pub use generating::{
 pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;
+pub use optional::Optional;
 pub use parsing::{Act, Grid, Lexer, Lists, Parser, Reduction, Rows};
 pub use room::{could_grow, keep_room, make_room};
 pub use symbols::{SymbolId, SymbolNames};

@@ -2,6 +2,7 @@
 //! the end of the process.
 
 use super::error::{Cause, ErrorKind};
+use super::optional::Optional;
 
 const OUT_OF_MEMORY: Cause =
     Cause(ErrorKind::MemoryLimit, "needs more memory here than the system will give");
@@ -23,7 +24,11 @@ pub fn keep_room<T>(buffer: &mut Vec<T>) -> Result<(), Cause> {
 }
 
 #[cold]
-#[clippy::msrv = "1.57"] // An export leaves this to the allocator.
+#[clippy::msrv = "1.57"]
 pub fn could_grow<T>(buffer: &mut Vec<T>, extra: usize) -> bool {
-    buffer.try_reserve(extra).is_ok()
+    if Optional::NewerStd.is_kept() {
+        buffer.try_reserve(extra).is_ok()
+    } else {
+        true
+    }
 }
