@@ -33,6 +33,11 @@
 // Generated code says `::bnfkiln`, here as in any other crate.
 extern crate self as bnfkiln;
 
+#[cfg(feature = "bundled")]
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod catalogue;
+
 #[cfg(feature = "compiler")]
 pub mod compiler;
 

@@ -1,9 +1,9 @@
 //! Carries out a command.
 
 use super::arguments::{Arguments, Command};
-use super::catalogue::CATALOGUE;
 use super::jobs::Job;
 use super::{check, count, export};
+use bnfkiln::catalogue::CATALOGUE;
 use bnfkiln::console::{Failure, Output};
 use clap::{CommandFactory, Parser};
 use std::io::Write;

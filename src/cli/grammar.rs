@@ -1,10 +1,10 @@
 //! The grammar that a command names: one that was compiled in, or a file.
 
 use super::built::{read_grammar, GrammarFile};
-use super::catalogue::{Entry, CATALOGUE};
 use super::jobs::{Job, Spelt, Start, Traits};
 use super::note::note;
 use crate::compiler::fingerprint;
+use bnfkiln::catalogue::{Entry, CATALOGUE};
 use bnfkiln::console::{nearest, Failure, Output};
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;

@@ -2,7 +2,6 @@
 
 mod arguments;
 mod built;
-mod catalogue;
 mod check;
 mod commands;
 mod count;
@@ -10,5 +9,6 @@ mod export;
 mod grammar;
 mod jobs;
 mod note;
+mod sources;
 
 pub use commands::run;

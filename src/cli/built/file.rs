@@ -4,7 +4,7 @@ use super::cache::{key, Cache};
 use super::notice::Notice;
 use super::program::{library_key, set_up_library, Program};
 use super::rustc::Rustc;
-use crate::cli::catalogue::COMPILER_FINGERPRINT;
+use crate::cli::sources::COMPILER_FINGERPRINT;
 use crate::compiler::{fingerprint, Compiled, LARGEST_GRAMMAR};
 use bnfkiln::console::Failure;
 use std::cell::Cell;

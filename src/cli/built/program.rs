@@ -3,8 +3,8 @@
 use super::cache::{key, Cache};
 use super::notice::Notice;
 use super::rustc::Rustc;
-use crate::cli::catalogue::{SOURCES, SOURCES_FINGERPRINT};
 use crate::cli::jobs::{Job, Wire};
+use crate::cli::sources::{SOURCES, SOURCES_FINGERPRINT};
 use bnfkiln::console::Failure;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

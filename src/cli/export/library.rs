@@ -1,6 +1,6 @@
 //! The library's sources, parsed.
 
-use crate::cli::catalogue::SOURCES;
+use crate::cli::sources::SOURCES;
 
 /// These need a newer Rust or another crate. An export reaches them only through optional parts.
 const NEVER_COPIED: [&str; 5] =

@@ -40,7 +40,7 @@ pub fn index(grammars: &[Listed]) -> (String, String) {
         entries.push(quote! {
             Entry {
                 name: #name,
-                grammar: &bnfkiln::grammars::#module::GRAMMAR,
+                grammar: &crate::grammars::#module::GRAMMAR,
                 source: #source,
                 fingerprint: #fingerprint,
                 path: #code,

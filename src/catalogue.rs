@@ -1,6 +1,10 @@
-//! The grammars that were compiled in, and the sources that programs are made from.
+//! The grammars that were compiled in, as the `bnfkiln` command sees them.
+//!
+//! This is in the library so that nothing in the command depends on what a grammar says, and an
+//! edit of one does not have the command optimised anew. A judge never refers to it, so the linker
+//! leaves it out there.
 
-use bnfkiln::runtime::prelude::Grammar;
+use crate::runtime::prelude::Grammar;
 
 pub struct Entry {
     pub name: &'static str,
@@ -17,4 +21,3 @@ pub struct Entry {
 }
 
 include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
-include!(concat!(env!("OUT_DIR"), "/sources.rs"));
