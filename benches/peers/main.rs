@@ -1,7 +1,8 @@
 //! Races bnfkiln against its peers, after checking that they give the same answers.
 //! `docs/performance.md` has the method and the figures.
 //!
-//! `ROWS=translate,judge cargo bench` runs only the rows with one of those words in their names.
+//! In `benches`, `ROWS=translate,judge cargo bench` runs only the rows with one of those words in
+//! their names.
 
 mod generators;
 mod inputs;

@@ -24,13 +24,13 @@ pub fn dense_dfa(pattern: &str) -> impl Fn(&[u8]) -> bool {
 
 mod question {
     #[derive(pest_derive::Parser)]
-    #[grammar = "../benches/peers/question.pest"]
+    #[grammar = "peers/question.pest"]
     pub struct Question;
 }
 
 mod json {
     #[derive(pest_derive::Parser)]
-    #[grammar = "../benches/peers/json.pest"]
+    #[grammar = "peers/json.pest"]
     pub struct Json;
 }
 

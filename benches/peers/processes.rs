@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 pub fn race_all(track: &mut Track) {
     let mut races = Races { track, folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers") };

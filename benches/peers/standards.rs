@@ -35,7 +35,7 @@ impl Standard {
     /// Their names and texts.
     pub fn files(&self) -> [(String, String); 2] {
         let wrapper =
-            format!("{}/tests/standards/{}.bnf", env!("CARGO_MANIFEST_DIR"), self.wrapper);
+            format!("{}/../tests/standards/{}.bnf", env!("CARGO_MANIFEST_DIR"), self.wrapper);
         [Path::new(&wrapper), &self.grammar].map(|path| {
             (
                 path.file_name().unwrap().to_string_lossy().into_owned(),

@@ -93,7 +93,7 @@ peg::parser! {
 }
 
 #[derive(pest_derive::Parser)]
-#[grammar = "../benches/peers/json-tree.pest"]
+#[grammar = "peers/json-tree.pest"]
 struct PestTree;
 
 pub fn pest_counts(text: &str) -> Result<Counts> {
