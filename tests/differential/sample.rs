@@ -1,4 +1,4 @@
-//! The random grammars of this run, built once for all the tests.
+//! The random grammars of this run, shared by all the tests.
 
 use crate::model::{Grammar, SymbolId};
 use crate::oracle::ShortTexts;

@@ -1,12 +1,61 @@
 //! Real builds: edited grammars, faulty ones, and another crate's build script.
 
+use crate::cargo::Cargo;
 use crate::read;
-use crate::support::{cargo, cargo_turn, fresh_folder, run, Binaries, ROOT};
+use crate::support::{folder_with, run, Binaries, ROOT};
 use std::fs;
 use std::path::Path;
 
+/// Names of files that are no names of modules, or would be the same one.
+const ODD_NAMES: [&str; 5] = ["type", "1", "a-b", "a_b", "é"];
+
+/// A build is dear, so these checks share two.
 #[test]
-fn editing_a_grammar_changes_its_judge() {
+fn a_build_follows_its_grammars() {
+    let mut files = edited_judges();
+    files.extend(ODD_NAMES.map(|name| (format!("{name}.bnf"), format!("<s> ::= {name}"))));
+    let others = [
+        ("brief.bnf", "<s> ::= a"),
+        ("word.bnf", "%include \"rfc/word.abnf\""),
+        ("rfc/word.abnf", "word = \"before\""),
+    ];
+    files.extend(others.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    let folder = folder_with("edited", &files);
+    let cargo = Cargo::wait_for_turn();
+    let built = cargo.binaries();
+
+    cargo.build(&["--quiet"], &folder).ok();
+    assert_judges_are_edited(&built);
+    for name in ODD_NAMES {
+        assert_eq!(built.cli(&format!("generate {name}"), "").ok(), format!("{name}\n"));
+    }
+    let code = built.cli("code brief --path", "").ok();
+    let code = Path::new(code.trim_end());
+    assert!(code.exists());
+    assert_ne!(is_told_of_a_change(&built), Some(true));
+
+    fs::remove_file(folder.join("brief.bnf")).unwrap();
+    fs::write(folder.join("rfc/word.abnf"), "word = \"after\"").unwrap();
+    assert_ne!(is_told_of_a_change(&built), Some(false));
+    assert_eq!(built.cli("generate word", "").ok(), "before\n");
+
+    cargo.build(&["--quiet", "--bin=bnfkiln"], &folder).ok();
+    assert_eq!(built.cli("generate word", "").ok(), "after\n");
+    assert!(!built.cli("list", "").ok().contains("brief"));
+    assert!(!code.exists() && !code.with_extension("tables").exists());
+}
+
+/// Whether a terminal hears that `word.bnf` has changed, where `script` can stand in for one.
+fn is_told_of_a_change(built: &Binaries) -> Option<bool> {
+    cfg!(target_os = "linux").then(|| {
+        let line = format!("{:?} list word", built.path("bnfkiln"));
+        let mut script = std::process::Command::new("script");
+        let shown = run(script.args(["--quiet", "--command", &line, "/dev/null"]), "").stdout;
+        shown.contains("word.bnf has changed since \"word\" was compiled in")
+    })
+}
+
+fn edited_judges() -> Vec<(String, String)> {
     let ten = format!("<number> ::= ten => {}\n\n# The input", ["clop"; 10].join(" "));
     let files = [
         (
@@ -24,7 +73,10 @@ fn editing_a_grammar_changes_its_judge() {
                 .replace("childish", "rude"),
         ),
     ];
-    let edited = Binaries::with("edited", &files);
+    files.map(|(name, text)| (name.to_owned(), text)).into()
+}
+
+fn assert_judges_are_edited(edited: &Binaries) {
     assert_eq!(
         edited.judge("incitatus", "what is ten plus one\nhi").ok(),
         ["clop"; 11].join(" ") + ".\nSnort!\n"
@@ -37,33 +89,10 @@ fn editing_a_grammar_changes_its_judge() {
 }
 
 #[test]
-fn a_rebuild_follows_an_included_file_and_leaves_no_code_of_a_deleted_grammar() {
-    let folder = fresh_folder("deleted");
-    let build_and_run = |arguments: &[&str]| {
-        run(
-            cargo(["run", "--quiet"]).arg("--").args(arguments).env("BNFKILN_GRAMMARS", &folder),
-            "",
-        )
-        .ok()
-    };
-    let _turn = cargo_turn();
-    fs::write(folder.join("brief.bnf"), "<s> ::= a").unwrap();
-    fs::write(folder.join("word.bnf"), "%include \"rfc/word.abnf\"").unwrap();
-    let included = fresh_folder("deleted/rfc").join("word.abnf");
-    fs::write(&included, "word = \"before\"").unwrap();
-    let code = build_and_run(&["code", "brief", "--path"]);
-    assert!(Path::new(code.trim_end()).exists());
-    fs::remove_file(folder.join("brief.bnf")).unwrap();
-    fs::write(&included, "word = \"after\"").unwrap();
-    assert_eq!(build_and_run(&["generate", "word"]), "after\n");
-    assert!(!build_and_run(&["list"]).contains("brief") && !Path::new(code.trim_end()).exists());
-    assert!(!Path::new(code.trim_end()).with_extension("tables").exists());
-}
-
-#[test]
 fn removing_a_symbol_that_a_driver_needs_is_one_error_that_names_it() {
     let grammar = read("grammars/taunt-bot.bnf").replace("<holy-grail> ::=", "<grail> ::=");
-    let (_, ran) = Binaries::try_with("removed", &[("taunt-bot.bnf", grammar)]);
+    let folder = folder_with("removed", &[("taunt-bot.bnf", grammar)]);
+    let ran = Cargo::wait_for_turn().build(&["--bin=taunt-bot"], &folder);
     assert_eq!(ran.stderr.matches("error[").count(), 1, "{}", ran.stderr);
     assert!(ran.status != 0 && ran.stderr.contains("must have a rule for <holy-grail>"));
 }
@@ -74,7 +103,7 @@ fn faulty_grammars_stop_the_build_with_all_their_errors() {
         ("one.bnf", "<s> ::= <nuon> | a\rstray\n<noun> ::= <noun> x\n"),
         ("two.bnf", "<s> ::= a |\n"),
     ];
-    let (_, ran) = Binaries::try_with("faulty", &files);
+    let ran = Cargo::wait_for_turn().build(&[], &folder_with("faulty", &files));
     assert_ne!(ran.status, 0);
     let expected = [
         "one.bnf:1:9",
@@ -96,11 +125,8 @@ fn faulty_grammars_stop_the_build_with_all_their_errors() {
 /// The crate is the one in `docs/library.md`.
 #[test]
 fn another_crate_compiles_its_own_grammar() {
-    let folder = fresh_folder("consumer");
-    for (path, text) in crate::docs::files(&read("docs/library.md")) {
-        fs::create_dir_all(folder.join(&path).parent().unwrap()).unwrap();
-        fs::write(folder.join(path), text.replace("\"../bnfkiln\"", &format!("{ROOT:?}"))).unwrap();
-    }
+    let page = read("docs/library.md").replace("\"../bnfkiln\"", &format!("{ROOT:?}"));
+    let folder = folder_with("consumer", &Vec::from_iter(crate::docs::files(&page)));
     // The same versions as here, and no workspace above it.
     fs::copy(Path::new(ROOT).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
     fs::write(
@@ -108,20 +134,16 @@ fn another_crate_compiles_its_own_grammar() {
         fs::read_to_string(folder.join("Cargo.toml")).unwrap() + "[workspace]\n",
     )
     .unwrap();
-    let in_crate = |arguments: &[&str]| run(cargo(arguments).current_dir(&folder), "");
+    let cargo = Cargo::wait_for_turn();
+    let in_crate = |arguments| run(cargo.command(arguments).current_dir(&folder), "");
+    let built = cargo.binaries();
 
-    let _turn = cargo_turn();
-    assert_eq!(
-        in_crate(&["run", "--quiet", "--bin", "greeter"]).ok(),
-        "hello, world\nbonjour le monde\n"
-    );
-    let mut judge = cargo(["run", "--quiet", "--bin", "polite"]);
-    let ran =
-        run(judge.current_dir(&folder), "hello, friend\nhowdy\nhello, world\nbye\nhello, world");
+    in_crate("build --quiet").ok();
+    assert_eq!(built.judge("greeter", "").ok(), "hello, world\nbonjour le monde\n");
+    let ran = built.judge("polite", "hello, friend\nhowdy\nhello, world\nbye\nhello, world");
     assert_eq!((ran.status, ran.stderr.as_str()), (1, "<stdin>:2: that is no greeting\n"));
     assert_eq!(ran.stdout, "bonjour mon ami\nbonjour le monde\n2 greeted\n");
-    let configure =
-        |text| run(cargo(["run", "--quiet", "--bin", "serve"]).current_dir(&folder), text);
+    let configure = |text| built.judge("serve", text);
     assert_eq!(
         configure("port = 8080  # not 80\nallow = [\"ann\", \"bob\"]\n").ok(),
         "Config { port: 8080, allow: [\"ann\", \"bob\"] }\n"
@@ -130,7 +152,7 @@ fn another_crate_compiles_its_own_grammar() {
     assert!(ran.status == 1 && ran.stderr.starts_with("line 2, column 16: "), "{}", ran.stderr);
     let ran = configure("allow = []\nport = 80800\n");
     assert_eq!((ran.status, ran.stderr.as_str()), (1, "line 2: 80800 is too large for a port\n"));
-    let linked = in_crate(&["tree", "--edges", "normal", "--prefix", "none"]).stdout;
+    let linked = in_crate("tree --edges normal --prefix none").stdout;
     assert_eq!(
         linked.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
         ["greeter", "bnfkiln"]
@@ -141,7 +163,7 @@ fn another_crate_compiles_its_own_grammar() {
         "<greeting> ::= hello <wohm>\n<whom> ::= world",
     )
     .unwrap();
-    let ran = in_crate(&["build"]);
+    let ran = in_crate("build");
     assert!(
         ran.status != 0
             && ran.stderr.contains("grammars/greeting.bnf:1:22")

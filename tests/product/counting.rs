@@ -74,10 +74,11 @@ fn uniform_texts_are_equally_likely_whatever_the_weights_and_derivations() {
 
 #[test]
 fn a_grammar_file_gives_the_same_counts_and_texts() {
-    for options in
-        ["count NAME --symbol word", "generate NAME --symbol letter --uniform -n 9 --seed 1"]
-    {
-        let [compiled_in, file] = ["tight", "tests/grammars/tight.bnf"].map(|name| {
+    for options in [
+        "count NAME --max-len 9",
+        "generate NAME --symbol atom --uniform -n 9 --max-len 9 --seed 1",
+    ] {
+        let [compiled_in, file] = ["postfix", "grammars/postfix.bnf"].map(|name| {
             crate::support::run(
                 EXTENDED.command(&options.replace("NAME", name)).current_dir(ROOT),
                 "",

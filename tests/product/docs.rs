@@ -3,8 +3,8 @@
 //! A code block whose first line is a comment with just a path is a file. In a
 //! `console` block, each `$` line is run in a shell and must print the lines below it.
 
-use crate::support::{cache, fresh_folder, run, Binaries, ROOT};
-use crate::{files_in, read};
+use crate::support::{file_settings, fresh_folder, run, ROOT};
+use crate::{files_in, read, BUNDLED};
 use std::process::Command;
 
 /// Each fenced block's language and text.
@@ -33,11 +33,6 @@ fn console_examples_print_what_the_pages_say() {
             .map(|(name, text)| (name, String::from_utf8(text).unwrap())),
     );
 
-    let blocks_of_files = pages.iter().flat_map(|(_, page)| files(page));
-    let compiled_in = blocks_of_files
-        .filter_map(|(path, text)| Some((path.strip_prefix("grammars/")?.to_owned(), text)));
-    let binaries = Binaries::with("docs", &Vec::from_iter(compiled_in));
-
     let mut commands_run = 0;
     for (name, page) in &pages {
         let folder = fresh_folder(&format!("pages/{name}"));
@@ -47,9 +42,7 @@ fn console_examples_print_what_the_pages_say() {
                 Some((path, text)) if !path.contains('/') => {
                     std::fs::write(folder.join(path), text).unwrap()
                 }
-                None if language == "console" => {
-                    commands_run += run_console(block, &binaries, &folder)
-                }
+                None if language == "console" => commands_run += run_console(block, &folder),
                 _ => {}
             }
         }
@@ -57,10 +50,10 @@ fn console_examples_print_what_the_pages_say() {
     assert!(commands_run > 30);
 }
 
-fn run_console(block: &str, binaries: &Binaries, folder: &std::path::Path) -> usize {
+fn run_console(block: &str, folder: &std::path::Path) -> usize {
     let path = format!(
         "{}:{}",
-        binaries.path("bnfkiln").parent().unwrap().display(),
+        BUNDLED.path("bnfkiln").parent().unwrap().display(),
         std::env::var("PATH").unwrap()
     );
     let block = format!("\n{block}");
@@ -72,7 +65,7 @@ fn run_console(block: &str, binaries: &Binaries, folder: &std::path::Path) -> us
             shell
                 .args(["-c", &format!("exec 2>&1; {command}")])
                 .env("PATH", &path)
-                .env("BNFKILN_CACHE", cache())
+                .envs(file_settings())
                 .current_dir(folder),
             "",
         );

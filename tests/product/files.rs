@@ -1,7 +1,7 @@
 //! Grammar files that are not compiled in, their cache, and `check`.
 
 use crate::support::{cache, fresh_folder, run, Ran, ROOT};
-use crate::{BUNDLED, EXTENDED};
+use crate::BUNDLED;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -208,18 +208,4 @@ fn check_reports_on_each_file() {
         desk.command("check sum.bnf bad.bnf").stdout(closed).status().unwrap().code(),
         Some(1)
     );
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_terminal_is_told_of_a_source_that_has_changed_since_the_build() {
-    let on_terminal = || {
-        let line = format!("{:?} list edited-later", EXTENDED.path("bnfkiln"));
-        run(Command::new("script").args(["--quiet", "--command", &line, "/dev/null"]), "").stdout
-    };
-    assert!(!on_terminal().contains("has changed"));
-    fs::write(EXTENDED.path("grammars").join("edited-later.bnf"), "<s> ::= after").unwrap();
-    assert!(on_terminal()
-        .contains("edited-later.bnf has changed since \"edited-later\" was compiled in"));
-    assert_eq!(EXTENDED.cli("generate edited-later", "").ok(), "before\n");
 }

@@ -2,7 +2,6 @@
 
 use crate::support::{fresh_folder, run};
 use crate::EXTENDED;
-use std::process::Command;
 
 /// Wants the same from a table of answers and from derivations.
 #[track_caller]
@@ -60,10 +59,7 @@ fn otherwise_gets_the_prefix_too_over_many_batches() {
 fn each_file_is_framed_on_its_own_and_other_commands_are_not() {
     let file = fresh_folder("framed").join("cases");
     std::fs::write(&file, "1\ntwo\n").unwrap();
-    let ran = run(
-        Command::new(EXTENDED.path("bnfkiln")).args(["translate", "framed"]).args([&file, &file]),
-        "",
-    );
+    let ran = run(EXTENDED.command("translate framed").args([&file, &file]), "");
     assert_eq!(ran.ok(), "Begin\nCase #1 (1): 2\nEnd\n".repeat(2));
     assert_eq!(EXTENDED.cli("translate framed --whole", "one").ok(), "1\n");
     assert_eq!(EXTENDED.cli("match framed", "one").ok(), "yes\n");

@@ -48,12 +48,7 @@ pub fn computed_grammars() -> Vec<(String, Vec<u8>)> {
                 .to_owned(),
         ),
     ];
-    let odd_names = ["type", "1", "a-b", "a_b", "é"].map(|name| (name, format!("<s> ::= {name}")));
-    files
-        .into_iter()
-        .chain(odd_names)
-        .map(|(name, text)| (format!("{name}.bnf"), text.into()))
-        .collect()
+    files.map(|(name, text)| (format!("{name}.bnf"), text.into())).into()
 }
 
 #[track_caller]
@@ -316,9 +311,6 @@ fn odd_names_and_text_stay_text() {
             && !code.lines().any(|line| line.trim().starts_with("///") && line.contains("```"))
     );
     assert_eq!(ok("generate forms", ""), "composed decomposed\n");
-    for name in ["type", "1", "a-b", "a_b", "é"] {
-        assert_eq!(ok(&format!("generate {name}"), ""), format!("{name}\n"));
-    }
 }
 
 #[test]

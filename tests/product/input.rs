@@ -177,9 +177,7 @@ fn an_endless_text_is_rejected_once_it_cannot_match() {
         ("translate incitatus", "Neigh!\n"),
     ];
     for (arguments, answer) in cases {
-        let mut command = Command::new(EXTENDED.path("bnfkiln"));
-        let output =
-            run_on_endless(command.args(arguments.split(' ')).arg("--whole"), "y\n", false);
+        let output = run_on_endless(EXTENDED.command(arguments).arg("--whole"), "y\n", false);
         assert_eq!(output.stdout, answer.as_bytes(), "{arguments}");
     }
 }

@@ -37,11 +37,13 @@ fn outputs_longer_than_a_block_keep_their_order_and_their_gaps() {
 #[test]
 fn a_lack_of_memory_ends_parse_and_translate_with_status_2() {
     let line = "(".repeat(6_000_000) + "x" + &")".repeat(6_000_000);
-    for job in ["translate", "translate --whole", "parse", "parse --whole --format counts"] {
-        let script = format!("ulimit -v 100000 && exec \"$0\" {job} postfix");
-        let mut shell = std::process::Command::new("sh");
-        let ran =
-            crate::support::run(shell.args(["-c", &script]).arg(BUNDLED.path("bnfkiln")), &line);
+    for job in [
+        "translate postfix",
+        "translate postfix --whole",
+        "parse postfix",
+        "parse postfix --whole --format counts",
+    ] {
+        let ran = crate::support::run(&mut BUNDLED.in_megabytes(70, job), &line);
         assert_eq!((ran.status, ran.stdout.len()), (2, 0), "{job}: {}", ran.stderr);
         assert!(
             ran.stderr.starts_with("bnfkiln: <stdin>") && ran.stderr.contains("more memory"),

@@ -1,6 +1,7 @@
 //! Tests of the product as its users meet it.
 
 mod build;
+mod cargo;
 mod cli;
 mod counting;
 mod delivery;
@@ -35,14 +36,14 @@ use support::Binaries;
 
 static BUNDLED: LazyLock<Binaries> = LazyLock::new(Binaries::bundled);
 
-/// The binaries with every file in `tests/grammars` compiled in, and three of the benchmark's.
+/// The binaries with every file in `tests/grammars`, and three of the benchmark's.
 static EXTENDED: LazyLock<Binaries> = LazyLock::new(|| {
     let mut files = files_in("tests/grammars");
     files.extend(hard_cases::computed_grammars());
     for name in ["escape.bnf", "json-lists.bnf", "minify.bnf"] {
         files.push((name.to_owned(), read(&format!("benches/grammars/{name}")).into()));
     }
-    Binaries::kept_with("extended", &files)
+    Binaries::with("extended", &files)
 });
 
 /// The name and contents of each file in a folder of the repository, in order.

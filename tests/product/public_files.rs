@@ -152,9 +152,9 @@ fn whole_verdicts(
     symbol: &str,
     texts: impl Iterator<Item = Vec<u8>>,
 ) -> Vec<bool> {
-    let (folder, mut command) =
-        (fresh_folder("standards/cases"), Command::new(binaries.path("bnfkiln")));
-    command.args(["match", name, "--whole", "--symbol", symbol]).current_dir(&folder);
+    let folder = fresh_folder("standards/cases");
+    let mut command = binaries.command(&format!("match {name} --whole --symbol {symbol}"));
+    command.current_dir(&folder);
     let mut count = 0;
     for text in texts {
         count += 1;

@@ -1,16 +1,15 @@
-//! Builds the binaries with other grammars, as a user would, and runs programs.
+//! Runs the binaries, with other grammars as files.
 
 #![allow(dead_code)] // Each test crate uses a part of this.
 
-use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const BINARIES: [&str; 4] = ["bnfkiln", "incitatus", "phrase-generator", "taunt-bot"];
 
 /// How a program ended.
 #[derive(Debug)]
@@ -52,59 +51,40 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     }
 }
 
-/// A folder that holds the four binaries.
-pub struct Binaries(PathBuf);
+/// The four binaries, and the grammar files that commands may name as if they were compiled in.
+pub struct Binaries {
+    folder: PathBuf,
+    grammars: Vec<PathBuf>,
+}
 
 impl Binaries {
+    pub fn in_folder(folder: &Path) -> Binaries {
+        Binaries { folder: folder.to_owned(), grammars: Vec::new() }
+    }
+
     /// The ones that Cargo built for this test run.
     pub fn bundled() -> Binaries {
-        Binaries(Path::new(env!("CARGO_BIN_EXE_bnfkiln")).parent().unwrap().to_owned())
+        Binaries::in_folder(Path::new(env!("CARGO_BIN_EXE_bnfkiln")).parent().unwrap())
     }
 
-    /// Runs `cargo build` with `files` in the folder that `BNFKILN_GRAMMARS` names, and
-    /// wants no warning. `label` must differ between sets of files.
-    #[track_caller]
+    /// Those, with `files` in a folder. Each is built when a command first names it, and stays in
+    /// the cache for later runs of the tests. `label` must differ between sets of files.
     pub fn with(label: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Binaries {
-        let (built, ran) = Binaries::try_with(label, files);
-        assert!(ran.status == 0 && !ran.stderr.contains("warning"), "{}", ran.stderr);
-        built
-    }
-
-    /// As `with`, but an earlier run's binaries will do if neither `files` nor the bundled ones have changed.
-    pub fn kept_with(label: &str, files: &[(String, Vec<u8>)]) -> Binaries {
-        let built_at =
-            |name| Binaries::bundled().path(name).metadata().unwrap().modified().unwrap();
-        let mut hasher = DefaultHasher::new();
-        (files, BINARIES.map(built_at)).hash(&mut hasher);
-        let (stamp, key) = (scratch().join(label).join("stamp"), hasher.finish().to_string());
-        if fs::read_to_string(&stamp).is_ok_and(|kept| kept == key) {
-            write_grammars(label, files);
-        } else {
-            let _ = fs::remove_file(&stamp);
-            Binaries::with(label, files);
-            fs::write(stamp, key).unwrap();
+        let folder = scratch().join(label).join("grammars");
+        fs::create_dir_all(&folder).unwrap();
+        let mut grammars = Vec::new();
+        for (name, text) in files {
+            let path = folder.join(name.as_ref());
+            if fs::read(&path).ok().as_deref() != Some(text.as_ref()) {
+                fs::write(&path, text).unwrap();
+            }
+            grammars.extend(name.as_ref().ends_with(".bnf").then_some(path));
         }
-        Binaries(scratch().join(label))
-    }
-
-    pub fn try_with(label: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> (Binaries, Ran) {
-        let _turn = cargo_turn();
-        let folder = write_grammars(label, files);
-        let ran = run(cargo(["build", "--locked"]).env("BNFKILN_GRAMMARS", &folder), "");
-        let binaries = Binaries(scratch().join(label));
-        for name in BINARIES.iter().filter(|_| ran.status == 0) {
-            // Linked, not copied: a file that was just written cannot always be run.
-            let built = Binaries(scratch().join("target/debug")).path(name);
-            let staged = binaries.path(&format!("{name}-new"));
-            let _ = fs::remove_file(&staged);
-            fs::hard_link(built, &staged).unwrap();
-            fs::rename(staged, binaries.path(name)).unwrap();
-        }
-        (binaries, ran)
+        Binaries { grammars, ..Binaries::bundled() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+        self.folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
     }
 
     pub fn judge(&self, name: &str, input: impl AsRef<[u8]>) -> Ran {
@@ -114,17 +94,22 @@ impl Binaries {
     /// `bnfkiln` with `arguments`, which are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(self.path("bnfkiln"));
-        command.args(arguments.split_whitespace()).env("BNFKILN_CACHE", cache());
+        for (index, word) in arguments.split_whitespace().enumerate() {
+            let is_named = |path: &&PathBuf| index == 1 && path.file_stem().unwrap() == word;
+            command.arg(self.grammars.iter().find(is_named).map_or(Path::new(word), |path| path));
+        }
+        command.envs(file_settings());
         command
     }
 
-    /// As `command`, with only so much memory beyond the size of the program.
-    pub fn in_megabytes(&self, spare: u64, arguments: &str) -> Command {
-        let kilobytes = 1000 * spare + self.path("bnfkiln").metadata().unwrap().len() / 1024;
+    /// As `command`, with only so much memory for data.
+    pub fn in_megabytes(&self, most: u64, arguments: &str) -> Command {
+        // A file must be built before the limit is set.
+        self.cli(&format!("list {}", arguments.split(' ').nth(1).unwrap()), "").ok();
+        let limited = self.command(arguments);
         let mut shell = Command::new("sh");
-        shell
-            .args(["-c", &format!("ulimit -v {kilobytes} && exec \"$0\" {arguments}")])
-            .arg(self.path("bnfkiln"));
+        shell.args(["-c", &format!("ulimit -d {} && exec \"$0\" \"$@\"", 1000 * most)]);
+        shell.arg(limited.get_program()).args(limited.get_args()).envs(file_settings());
         shell
     }
 
@@ -133,12 +118,31 @@ impl Binaries {
     }
 }
 
-fn write_grammars(label: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> PathBuf {
-    let folder = fresh_folder(&format!("{label}/grammars"));
-    for (name, text) in files {
-        fs::write(folder.join(name.as_ref()), text).unwrap();
+/// The environment in which the tests run grammar files.
+pub fn file_settings() -> [(&'static str, PathBuf); 2] {
+    static DEBUG_RUSTC: LazyLock<PathBuf> = LazyLock::new(build_debug_rustc);
+    [("BNFKILN_CACHE", cache()), ("RUSTC", DEBUG_RUSTC.clone())]
+}
+
+fn build_debug_rustc() -> PathBuf {
+    let ask = |option: &str| run(Command::new("rustc").arg(option), "").ok();
+    let real = Path::new(ask("--print=sysroot").trim_end()).join("bin/rustc");
+    let version = ask("-vV");
+    let source = include_str!("debug_rustc.rs");
+    let mut hasher = DefaultHasher::new();
+    (&real, &version, source).hash(&mut hasher);
+    let program = scratch()
+        .join(format!("rustc-{:x}", hasher.finish()))
+        .with_extension(std::env::consts::EXE_EXTENSION);
+    if !program.exists() {
+        // Another process may be building it too.
+        let unfinished = fresh_folder(&format!("rustc-for-{}", std::process::id())).join("rustc");
+        let mut build = Command::new(&real);
+        build.args(["-", "--edition=2021", "-Dwarnings", "-o"]).arg(&unfinished);
+        run(build.env("REAL_RUSTC", &real).env("REAL_VERSION", version), source).ok();
+        fs::rename(unfinished, &program).unwrap();
     }
-    folder
+    program
 }
 
 /// For grammar files, in place of the user's own.
@@ -150,25 +154,20 @@ pub fn scratch() -> &'static Path {
     Path::new(env!("CARGO_TARGET_TMPDIR"))
 }
 
+/// A fresh folder with these files in it.
+pub fn folder_with(name: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> PathBuf {
+    let folder = fresh_folder(name);
+    for (file, text) in files {
+        let path = folder.join(file.as_ref());
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
 pub fn fresh_folder(name: &str) -> PathBuf {
     let folder = scratch().join(name);
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     folder
-}
-
-/// Every nested build shares one target folder, so that dependencies compile once.
-/// Hold this from the build until its results have been taken out.
-pub fn cargo_turn() -> File {
-    let lock = File::create(scratch().join("cargo.lock")).unwrap();
-    lock.lock().unwrap();
-    lock
-}
-
-pub fn cargo(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.args(arguments).arg("--offline").current_dir(ROOT).env_remove("BNFKILN_GRAMMARS");
-    command.env("CARGO_TARGET_DIR", scratch().join("target")).env("CARGO_TERM_COLOR", "never");
-    command.env("CARGO_PROFILE_DEV_DEBUG", "false");
-    command
 }
