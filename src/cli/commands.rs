@@ -1,7 +1,7 @@
 //! Carries out a command.
 
 use super::arguments::{Arguments, Command};
-use super::jobs::Job;
+use super::jobs::{GeneratingJob, ReadingJob};
 use super::{check, count, export};
 use bnfkiln::catalogue::CATALOGUE;
 use bnfkiln::console::{Failure, Output};
@@ -25,12 +25,12 @@ fn carry_out(command: Command, output: &mut Output) -> Result<(), Failure> {
             count::generate_uniformly(&on.name.open()?, &on.options, output)
         }
         Command::Count(on) => count::run(&on.name.open()?, &on.options, output),
-        Command::Generate(on) => on.name.open()?.run(&Job::Generate(on.options), output),
-        Command::Expand(on) => on.name.open()?.run(&Job::Expand(on.options), output),
-        Command::Match(on) => on.name.open()?.run(&Job::Match(on.options), output),
-        Command::Translate(on) => on.name.open()?.run(&Job::Translate(on.options), output),
-        Command::Parse(on) => on.name.open()?.run(&Job::Parse(on.options), output),
-        Command::List { name: Some(name) } => name.open()?.run(&Job::List, output),
+        Command::Generate(on) => on.name.open()?.run(&GeneratingJob::Generate(on.options), output),
+        Command::Expand(on) => on.name.open()?.run(&GeneratingJob::Expand(on.options), output),
+        Command::Match(on) => on.name.open()?.run(&ReadingJob::Match(on.options), output),
+        Command::Translate(on) => on.name.open()?.run(&ReadingJob::Translate(on.options), output),
+        Command::Parse(on) => on.name.open()?.run(&ReadingJob::Parse(on.options), output),
+        Command::List { name: Some(name) } => name.open()?.run(&ReadingJob::List, output),
         Command::List { name: None } => {
             CATALOGUE.iter().try_for_each(|entry| output.write(format!("{}\n", entry.name)))
         }

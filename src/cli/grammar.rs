@@ -1,7 +1,7 @@
 //! The grammar that a command names: one that was compiled in, or a file.
 
 use super::built::{read_grammar, GrammarFile};
-use super::jobs::{Job, Spelt, Start, Traits};
+use super::jobs::{GeneratingJob, Job, ReadingJob, Spelt, Start, Traits};
 use super::note::note;
 use crate::compiler::fingerprint;
 use bnfkiln::catalogue::{Entry, CATALOGUE};
@@ -61,24 +61,24 @@ impl Grammar {
         }
     }
 
-    pub fn run(&self, job: &Job, output: &mut Output) -> Result<(), Failure> {
+    pub fn run(&self, job: &impl Job, output: &mut Output) -> Result<(), Failure> {
         match self {
             Grammar::CompiledIn(entry) => job.run(entry.grammar, output),
-            Grammar::File(file) => file.program()?.take_over(job),
+            Grammar::File(file) => file.take_over(job),
         }
     }
 
     pub fn traits(&self, start: Start) -> Result<Traits, Failure> {
         match self {
             Grammar::CompiledIn(entry) => Traits::of(entry.grammar, &start),
-            Grammar::File(file) => file.program()?.ask(&Job::Describe(start)),
+            Grammar::File(file) => file.ask(&ReadingJob::Describe(start)),
         }
     }
 
     pub fn spelt(&self, start: Start) -> Result<Spelt, Failure> {
         match self {
             Grammar::CompiledIn(entry) => Spelt::of(entry.grammar, &start),
-            Grammar::File(file) => file.program()?.ask(&Job::Spell(start)),
+            Grammar::File(file) => file.ask(&GeneratingJob::Spell(start)),
         }
     }
 

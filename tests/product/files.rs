@@ -18,8 +18,8 @@ impl Desk {
 
     /// Setting up takes long, so its result is copied from the cache that the tests share.
     fn set_up(self) -> Desk {
-        run(BUNDLED.command("list grammars/story.bnf").current_dir(ROOT), "").ok();
-        for library in entries(&cache(), "library") {
+        run(BUNDLED.command("generate grammars/story.bnf").current_dir(ROOT), "").ok();
+        for library in ["library", "jobs"].iter().flat_map(|kind| entries(&cache(), kind)) {
             let copy = self.0.join("cache/bnfkiln/builds").join(library.file_name().unwrap());
             fs::create_dir_all(&copy).unwrap();
             for file in library.read_dir().unwrap().map(Result::unwrap) {
@@ -144,6 +144,26 @@ fn runs_at_once_and_after_a_kill_or_damage_give_the_right_answer() {
         fs::write(file, bytes).unwrap();
     }
     answer();
+}
+
+#[test]
+#[cfg(unix)]
+fn a_set_up_that_is_killed_keeps_what_it_had_finished() {
+    use std::os::unix::fs::PermissionsExt;
+    // It notes each crate that it is asked for, and kills its caller rather than build the jobs.
+    let rustc = r#"#!/bin/sh
+        case "$*" in
+            -vV) echo rustc 1.999 ;;
+            *crate-name=bnfkiln*) echo library >>../../../asked ;;
+            *) echo jobs >>../../../asked; kill -9 $PPID ;;
+        esac"#;
+    let desk = Desk::with("killed", &[("a.bnf", "<s> ::= a"), ("rustc", rustc)]);
+    fs::set_permissions(desk.0.join("rustc"), fs::Permissions::from_mode(0o700)).unwrap();
+    for _ in 0..2 {
+        let status = desk.command("list a.bnf").env("RUSTC", "./rustc").status().unwrap();
+        assert_eq!(status.code(), None);
+    }
+    assert_eq!(fs::read_to_string(desk.0.join("asked")).unwrap(), "library\njobs\njobs\n");
 }
 
 #[test]

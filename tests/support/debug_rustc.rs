@@ -1,5 +1,5 @@
-//! A program that stands in for `rustc` when the tests run a grammar file. It builds without
-//! optimisation, which is several times quicker and turns on assertions and overflow checks.
+//! A program that stands in for `rustc` when the tests run a grammar file. It turns on assertions
+//! and overflow checks, and optimises only the crates that all files share.
 
 use std::process::{exit, Command};
 
@@ -7,9 +7,12 @@ fn main() -> std::io::Result<()> {
     let arguments = Vec::from_iter(std::env::args_os().skip(1));
     // Each run of a file asks for this, and the tests make thousands.
     if arguments == ["-vV"] {
-        println!("{}unoptimised", env!("REAL_VERSION"));
+        println!("{}with assertions", env!("REAL_VERSION"));
         return Ok(());
     }
-    let status = Command::new(env!("REAL_RUSTC")).args(arguments).arg("-Copt-level=0").status()?;
+    let is_shared = arguments.iter().any(|argument| argument == "--crate-type=rlib");
+    let mut rustc = Command::new(env!("REAL_RUSTC"));
+    rustc.args(arguments).arg("-Cdebug-assertions").args((!is_shared).then_some("-Copt-level=0"));
+    let status = rustc.status()?;
     exit(status.code().unwrap_or(1))
 }

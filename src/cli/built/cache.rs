@@ -20,7 +20,7 @@ const LARGEST: u64 = 512 << 20;
 const IN_USE: Duration = Duration::from_secs(60);
 const SEAL: &str = "seal";
 const UNFINISHED: &str = "unfinished";
-const KINDS: [&str; 4] = ["library", "code", "program", UNFINISHED];
+const KINDS: [&str; 5] = ["library", "jobs", "code", "program", UNFINISHED];
 const ADVICE: &str = "set BNFKILN_CACHE to a folder that you own and can write to";
 
 pub struct Cache {
@@ -71,6 +71,11 @@ impl Cache {
                 .and_then(|seal| seal.set_modified(SystemTime::now()));
             entry
         })
+    }
+
+    /// The checksum of an entry that was found or made.
+    pub fn seal_of(&self, entry: &Path) -> Result<String, Failure> {
+        fs::read_to_string(entry.join(SEAL)).map_err(|error| self.failure(error))
     }
 
     /// Lets `fill` write the entry's files, unless another process has just done so.

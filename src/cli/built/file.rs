@@ -2,8 +2,10 @@
 
 use super::cache::{key, Cache};
 use super::notice::Notice;
-use super::program::{library_key, set_up_library, Program};
+use super::program::Program;
 use super::rustc::Rustc;
+use super::setup::{write_files, Setup, FAMILIES};
+use crate::cli::jobs::{Job, Wire};
 use crate::cli::sources::COMPILER_FINGERPRINT;
 use crate::compiler::{fingerprint, Compiled, LARGEST_GRAMMAR};
 use bnfkiln::console::Failure;
@@ -94,37 +96,49 @@ impl GrammarFile {
         let list = Vec::from_iter(rust.tables.iter().map(|table| &table.0[..])).join("\0");
         let others = [(WARNINGS, diagnostics), (TABLES, list), (DIAGRAM, diagram)]
             .map(|(name, text)| (name.to_owned(), text));
-        let mut files =
+        let files =
             rust.tables.into_iter().chain(others).chain([(format!("{}.rs", self.name), rust.main)]);
         self.cache.make(&self.code_key(), |entry| {
-            let write = |(path, text): (String, String)| {
-                let path = entry.join(path);
-                path.parent()
-                    .map_or(Ok(()), fs::create_dir_all)
-                    .and_then(|()| fs::write(path, text))
-            };
-            files.try_for_each(write).map_err(|error| self.cache.failure(error))
+            write_files(entry, files).map_err(|error| self.cache.failure(error))
         })
     }
 
-    pub fn program(&self) -> Result<Program, Failure> {
+    /// Lets the file's program do `job` in place of this process, and returns only if it cannot.
+    pub fn take_over<J: Job>(&self, job: &J) -> Result<(), Failure> {
+        self.program(J::FAMILY)?.take_over(job)
+    }
+
+    /// What the file's program tells for `job`.
+    pub fn ask<J: Job, T: Wire>(&self, job: &J) -> Result<T, Failure> {
+        self.program(J::FAMILY)?.ask(job)
+    }
+
+    /// A program has every family of jobs that was set up when it was built.
+    fn program_key(&self, families: &[&str], setup: &Setup<'_>) -> String {
+        key("program", (self.code_key(), setup.version(), families))
+    }
+
+    fn program(&self, family: &'static str) -> Result<Program, Failure> {
         // The grammar's own errors come first, as they need no `rustc`.
         let rustc =
             Rustc::find(self.cache.folder()).or_else(|failure| self.code().and(Err(failure)))?;
-        let key = key("program", (self.code_key(), library_key(&rustc)));
-        let entry = self.cache.find(&key).map_or_else(|| self.build(&key, &rustc), Ok)?;
+        let setup = Setup { cache: &self.cache, rustc };
+        let find = |families: &[&str]| self.cache.find(&self.program_key(families, &setup));
+        let found = find(&FAMILIES).or_else(|| find(&[family]));
+        let entry = found.map_or_else(|| self.build(family, &setup), Ok)?;
         self.warn(&entry)?;
         Ok(Program::in_entry(&entry))
     }
 
-    fn build(&self, key: &str, rustc: &Rustc) -> Result<PathBuf, Failure> {
+    fn build(&self, family: &'static str, setup: &Setup<'_>) -> Result<PathBuf, Failure> {
         let warnings = self.code()?.entry.join(WARNINGS);
-        set_up_library(&self.cache, rustc)?;
-        self.cache.make(key, |entry| {
+        let (library, families) = setup.crates(family)?;
+        let key = self.program_key(&Vec::from_iter(families.iter().map(|jobs| jobs.name)), setup);
+        self.cache.make(&key, |entry| {
             fs::copy(warnings, entry.join(WARNINGS)).map_err(|error| self.cache.failure(error))?;
             let code = format!("{}/{}.rs", self.code_key(), self.name);
             Notice::during(&format!("building {}", self.path.display()), || {
-                Program::build(&code, entry, &self.cache, rustc)
+                Program::build(&code, &library, &families, entry, setup)
             })
         })
     }

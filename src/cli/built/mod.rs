@@ -6,6 +6,7 @@ mod file;
 mod notice;
 mod program;
 mod rustc;
+mod setup;
 
 pub use file::{read_grammar, GrammarFile};
 pub use notice::Notice;

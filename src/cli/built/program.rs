@@ -1,55 +1,14 @@
 //! Builds a grammar's program, and runs it.
 
-use super::cache::{key, Cache};
-use super::notice::Notice;
-use super::rustc::Rustc;
+use super::setup::{Crate, Setup};
 use crate::cli::jobs::{Job, Wire};
-use crate::cli::sources::{SOURCES, SOURCES_FINGERPRINT};
 use bnfkiln::console::Failure;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-const LIBRARY: &str = "libbnfkiln.rlib";
-
 pub struct Program(PathBuf);
-
-/// The key of what every program shares: the library and the jobs.
-pub fn library_key(rustc: &Rustc) -> String {
-    key("library", (SOURCES_FINGERPRINT, &rustc.version))
-}
-
-pub fn set_up_library(cache: &Cache, rustc: &Rustc) -> Result<(), Failure> {
-    let fill = |folder: &Path| {
-        write_sources(folder).map_err(|error| cache.failure(error))?;
-        let build = || {
-            rustc.build(
-                &folder.join("src/lib.rs"),
-                &["--crate-name=bnfkiln", "--crate-type=rlib"],
-                &folder.join(LIBRARY),
-            )
-        };
-        Notice::during("setting up, once for this release and this rustc", build)?;
-        fs::remove_dir_all(folder.join("src")).map_err(|error| cache.failure(error))
-    };
-    let key = library_key(rustc);
-    cache.find(&key).map_or_else(|| cache.make(&key, fill), Ok).map(drop)
-}
-
-fn write_sources(folder: &Path) -> io::Result<()> {
-    for &(path, text) in SOURCES {
-        let jobs = if path == "src/lib.rs" {
-            "#[path = \"cli/jobs/mod.rs\"]\npub mod jobs;\n"
-        } else {
-            ""
-        };
-        let path = folder.join(path);
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, text.to_owned() + jobs)?;
-    }
-    Ok(())
-}
 
 impl Program {
     pub fn in_entry(entry: &Path) -> Program {
@@ -57,22 +16,28 @@ impl Program {
     }
 
     /// `code` is the path of the generated Rust from the cache's folder.
-    pub fn build(code: &str, entry: &Path, cache: &Cache, rustc: &Rustc) -> Result<(), Failure> {
+    pub fn build(
+        code: &str,
+        library: &Crate,
+        families: &[Crate],
+        entry: &Path,
+        setup: &Setup<'_>,
+    ) -> Result<(), Failure> {
+        let serving =
+            families.iter().map(|jobs| format!("    {}::serve(&grammar::GRAMMAR);\n", jobs.name));
         let main = format!(
-            "mod grammar {{\n    include!({:?});\n}}\n\nfn main() {{\n    bnfkiln::jobs::serve(&grammar::GRAMMAR)\n}}\n",
-            format!("../{code}")
+            "mod grammar {{\n    include!({:?});\n}}\n\nfn main() {{\n{}    std::process::exit(2)\n}}\n",
+            format!("../{code}"),
+            String::from_iter(serving),
         );
-        fs::write(entry.join("main.rs"), main).map_err(|error| cache.failure(error))?;
-        let library = format!("--extern=bnfkiln={}/{LIBRARY}", library_key(rustc));
-        rustc.build(
-            &entry.join("main.rs"),
-            &[&library, "-Cstrip=symbols"],
-            &Program::in_entry(entry).0,
-        )
+        fs::write(entry.join("main.rs"), main).map_err(|error| setup.cache.failure(error))?;
+        let links = families.iter().chain([library]).flat_map(Crate::link_options);
+        let options = Vec::from_iter(links.chain(["-Cstrip=symbols".to_owned()]));
+        setup.rustc.build(&entry.join("main.rs"), &options, &Program::in_entry(entry).0)
     }
 
     /// Lets it do `job` in place of this process, and returns only if it cannot.
-    pub fn take_over(&self, job: &Job) -> Result<(), Failure> {
+    pub fn take_over(&self, job: &impl Job) -> Result<(), Failure> {
         let mut command = Command::new(&self.0);
         command.args(job.to_words());
         #[cfg(unix)]
@@ -86,7 +51,7 @@ impl Program {
     }
 
     /// What it prints for `job`.
-    pub fn ask<T: Wire>(&self, job: &Job) -> Result<T, Failure> {
+    pub fn ask<T: Wire>(&self, job: &impl Job) -> Result<T, Failure> {
         let ran = Command::new(&self.0)
             .args(job.to_words())
             .stdin(Stdio::null())

@@ -10,6 +10,10 @@ const HOW_TO_GET: &str = "install Rust from https://rustup.rs, or set RUSTC to i
 /// Of what a failed `rustc` said, so many lines are passed on.
 const MOST_LINES: usize = 20;
 
+/// Code for unwinding and for link-time optimisation would take time and never be used.
+const OPTIONS: [&str; 5] =
+    ["--edition=2021", "--cap-lints=allow", "-Copt-level=3", "-Cpanic=abort", "-Cembed-bitcode=no"];
+
 pub struct Rustc {
     program: OsString,
     /// It runs here, since rustup lets any other folder choose a toolchain.
@@ -39,8 +43,8 @@ impl Rustc {
         }
     }
 
-    pub fn build(&self, root: &Path, options: &[&str], result: &Path) -> Result<(), Failure> {
-        let common = ["--edition=2021", "--cap-lints=allow", "-Copt-level=3"].iter().chain(options);
+    pub fn build(&self, root: &Path, options: &[String], result: &Path) -> Result<(), Failure> {
+        let common = OPTIONS.into_iter().chain(options.iter().map(String::as_str));
         self.run(common.map(OsString::from).chain(["-o".into(), result.into(), root.into()]))
             .map(drop)
     }

@@ -5,26 +5,20 @@ mod equations;
 mod files;
 mod folder;
 mod generate;
+pub mod generating;
 mod job;
 mod list;
 mod options;
 mod parse;
 mod progress;
+pub mod reading;
 mod texts;
 mod wire;
 
 pub use equations::Spelt;
-pub use job::{Job, Traits};
+pub use generating::GeneratingJob;
+pub use job::Job;
 pub use options::*;
+pub use reading::{ReadingJob, Traits};
 pub use texts::{deliver, with_advice};
 pub use wire::Wire;
-
-/// The `main` of a grammar file's program.
-#[allow(dead_code)] // Only there.
-pub fn serve(grammar: &'static bnfkiln::runtime::prelude::Grammar) -> ! {
-    bnfkiln::console::run_program("bnfkiln", |output| {
-        let job = Job::take(&mut std::env::args_os().skip(1));
-        job.ok_or_else(|| bnfkiln::console::Failure::new("only bnfkiln starts this program"))?
-            .run(grammar, output)
-    })
-}
