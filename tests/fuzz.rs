@@ -213,7 +213,8 @@ fn odd_unicode() -> impl Strategy<Value = String> {
 
 fn compile(path: &Path, bytes: &[u8]) {
     let compiled = Compiled::new(path, bytes);
-    let (code, diagnostics) = (compiled.code(), Vec::from_iter(compiled.diagnostics()));
+    let code = compiled.code();
+    let diagnostics = Vec::from_iter(compiled.diagnostics());
     assert_eq!(code.is_some(), compiled.diagram().is_some());
     let has_error = diagnostics.iter().any(|text| text.starts_with("error"));
     assert_eq!(code.is_none(), has_error, "{diagnostics:?}");
@@ -228,7 +229,8 @@ fn survives(text: impl Into<Vec<u8>>) -> Result<(), TestCaseError> {
 
 /// Compiles on a thread of its own, so that a hang is a failure that shows its input.
 fn survives_at(path: PathBuf, text: impl Into<Vec<u8>>) -> Result<(), TestCaseError> {
-    let (bytes, (done, finished)) = (text.into(), mpsc::channel());
+    let bytes = text.into();
+    let (done, finished) = mpsc::channel();
     std::thread::spawn(move || {
         compile(&path, &bytes);
         done.send(())

@@ -127,7 +127,9 @@ fn record(plain: &mut Plain) -> Value {
         let count = least + plain.below(most - least + 1);
         (0..count).map(|_| mini::WORDS[plain.below(mini::WORDS.len())]).collect()
     };
-    let (name, tags, note) = (words(1, 3).join(" "), words(0, 5), words(0, 16).join(" "));
+    let name = words(1, 3).join(" ");
+    let tags = words(0, 5);
+    let note = words(0, 16).join(" ");
     let note = note + ["", "", "", "\n", " \"café\""][plain.below(5)];
     let points: Vec<Value> = (0..plain.below(4))
         .map(|_| json!({"x": plain.below(1001) as i64 - 500, "y": plain.below(10_000) as f64 / 10.0}))

@@ -90,7 +90,8 @@ fn generating<'a>(name: &'a str, mut batch: impl FnMut() -> usize + 'a) -> Conte
 }
 
 fn batched<'a, S: Symbol + 'a>(symbol: S) -> Contender<'a> {
-    let (mut generator, mut out) = (Generator::seeded(1), Vec::new());
+    let mut generator = Generator::seeded(1);
+    let mut out = Vec::new();
     generating("bnfkiln", move || {
         out.clear();
         generator.generate_lines(symbol, BATCH, &mut out).unwrap();
@@ -99,7 +100,8 @@ fn batched<'a, S: Symbol + 'a>(symbol: S) -> Contender<'a> {
 }
 
 fn singly<'a, S: Symbol + 'a>(symbol: S) -> Contender<'a> {
-    let (mut generator, mut out) = (Generator::seeded(1), Vec::new());
+    let mut generator = Generator::seeded(1);
+    let mut out = Vec::new();
     generating("bnfkiln", move || {
         out.clear();
         for _ in 0..BATCH {

@@ -87,7 +87,8 @@ impl Plain {
         match self.below(if depth < 3 { 100 } else { 75 }) {
             0..45 => self.place(depth),
             45..70 => {
-                let (whole, half) = (self.below(1000), self.below(100));
+                let whole = self.below(1000);
+                let half = self.below(100);
                 self.one_of(&[&whole.to_string(), "0", "1", &format!("{half}.5")]);
             }
             70..75 => {

@@ -23,7 +23,9 @@ pub fn race_all(track: &mut Track) {
     races.generating("random JSON", "json", 2_000_000, &[("plain-json", 1)]);
     races.generating("random sums, on a budget", "sums", 100_000, &[("limited-sums", 1)]);
     races.generating("random JSON, on a budget", "json-lists", 200_000, &[("limited-json", 1)]);
-    let (questions, json, names) = (inputs::questions(9), inputs::json(), inputs::phrase_names());
+    let questions = inputs::questions(9);
+    let json = inputs::json();
+    let names = inputs::phrase_names();
     races.answering(
         "match questions",
         "bnfkiln match incitatus",
@@ -181,7 +183,8 @@ impl Races<'_> {
         }
         let ours = self.ours(&format!("bnfkiln generate {grammar} --seed 1 -0 -n {count}"));
         let theirs = peers.iter().map(|&(name, divisor)| (name, peer(name, count / divisor)));
-        let (mut contenders, mut mean_lengths) = (Vec::new(), Vec::new());
+        let mut contenders = Vec::new();
+        let mut mean_lengths = Vec::new();
         for (name, mut command) in std::iter::once(("bnfkiln", ours)).chain(theirs) {
             let output = command.output().unwrap().stdout;
             let texts = output.iter().filter(|&&byte| byte == 0).count();
@@ -250,8 +253,9 @@ impl Races<'_> {
             if !self.track.wants(&work) {
                 continue;
             }
-            let (input, path, mini_path) =
-                (standard.input(), self.folder.join("standard"), self.save(mini));
+            let input = standard.input();
+            let path = self.folder.join("standard");
+            let mini_path = self.save(mini);
             fs::write(&path, &input).unwrap();
             let mut ours = self.ours(&standard.command());
             let ran = ours.stdin(File::open(&path).unwrap()).output().unwrap();

@@ -95,7 +95,8 @@ fn answer_lines<W: Write>(
     mut answer: impl FnMut(&[u8], &mut W) -> Result<()>,
 ) -> Result<()> {
     let mut input = input.into_inner();
-    let (mut buffer, mut kept) = (vec![0; BUFFER], 0);
+    let mut buffer = vec![0; BUFFER];
+    let mut kept = 0;
     loop {
         let filled = kept + input.read(&mut buffer[kept..])?;
         if filled == kept {

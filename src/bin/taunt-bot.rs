@@ -36,7 +36,8 @@ struct Bot {
 #[clippy::msrv = "1.56"] // This file is exported for old compilers.
 impl Bot {
     fn converse(&mut self, input: &mut Input, output: &mut Output) -> Result<(), Failure> {
-        let (mut matcher, is_watched) = (Matcher::new(), output.is_terminal());
+        let mut matcher = Matcher::new();
+        let is_watched = output.is_terminal();
         while let Some(lines) = input.next_lines(output)? {
             let triggers = find_triggers(&mut matcher, lines.as_bytes())?;
             for (line, is_triggered) in lines.iter().zip(triggers) {
@@ -77,7 +78,8 @@ impl Bot {
     /// Starts a `Taunter:` line, and returns how many taunts it counts as: a `<taunt>` can
     /// hold another.
     fn taunt(&mut self, symbol: Symbol, out: &mut Vec<u8>) -> Result<u64, Error> {
-        let (start, before) = (out.len(), self.generator.expansions(symbol));
+        let start = out.len();
+        let before = self.generator.expansions(symbol);
         out.extend_from_slice(b" \nTaunter: ");
         if let Err(error) = self.generator.generate(symbol, out) {
             out.truncate(start);

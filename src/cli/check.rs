@@ -29,8 +29,8 @@ pub fn run(options: &Check, output: &mut Output) -> Result<(), Failure> {
         };
         let compiled = Notice::during(&format!("checking {file}"), || Compiled::new(path, &bytes));
         say(report(&file, &compiled), !compiled.is_sound(), output);
-        let (activity, max_len) =
-            (format!("searching {file} for an ambiguous text"), usize::from(options.max_len));
+        let activity = format!("searching {file} for an ambiguous text");
+        let max_len = usize::from(options.max_len);
         if let Some(found) = options
             .ambiguity
             .then(|| Notice::during(&activity, || compiled.ambiguity(max_len)))

@@ -132,7 +132,8 @@ impl TypedValueParser for NameParser {
         _: Option<&clap::Arg>,
         value: &OsStr,
     ) -> Result<Name, clap::Error> {
-        let (entry, path) = (CATALOGUE.iter().find(|entry| value == entry.name), Path::new(value));
+        let entry = CATALOGUE.iter().find(|entry| value == entry.name);
+        let path = Path::new(value);
         let file = || (path.exists() && !path.is_dir()).then(|| Name::File(path.to_owned()));
         entry.map(Name::CompiledIn).or_else(file).ok_or_else(|| {
             let message = format!(

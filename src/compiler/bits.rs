@@ -75,7 +75,8 @@ mod tests {
 
     #[test]
     fn a_set_grows_at_either_end_and_tells_what_is_new() {
-        let (mut set, mut news) = (Bits::only(130), Bits::default());
+        let mut set = Bits::only(130);
+        let mut news = Bits::default();
         set.unite(&Bits::only(700));
         set.add(&Bits::only(130), &mut news);
         assert!(news.is_empty());

@@ -65,7 +65,8 @@ impl Graph {
 
     /// The nodes that `roots` reach, each after those that it leads to unless they lead back.
     pub fn postorder(&self, roots: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        let (mut search, mut order) = (DfsPostOrder::empty(&self.0), Vec::new());
+        let mut search = DfsPostOrder::empty(&self.0);
+        let mut order = Vec::new();
         for root in roots {
             search.move_to(NodeIndex::new(root));
             order.extend(std::iter::from_fn(|| search.next(&self.0)).map(NodeIndex::index));

@@ -41,7 +41,8 @@ fn draw_caret(text: &[u8], offset: usize, found: Range<usize>) -> String {
     before.reverse();
     clip_glyphs(&mut after, COLUMNS_AFTER);
 
-    let (mut line, mut marks) = (String::new(), String::new());
+    let mut line = String::new();
+    let mut marks = String::new();
     for glyph in before.iter().chain(&after) {
         line.push_str(&glyph.shown);
         marks
@@ -68,7 +69,8 @@ fn clip_glyphs(glyphs: &mut Vec<Glyph>, columns: usize) {
 fn glyphs(text: &[u8], mut range: Range<usize>) -> Vec<Glyph> {
     let mut glyphs = Vec::new();
     while !range.is_empty() {
-        let (offset, rest) = (range.start, &text[range.clone()]);
+        let offset = range.start;
+        let rest = &text[range.clone()];
         let decoded = (1..=4).find_map(|len| std::str::from_utf8(rest.get(..len)?).ok());
         let shown = match decoded.and_then(|decoded| decoded.chars().next()) {
             None => format!("\\x{:02X}", rest[0]),

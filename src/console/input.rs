@@ -143,7 +143,8 @@ impl Input {
     }
 
     fn next_before_nul(&mut self, output: &mut Output) -> Result<Option<Line<'_>>, Failure> {
-        let (mut length, mut is_ended) = (0, false);
+        let mut length = 0;
+        let mut is_ended = false;
         while !is_ended {
             let rest = &self.buffer[self.unread.clone()][length..];
             let nul = rest.iter().position(|&byte| byte == 0);
@@ -159,7 +160,8 @@ impl Input {
                 self.read_more()?;
             }
         }
-        let (start, number) = (self.unread.start, self.next_number);
+        let start = self.unread.start;
+        let number = self.next_number;
         self.unread.start = self.unread.end.min(start + length + 1);
         self.next_number += 1;
         Ok(match &mut self.terminator {

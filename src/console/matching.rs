@@ -74,7 +74,8 @@ pub(super) fn report_mismatch(
     why: &Mismatch,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let (number, carets) = (text.number + why.line() as u64 - 1, caret_lines(text.bytes, why));
+    let number = text.number + why.line() as u64 - 1;
+    let carets = caret_lines(text.bytes, why);
     output.reject_with(format_args!("{}:{}:{}: {}{}", text.file, number, why.column(), why, carets))
 }
 
@@ -83,7 +84,8 @@ pub(super) fn write_verdicts(verdicts: &[u32], output: &mut Output) {
     const WORDS: [&[u8; 4]; 2] = [b"no\n ", b"yes\n"];
     let start = output.pending.len();
     output.pending.resize(start + 4 * verdicts.len(), 0);
-    let (out, mut len) = (&mut output.pending[start..], 0);
+    let out = &mut output.pending[start..];
+    let mut len = 0;
     for &verdict in verdicts {
         let yes = usize::from(verdict != 0);
         out[len..len + 4].copy_from_slice(WORDS[yes]);

@@ -36,7 +36,9 @@ pub fn explain_whole<S: Copy + Into<SymbolId>>(
     input: &mut Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let (symbol, mut text, mut trail) = (symbol.into(), Vec::new(), Trail::new());
+    let symbol = symbol.into();
+    let mut text = Vec::new();
+    let mut trail = Trail::new();
     let matches = stream_with(matcher, symbol, Some(&mut text), input, |run, bytes| {
         trail.follow(run, bytes)
     })?;
@@ -127,7 +129,9 @@ fn stream_with<S>(
     input: &mut Input,
     mut feed: impl FnMut(&mut Run<'_>, &[u8]) -> Result<bool, Cause>,
 ) -> Result<bool, Failure> {
-    let (grammar, name, size) = (matcher.grammar(), input.name.clone(), input.size);
+    let grammar = matcher.grammar();
+    let name = input.name.clone();
+    let size = input.size;
     let failure = |cause| limit_in(&name, grammar.error(symbol, cause));
     let mut run = matcher.start_run(symbol);
     let mut is_alive = feed(&mut run, kept.as_ref().map_or(&[], |text| text)).map_err(failure)?;

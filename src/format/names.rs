@@ -5,7 +5,8 @@ pub const NAME_KEY: usize = 24;
 
 /// Ones and then zeros, so that a window on it masks any length.
 const KEY_MASKS: [u8; 2 * NAME_KEY] = {
-    let (mut masks, mut at) = ([0; 2 * NAME_KEY], 0);
+    let mut masks = [0; 2 * NAME_KEY];
+    let mut at = 0;
     while at < NAME_KEY {
         masks[at] = 0xff;
         at += 1;
@@ -17,8 +18,8 @@ const KEY_MASKS: [u8; 2 * NAME_KEY] = {
 /// are more than a key, or `padded` is less.
 #[inline(always)]
 pub fn name_key(padded: &[u8], len: usize) -> Option<[u64; 3]> {
-    let (bytes, mask) =
-        (padded.get(..NAME_KEY)?, &KEY_MASKS[NAME_KEY.checked_sub(len)?..][..NAME_KEY]);
+    let bytes = padded.get(..NAME_KEY)?;
+    let mask = &KEY_MASKS[NAME_KEY.checked_sub(len)?..][..NAME_KEY];
     let word = |bytes: &[u8], at: usize| {
         let mut word = [0; 8];
         word.copy_from_slice(&bytes[at..at + 8]);

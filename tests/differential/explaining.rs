@@ -69,9 +69,11 @@ fn check_explain(
     let answer = case.run("match", symbol, "--explain", &as_input(&lines));
     answer.assert_lines(&lines);
 
-    let (mut reports, mut rejections) = (answer.ran.stderr.lines(), Vec::new());
+    let mut reports = answer.ran.stderr.lines();
+    let mut rejections = Vec::new();
     for (index, (line, _)) in lines.iter().enumerate().filter(|(_, line)| line.1 == "no") {
-        let (report, stop) = (reports.next().unwrap_or_default(), viable[index][symbol]);
+        let report = reports.next().unwrap_or_default();
+        let stop = viable[index][symbol];
         let place = format!("<stdin>:{}:{}: expected ", index + 1, stop + 1);
         let context = format!("`{}` on {line:?} says {report}", answer.command);
         let message =
@@ -124,7 +126,8 @@ fn take_expected(message: &mut &str) -> Expected {
     if let Some((_, expected)) = phrases.into_iter().find(|phrase| take(phrase.0)) {
         return expected;
     }
-    let (is_more, is_rest) = (take("more of "), take("the rest of "));
+    let is_more = take("more of ");
+    let is_rest = take("the rest of ");
     if take("<") {
         let (name, rest) = message.split_once('>').unwrap();
         *message = rest;
@@ -146,7 +149,8 @@ fn take_expected(message: &mut &str) -> Expected {
 }
 
 fn take_quoted(message: &mut &str) -> String {
-    let (mut rest, mut text) = (message.chars(), String::new());
+    let mut rest = message.chars();
+    let mut text = String::new();
     let quote = rest.next().filter(|&quote| quote == '"' || quote == '\'').expect(message);
     while let Some(next) = rest.next().filter(|&next| next != quote) {
         text.push(match (next == '\\').then(|| rest.next().unwrap()) {
@@ -269,7 +273,8 @@ impl<'a> Oracle<'a> {
     /// Whether `next` may be the start or the inside of a comment, or may follow a whole text
     /// of a symbol that has no gap, to make a longer one or a keyword.
     fn goes_without_saying(&self, prefix: &[char], next: char) -> bool {
-        let (grammar, longer) = (&self.case.grammar, self.chart(prefix, &next.to_string()));
+        let grammar = &self.case.grammar;
+        let longer = self.chart(prefix, &next.to_string());
         let chart = Chart::new(grammar, &String::from_iter(prefix));
         let starts_keyword = |typed: &[char]| {
             grammar.keywords().iter().any(|keyword| {
@@ -290,7 +295,8 @@ impl<'a> Oracle<'a> {
 }
 
 fn reaches_gap(grammar: &Grammar, symbol: SymbolId) -> bool {
-    let (mut due, mut done) = (vec![symbol], BTreeSet::from([symbol]));
+    let mut due = vec![symbol];
+    let mut done = BTreeSet::from([symbol]);
     while let Some(symbol) = due.pop() {
         let items = grammar.alternatives(symbol).flat_map(|alternative| &alternative.items);
         for item in items.flat_map(Item::with_nested) {

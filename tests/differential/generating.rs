@@ -179,7 +179,8 @@ fn no_invalid_text_matches() {
     SAMPLE.check_each_symbol(|case, symbol| {
         let options = format!("--invalid -n 12 --max-len {} --seed {}", AFFORDABLE / 2, case.seed);
         let answer = case.run("generate", symbol, &options, "");
-        let (texts, complaint) = (answer.ran.lines(), &answer.ran.stderr);
+        let texts = answer.ran.lines();
+        let complaint = &answer.ran.stderr;
         let has_none = complaint.contains("has no near miss");
         let nothing_fits = complaint.contains("does not finish within")
             && case.short_texts.probabilities(symbol).is_empty();

@@ -20,7 +20,8 @@ pub fn lines(case: &Case) -> Vec<String> {
 fn make_lines(case: &Case) -> Vec<String> {
     let rng = &mut StdRng::seed_from_u64(case.seed);
     let grammar = &case.grammar;
-    let (has_comments, keywords) = (!grammar.comments.is_empty(), grammar.keywords());
+    let has_comments = !grammar.comments.is_empty();
+    let keywords = grammar.keywords();
     // There are fewer texts where each gives more lines, and longer ones where a table blew up.
     let count = if has_comments || grammar.has_reserved() { 14 } else { 25 };
     let max_len = if case.machines()[0] == "general" { 30 } else { 24 };

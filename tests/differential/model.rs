@@ -180,7 +180,8 @@ impl Grammar {
     /// Names `symbol` in `%token`, and puts all that it reaches under [`Spacing::None`].
     pub fn declare_token(&mut self, symbol: SymbolId) {
         self.symbols[symbol].is_token = true;
-        let (mut due, mut done) = (vec![symbol], BTreeSet::new());
+        let mut due = vec![symbol];
+        let mut done = BTreeSet::new();
         while let Some(symbol) = due.pop() {
             if done.insert(symbol) {
                 for rule in &mut self.symbols[symbol].rules {

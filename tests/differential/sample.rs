@@ -36,10 +36,13 @@ fn setting(variable: &str, default: u64) -> u64 {
 impl Sample {
     fn build() -> Sample {
         let first = setting("DIFFERENTIAL_SEED", 0);
-        let (mut cases, mut refused, mut files) = (Vec::new(), Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut refused = Vec::new();
+        let mut files = Vec::new();
         for seed in first..first + setting("DIFFERENTIAL_GRAMMARS", 40) {
             let grammar = random_grammar(seed);
-            let (name, text) = (format!("random-{seed}"), grammar.to_string());
+            let name = format!("random-{seed}");
+            let text = grammar.to_string();
             let file = format!("{name}.bnf");
             let compiled = Compiled::new(Path::new(&file), text.as_bytes());
             if compiled.diagnostics().next().is_some() {
@@ -117,7 +120,8 @@ impl Answer {
     /// Compares its lines with `expected`, which pairs each with what asked for it.
     #[track_caller]
     pub fn assert_lines(&self, expected: &[(impl std::fmt::Debug, impl AsRef<str>)]) {
-        let (lines, command) = (self.ran.lines(), &self.command);
+        let lines = self.ran.lines();
+        let command = &self.command;
         for (line, (request, wanted)) in lines.iter().zip(expected) {
             assert_eq!(*line, wanted.as_ref(), "`{command}` on {request:?}");
         }

@@ -58,7 +58,8 @@ fn uniform_texts_come_equally_often() {
             seen[texts.binary_search(&text.to_owned()).expect(&answer.command)] += 1.0;
         }
         // Pearson's statistic has the mean n - 1 and about twice that variance.
-        let (count, expected) = (texts.len() as f64, DRAWS / texts.len() as f64);
+        let count = texts.len() as f64;
+        let expected = DRAWS / texts.len() as f64;
         let statistic: f64 =
             seen.iter().map(|seen: &f64| (seen - expected).powi(2) / expected).sum();
         assert!(

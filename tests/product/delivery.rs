@@ -38,7 +38,8 @@ fn a_folder_gets_each_text_exactly_and_loses_nothing() {
     );
 
     fs::remove_file(folder.join("a/b/01.txt")).unwrap();
-    let (before, ran) = (files(), into("json -n 10 --seed 2"));
+    let before = files();
+    let ran = into("json -n 10 --seed 2");
     assert!(ran.status == 2 && ran.stderr.contains("02.txt exists already"), "{}", ran.stderr);
     assert_eq!(files(), before);
 }

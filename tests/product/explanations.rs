@@ -127,7 +127,8 @@ fn a_far_opener_is_not_taken_for_its_twin() {
         let why = json::Matcher::new().explain(json::Symbol::START, text).unwrap().unwrap();
         why.to_string().split_once("; ").unwrap().1.to_owned()
     };
-    let (numbers, letters) = ("1,".repeat(50_000), "a\\\"".repeat(50_000));
+    let numbers = "1,".repeat(50_000);
+    let letters = "a\\\"".repeat(50_000);
     assert_eq!(
         remark(format!("[[{numbers}1],[{numbers}1")),
         r#"the "[" at column 100006 is still open"#

@@ -34,8 +34,8 @@ pub fn exported(binaries: &Binaries, arguments: &str) -> Exported {
 fn assert_like_the_command(command: &str, grammar: &str, inputs: &[&str]) -> Exported {
     let mut export = exported(&EXTENDED, &format!("{grammar} --as {command}"));
     for input in inputs {
-        let (ours, theirs) =
-            (EXTENDED.cli(&format!("{command} {grammar}"), input), run(&mut export.program, input));
+        let ours = EXTENDED.cli(&format!("{command} {grammar}"), input);
+        let theirs = run(&mut export.program, input);
         let name = grammar.split(' ').next().unwrap();
         assert_eq!(
             (ours.status, ours.stdout, ours.stderr.replace("bnfkiln", name)),

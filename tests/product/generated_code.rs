@@ -17,10 +17,8 @@ fn a_small_grammar() {
 fn a_judge_is_a_short_file_that_names_its_tables() {
     for judge in JUDGES {
         let path = PathBuf::from(BUNDLED.cli(&format!("code {judge} --path"), "").ok().trim_end());
-        let (code, copy) = (
-            read_to_string(&path).unwrap(),
-            BUNDLED.cli(&format!("code {judge} --tables"), "").ok(),
-        );
+        let code = read_to_string(&path).unwrap();
+        let copy = BUNDLED.cli(&format!("code {judge} --tables"), "").ok();
         assert!(code.lines().count() <= 800, "{judge}");
         let included: Vec<&str> =
             code.split("include!(\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();

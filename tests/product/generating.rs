@@ -19,8 +19,8 @@ fn draw<S: Symbol>(generator: &mut Generator<S>, symbol: S) -> Vec<String> {
 /// Allows five standard deviations.
 #[track_caller]
 pub fn assert_share(texts: &[String], probability: f64, test: impl Fn(&str) -> bool) {
-    let (seen, expected) =
-        (texts.iter().filter(|text| test(text)).count() as f64, texts.len() as f64 * probability);
+    let seen = texts.iter().filter(|text| test(text)).count() as f64;
+    let expected = texts.len() as f64 * probability;
     assert!(
         (seen - expected).abs() <= 5.0 * (expected * (1.0 - probability)).sqrt(),
         "{seen} for {expected}"

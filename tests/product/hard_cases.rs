@@ -185,7 +185,8 @@ fn a_dfa_that_would_blow_up_is_given_up() {
 /// Neither a lexer nor an LR automaton can hold its last 25 letters.
 #[test]
 fn a_derivation_past_the_budgets_of_tables() {
-    let (head, tail) = ("ab".repeat(500), "ba".repeat(12));
+    let head = "ab".repeat(500);
+    let tail = "ba".repeat(12);
     assert_eq!(ok("translate top-down", &format!("{head}a{tail}")), format!("{head}[{tail}]\n"));
     assert!(ok("parse top-down --format counts", &format!("{head}a{tail}"))
         .starts_with("<s>\t1001\n<t0>\t1\n"));
@@ -304,7 +305,8 @@ fn odd_names_and_text_stay_text() {
         run(&mut crate::export::exported(&EXTENDED, "names --as expand").program, "<+>").ok(),
         "i\n"
     );
-    let (page, code) = (ok("diagram names", ""), ok("code names", ""));
+    let page = ok("diagram names", "");
+    let code = ok("code names", "");
     assert!(page.contains("&lt;/svg&gt;&lt;b&gt;&amp;amp;]]&gt;") && !page.contains("<b>"));
     assert!(
         code.contains("```")

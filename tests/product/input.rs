@@ -53,7 +53,8 @@ fn utf16_and_bare_cr_are_named() {
 /// A file is known to end there. A pipe is not, so its line is answered before the error.
 #[test]
 fn bare_crs_before_one_last_line_feed_are_named() {
-    let (input, file) = ("one\rtwo\r\n", fresh_folder("bare-cr").join("input"));
+    let input = "one\rtwo\r\n";
+    let file = fresh_folder("bare-cr").join("input");
     std::fs::write(&file, input).unwrap();
     let from_file = Command::new(BUNDLED.path("bnfkiln"))
         .args(["translate", "incitatus"])
@@ -151,7 +152,8 @@ fn run_on_endless(command: &mut Command, line: &str, closes_stderr: bool) -> std
         .spawn()
         .unwrap();
     drop(child.stderr.take_if(|_| closes_stderr));
-    let (mut stdin, block) = (child.stdin.take().unwrap(), line.repeat(1000));
+    let mut stdin = child.stdin.take().unwrap();
+    let block = line.repeat(1000);
     assert!((0..2000).any(|_| stdin.write_all(block.as_bytes()).is_err()), "{command:?} reads on");
     child.wait_with_output().unwrap()
 }

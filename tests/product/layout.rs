@@ -44,7 +44,8 @@ type Imports = BTreeMap<String, BTreeSet<String>>;
 
 /// Each file below `src`, by its module's path with slashes.
 fn modules() -> BTreeMap<String, syn::File> {
-    let (source, mut modules) = (Path::new(ROOT).join("src"), BTreeMap::new());
+    let source = Path::new(ROOT).join("src");
+    let mut modules = BTreeMap::new();
     let mut folders =
         ["format", "compiler", "runtime", "console", "cli"].map(|name| source.join(name)).to_vec();
     while let Some(folder) = folders.pop() {

@@ -67,7 +67,8 @@ fn match_lines_agrees_with_matches_on_few_lines_and_on_many() {
 fn match_lines_agrees_with_matches_on_very_long_lines() {
     // The middle lengths put the line end on either side of 64 KiB, and across it.
     for len in [5_000, 65_534, 65_535, 65_536, 3 * PAST_A_BATCH] {
-        let (good, bad) = ("1".repeat(len), "1".repeat(len - 1) + "x");
+        let good = "1".repeat(len);
+        let bad = "1".repeat(len - 1) + "x";
         for symbol in [json::Symbol::Number, json::Symbol::START] {
             assert_lines_agree(symbol, &[&good, "x", "2", &bad, "3", &good]);
         }
@@ -108,7 +109,8 @@ fn a_mismatch_has_an_offset_in_bytes_and_a_column_in_characters() {
 
 #[track_caller]
 fn assert_translates<S: Symbol>(symbol: S, text: &str, translation: &str, rejected: &str) {
-    let (mut matcher, mut out) = (Matcher::new(), b"> ".to_vec());
+    let mut matcher = Matcher::new();
+    let mut out = b"> ".to_vec();
     assert_eq!(matcher.translate(symbol, text, &mut out), Ok(true));
     assert_eq!(String::from_utf8_lossy(&out), format!("> {translation}"));
     assert_eq!(matcher.translate(symbol, rejected, &mut out), Ok(false));
@@ -150,7 +152,8 @@ fn a_matcher_remembers_nothing_of_earlier_symbols_texts_or_rejections() {
     for earlier in calls {
         for later in calls {
             for (symbol, text, translation) in [earlier, later] {
-                let (is_match, mut out) = (translation.is_some(), Vec::new());
+                let is_match = translation.is_some();
+                let mut out = Vec::new();
                 assert_eq!(matcher.matches(symbol, text), Ok(is_match), "{text}");
                 assert_eq!(matcher.explain(symbol, text), Matcher::new().explain(symbol, text));
                 assert_eq!(matcher.translate(symbol, text, &mut out), Ok(is_match), "{text}");

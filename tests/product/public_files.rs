@@ -50,7 +50,8 @@ fn corpus() {
         .collect();
     let mut files = Vec::new();
     for row in &rows {
-        let (file, first_lines) = (&row[0], &row[4]);
+        let file = &row[0];
+        let first_lines = &row[4];
         let text = fs::read_to_string(shared("corpus").join(file)).unwrap();
         let as_found = Compiled::new(Path::new(file), text.as_bytes());
         assert_eq!(as_found.code().is_some(), first_lines.is_empty(), "{file}");
@@ -100,7 +101,8 @@ fn standards() {
     }));
     assert_eq!(files.len(), wrappers.len());
     files.extend(wrappers.clone());
-    let (binaries, mut missed) = (Binaries::with("standards", &files), Vec::new());
+    let binaries = Binaries::with("standards", &files);
+    let mut missed = Vec::new();
     for (file, wrapper) in &wrappers {
         assert!(wrapper.split_inclusive(|&byte| byte == b'\n').count() <= 10, "{file}");
         let name = file.trim_end_matches(".bnf");

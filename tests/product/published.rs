@@ -101,10 +101,8 @@ fn an_included_file_keeps_its_directives_to_itself_and_is_read_once() {
 #[test]
 fn allow_holds_for_its_file_and_those_that_it_includes() {
     let warnings = |label, main: &str, inner: &str| {
-        let (main, inner) = (
-            format!("{main}\n<s> ::= <t> | λ\n%include \"t.bnf\""),
-            format!("{inner}\n<t> ::= a | λ"),
-        );
+        let main = format!("{main}\n<s> ::= <t> | λ\n%include \"t.bnf\"");
+        let inner = format!("{inner}\n<t> ::= a | λ");
         compiled(label, &[("main.bnf", main.as_bytes()), ("t.bnf", inner.as_bytes())])
             .0
             .diagnostics()

@@ -18,7 +18,8 @@ fn a_long_text_is_wide_and_varied() {
         let count = tree.root().descendants().filter(|node| node.symbol() == symbol).count();
         assert!(count > 500, "{count} of {symbol:?}");
     }
-    let (mut level, mut depth) = (vec![tree.root()], 0);
+    let mut level = vec![tree.root()];
+    let mut depth = 0;
     while !level.is_empty() {
         level = level.iter().flat_map(|node| node.children()).collect();
         depth += 1;

@@ -105,7 +105,8 @@ fn the_bundled_language_generates_varied_programs_that_match() {
 #[test]
 fn diagrams_and_comments_show_the_rules_as_written() {
     let compiled = Compiled::new(Path::new("turtle.bnf"), read("grammars/turtle.bnf").as_bytes());
-    let (page, code) = (compiled.diagram().unwrap(), all_code(&compiled));
+    let page = compiled.diagram().unwrap();
+    let code = all_code(&compiled);
     for note in ["%reserve: ", "%token: ", "%skip: ", "%ignore-case keywords: "] {
         assert!(page.contains(note) && code.contains(note), "{note}");
     }

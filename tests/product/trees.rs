@@ -235,7 +235,8 @@ fn a_deep_tree_is_printed_in_linear_space() {
 #[test]
 fn the_library_gives_typed_nodes() {
     use turtle::Symbol;
-    let (mut matcher, text) = (turtle::Matcher::new(), "turn /* by */ 9 * a; -- done");
+    let mut matcher = turtle::Matcher::new();
+    let text = "turn /* by */ 9 * a; -- done";
     let tree = matcher.parse(Symbol::START, text).unwrap().unwrap();
     let root = tree.root();
     assert_eq!((root.symbol(), root.span(), root.children().count()), (Symbol::Program, 0..20, 1));

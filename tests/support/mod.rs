@@ -37,7 +37,8 @@ impl Ran {
 pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.spawn().expect("the program starts");
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.as_ref();
     let output = std::thread::scope(|scope| {
         // A program may rightly stop before it has read everything.
         scope.spawn(move || stdin.write_all(input));

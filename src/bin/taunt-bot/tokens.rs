@@ -10,8 +10,10 @@ pub fn has_tokens(line: &[u8]) -> bool {
 ///
 /// It works on a bit for each byte, as a branch for each byte is often mispredicted.
 pub fn echo_tokens(line: &[u8], out: &mut Vec<u8>) -> u64 {
-    let (start, mut words) = (out.len(), 0);
-    let (mut ended_in_token, mut ended_in_word) = (false, false);
+    let start = out.len();
+    let mut words = 0;
+    let mut ended_in_token = false;
+    let mut ended_in_word = false;
     for chunk in line.chunks(CHUNK) {
         let mut bytes = [b' '; 2 * CHUNK];
         bytes[..chunk.len()].copy_from_slice(chunk);

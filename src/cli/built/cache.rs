@@ -95,10 +95,8 @@ impl Cache {
         }
         self.trim(LARGEST).map_err(failure)?;
         // The `rustc` of a process that was killed may still be writing to that one's folder.
-        let (entry, unfinished) = (
-            self.folder.join(key),
-            self.folder.join(format!("{UNFINISHED}-{}", std::process::id())),
-        );
+        let entry = self.folder.join(key);
+        let unfinished = self.folder.join(format!("{UNFINISHED}-{}", std::process::id()));
         fs::create_dir(&unfinished).map_err(failure)?;
         fill(&unfinished)?;
         checksum(&unfinished)

@@ -44,11 +44,10 @@ pub struct Code<'a> {
 
 impl GrammarFile {
     pub fn open(path: &Path) -> Result<GrammarFile, Failure> {
-        let (bytes, name) = (
-            read_grammar(path)?,
-            path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-        );
-        let (fingerprint, cache) = (fingerprint(path, &bytes), Cache::open()?);
+        let bytes = read_grammar(path)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let fingerprint = fingerprint(path, &bytes);
+        let cache = Cache::open()?;
         Ok(GrammarFile {
             path: path.to_owned(),
             name,

@@ -53,7 +53,8 @@ impl Rustc {
         &self,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<String, Failure> {
-        let (mut command, name) = (Command::new(&self.program), self.program.to_string_lossy());
+        let mut command = Command::new(&self.program);
+        let name = self.program.to_string_lossy();
         command
             .args(arguments.into_iter().map(Into::into))
             .current_dir(&self.folder)

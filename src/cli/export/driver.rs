@@ -14,8 +14,8 @@ pub struct Driver {
 
 impl Driver {
     pub fn of(grammar: &Grammar, options: &Export) -> Result<Driver, Failure> {
-        let (name, traits) =
-            (grammar.name(), grammar.traits(Start { symbol: options.start.symbol.clone() })?);
+        let name = grammar.name();
+        let traits = grammar.traits(Start { symbol: options.start.symbol.clone() })?;
         let (about, function) = match (options.job, options.whole) {
             (Some(Job::Match), false) => ("Prints yes or no for each line.", "match_each_line"),
             (Some(Job::Match), true) => ("Prints yes or no for the input.", "match_whole"),

@@ -43,7 +43,8 @@ impl<'a> Edits<'a> {
     pub fn apply(mut self) -> String {
         self.changes.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
         self.changes.dedup();
-        let (mut edited, mut done) = (String::new(), 0);
+        let mut edited = String::new();
+        let mut done = 0;
         for (range, text) in &self.changes {
             if range.start >= done {
                 edited.extend([&self.source[done..range.start], text]);

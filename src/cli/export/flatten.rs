@@ -26,8 +26,8 @@ impl Visit<'_> for Flattener<'_, '_> {
             Item::Mod(syn::ItemMod { content: Some((braces, _)), ident, .. })
                 if ident != "tests" =>
             {
-                let (opening, closing) =
-                    (braces.span.open().byte_range(), braces.span.close().byte_range());
+                let opening = braces.span.open().byte_range();
+                let closing = braces.span.close().byte_range();
                 self.edits.replace(range_of(item).start..opening.end, "");
                 self.edits.remove(closing);
             }

@@ -80,7 +80,8 @@ impl Cutter<'_> {
         kept_by: Vec<Vec<Use>>,
         visit_inside: impl FnOnce(&mut Self),
     ) -> &mut Piece {
-        let (index, parent) = (self.pieces.len(), self.current);
+        let index = self.pieces.len();
+        let parent = self.current;
         self.pieces.push(Piece { range, parent, kept_by, uses: HashSet::new(), end_of_arms: None });
         self.current = Some(index);
         visit_inside(self);
@@ -168,7 +169,8 @@ impl Cutter<'_> {
     fn variants(&mut self, choice: &syn::ItemEnum) {
         let is_plain = choice.variants.iter().all(|variant| variant.fields.is_empty());
         for pair in choice.variants.pairs() {
-            let (of, name) = (choice.ident.to_string(), pair.value().ident.to_string());
+            let of = choice.ident.to_string();
+            let name = pair.value().ident.to_string();
             let mut kept_by =
                 vec![vec![Use::Value(of.clone(), name.clone())], vec![Use::Pattern(of, name)]];
             if is_plain
@@ -187,7 +189,8 @@ impl Cutter<'_> {
     /// The last two names of `path`, if the first of them is one of our types.
     fn qualified(&self, path: &syn::Path) -> Option<(String, String)> {
         let mut names = path.segments.iter().rev().map(|segment| segment.ident.to_string());
-        let (name, of) = (names.next()?, names.next()?);
+        let name = names.next()?;
+        let of = names.next()?;
         let of = if of == "Self" { self.self_type.clone() } else { of };
         self.defined.contains(&of).then_some((of, name))
     }

@@ -51,9 +51,10 @@ impl Wire for Term {
     }
 
     fn take(words: Words<'_>) -> Option<Self> {
-        let (kind, numbers) = (String::take(words)?, Vec::<usize>::take(words)?);
-        let (pairs, letter) =
-            (numbers.as_chunks().0.iter(), |number: usize| char::from_u32(number as u32));
+        let kind = String::take(words)?;
+        let numbers = Vec::<usize>::take(words)?;
+        let pairs = numbers.as_chunks().0.iter();
+        let letter = |number: usize| char::from_u32(number as u32);
         match kind.as_str() {
             "text" => numbers.iter().copied().map(letter).collect::<Option<_>>().map(Term::Text),
             "letters" => pairs

@@ -110,7 +110,8 @@ impl<'a> Bounds<'a> {
     }
 
     fn look_ahead(&mut self) {
-        let (rules, nodes) = (self.rules, self.least.len());
+        let rules = self.rules;
+        let nodes = self.least.len();
         let sets = Vec::from_iter(rules.sets.iter().map(|set| {
             let ascii = ('\0'..='\x7f').filter(|&character| characters::contains(set, character));
             let is_wide = set.iter().any(|range| !range.end().is_ascii());
@@ -125,7 +126,8 @@ impl<'a> Bounds<'a> {
         let is_empty = |sign: Sign| sign != Sign::End && self.len_of(sign) == 0;
         let unite = |all: &mut u128, more: &u128| *all |= more;
 
-        let (mut firsts, mut edges) = (vec![0; nodes], Vec::new());
+        let mut firsts = vec![0; nodes];
+        let mut edges = Vec::new();
         for production in &rules.productions {
             let empty = production.signs.iter().take_while(|&&sign| is_empty(sign)).count();
             for sign in production.signs.iter().take(empty + 1) {
@@ -149,7 +151,8 @@ impl<'a> Bounds<'a> {
             }
             places
         }));
-        let (mut follow, mut edges) = (vec![0; nodes], Vec::new());
+        let mut follow = vec![0; nodes];
+        let mut edges = Vec::new();
         for (node, uses) in rules.uses.iter().enumerate() {
             for &place in uses {
                 let (_, first, ends) = own[place.production as usize][place.dot as usize + 1];
@@ -170,7 +173,8 @@ impl<'a> Bounds<'a> {
     }
 
     fn find_circles(&mut self) {
-        let (rules, nodes) = (self.rules, self.least.len());
+        let rules = self.rules;
+        let nodes = self.least.len();
         let is_alone = |place: &&Place| {
             self.rest(Place { dot: 0, ..**place }) == self.len_of(rules.after(**place)[0])
         };
@@ -181,8 +185,8 @@ impl<'a> Bounds<'a> {
             nodes,
             steps.clone().map(|(place, callee)| (rules.production(place).node.0, callee)),
         );
-        let (circle, mut circular) =
-            (graph.component_numbers(), vec![false; rules.productions.len()]);
+        let circle = graph.component_numbers();
+        let mut circular = vec![false; rules.productions.len()];
         for (place, callee) in steps {
             circular[place.production as usize] |=
                 circle[rules.production(place).node.0] == circle[callee];
@@ -201,7 +205,8 @@ fn callee(sign: &Sign) -> Option<Node> {
 
 /// The distance to each node that `edges` lead to from `source`, by Dijkstra's algorithm.
 fn nearest(source: Node, edges: impl Fn(Node) -> Vec<(Node, u32)>) -> IndexMap<Node, u32> {
-    let (mut distances, mut due) = (IndexMap::new(), BinaryHeap::from([Reverse((0u32, source.0))]));
+    let mut distances = IndexMap::new();
+    let mut due = BinaryHeap::from([Reverse((0u32, source.0))]);
     while let Some(Reverse((distance, node))) = due.pop() {
         if distance != ENDLESS && !distances.contains_key(&Node(node)) {
             distances.insert(Node(node), distance);

@@ -21,9 +21,10 @@ pub fn partings(rules: &Rules, bounds: &Bounds<'_>) -> Option<Set<[Place; 2]>> {
             .iter()
             .map(|set| samples(set).into_iter().any(|one| kind_of(one) == Neighbour::Blank)),
     );
-    let (mut kernels, mut pairs) =
-        (Set::from_iter([rules.starts[Node::TOP.0].clone()]), Set::default());
-    let (mut done, mut steps) = (0, 0);
+    let mut kernels = Set::from_iter([rules.starts[Node::TOP.0].clone()]);
+    let mut pairs = Set::default();
+    let mut done = 0;
+    let mut steps = 0;
     while let Some(kernel) = kernels.get_index(done) {
         done += 1;
         let moves = moves(rules, bounds, kernel);
@@ -72,7 +73,8 @@ fn moves(
     bounds: &Bounds<'_>,
     kernel: &[Place],
 ) -> IndexMap<Option<Sign>, Vec<Place>, FxBuildHasher> {
-    let (mut moves, mut due) = (IndexMap::<_, Vec<Place>, _>::default(), kernel.to_vec());
+    let mut moves = IndexMap::<_, Vec<Place>, _>::default();
+    let mut due = kernel.to_vec();
     while let Some(place) = due.pop() {
         let sign = rules.after(place).first().copied();
         if let (Some(Sign::Call(node)), false) = (sign, moves.contains_key(&sign)) {

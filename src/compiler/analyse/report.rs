@@ -93,12 +93,15 @@ struct Outline<'a> {
 impl Outline<'_> {
     /// What the other derivation has too is shown without its inside.
     fn of(&self, side: usize) -> String {
-        let (parts, roots) = (&self.witness.parts, self.witness.roots);
-        let (mut shared, mut due) = (HashSet::new(), vec![roots[1 - side]]);
+        let parts = &self.witness.parts;
+        let roots = self.witness.roots;
+        let mut shared = HashSet::new();
+        let mut due = vec![roots[1 - side]];
         while let Some(part) = due.pop() {
             due.extend(parts[part].children.iter().filter(|&&child| shared.insert(child)));
         }
-        let (mut lines, mut due) = (Vec::new(), vec![(roots[side], 0, None)]);
+        let mut lines = Vec::new();
+        let mut due = vec![(roots[side], 0, None)];
         while let Some((index, depth, parent)) = due.pop().filter(|_| lines.len() < MOST_LINES) {
             let rule = parts[index].node.and_then(|node| self.rules.rules[node.0]);
             let repeat = rule.and_then(|rule| self.repeat_of(rule));
@@ -131,7 +134,8 @@ impl Outline<'_> {
 
     /// The node with its text, and where its alternative is written.
     fn line(&self, rule: RuleId, index: usize, depth: usize) -> (String, String) {
-        let (part, alternatives) = (&self.witness.parts[index], &self.grammar[rule].alternatives);
+        let part = &self.witness.parts[index];
+        let alternatives = &self.grammar[rule].alternatives;
         let text = shorten(part.span.clone().map_or("", |span| &self.witness.text[span]));
         let owner = format!("<{}>", self.grammar.name(rule));
         let part_name =

@@ -123,7 +123,8 @@ impl<'a> Shortest<'a> {
     }
 
     fn improve(&mut self, index: usize) -> bool {
-        let (production, mut is_better) = (&self.rules.productions[index], false);
+        let production = &self.rules.productions[index];
+        let mut is_better = false;
         for from in Seam::ALL {
             for (to, way) in self.ways(&production.signs, from).into_iter().enumerate() {
                 let known = &mut self.best[production.node.0][from as usize][to];
@@ -186,7 +187,8 @@ impl<'a> Shortest<'a> {
             layers.push(layer);
         }
         Seam::ALL.map(|mut seam| {
-            let (len, mut seams) = (layers[signs.len()][seam as usize]?.0, vec![seam; signs.len()]);
+            let len = layers[signs.len()][seam as usize]?.0;
+            let mut seams = vec![seam; signs.len()];
             for index in (0..signs.len()).rev() {
                 seams[index] = seam;
                 seam = layers[index + 1][seam as usize]?.1;
@@ -208,7 +210,8 @@ impl<'a> Shortest<'a> {
     }
 
     fn text(&self, stretch: (Sign, Seam, Seam)) -> String {
-        let (mut text, mut due) = (String::new(), vec![stretch]);
+        let mut text = String::new();
+        let mut due = vec![stretch];
         while let Some((sign, from, to)) = due.pop() {
             match sign {
                 Sign::Call(node) => {

@@ -130,7 +130,8 @@ impl<'a> Search<'a> {
     }
 
     fn reach(&mut self, state: State, more: u32, event: Event) {
-        let (len, (to_come, size)) = (self.len.saturating_add(more), self.estimate(&state));
+        let len = self.len.saturating_add(more);
+        let (to_come, size) = self.estimate(&state);
         let least = len.saturating_add(to_come);
         if least <= self.longest && self.states.get(&state).is_none_or(|known| len < known.len) {
             let index = self.states.insert_full(state, Trail { len, from: self.from, event }).0;
@@ -161,7 +162,8 @@ impl<'a> Search<'a> {
     fn part(&mut self, mut places: [Place; 2], seam: Seam) {
         // One stack leads to both, so the signs before the shorter are the end of the other's.
         places.sort_by_key(|place| Reverse(place.dot));
-        let (signs, shared) = (self.rules.before(places[0]), places[1].dot as usize);
+        let signs = self.rules.before(places[0]);
+        let shared = places[1].dot as usize;
         let phase = if places[0] == places[1] { Phase::Parting } else { Phase::Reading };
         let debt = signs.iter().rev().skip(shared).copied().collect();
         self.pay(

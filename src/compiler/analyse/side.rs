@@ -71,7 +71,8 @@ impl Side {
 
     /// The least that it has yet to read, and the least that lies around all that.
     pub fn least(&self, rules: &Rules, bounds: &Bounds<'_>) -> (u32, u32) {
-        let (mut above, mut len) = (self.made, 0u32);
+        let mut above = self.made;
+        let mut len = 0u32;
         for &frame in self.frames.iter().rev() {
             len = len.saturating_add(match (above, rules.after(frame).first()) {
                 (Some(node), Some(&Sign::Call(goal))) => bounds

@@ -63,8 +63,8 @@ impl Witness {
                     let spans =
                         children.iter().filter_map(|&child| witness.parts[child].span.clone());
                     let span = spans.reduce(|first, last| first.start..last.end);
-                    let (node, production) =
-                        (Some(rules.production(place).node), Some(place.production as usize));
+                    let node = Some(rules.production(place).node);
+                    let production = Some(place.production as usize);
                     stacks[side].push(
                         witness.parts.insert_full(Part { node, production, span, children }).0,
                     );

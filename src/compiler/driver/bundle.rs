@@ -87,14 +87,12 @@ fn compile_all(files: BTreeMap<String, PathBuf>, out_dir: &Path) -> io::Result<V
 /// An edit of one grammar does not cost the time of them all. Their includes lie in the folders
 /// that Cargo watches.
 fn compile_if_changed(name: String, path: &Path, out_dir: &Path) -> io::Result<Listed> {
-    let (bytes, source) = (
-        fs::read(path).map_err(at(path))?,
-        std::path::absolute(path)?.to_string_lossy().into_owned(),
-    );
+    let bytes = fs::read(path).map_err(at(path))?;
+    let source = std::path::absolute(path)?.to_string_lossy().into_owned();
     let compiler = env::current_exe().and_then(fs::metadata)?.modified()?;
     let stamp_for = |fingerprint: u64| format!("{source:?} {fingerprint} {compiler:?}");
-    let (stamp, mut fingerprint) =
-        (out_dir.join(format!("{name}.stamp")), fingerprint(path, &bytes));
+    let stamp = out_dir.join(format!("{name}.stamp"));
+    let mut fingerprint = fingerprint(path, &bytes);
     if fs::read_to_string(&stamp).ok() != Some(stamp_for(fingerprint)) {
         write_if_changed(&stamp, "")?;
         let compiled = Compiled::new(path, &bytes);
@@ -122,7 +120,8 @@ fn remove_all_but(folder: &Path, grammars: &[Listed]) -> io::Result<()> {
 
 /// The source files at or below `paths`, and a hash of them that tells one release from another.
 fn sources_in(paths: &[&str]) -> io::Result<(Vec<String>, u64)> {
-    let (mut files, mut hasher) = (Vec::new(), DefaultHasher::new());
+    let mut files = Vec::new();
+    let mut hasher = DefaultHasher::new();
     env!("CARGO_PKG_VERSION").hash(&mut hasher);
     for path in paths {
         println!("cargo::rerun-if-changed={path}");

@@ -25,7 +25,8 @@ pub fn one_line(text: &str) -> String {
 
 /// A symbol's `file:line` in each file that has it, and its rules as they were written.
 pub fn definition(program: &Program, symbol: RuleId) -> (String, String) {
-    let (source, symbol) = (&program.source, &program.grammar.symbols[symbol.0]);
+    let source = &program.source;
+    let symbol = &program.grammar.symbols[symbol.0];
     let mut characters = symbol
         .definitions
         .iter()

@@ -96,7 +96,8 @@ impl Data {
         let mut bytes: Vec<u8> =
             numbers.iter().flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();
         bytes.resize(bytes.len() + 4 - width, 0);
-        let (width, string) = (number(width), self.bytes(&bytes));
+        let width = number(width);
+        let string = self.bytes(&bytes);
         Some(quote!(Numbers::Packed(#width, #string)))
     }
 
@@ -111,7 +112,8 @@ impl Data {
             Some(saturated(*end))
         });
         let offsets = self.numbers(std::iter::once(0).chain(ends));
-        let (padding, mut lines) = (" ".repeat(block), vec![String::new()]);
+        let padding = " ".repeat(block);
+        let mut lines = vec![String::new()];
         for word in words.iter().map(AsRef::as_ref).chain([padding.as_str()]) {
             match lines.last_mut() {
                 Some(line) if line.is_empty() || line.len() + word.len() <= LINE => {

@@ -238,7 +238,8 @@ impl<'a> Drawing<'a> {
             item.callee().is_some_and(|rest| grammar[rest].point == grammar[first].point)
         };
         let item = turn(first)?.first().copied().filter(|item| !is_own_rest(item))?;
-        let (mut rule, mut count) = (first, 1);
+        let mut rule = first;
+        let mut count = 1;
         while let Some(rest) = turn(rule)?.get(1).and_then(|rest| rest.callee()) {
             if rest == rule {
                 return Some((item, None));

@@ -71,7 +71,8 @@ pub struct Functions<'a> {
 
 impl<'a> Functions<'a> {
     pub fn new(emitter: &'a Emitter<'a>) -> Self {
-        let (deep, is_large) = (deep_rules(emitter.program), is_large(&emitter.program.grammar));
+        let deep = deep_rules(emitter.program);
+        let is_large = is_large(&emitter.program.grammar);
         let Program { grammar, facts, .. } = emitter.program;
         let mut tabled: Vec<RuleId> =
             grammar.rule_ids().filter(|&rule| deep[rule] && facts.used[rule]).collect();
@@ -86,7 +87,8 @@ impl<'a> Functions<'a> {
         let Functions { emitter, tabled, long_lists, .. } = self;
         let table = (!tabled.is_empty()).then(|| {
             let names = tabled.iter().map(|&rule| format!("{},", emitter.names.function(rule)));
-            let (names, count) = (emitter.data.lines(names), number(tabled.len()));
+            let names = emitter.data.lines(names);
+            let count = number(tabled.len());
             quote!(static DEEP_RULES: [Step; #count] = [#names];)
         });
         quote!(#long_lists #table)
@@ -104,7 +106,8 @@ impl<'a> Functions<'a> {
     }
 
     pub fn function(&mut self, id: RuleId) -> TokenStream {
-        let (program, names) = (self.emitter.program, &self.emitter.names);
+        let program = self.emitter.program;
+        let names = &self.emitter.names;
         let rule = &program.grammar[id];
         let index = number(id.0);
         let enter = (rule.kind == RuleKind::Symbol).then(|| quote!(w.enter(#index);));
@@ -132,9 +135,11 @@ impl<'a> Functions<'a> {
 
     /// The body of a rule with several alternatives, and the items that it needs.
     fn choosing(&mut self, id: RuleId) -> (TokenStream, TokenStream) {
-        let (emitter, names) = (self.emitter, &self.emitter.names);
+        let emitter = self.emitter;
+        let names = &self.emitter.names;
         let alternatives = &emitter.program.grammar[id].alternatives;
-        let (choice, mut support) = (names.table("CHOICE", id), TokenStream::new());
+        let choice = names.table("CHOICE", id);
+        let mut support = TokenStream::new();
         let texts: Vec<Option<String>> =
             alternatives.iter().map(|alternative| fixed_text(&alternative.items)).collect();
         let fixed = texts.iter().flatten().count();
@@ -168,7 +173,8 @@ impl<'a> Functions<'a> {
     fn statements(&self, rule: RuleId, alternative: &Alternative) -> TokenStream {
         let deep_callee = |item: &Item| item.callee().filter(|&callee| self.deep[callee]);
         let most = if self.deep[rule] { MOST_STATEMENTS } else { SHALLOW_STEPS };
-        let (mut now, mut later) = (TokenStream::new(), Vec::new());
+        let mut now = TokenStream::new();
+        let mut later = Vec::new();
         let runs = alternative.items.chunk_by(|a, b| deep_callee(a).or(deep_callee(b)).is_none());
         for (index, items) in runs.flat_map(|run| run.chunks(most)).enumerate() {
             if let Some(callee) = deep_callee(&items[0]) {
@@ -194,7 +200,8 @@ impl<'a> Functions<'a> {
                     while let Some([Item::Gap(_), Item::Text(_)]) = items.get(taken..taken + 2) {
                         taken += 2;
                     }
-                    let (method, text) = (self.method("text"), fixed_text(&items[..taken]));
+                    let method = self.method("text");
+                    let text = fixed_text(&items[..taken]);
                     quote!(w.#method(#text);)
                 }
                 Item::Gap(_) => quote!(w.gap();),
@@ -223,7 +230,8 @@ fn dispatch(arms: &[Arm], otherwise: Option<&TokenStream>) -> TokenStream {
         let groups: Vec<&[Arm]> =
             arms.chunks(MOST_ARMS.max(arms.len().div_ceil(MOST_ARMS))).collect();
         let parts = groups.iter().enumerate().map(|(index, group)| {
-            let (last, inner) = (number(group[group.len() - 1].0), dispatch(group, otherwise));
+            let last = number(group[group.len() - 1].0);
+            let inner = dispatch(group, otherwise);
             let pattern = if index + 1 == groups.len() {
                 quote!(_)
             } else {

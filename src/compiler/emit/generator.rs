@@ -14,7 +14,8 @@ const MOST_ON_A_LINE: usize = 16;
 
 impl Emitter<'_> {
     fn choice(&self, id: RuleId) -> TokenStream {
-        let (grammar, facts) = (&self.program.grammar, &self.program.facts);
+        let grammar = &self.program.grammar;
+        let facts = &self.program.facts;
         let alternatives = &grammar[id].alternatives;
         let (least, shortest) =
             facts.shortest[id].map_or((0, 0), |way| (way.bytes, way.alternative));
@@ -35,15 +36,17 @@ impl Emitter<'_> {
             *total += alternative.weight;
             Some(*total)
         });
-        let (name, rule, point, count) =
-            (self.names.table("CHOICE", id), id.0, grammar[id].point.0, alternatives.len());
+        let name = self.names.table("CHOICE", id);
+        let rule = id.0;
+        let point = grammar[id].point.0;
+        let count = alternatives.len();
         if !is_weighted && count <= MOST_ON_A_LINE {
             let choice =
                 self.data.inline(format!("Choice::even({rule}, {point}, {shortest}, &{extra:?})"));
             return quote!(static #name: Choice = #choice;);
         }
-        let (extra, weights) =
-            (self.data.numbers(extra), optional(is_weighted.then(|| self.data.numbers(totals))));
+        let extra = self.data.numbers(extra);
+        let weights = optional(is_weighted.then(|| self.data.numbers(totals)));
         let [rule, point, count, shortest] = [rule, point, count, shortest].map(number);
         quote! {
             static #name: Choice = Choice {
@@ -66,7 +69,9 @@ impl Emitter<'_> {
             before += high as u32 - low as u32 + 1;
             quote!((#low, #count))
         });
-        let (name, point, size) = (class_name(id), number(class.point.0), number(class.size()));
+        let name = class_name(id);
+        let point = number(class.point.0);
+        let size = number(class.size());
         let reserve = number(self.program.facts.reserve(grammar, &Item::Class(id)));
         quote! {
             #about
@@ -84,8 +89,8 @@ impl Emitter<'_> {
         };
         let roots = self.data.lines(grammar.symbol_ids().map(|symbol| {
             let reserve = saturated(program.facts.reserve(grammar, &Item::Call(symbol)));
-            let (write, explosive) =
-                (self.names.function(symbol), program.growth.explosive[symbol]);
+            let write = self.names.function(symbol);
+            let explosive = program.growth.explosive[symbol];
             format!("Root {{ write: {write}, reserve: {reserve}, explosive: {explosive} }},")
         }));
         let capitals =
@@ -99,12 +104,14 @@ impl Emitter<'_> {
         let most_tallies = number(program.tallies.0.len().max(cycle_texts));
         let about_choices = comment("Each choice: its rule, where it keeps its turn, its shortest alternative, and how many\nbytes more each alternative needs.");
         let choices = self.choosing_rules().enumerate().map(|(index, rule)| {
-            let (about, choice) = ((index == 0).then_some(&about_choices), self.choice(rule));
+            let about = (index == 0).then_some(&about_choices);
+            let choice = self.choice(rule);
             quote!(#about #choice)
         });
         let classes =
             program.facts.used_classes(grammar).into_iter().map(|class| self.class(class));
-        let (inventory, precomputed) = (self.inventory(), self.precomputed());
+        let inventory = self.inventory();
+        let precomputed = self.precomputed();
         quote! {
             static GENERATING: GeneratorTables = GeneratorTables {
                 policy: #policy,
@@ -135,7 +142,8 @@ impl Emitter<'_> {
     fn range(&self, rule: RuleId, Integers { low, high }: Integers) -> TokenStream {
         let width = |value: i128| value.to_string().len();
         let [to_low, to_high] = [low, high].map(|end| width(end) - width(0.clamp(low, high)));
-        let (name, point) = (self.names.table("RANGE", rule), self.program.grammar[rule].point.0);
+        let name = self.names.table("RANGE", rule);
+        let point = self.program.grammar[rule].point.0;
         let ends = format!("Choice::even({}, {point}, 2, &[{to_low}, {to_high}, 0])", rule.0);
         let range =
             self.data.inline(format!("IntegerRange {{ low: {low}, high: {high}, ends: {ends} }}"));
@@ -143,7 +151,8 @@ impl Emitter<'_> {
     }
 
     fn inventory(&self) -> TokenStream {
-        let (grammar, used) = (&self.program.grammar, &self.program.facts.used);
+        let grammar = &self.program.grammar;
+        let used = &self.program.facts.used;
         let list = |kind: &str, rules: Vec<RuleId>| {
             self.data
                 .lines(rules.into_iter().map(|rule| format!("&{},", self.names.table(kind, rule))))
@@ -151,11 +160,12 @@ impl Emitter<'_> {
         let (rules, ranges): (Vec<_>, Vec<_>) = (grammar.rule_ids())
             .filter_map(|rule| Some((rule, self.range(rule, grammar.integers(rule)?))))
             .unzip();
-        let (choices, listed) =
-            (list("CHOICE", self.choosing_rules().collect()), list("RANGE", rules));
+        let choices = list("CHOICE", self.choosing_rules().collect());
+        let listed = list("RANGE", rules);
         let repeats = grammar.repeats.iter().filter(|repeat| used[repeat.first]);
         let repeats = self.data.lines(repeats.map(|&Repeat { first, last }| {
-            let (last, about) = (last.map(|last| last.0), describe(grammar, first));
+            let last = last.map(|last| last.0);
+            let about = describe(grammar, first);
             format!("Turns {{ first: {}, last: {last:?} }}, // {about}", first.0)
         }));
         quote! {

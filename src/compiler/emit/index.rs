@@ -18,7 +18,8 @@ pub struct Listed {
 /// The body of `bnfkiln::grammars`, and the catalogue of the `bnfkiln` command.
 pub fn index(grammars: &[Listed]) -> (String, String) {
     let mut namespace = Namespace::default();
-    let (mut modules, mut entries) = (Vec::new(), Vec::new());
+    let mut modules = Vec::new();
+    let mut entries = Vec::new();
     for Listed { name, source, fingerprint } in grammars {
         let mut wanted = snake_case(name, "grammar");
         if wanted == "gen" || syn::parse_str::<syn::Ident>(&wanted).is_err() {

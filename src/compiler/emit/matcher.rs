@@ -17,7 +17,8 @@ const ACTIONS_PER_ROW: usize = 8;
 
 impl Emitter<'_> {
     pub(super) fn machines(&self) -> TokenStream {
-        let (grammar, matchers) = (&self.program.grammar, &self.program.matchers);
+        let grammar = &self.program.grammar;
+        let matchers = &self.program.matchers;
         let machines = self.data.lines(grammar.symbol_ids().map(|symbol| {
             let machine = match (&matchers.machines[symbol.0], &matchers.pushdown) {
                 (Machine::Dfa(_), _) => format!("Dfa(&{})", self.names.table("DFA", symbol)),
@@ -31,7 +32,8 @@ impl Emitter<'_> {
             };
             format!("Machine::{machine}, // {}", describe(grammar, symbol))
         }));
-        let (about, count) = (comment("What matches each symbol."), number(grammar.symbols.len()));
+        let about = comment("What matches each symbol.");
+        let count = number(grammar.symbols.len());
         quote! {
             #about
             static MACHINES: [Machine; #count] = [#machines];
@@ -39,11 +41,12 @@ impl Emitter<'_> {
     }
 
     pub(super) fn matcher_tables(&self) -> TokenStream {
-        let (grammar, matchers) = (&self.program.grammar, &self.program.matchers);
+        let grammar = &self.program.grammar;
+        let matchers = &self.program.matchers;
         let dfas = grammar.symbol_ids().zip(&matchers.machines).filter_map(|(symbol, machine)| {
             let Machine::Dfa(dfa) = machine else { return None };
-            let (about, name) =
-                (comment(&describe(grammar, symbol)), self.names.table("DFA", symbol));
+            let about = comment(&describe(grammar, symbol));
+            let name = self.names.table("DFA", symbol);
             let (dfa, cells) = self.dfa(&name, &dfa.table, |_| "yes".to_owned());
             Some(quote!(#about static #name: Dfa = #dfa; #cells))
         });
@@ -55,10 +58,8 @@ impl Emitter<'_> {
                 .iter()
                 .map(|machine| format!("{},", Literal::string(&reason(self.program, machine)))),
         );
-        let (about, count) = (
-            comment("Why each symbol is not on a plain table, if it is not."),
-            number(grammar.symbols.len()),
-        );
+        let about = comment("Why each symbol is not on a plain table, if it is not.");
+        let count = number(grammar.symbols.len());
         quote!(#(#dfas)* #pushdown #names #about static REASONS: [&str; #count] = [#reasons];)
     }
 
@@ -111,9 +112,11 @@ impl Emitter<'_> {
     }
 
     fn symbol_names(&self) -> TokenStream {
-        let (symbols, table) = (&self.program.grammar.symbols, &self.program.name_table);
+        let symbols = &self.program.grammar.symbols;
+        let table = &self.program.name_table;
         let names: Vec<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
-        let (texts, slots) = (self.data.words(&names, NAME_KEY), self.data.array(&table.slots));
+        let texts = self.data.words(&names, NAME_KEY);
+        let slots = self.data.array(&table.slots);
         let multiplier = Literal::u64_unsuffixed(table.multiplier);
         let about = comment("The symbols' names, and the symbol in each slot of their hash table.");
         quote! {

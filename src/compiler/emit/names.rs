@@ -62,7 +62,8 @@ pub struct Names {
 
 impl Names {
     pub fn of(grammar: &Grammar) -> Names {
-        let (mut variants, mut stems) = (Namespace::default(), Namespace::default());
+        let mut variants = Namespace::default();
+        let mut stems = Namespace::default();
         for reserved in ["Self", "START", "ALL"] {
             variants.claim(reserved, "");
         }

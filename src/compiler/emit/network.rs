@@ -45,7 +45,9 @@ impl Emitter<'_> {
                 self.dfa(&ident(&format!("SKIP_{index}")), table, |_| "skipped".to_owned())
             })
             .unzip();
-        let (about, count, roles) = (comment(ABOUT_PAIRS), number(comments.len()), self.roles());
+        let about = comment(ABOUT_PAIRS);
+        let count = number(comments.len());
+        let roles = self.roles();
         quote! {
             static COMMENTS: [Dfa; #count] = [#(#comments),*];
             #(#cells)*
@@ -58,7 +60,8 @@ impl Emitter<'_> {
     }
 
     fn roles(&self) -> TokenStream {
-        let (grammar, facts) = (&self.program.grammar, &self.program.facts);
+        let grammar = &self.program.grammar;
+        let facts = &self.program.facts;
         let roles = roles(grammar, facts);
         self.data.numbers(grammar.rule_ids().map(|rule| {
             u32::from(facts.nullable[rule]) * NULLABLE
@@ -68,7 +71,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn spelling(&self) -> TokenStream {
-        let (grammar, spelling) = (&self.program.grammar, &self.program.spelling);
+        let grammar = &self.program.grammar;
+        let spelling = &self.program.spelling;
         let show = |unit| char::from_u32(unit).unwrap_or_default().escape_debug().to_string();
         let (network, pairs) = self.network(quote!(LETTER_PAIRS), &spelling.network, &show);
         let mut distinct = IndexSet::<_, FxBuildHasher>::default();
@@ -97,7 +101,8 @@ impl Emitter<'_> {
     ) -> (TokenStream, TokenStream) {
         let grammar = &self.program.grammar;
         let mut labels = IndexSet::<_, FxBuildHasher>::default();
-        let (mut first_edge, mut pairs) = (vec![0], Vec::new());
+        let mut first_edge = vec![0];
+        let mut pairs = Vec::new();
         for state in network.automaton.ids() {
             pairs.extend(
                 edges(network, state)
@@ -111,7 +116,8 @@ impl Emitter<'_> {
             let runs =
                 states.chunk_by(|&a, &b| letter(network, a).and(letter(network, b)).is_some());
             for run in runs.flat_map(|run| run.chunks(LONGEST_RUN)) {
-                let (state, after) = (run[0], run[0].index() + run.len());
+                let state = run[0];
+                let after = run[0].index() + run.len();
                 let owner = network.owner(state).filter(|&rule| network.entry(rule) == state);
                 rows.extend(owner.map(|rule| format!("// {}", describe(grammar, rule))));
                 let word: Option<String> =
@@ -140,7 +146,8 @@ impl Emitter<'_> {
     }
 
     fn describe_edges(&self, network: &Network, state: StateId, show: Show<'_>) -> String {
-        let (mut ranges, mut others) = (IndexMap::<StateId, String>::new(), Vec::new());
+        let mut ranges = IndexMap::<StateId, String>::new();
+        let mut others = Vec::new();
         for Edge { label, to } in edges(network, state).take(EDGES_DESCRIBED) {
             match label {
                 Label::Range(low, high) if low == high => {

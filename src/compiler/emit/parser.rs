@@ -47,10 +47,8 @@ impl Emitter<'_> {
                 format!("(&{}, {state}), // {}", parser_name(parser), describe(grammar, symbol))
             }));
         let parsers = (0..self.program.parsers.0.len()).map(|index| self.parser(index));
-        let (about, count) = (
-            comment("What finds the derivations of each symbol, and from which state."),
-            number(grammar.symbols.len()),
-        );
+        let about = comment("What finds the derivations of each symbol, and from which state.");
+        let count = number(grammar.symbols.len());
         quote! {
             #about
             static PARSERS: [(&Parser, u32); #count] = [#starts];
@@ -59,14 +57,13 @@ impl Emitter<'_> {
     }
 
     fn parser(&self, index: usize) -> TokenStream {
-        let (parser, placement, name) = (
-            &self.program.parsers.0[index],
-            &self.program.parsers.0[index].placement,
-            parser_name(index),
-        );
-        let ((lexer, lexer_cells), (grid, grid_cells)) =
-            (self.lexer(parser, index), self.grid(parser, placement, &name));
-        let (first_act, acts) = (number(placement.len), self.acts(parser, placement));
+        let parser = &self.program.parsers.0[index];
+        let placement = &self.program.parsers.0[index].placement;
+        let name = parser_name(index);
+        let (lexer, lexer_cells) = self.lexer(parser, index);
+        let (grid, grid_cells) = self.grid(parser, placement, &name);
+        let first_act = number(placement.len);
+        let acts = self.acts(parser, placement);
         let roles =
             self.data.numbers(parser.kinds.chains.iter().flat_map(|chain| match chain.role {
                 Role::Symbol { symbol, .. } => {
@@ -112,7 +109,8 @@ impl Emitter<'_> {
     /// A `Lexer`, and the item that it needs beside it.
     fn lexer(&self, parser: &Parser, index: usize) -> (TokenStream, TokenStream) {
         let table = &parser.lexer.table;
-        let (mut numbers, mut by_place) = (Vec::new(), IndexMap::new());
+        let mut numbers = Vec::new();
+        let mut by_place = IndexMap::new();
         for lexeme @ Lexeme { tokens, next, longer } in &parser.lexer.lexemes {
             by_place.insert(Cell::Action(numbers.len()), lexeme);
             numbers.extend([next.map_or(0, |next| table.offsets[next] as usize), tokens.len()]);
@@ -186,11 +184,9 @@ impl Emitter<'_> {
         let lines = self
             .data
             .lines(std::iter::once("// Pairs of a column and a cell.".to_owned()).chain(lines));
-        let (name, len, width) = (
-            ident(&format!("CELLS_{name}")),
-            number(placement.len),
-            number(parser.automaton.width + 1),
-        );
+        let name = ident(&format!("CELLS_{name}"));
+        let len = number(placement.len);
+        let width = number(parser.automaton.width + 1);
         (
             quote!(Grid::Full(Rows(&#name))),
             quote!(static #name: [u16; #len] = dense(#width, &[#lines]);),
@@ -198,8 +194,8 @@ impl Emitter<'_> {
     }
 
     fn moves_in_words(&self, parser: &Parser, cells: &[(usize, Cell)]) -> String {
-        let (first, mut by_cell) =
-            (column(TerminalId::END), IndexMap::<Cell, Vec<TerminalId>>::new());
+        let first = column(TerminalId::END);
+        let mut by_cell = IndexMap::<Cell, Vec<TerminalId>>::new();
         let is_move = |cell: &&(usize, Cell)| {
             cell.0 != MAY_SKIP as usize && cell.0 < first + parser.productions.terminals.len()
         };
@@ -231,13 +227,16 @@ impl Emitter<'_> {
     }
 
     fn acts(&self, parser: &Parser, placement: &Placement) -> TokenStream {
-        let (automaton, mut signs) = (&parser.automaton, 0);
+        let automaton = &parser.automaton;
+        let mut signs = 0;
         let mut code = |act: &Act| match *act {
             Act::Reduce(index) => {
                 let production = &parser.productions.all[index];
-                let (len, goto) = (production.body.len(), automaton.gotos[production.head.0]);
+                let len = production.body.len();
+                let goto = automaton.gotos[production.head.0];
                 let column = goto.column;
-                let (usual, first_sign) = (placement.offsets[goto.usual], signs);
+                let usual = placement.offsets[goto.usual];
+                let first_sign = signs;
                 signs += len;
                 match (parser.kinds.of_productions[index], production.trim) {
                     (Writing::Wrap(more), _) => format!("Act::wrap({more},{column},{usual}),"),

@@ -18,7 +18,8 @@ const PIECES_PER_ROW: usize = 4;
 
 impl Emitter<'_> {
     pub(super) fn precomputed(&self) -> TokenStream {
-        let (program, grammar) = (self.program, &self.program.grammar);
+        let program = self.program;
+        let grammar = &self.program.grammar;
         let mut entries = PerRule::filled(grammar, "None".to_owned());
         for &(symbol, _) in &program.fused.machines {
             entries[symbol] = format!("Some(&{})", self.names.table("FUSED", symbol));
@@ -46,7 +47,8 @@ impl Emitter<'_> {
             .values()
             .enumerate()
             .map(|(index, table)| self.pick(Pick(index), table));
-        let (cycle, tallies) = (self.cycle(), self.tallies(program.tallies.0.iter()));
+        let cycle = self.cycle();
+        let tallies = self.tallies(program.tallies.0.iter());
         let [symbols, tally_count] = [grammar.symbols.len(), program.tallies.0.len()].map(number);
         let about_fused = comment(
             "Random generators with runs of choices fused. A row's slots pick one of its steps by the\n\
@@ -75,7 +77,8 @@ impl Emitter<'_> {
     }
 
     fn cycle(&self) -> Option<TokenStream> {
-        let (grammar, cycle) = (&self.program.grammar, self.program.cycle.as_ref()?);
+        let grammar = &self.program.grammar;
+        let cycle = self.program.cycle.as_ref()?;
         let of_symbols = grammar.symbol_ids().zip(cycle.expansions.chunks(cycle.period as usize));
         let turns = self.data.lines(of_symbols.flat_map(|(symbol, expansions)| {
             (0..).step_by(TURNS_PER_ROW).zip(expansions.chunks(TURNS_PER_ROW)).map(
@@ -93,7 +96,8 @@ impl Emitter<'_> {
             )
         }));
         let texts: Vec<&str> = cycle.texts.iter().map(|(text, _)| text.as_str()).collect();
-        let (period, texts) = (number(cycle.period), self.data.words(&texts, EXPANSION_BLOCK));
+        let period = number(cycle.period);
+        let texts = self.data.words(&texts, EXPANSION_BLOCK);
         let tallies = self.tallies(cycle.texts.iter().map(|(_, tally)| tally));
         let about = comment(&format!("`%choice global` repeats after {period} choices. A turn is a text's number and the next k."));
         Some(quote! {
@@ -122,10 +126,8 @@ impl Emitter<'_> {
             _ => self.data.lines(pieces.chunks(PIECES_PER_ROW).map(|row| row.join(" "))),
         };
         let about = (!table.origins.is_empty()).then(|| comment(&self.origins(&table.origins)));
-        let (name, slots) = (
-            ident(&pick_name(pick)),
-            number(table.pieces.iter().map(|piece| piece.slots).sum::<usize>()),
-        );
+        let name = ident(&pick_name(pick));
+        let slots = number(table.pieces.iter().map(|piece| piece.slots).sum::<usize>());
         quote! {
             #about
             static #name: [&Piece; #slots] = slots(&[#pieces]);
@@ -156,7 +158,8 @@ impl Emitter<'_> {
             }
         };
         let mut rows = vec![vec!["&[],".to_owned(); Mode::COUNT]; paces * machine.states];
-        let (mut moves, mut first) = (Vec::new(), 0);
+        let mut moves = Vec::new();
+        let mut first = 0;
         for row in &machine.rows {
             let slots: Vec<String> = (alias_slots(&row.moves).into_iter().enumerate())
                 .map(|(own, (threshold, other))| {
@@ -180,16 +183,16 @@ impl Emitter<'_> {
             "Random {}, fused with the rules below it.",
             describe(&self.program.grammar, symbol)
         ));
-        let (name, picks) = (self.names.table("FUSED", symbol), number(picks));
-        let (room, start) = (number(saturated(machine.room)), number(machine.rows[0].mode.index()));
-        let (rows, moves) = (
-            self.data.lines(
-                rows.iter()
-                    .zip((0..).step_by(Mode::COUNT))
-                    .map(|(modes, row)| format!("{} // from row {row}", modes.concat())),
-            ),
-            self.data.lines(moves),
+        let name = self.names.table("FUSED", symbol);
+        let picks = number(picks);
+        let room = number(saturated(machine.room));
+        let start = number(machine.rows[0].mode.index());
+        let rows = self.data.lines(
+            rows.iter()
+                .zip((0..).step_by(Mode::COUNT))
+                .map(|(modes, row)| format!("{} // from row {row}", modes.concat())),
         );
+        let moves = self.data.lines(moves);
         quote! {
             #about
             static #name: Fused<#steering, #picks> = Fused { steering: #budget, room: #room, start: #start, rows: &[#rows], moves: &[#moves] };
@@ -201,7 +204,8 @@ fn move_row(step: &Move, picks: usize) -> String {
     let own = step.picks.iter().map(|&pick| format!("&{}", pick_name(pick)));
     let picks: Vec<String> =
         own.chain(std::iter::repeat("NOTHING".to_owned())).take(picks).collect();
-    let (top, depth) = (step.pushes.last().unwrap_or(&0), step.pushes.len() as i8 - 1);
+    let top = step.pushes.last().unwrap_or(&0);
+    let depth = step.pushes.len() as i8 - 1;
     format!(
         "step([{}],{},{},{depth},{}),",
         picks.join(","),

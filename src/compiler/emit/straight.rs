@@ -29,14 +29,16 @@ impl Emitter<'_> {
             let asks = |guard: &Guard| matches!(guard, Guard::Drew(draws) if draws.contains_key(&Place(place)));
             let slot = slot_name(Place(place));
             let binding = code.picks.iter().any(|later| asks(&later.guard)).then(|| quote!(let #slot =));
-            let (table, guard) = (ident(&pick_name(table)), condition(&pick.guard));
+            let table = ident(&pick_name(table));
+            let guard = condition(&pick.guard);
             quote!(#draw #binding picker.put_one(&#table, #guard);)
         });
         let about = comment(&format!(
             "Random {}. Every pick is made, and counts if its condition holds.",
             describe(&self.program.grammar, symbol)
         ));
-        let (name, longest) = (ident(&format!("Line{}", symbol.0)), number(code.longest));
+        let name = ident(&format!("Line{}", symbol.0));
+        let longest = number(code.longest);
         let items = quote! {
             #about
             struct #name;
@@ -58,7 +60,9 @@ fn condition(guard: &Guard) -> TokenStream {
     let Guard::Drew(draws) = guard else { return quote!(true) };
     let tests = draws.iter().flat_map(|(&place, ranges)| {
         ranges.iter().map(move |range| {
-            let (slot, start, end) = (slot_name(place), number(range.start), number(range.end));
+            let slot = slot_name(place);
+            let start = number(range.start);
+            let end = number(range.end);
             quote!((#start..#end).contains(&#slot))
         })
     });

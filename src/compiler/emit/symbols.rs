@@ -19,7 +19,8 @@ pub fn markdown(text: &str) -> String {
 
 impl Emitter<'_> {
     pub(super) fn symbols(&self) -> TokenStream {
-        let (grammar, variants) = (&self.program.grammar, &self.names.variants);
+        let grammar = &self.program.grammar;
+        let variants = &self.names.variants;
         let docs = grammar
             .symbols
             .iter()

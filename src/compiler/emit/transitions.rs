@@ -48,7 +48,8 @@ impl Emitter<'_> {
                 .zip(table.columns.map(u32::from).chunks(64))
                 .map(|(first, columns)| format!("{} // from byte {first}", row(columns))),
         );
-        let (name, end) = (ident(&format!("CELLS_{name}")), number(table.end));
+        let name = ident(&format!("CELLS_{name}"));
+        let end = number(table.end);
         let (cells, item) = if table.layout == Layout::Dense {
             let typical = table.typical_bytes();
             let heading: String = typical
@@ -73,7 +74,8 @@ impl Emitter<'_> {
                 )
             });
             let rows = self.data.lines(std::iter::once(heading).chain(rows));
-            let (len, width) = (number(table.len), number(table.end + 1));
+            let len = number(table.len);
+            let width = number(table.end + 1);
             (
                 quote!(Cells::Dense(&#name)),
                 quote!(static #name: [u16; #len] = dense(#width, &[#rows]);),
@@ -81,7 +83,8 @@ impl Emitter<'_> {
         } else if table.layout == Layout::Wide {
             let bytes: Vec<u8> =
                 table.wide_cells().into_iter().flat_map(u16::to_le_bytes).collect();
-            let (bytes, height) = (self.data.bytes(&bytes), number(table.len));
+            let bytes = self.data.bytes(&bytes);
+            let height = number(table.len);
             (quote!(Cells::Wide(Columns { height: #height, bytes: #bytes })), quote!())
         } else {
             let cells = self.data.numbers(table.cells());

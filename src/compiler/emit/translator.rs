@@ -14,7 +14,8 @@ use quote::quote;
 
 impl Emitter<'_> {
     pub(super) fn translations(&self) -> TokenStream {
-        let (program, grammar) = (self.program, &self.program.grammar);
+        let program = self.program;
+        let grammar = &self.program.grammar;
         let starts = self.parser_starts();
         let translations = self.data.lines(grammar.symbol_ids().map(|symbol| {
             let ends = trim(program.facts.trim(symbol));
@@ -30,8 +31,8 @@ impl Emitter<'_> {
             };
             format!("Translation::{translation}, // {}", describe(grammar, symbol))
         }));
-        let (about, count) =
-            (comment("What translates each symbol."), number(grammar.symbols.len()));
+        let about = comment("What translates each symbol.");
+        let count = number(grammar.symbols.len());
         quote! {
             #about
             static TRANSLATIONS: [Translation; #count] = [#translations];
@@ -39,7 +40,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn framing(&self) -> TokenStream {
-        let (grammar, framing) = (&self.program.grammar, &self.program.grammar.framing);
+        let grammar = &self.program.grammar;
+        let framing = &self.program.grammar.framing;
         let extent = match framing.first_line {
             None => quote!(Extent::EveryLine),
             Some(FirstLine::Count) => quote!(Extent::Counted),
@@ -74,15 +76,16 @@ impl Emitter<'_> {
             .iter()
             .enumerate()
             .filter(|(_, parser)| parser.roots.iter().any(is_derived));
-        let (answers, outputs) =
-            (self.answers(), parsers.map(|(index, parser)| self.outputs(index, parser)));
+        let answers = self.answers();
+        let outputs = parsers.map(|(index, parser)| self.outputs(index, parser));
         quote!(#answers #(#outputs)*)
     }
 
     fn answers(&self) -> TokenStream {
         let tabled = self.program.grammar.symbol_ids().zip(&self.program.answers);
         let tables = tabled.filter_map(|(symbol, answers)| {
-            let (answers, name) = (answers.as_ref()?, self.names.table("ANSWERS", symbol));
+            let answers = answers.as_ref()?;
+            let name = self.names.table("ANSWERS", symbol);
             let lines: Vec<String> = answers.texts.iter().map(|text| format!("{text}\n")).collect();
             let texts = self.data.words(&lines, ANSWER_BLOCK);
             let (dfa, cells) =
@@ -104,7 +107,8 @@ impl Emitter<'_> {
     }
 
     fn outputs(&self, index: usize, parser: &Parser) -> TokenStream {
-        let (mut templates, mut texts) = (IndexMap::new(), IndexSet::new());
+        let mut templates = IndexMap::new();
+        let mut texts = IndexSet::new();
         for chain in &parser.kinds.chains {
             texts.extend(chain.output.iter().filter_map(|part| match &part.0 {
                 Source::Text(text) => Some(text),
@@ -143,7 +147,8 @@ impl Emitter<'_> {
             format!("&[{}],{example}", Vec::from_iter(parts).join(", "))
         }));
         let texts = self.data.words(&Vec::from_iter(texts), 0);
-        let (name, parser) = (ident(&format!("OUTPUTS_{index}")), parser_name(index));
+        let name = ident(&format!("OUTPUTS_{index}"));
+        let parser = parser_name(index);
         let about = comment("Output 0 is a text as typed. Then come the templates, whose parts each say whether a gap\nfollows, and then the fixed texts. A child is known by how many come after it.");
         quote! {
             #about

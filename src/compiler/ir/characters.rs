@@ -118,7 +118,8 @@ mod tests {
         for chosen in 0..1 << edges.len() {
             let members = (0..edges.len()).filter(|index| chosen >> index & 1 == 1);
             let class = set(members.map(|index| (edges[index], edges[index])));
-            let (others, again) = (complement(&class), complement(&complement(&class)));
+            let others = complement(&class);
+            let again = complement(&complement(&class));
             for edge in edges {
                 assert_ne!(contains(&others, edge), contains(&class, edge));
                 assert_eq!(contains(&again, edge), contains(&class, edge));

@@ -89,7 +89,8 @@ fn settle_means(
     for _ in 0..rounds {
         for &rule in members {
             let total_weight = grammar[rule].total_weight() as f64;
-            let (mut sum, mut own_sum) = (Mean { bytes: 0.0, expansions: 1.0 }, 1.0);
+            let mut sum = Mean { bytes: 0.0, expansions: 1.0 };
+            let mut own_sum = 1.0;
             for alternative in &grammar[rule].alternatives {
                 let share = f64::from(alternative.weight) / total_weight;
                 for item in &alternative.items {

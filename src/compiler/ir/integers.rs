@@ -70,7 +70,8 @@ fn add_blocks(sign: &str, mut low: i128, high: i128, blocks: &mut Vec<Block>) {
         let fits = |free: &u32| low % 10i128.pow(*free) == 0 && low + 10i128.pow(*free) - 1 <= high;
         let free = (1..=low.checked_ilog10().unwrap_or(0)).take_while(fits).last().unwrap_or(0);
         let unit = 10i128.pow(free);
-        let (above, first) = (low / unit / 10, low / unit % 10);
+        let above = low / unit / 10;
+        let first = low / unit % 10;
         let last = (first + (high + 1 - low) / unit - 1).min(9);
         let start = if above > 0 { format!("{sign}{above}") } else { sign.to_owned() };
         let digit = |value: i128| char::from(b'0' + value as u8);

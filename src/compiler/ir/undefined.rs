@@ -22,7 +22,9 @@ impl Undefined {
         separator: &str,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
-        let (mut listed, mut rules, mut bare) = (Vec::new(), String::new(), None);
+        let mut listed = Vec::new();
+        let mut rules = String::new();
+        let mut bare = None;
         for (index, (name, &span)) in self.0.iter().enumerate() {
             let is_bare = span.end - span.start == name.len();
             let spell = |name: &str| if is_bare { name.to_owned() } else { format!("<{name}>") };

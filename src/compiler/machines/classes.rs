@@ -19,7 +19,8 @@ pub struct ByteClasses {
 impl ByteClasses {
     pub fn of(network: &Network) -> ByteClasses {
         let has = |test: Label| network.automaton.edges().any(|edge| edge.label == test);
-        let (has_word_edge, has_token_edge) = (has(Label::WordEdge), has(Label::TokenEdge));
+        let has_word_edge = has(Label::WordEdge);
+        let has_token_edge = has(Label::TokenEdge);
         let neighbour = |byte: u8| match Neighbour::of(byte) {
             Neighbour::Blank if has_word_edge => Neighbour::Blank,
             Neighbour::Word if has_token_edge => Neighbour::Word,

@@ -61,7 +61,8 @@ impl<'a> Finder<'a> {
 
     /// Follows a pop only into the frames that this symbol pushes, as the others are other symbols'.
     fn some_fork(&self, start: usize) -> Option<usize> {
-        let (mut seen, mut pushed) = (FxHashSet::default(), FxHashSet::<usize>::default());
+        let mut seen = FxHashSet::default();
+        let mut pushed = FxHashSet::<usize>::default();
         let mut after: FxHashMap<usize, Vec<Cell>> = FxHashMap::default();
         let mut pending =
             Vec::from_iter((!self.pushdown.conflicts.is_empty()).then_some(Cell::State(start)));
@@ -103,7 +104,8 @@ impl<'a> Finder<'a> {
         frames_compared: usize,
     ) -> Built<Option<(usize, Vec<u8>)>> {
         let mut visits = vec![Visit { before: None, state: start, stack: Vec::new() }];
-        let (mut seen, mut at) = (FxHashSet::default(), 0);
+        let mut seen = FxHashSet::default();
+        let mut at = 0;
         while at < visits.len() {
             self.work.spend(self.bytes.len())?;
             for &byte in &self.bytes {
@@ -145,7 +147,8 @@ impl<'a> Finder<'a> {
                     Cell::State(*next)
                 }
                 Action::Pop(pop) => {
-                    let (row, frame) = (&self.pushdown.resumes[*pop], stack.pop()?);
+                    let row = &self.pushdown.resumes[*pop];
+                    let frame = stack.pop()?;
                     match row[row.binary_search_by_key(&frame, |entry| entry.0).ok()?].1? {
                         Cell::State(state) => self.pushdown.table.cell(state, Some(byte))?,
                         action => action,

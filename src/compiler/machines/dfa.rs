@@ -74,7 +74,8 @@ impl<'a> Builder<'a> {
     ) -> Built<Explored> {
         let mut states: IndexSet<Subset, FxBuildHasher> = IndexSet::default();
         states.insert(self.subsets.start(start));
-        let (mut edges, mut verdicts) = (Vec::new(), Vec::new());
+        let mut edges = Vec::new();
+        let mut verdicts = Vec::new();
         while let Some(subset) = states.get_index(verdicts.len()) {
             if self.subsets.shape(subset).height > DEEPEST {
                 return Err(GaveUp::Nesting);

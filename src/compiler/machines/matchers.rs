@@ -124,9 +124,12 @@ fn give_dfas(
     starts: &[StateId],
     machines: &mut [Machine],
 ) {
-    let (network, needs_stack) = (setting.network, setting.network.needs_stack());
-    let (is_inner, mut allowance) = (inner_symbols(grammar), COPIED_FOR_INNER_SYMBOLS);
-    let (mut dfas, mut budget) = (dfa::Builder::new(setting), Budget::for_dfas(network));
+    let network = setting.network;
+    let needs_stack = setting.network.needs_stack();
+    let is_inner = inner_symbols(grammar);
+    let mut allowance = COPIED_FOR_INNER_SYMBOLS;
+    let mut dfas = dfa::Builder::new(setting);
+    let mut budget = Budget::for_dfas(network);
     for_each_symbol(grammar, facts, Ok(()), |symbol, of_callees: Built<()>| {
         of_callees?;
         let own = network.states_of(symbol).count() + FEW_STATES;
@@ -156,11 +159,12 @@ fn give_pushdown(
     starts: &[StateId],
     machines: &mut [Machine],
 ) -> Option<Pushdown> {
-    let (mut builder, mut budget) =
-        (pushdown::Builder::new(setting, Pushing::AtOnce), Budget::for_pushdown(setting.network));
-    let (mut probe, mut probe_budget) =
-        (pushdown::Builder::new(setting, Pushing::AtOnce), Budget::for_dfas(setting.network));
-    let (mut added, mut most) = (Vec::new(), Patience::Full);
+    let mut builder = pushdown::Builder::new(setting, Pushing::AtOnce);
+    let mut budget = Budget::for_pushdown(setting.network);
+    let mut probe = pushdown::Builder::new(setting, Pushing::AtOnce);
+    let mut probe_budget = Budget::for_dfas(setting.network);
+    let mut added = Vec::new();
+    let mut most = Patience::Full;
     for_each_symbol(grammar, facts, Ok(Patience::Full), |symbol, of_callees| {
         if let Machine::Dfa(_) = machines[symbol.0] {
             return Ok(Patience::Full);

@@ -157,8 +157,8 @@ impl<'a> Moves<'a> {
     pub fn row(&mut self, state: usize, work: &mut Work) -> Built<&Row> {
         if !self.rows.contains_key(&state) {
             let (subset, patience) = &self.states[state];
-            let (Outlook { steps, verdicts }, patience) =
-                (self.subsets.outlook(subset, work)?, *patience);
+            let Outlook { steps, verdicts } = self.subsets.outlook(subset, work)?;
+            let patience = *patience;
             let end = self.subsets.setting.classes.end();
             let mut row = Row::new();
             for (column, step) in
@@ -277,8 +277,8 @@ impl<'a> Moves<'a> {
             self.forks.insert(fork, (others, Rival::Comment));
             return Ok(fork);
         }
-        let (kept, shape) =
-            (usize::from(self.pushing == Pushing::Late), self.subsets.shape(&threads));
+        let kept = usize::from(self.pushing == Pushing::Late);
+        let shape = self.subsets.shape(&threads);
         if shape.height <= kept {
             return Ok(self.go_on(Vec::new(), threads, patience));
         }
@@ -290,7 +290,8 @@ impl<'a> Moves<'a> {
         if let Some(&known) = self.shifts.get(&key) {
             return Ok(known);
         }
-        let (mut rest, mut frames) = (key.0.clone(), Vec::new());
+        let mut rest = key.0.clone();
+        let mut frames = Vec::new();
         for _ in kept..shape.height {
             let mut peel = Peel::default();
             rest = self.subsets.change(&rest, &mut peel, work)?;

@@ -91,7 +91,8 @@ impl<'a> Builder<'a> {
 
     /// Pushing late is faster. It is taken if its table stays dense and has no more conflicts.
     pub fn finish(self) -> Option<Pushdown> {
-        let (setting, added) = (self.moves.subsets.setting, self.added.clone());
+        let setting = self.moves.subsets.setting;
+        let added = self.added.clone();
         let at_once = self.into_table()?;
         let late = || {
             let mut budget = Budget::for_pushdown(setting.network);
@@ -122,13 +123,15 @@ impl<'a> Builder<'a> {
             .iter()
             .map(|&(start, patience)| numbers.state(self.moves.start(start, patience)))
             .collect();
-        let (moves, states) = (&self.moves, numbers.states.clone());
+        let moves = &self.moves;
+        let states = numbers.states.clone();
         let row = |state: &usize| {
             moves.rows[state].iter().map(|&(column, cell)| (column, numbers.cell(cell))).collect()
         };
         let rows: Vec<_> = states.iter().map(row).collect();
-        let (mut actions, mut resumes, mut conflicts) =
-            (Vec::new(), Vec::new(), FxHashMap::default());
+        let mut actions = Vec::new();
+        let mut resumes = Vec::new();
+        let mut conflicts = FxHashMap::default();
         for old in numbers.actions.clone() {
             let action = match moves.actions[old] {
                 Action::Push(ref frames, next) => Action::Push(
@@ -219,7 +222,8 @@ mod tests {
         let cell_of = |state: usize| pushdown.table.cell(state, byte);
         let mut pending: Vec<_> =
             readings.iter().map(|(state, stack)| (cell_of(*state), stack.clone())).collect();
-        let (mut after, mut accepts) = (BTreeSet::new(), false);
+        let mut after = BTreeSet::new();
+        let mut accepts = false;
         while let Some((cell, mut stack)) = pending.pop() {
             match cell {
                 Some(Cell::State(state)) => drop(after.insert((state, stack))),

@@ -116,8 +116,9 @@ impl Reach {
                     let entry = self
                         .frames
                         .entry((frame, moves.passes_on(frame).then_some((action, index))));
-                    let (top, pushed, mut news) =
-                        (entry.index(), entry.or_default(), Bits::default());
+                    let top = entry.index();
+                    let pushed = entry.or_default();
+                    let mut news = Bits::default();
                     pushed.under.add(&tops, &mut news);
                     let after: Vec<Cell> =
                         pushed.after.iter().copied().take_while(|_| !news.is_empty()).collect();
@@ -127,7 +128,8 @@ impl Reach {
                 self.offer(Cell::State(next), &tops, work)
             }
             Action::Pop(pop) => tops.iter().filter(|&top| top != BOTTOM).try_for_each(|top| {
-                let (frame, popped) = (self.frames.keys()[top].0, &mut self.frames[top]);
+                let frame = self.frames.keys()[top].0;
+                let popped = &mut self.frames[top];
                 match moves.resume(pop, frame, work)? {
                     Some(cell) if popped.after.insert(cell) => {
                         let under = popped.under.clone();
@@ -145,7 +147,8 @@ impl Reach {
 
     fn offer(&mut self, cell: Cell, tops: &Bits, work: &mut Work) -> Built<()> {
         let entry = self.sites.entry(cell);
-        let (index, site) = (entry.index(), entry.or_default());
+        let index = entry.index();
+        let site = entry.or_default();
         let was_queued = !site.news.is_empty();
         site.tops.add(tops, &mut site.news);
         if !was_queued && !site.news.is_empty() {

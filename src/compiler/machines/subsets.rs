@@ -121,7 +121,8 @@ pub struct Setting<'a> {
 
 impl<'a> Setting<'a> {
     pub fn new(network: &'a Network, comments: &'a [Table]) -> Self {
-        let (lookahead, mut first) = (Lookahead::of(network), FxHashMap::default());
+        let lookahead = Lookahead::of(network);
+        let mut first = FxHashMap::default();
         let resting = network.automaton.ids().map(|id| {
             let state = &network.automaton[id];
             let silent: Vec<_> = state
@@ -241,11 +242,13 @@ impl<'a> Subsets<'a> {
     }
 
     pub fn outlook(&mut self, subset: &Subset, work: &mut Work) -> Built<Outlook> {
-        let (setting, mut outlook) = (self.setting, Outlook::default());
+        let setting = self.setting;
+        let mut outlook = Outlook::default();
         // A closure depends on the kind of byte ahead, if at all, and on the comments that it ends.
         let mut closures: Vec<(Option<Neighbour>, Vec<Thread>, Closure)> = Vec::new();
         for column in 0..=setting.classes.end() {
-            let (byte, ahead) = (setting.classes.byte(column), setting.classes.neighbour(column));
+            let byte = setting.classes.byte(column);
+            let ahead = setting.classes.neighbour(column);
             let ended: Vec<Thread> = subset
                 .iter()
                 .copied()
@@ -277,7 +280,8 @@ impl<'a> Subsets<'a> {
     }
 
     fn step(&self, subset: &Subset, closure: &Closure, column: usize) -> Step {
-        let (setting, mut advanced) = (self.setting, Vec::new());
+        let setting = self.setting;
+        let mut advanced = Vec::new();
         let byte = setting.classes.byte(column);
         if let Some((byte, kind)) = byte.zip(setting.classes.neighbour(column)) {
             let taking =

@@ -56,7 +56,8 @@ impl Table {
     ) -> Option<Table> {
         let (columns, end, rows) = merge_equal_columns(rows, classes);
         let width = end + 1;
-        let (cells, used) = ((rows.len() + 1) * width, rows.iter().map(Vec::len).sum::<usize>());
+        let cells = (rows.len() + 1) * width;
+        let used = rows.iter().map(Vec::len).sum::<usize>();
         let is_full = cells <= MOST_WASTE * used;
         let fits = |states: usize| states + actions <= usize::from(u16::MAX);
         let (layout, offsets): (_, Vec<usize>) =
@@ -82,10 +83,8 @@ impl Table {
 
     /// What `state` does on a byte, or at the end of the text.
     pub fn cell(&self, state: usize, byte: Option<u8>) -> Option<Cell> {
-        let (row, column) = (
-            &self.rows[state],
-            byte.map_or(self.end, |byte| self.columns[usize::from(byte)].into()),
-        );
+        let row = &self.rows[state];
+        let column = byte.map_or(self.end, |byte| self.columns[usize::from(byte)].into());
         row.binary_search_by_key(&column, |cell| cell.0).ok().map(|index| row[index].1)
     }
 
@@ -112,10 +111,12 @@ impl Table {
     /// Lays the rows of the pops over each other, and returns where each starts and all their
     /// cells. A pop never meets a frame that is not in its row, so no cell says whose it is.
     pub fn overlap_resumes(&self, rows: &[Vec<(usize, Option<Cell>)>]) -> (Vec<usize>, Vec<u32>) {
-        let (mut offsets, mut cells) = (vec![0; rows.len()], Vec::<Option<u32>>::new());
+        let mut offsets = vec![0; rows.len()];
+        let mut cells = Vec::<Option<u32>>::new();
         let mut order: Vec<usize> = (0..rows.len()).collect();
         order.sort_by_key(|&row| std::cmp::Reverse(rows[row].len()));
-        let (mut size, mut from) = (0, 0);
+        let mut size = 0;
+        let mut from = 0;
         for index in order {
             let row: Vec<(usize, u32)> = rows[index]
                 .iter()
@@ -197,7 +198,8 @@ fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usi
 
 /// First fit. No two rows share an offset, or a cell's column would not tell whose it is.
 fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
-    let (mut cell_used, mut offset_used) = (vec![false; 2 * width], vec![false; 2 * width]);
+    let mut cell_used = vec![false; 2 * width];
+    let mut offset_used = vec![false; 2 * width];
     let mut high_water = 1;
     let mut place = |row: &Row| {
         cell_used.resize(high_water + 2 * width, false);
@@ -249,7 +251,9 @@ mod tests {
 
     #[test]
     fn a_sparse_table_gives_each_row_its_own_cells_and_no_others() {
-        let (classes, rng, len) = (classes(), &mut StdRng::seed_from_u64(1), 5000);
+        let classes = classes();
+        let rng = &mut StdRng::seed_from_u64(1);
+        let len = 5000;
         let mut rows = vec![Row::new(); len];
         for row in &mut rows {
             for column in 0..=classes.end() {

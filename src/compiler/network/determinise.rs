@@ -51,7 +51,8 @@ fn determinise(loose: &Automaton) -> Option<Automaton> {
     let mut visited_by = vec![usize::MAX; loose.states.len()];
     while let Some(subset) = subsets.get_index(result.states.len()) {
         let mut pending = subset.clone();
-        let (mut edges, mut returns) = (Vec::new(), false);
+        let mut edges = Vec::new();
+        let mut returns = false;
         while let Some(state) = pending.pop() {
             if std::mem::replace(&mut visited_by[state.index()], result.states.len())
                 == result.states.len()
@@ -153,7 +154,8 @@ mod tests {
 
     #[test]
     fn ranges_that_lead_to_equal_states_are_joined_and_tests_stay_letters() {
-        let (skip, test) = (Label::Skip, Label::WordEdge);
+        let skip = Label::Skip;
+        let test = Label::WordEdge;
         let ranges = [(0, Label::Range(1, 5), 1), (0, Label::Range(4, 9), 2)];
         let rest = [(1, test, 4), (2, skip, 3), (3, skip, 2), (3, test, 4)];
         let result = minimal(&automaton(5, ranges.into_iter().chain(rest))).unwrap();

@@ -115,8 +115,8 @@ impl Lookahead {
 }
 
 fn prospects(network: &Network) -> Vec<Prospects> {
-    let (word_edges, token_edges) =
-        (Positions::passing(Label::WordEdge), Positions::passing(Label::TokenEdge));
+    let word_edges = Positions::passing(Label::WordEdge);
+    let token_edges = Positions::passing(Label::TokenEdge);
     let nothing = Prospects { takes: Positions::NONE, returns: Positions::NONE };
     network.settle(nothing, |state: StateId, known| {
         let state = &network.automaton[state];

@@ -29,7 +29,8 @@ pub fn merge<L: Ord + Copy>(mut edges: Vec<(usize, L, usize)>, verdicts: &[u32])
     // states they enter, until neither splits the other.
     let mut states = Partition::by_key(verdicts.len(), |state| verdicts[state]);
     let mut bundles = Partition::by_key(edges.len(), |edge| edges[edge].1);
-    let (mut next_states, mut next_bundle) = (1, 0);
+    let mut next_states = 1;
+    let mut next_bundle = 0;
     while next_bundle < bundles.sets.len() {
         for &edge in bundles.members(next_bundle) {
             states.mark(edges[edge].0);
@@ -77,7 +78,9 @@ impl Partition {
     fn by_key<K: Ord>(len: usize, key: impl Fn(usize) -> K) -> Partition {
         let mut elements: Vec<usize> = (0..len).collect();
         elements.sort_by_key(|&element| key(element));
-        let (mut place_of, mut set_of, mut sets) = (vec![0; len], vec![0; len], Vec::new());
+        let mut place_of = vec![0; len];
+        let mut set_of = vec![0; len];
+        let mut sets = Vec::new();
         let mut start = 0;
         for same in elements.chunk_by(|&a, &b| key(a) == key(b)) {
             for (offset, &element) in same.iter().enumerate() {
@@ -100,7 +103,8 @@ impl Partition {
         if set.marked == 0 {
             self.touched.push(self.set_of[element]);
         }
-        let (old, new) = (self.place_of[element], set.start + set.marked);
+        let old = self.place_of[element];
+        let new = set.start + set.marked;
         set.marked += 1;
         self.elements.swap(old, new);
         self.place_of[self.elements[old]] = old;

@@ -62,7 +62,8 @@ fn role_of_component(
     known: &PerRule<Role>,
 ) -> Role {
     let mut role = Role { is_lexical: true, ..Role::default() };
-    let (mut recurs_only_first, mut recurs_only_last) = (true, true);
+    let mut recurs_only_first = true;
+    let mut recurs_only_last = true;
     for &rule in component {
         for alternative in &grammar[rule].alternatives {
             for (index, item) in alternative.items.iter().enumerate() {

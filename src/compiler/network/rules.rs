@@ -31,7 +31,8 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
         copyable: PerRule::filled(grammar, false),
     };
     let left_corners = grammar.graph(|_, alternative| left_corner(alternative));
-    let (circles, circle_of) = (left_corners.components(), left_corners.component_numbers());
+    let circles = left_corners.components();
+    let circle_of = left_corners.component_numbers();
     // Copying a circle's rules into each other pays only if that leaves no recursion at all.
     let is_shared = |circle: &Vec<usize>| {
         let items: usize = circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum();
@@ -65,7 +66,8 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
 
 /// Whether each rule is used by the rules of at most one symbol, besides by itself.
 fn rules_with_one_user(grammar: &Grammar) -> PerRule<bool> {
-    let (mut user, mut has_one) = (PerRule::filled(grammar, None), PerRule::filled(grammar, true));
+    let mut user = PerRule::filled(grammar, None);
+    let mut has_one = PerRule::filled(grammar, true);
     for rule in &grammar.rules {
         for callee in rule.callees().filter(|&callee| callee != rule.owner) {
             has_one[callee] &= *user[callee].get_or_insert(rule.owner) == rule.owner;
@@ -231,7 +233,8 @@ mod tests {
 
     /// The texts of up to four bytes, in order, of an automaton that may only take bytes.
     fn short_texts(automaton: &Automaton) -> Vec<String> {
-        let (mut texts, mut pending) = (Vec::new(), vec![(StateId::START, String::new())]);
+        let mut texts = Vec::new();
+        let mut pending = vec![(StateId::START, String::new())];
         while let Some((state, text)) = pending.pop() {
             for edge in automaton[state].edges.iter().filter(|_| text.len() < 4) {
                 let Label::Range(low, high) = edge.label else {

@@ -107,7 +107,8 @@ pub fn column(terminal: TerminalId) -> usize {
 
 impl Builder<'_> {
     fn row(&mut self, state: usize, work: &mut Work) -> Built<Row> {
-        let (all, items) = (&self.productions.all, self.closure(state, work)?);
+        let all = &self.productions.all;
+        let items = self.closure(state, work)?;
         let mut onward: IndexMap<Option<Sign>, Vec<Dotted>, FxBuildHasher> = IndexMap::default();
         for &(production, dot) in &items {
             onward
@@ -119,7 +120,8 @@ impl Builder<'_> {
             let reduce = Cell::Action(*production);
             return Ok(vec![(AT_ONCE as usize, reduce), (OTHERWISE as usize, reduce)]);
         }
-        let (mut cells, mut may_skip) = (BTreeMap::new(), false);
+        let mut cells = BTreeMap::new();
+        let mut may_skip = false;
         for (sign, items) in onward {
             match sign {
                 Some(Sign::Terminal(terminal)) => {
@@ -156,8 +158,9 @@ impl Builder<'_> {
     }
 
     fn closure(&self, state: usize, work: &mut Work) -> Built<Vec<Dotted>> {
-        let (mut items, mut called, mut next) =
-            (self.kernels[state].clone(), FxHashSet::default(), 0);
+        let mut items = self.kernels[state].clone();
+        let mut called = FxHashSet::default();
+        let mut next = 0;
         while let Some(&(production, dot)) = items.get(next) {
             work.spend(1)?;
             match self.productions.all[production].body.get(dot) {
@@ -187,7 +190,9 @@ impl Builder<'_> {
         act: Act,
         work: &mut Work,
     ) -> Built<bool> {
-        let (mut tokens, mut may_skip, cell) = (Bits::default(), false, self.cell(act));
+        let mut tokens = Bits::default();
+        let mut may_skip = false;
+        let cell = self.cell(act);
         for &(production, dot) in items {
             let production = &self.productions.all[production];
             tokens.unite(&self.tokens.after(production, dot));

@@ -14,8 +14,8 @@ use crate::compiler::ir::{Grammar, Item, RuleId, RuleKind};
 /// The terminals that are an `x*` and that no gap can follow, whose test could tell the difference.
 pub fn greedy_terminals(nodes: &Nodes<'_>, productions: &Productions) -> Bits {
     let gaps = Measure { of_terminal: &|_| Bits::default(), of_gap: Some(&|_| Bits::only(0)) };
-    let (gaps_after, mut greedy) =
-        (Lookahead::new(productions, gaps).after_terminals(), Bits::default());
+    let gaps_after = Lookahead::new(productions, gaps).after_terminals();
+    let mut greedy = Bits::default();
     for (id, terminal) in productions.terminals.iter().enumerate() {
         if matches!(*terminal, Terminal::Rule { rule, .. } if is_star(nodes.grammar, rule))
             && gaps_after[id].is_empty()

@@ -49,7 +49,8 @@ impl Kinds {
             of_terminals: Vec::new(),
         };
         for terminal in &productions.terminals {
-            let (first, alternatives) = (kinds.chains.len(), 0..alternatives_told(nodes, terminal));
+            let first = kinds.chains.len();
+            let alternatives = 0..alternatives_told(nodes, terminal);
             kinds.chains.extend(
                 alternatives.filter_map(|index| kind_of(nodes, terminal, index)).map(Chain::from),
             );
@@ -62,7 +63,8 @@ impl Kinds {
         // For each nonterminal that always leaves one record with its own span, the kinds of that.
         let mut rows = vec![0..0; productions.nonterminals()];
         for head in Graph::new(rows.len(), units).postorder(0..rows.len()) {
-            let (first, mut has_row) = (kinds.chains.len(), true);
+            let first = kinds.chains.len();
+            let mut has_row = true;
             for index in productions.of(NonterminalId(head)) {
                 let production = &productions.all[index];
                 let below = match production.body[..] {
@@ -81,7 +83,8 @@ impl Kinds {
 
     /// `below` are the kinds of the production's only sign, if it has just one.
     fn add(&mut self, production: &Production, below: Range<usize>) -> Writing {
-        let (first, kind) = (self.chains.len(), production.kind.as_ref());
+        let first = self.chains.len();
+        let kind = production.kind.as_ref();
         let own_output =
             kind.map(|kind| &kind.output).filter(|output| **output != [(Source::Child(0), false)]);
         let needs_child = own_output

@@ -69,7 +69,8 @@ impl<'a> Followers<'a> {
         };
         let of_terminal = &|terminal: TerminalId| openers[terminal.0].clone();
         let of_gap: &dyn Fn(Gap) -> Bits = &|gap| Bits::only(FIRST_GAP + gap as usize);
-        let (mut at_once, past_gaps) = (after(of_terminal, Some(of_gap)), after(of_terminal, None));
+        let mut at_once = after(of_terminal, Some(of_gap));
+        let past_gaps = after(of_terminal, None);
         // A greedy terminal does not end for its own sake.
         for id in greedy.iter().take(MOST_GREEDY) {
             let of_others = &|other: TerminalId| {
@@ -89,7 +90,8 @@ impl<'a> Followers<'a> {
     }
 
     fn allow(&self, terminal: TerminalId, behind: [bool; 3], ahead: Option<u8>) -> bool {
-        let (at_once, number) = (&self.at_once[terminal.0], ahead.map_or(END, usize::from));
+        let at_once = &self.at_once[terminal.0];
+        let number = ahead.map_or(END, usize::from);
         let crosses = |gap: Gap| {
             let passes = |kind: Neighbour| {
                 behind[kind as usize] && test_of(gap).passes(kind, ahead.map(Neighbour::of))
@@ -122,8 +124,10 @@ impl Lexer {
         let classes = ByteClasses::by_key(|byte| {
             (dfa.table.columns[usize::from(byte)], followers.opens_comment(byte))
         });
-        let (prospects, behind) = (dfa.prospects(), dfa.behind());
-        let (mut lexemes, mut starts) = (IndexSet::default(), vec![0]);
+        let prospects = dfa.prospects();
+        let behind = dfa.behind();
+        let mut lexemes = IndexSet::default();
+        let mut starts = vec![0];
         let takes_blanks = BLANKS.iter().any(|&blank| dfa.next(0, Some(blank as u8)).is_some());
         let mut tested_gaps = Vec::from(GAPS);
         let mut action = |lexeme: Lexeme| {
@@ -135,10 +139,11 @@ impl Lexer {
         // No token is empty, so the start is a state of its own, before those of the DFA.
         let mut row = |state: usize, tokens: &[Token]| {
             let cell = |column: usize| {
-                let (byte, allowed) = (classes.byte(column), |token: &Token| match token.0 {
+                let byte = classes.byte(column);
+                let allowed = |token: &Token| match token.0 {
                     TerminalId::END => column == classes.end(),
                     terminal => followers.allow(terminal, behind[state], classes.byte(column)),
-                });
+                };
                 let (tokens, next): (Vec<Token>, _) =
                     (tokens.iter().copied().filter(allowed).collect(), dfa.next(state, byte));
                 if tokens.is_empty() {
@@ -154,8 +159,8 @@ impl Lexer {
                 }
                 let longer =
                     next.map(|next| &prospects[next]).filter(|longer| longer.len() <= MOST_LONGER);
-                let (next, longer) =
-                    (next.map(|next| next + 1), longer.cloned().unwrap_or_default());
+                let next = next.map(|next| next + 1);
+                let longer = longer.cloned().unwrap_or_default();
                 Some((column, action(Lexeme { tokens, next, longer })))
             };
             (0..=classes.end()).filter_map(cell).collect::<Row>()

@@ -56,7 +56,8 @@ impl<'a> Lookahead<'a> {
     }
 
     fn first_sets(&self) -> Vec<Bits> {
-        let (mut sets, mut edges) = (self.first.clone(), Vec::new());
+        let mut sets = self.first.clone();
+        let mut edges = Vec::new();
         for Production { head, body, .. } in &self.productions.all {
             let solid = body.iter().position(|&sign| !self.is_nullable(sign));
             for &sign in &body[..solid.map_or(body.len(), |index| index + 1)] {
@@ -71,7 +72,8 @@ impl<'a> Lookahead<'a> {
     }
 
     fn follow_sets(&self) -> Vec<Bits> {
-        let (mut sets, mut edges) = (self.follow.clone(), Vec::new());
+        let mut sets = self.follow.clone();
+        let mut edges = Vec::new();
         sets[..self.productions.roots].fill((self.measure.of_terminal)(TerminalId::END));
         self.for_each_use(|sign, next| {
             if let Sign::Nonterminal(callee) = sign {

@@ -181,7 +181,8 @@ impl<'a> Nodes<'a> {
         if !self.facts.translates[rule] {
             return as_typed();
         }
-        let (mut after, mut count) = (vec![0; alternative.items.len()], 0);
+        let mut after = vec![0; alternative.items.len()];
+        let mut count = 0;
         for (item, after) in alternative.items.iter().zip(&mut after).rev() {
             *after = count;
             count += u32::from(self.is_counted(item));

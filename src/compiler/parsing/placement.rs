@@ -14,9 +14,11 @@ pub struct Placement {
 impl Placement {
     pub fn of(automaton: &Automaton) -> Placement {
         // The runtime's `dense` takes no cell of the last column for a state.
-        let (rows, width) = (&automaton.rows, automaton.width + 1);
+        let rows = &automaton.rows;
+        let width = automaton.width + 1;
         let is_full = (rows.len() + 1) * width + automaton.acts.len() <= usize::from(u16::MAX);
-        let (mut offsets, mut len) = (Vec::new(), if is_full { width } else { 1 });
+        let mut offsets = Vec::new();
+        let mut len = if is_full { width } else { 1 };
         for row in rows {
             offsets.push(len);
             len += if is_full { width } else { 1 + 2 * row.len() };

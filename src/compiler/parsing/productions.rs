@@ -141,7 +141,8 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn define(&mut self, head: Nonterminal) {
-        let (nodes, grammar) = (self.nodes, self.nodes.grammar);
+        let nodes = self.nodes;
+        let grammar = self.nodes.grammar;
         match head {
             Nonterminal::Whole(symbol) => {
                 let has_margins = grammar.symbols[symbol.0].spacing != Spacing::None;
@@ -211,7 +212,8 @@ impl Builder<'_> {
     }
 
     fn add(&mut self, rule: RuleId, body: Vec<Sign>, kind: Option<Kind>) -> &mut Production {
-        let (head, index) = (NonterminalId(self.made.ranges.len()), self.made.all.len());
+        let head = NonterminalId(self.made.ranges.len());
+        let index = self.made.all.len();
         self.made.all.push(Production { head, body, kind, trim: None, rule });
         &mut self.made.all[index]
     }
@@ -236,7 +238,8 @@ impl Builder<'_> {
     }
 
     fn body(&mut self, rule: RuleId, view: View, alternative: &Alternative) -> Vec<Sign> {
-        let (empty_turn, is_flattened) = (self.empty_turn(rule), self.is_flattened(rule));
+        let empty_turn = self.empty_turn(rule);
+        let is_flattened = self.is_flattened(rule);
         let sign = |item: &Item| match item.callee() {
             Some(callee) if empty_turn == Some(callee) => {
                 self.nonterminal(Nonterminal::Turn(rule, view))
@@ -250,7 +253,8 @@ impl Builder<'_> {
     }
 
     fn item(&mut self, rule: RuleId, around: View, alternative: &Alternative, item: &Item) -> Sign {
-        let (nodes, translates) = (self.nodes, &self.nodes.facts.translates);
+        let nodes = self.nodes;
+        let translates = &self.nodes.facts.translates;
         match *item {
             Item::Gap(gap) => Sign::Gap(gap),
             Item::Text(_) | Item::Class(_) => self.terminal(Terminal::Item(item.clone())),

@@ -74,8 +74,8 @@ impl Recogniser {
                 Terminal::End => {}
                 Terminal::Item(ref item) => add(std::slice::from_ref(item), (id, true, 0)),
                 Terminal::Rule { rule, .. } => {
-                    let (written, is_reserved) =
-                        (nodes.written(rule), nodes.reserved(rule).is_some());
+                    let written = nodes.written(rule);
+                    let is_reserved = nodes.reserved(rule).is_some();
                     let told = alternatives_told(nodes, terminal);
                     if is_reserved || told == 1 {
                         add(&[Item::Call(rule)], (id, true, told - 1));

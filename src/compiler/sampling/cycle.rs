@@ -39,7 +39,8 @@ pub fn tabulate(grammar: &Grammar) -> Option<Cycle> {
     {
         return None;
     }
-    let (mut bytes_left, mut texts) = (MOST_BYTES, IndexSet::new());
+    let mut bytes_left = MOST_BYTES;
+    let mut texts = IndexSet::new();
     let mut expansion = |symbol: RuleId, k: u64| {
         let mut run = Run { grammar, k, items_left: MOST_ITEMS, tally: Tally::default() };
         let text = run.expand(symbol)?.text;
@@ -66,7 +67,8 @@ impl Run<'_> {
     }
 
     fn expand(&mut self, id: RuleId) -> Option<Fragment> {
-        let (grammar, rule) = (self.grammar, &self.grammar[id]);
+        let grammar = self.grammar;
+        let rule = &self.grammar[id];
         self.tally.enter(grammar, id);
         if let Some(range) = grammar.integers(id) {
             let value = range.low + self.choose(range.count() as usize) as i128;

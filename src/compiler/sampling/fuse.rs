@@ -77,8 +77,11 @@ pub fn fuse<'a>(
         |state: usize, mode: Mode| paces.iter().map(move |&pace| (state, mode, pace));
     let mut wanted: IndexSet<_, FxBuildHasher> = IndexSet::from_iter([(0, first_mode, Pace::Free)]);
     // A state that waits on the stack may be resumed in any mode that a move returns in.
-    let (mut waiting, mut return_modes) = (IndexSet::<usize>::new(), IndexSet::<Mode>::new());
-    let (mut rows, mut moves_in_all, mut size) = (Vec::new(), 0, 0);
+    let mut waiting = IndexSet::<usize>::new();
+    let mut return_modes = IndexSet::<Mode>::new();
+    let mut rows = Vec::new();
+    let mut moves_in_all = 0;
+    let mut size = 0;
     while let Some(&(state, mode, pace)) = wanted.get_index(rows.len()) {
         grower.pace = pace;
         let tasks = states[state].clone();

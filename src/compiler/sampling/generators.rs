@@ -44,7 +44,8 @@ pub fn fused_generators(
     tallies: &mut Tallies,
 ) -> FusedGenerators {
     let mut fuser = Fuser::new(grammar, facts, growth, tallies);
-    let (mut straight, mut machines) = (Vec::new(), Vec::new());
+    let mut straight = Vec::new();
+    let mut machines = Vec::new();
     // The modes have no way to take back a capital that found no text.
     let has_empty_capital = facts.reaches(|rule| grammar[rule].capitalized && facts.nullable[rule]);
     let recurses = facts.reaches(|rule| facts.is_recursive(grammar, rule));
@@ -82,7 +83,8 @@ fn budget_and_room(
     growth: &Growth,
     symbol: RuleId,
 ) -> Option<(Budget, u64)> {
-    let (mean, longest) = (growth.mean[symbol], growth.longest[symbol]);
+    let mean = growth.mean[symbol];
+    let longest = growth.longest[symbol];
     let room = ((mean.bytes * ROOM_PER_MEAN_BYTE) as u64).min(longest.unwrap_or(u64::MAX));
     if longest.is_none() && room > MOST_ROOM {
         let budget = if growth.explosive[symbol] { Budget::Random } else { Budget::NearLimit };
@@ -123,7 +125,8 @@ impl<'a> Fuser<'a> {
 
     /// Builds something within both budgets, or leaves the tables as they were. `build` also gives its size.
     fn attempt<T>(&mut self, build: impl FnOnce(&mut Self) -> Option<(T, usize)>) -> Option<T> {
-        let (tables, tallies) = (self.picks.tables.len(), self.tallies.0.len());
+        let tables = self.picks.tables.len();
+        let tallies = self.tallies.0.len();
         let granted = WORK_PER_TRY.min(self.work_left);
         self.grower.work_left = granted;
         // The runtime's empty piece has tally 0.
@@ -142,7 +145,8 @@ impl<'a> Fuser<'a> {
 
     fn try_straight(&mut self, grammar: &Grammar, symbol: RuleId) -> Option<Straight> {
         self.attempt(|fuser| {
-            let (first_table, start) = (fuser.picks.tables.len(), (symbol, fuser.first_mode));
+            let first_table = fuser.picks.tables.len();
+            let start = (symbol, fuser.first_mode);
             let code = straighten(
                 grammar,
                 &fuser.grower.samples,
@@ -157,7 +161,8 @@ impl<'a> Fuser<'a> {
     }
 
     fn try_automaton(&mut self, symbol: RuleId, budget: Budget, room: u64) -> Option<Fused> {
-        let (start, most_size) = ((symbol, self.first_mode), self.size_left);
+        let start = (symbol, self.first_mode);
+        let most_size = self.size_left;
         FAN_OUTS.into_iter().find_map(|fan_out| {
             let wish = Wish { start, budget, room, fan_out, most_size };
             self.attempt(|fuser| fuse(wish, &mut fuser.grower, &mut fuser.picks, fuser.tallies))

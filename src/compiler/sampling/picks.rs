@@ -171,7 +171,8 @@ mod tests {
 
     #[test]
     fn equal_samples_share_a_table() {
-        let (mut picks, mut tallies) = (Picks::default(), Tallies::default());
+        let mut picks = Picks::default();
+        let mut tallies = Tallies::default();
         let [first, other, again] = [["a", "b"], ["a", "c"], ["a", "b"]].map(|texts| {
             picks
                 .intern(&Rc::new(Sample::evenly(texts.map(fragment))), &[], &mut tallies)

@@ -221,7 +221,8 @@ impl Straightener<'_> {
             let table = Rc::new(Sample {
                 outcomes: written.iter().map(|(_, outcome)| outcome.clone()).collect(),
             });
-            let (place, chance) = (Place(self.code.picks.len()), guard.chance(&self.code.picks));
+            let place = Place(self.code.picks.len());
+            let chance = guard.chance(&self.code.picks);
             (place.0 < MOST_PICKS).then_some(())?;
             self.code.tables.push(self.picks.intern(&table, origins, self.tallies)?);
             self.code.picks.push(Guarded { guard, slots: table.slots(), chance });
@@ -311,8 +312,8 @@ mod tests {
             .chars()
             .map(|letter| format!("{letter}{}", if letter.is_uppercase() { &padding } else { "" }));
         let (grammar, facts) = lowered(&String::from_iter(padded));
-        let (start, mut picks) =
-            ((RuleId(0), Mode { position: Position::Start, capital: false }), Picks::default());
+        let start = (RuleId(0), Mode { position: Position::Start, capital: false });
+        let mut picks = Picks::default();
         let code = straighten(
             &grammar,
             &Samples::of(&grammar, &facts),
@@ -359,7 +360,8 @@ mod tests {
     #[test]
     fn what_alternatives_share_is_picked_once_and_the_rest_keeps_its_odds() {
         let found = odds("<s> ::= <n> V <n> Z %weight 3 | <n> W Z\n<n> ::= A | B");
-        let (long, short) = (3.0 / 16.0, 1.0 / 8.0);
+        let long = 3.0 / 16.0;
+        let short = 1.0 / 8.0;
         let expected = [
             ("A V A Z", long),
             ("A V B Z", long),

@@ -15,7 +15,8 @@ pub fn lexed(text: &str) -> Lexed {
 }
 
 fn parsed(text: &str, severity: Severity) -> (Option<File>, Vec<String>) {
-    let (mut source, mut diagnostics) = (source(text), Vec::new());
+    let mut source = source(text);
+    let mut diagnostics = Vec::new();
     let file = super::parse(&mut source, &mut diagnostics);
     let shown = render(diagnostics, &source).into_iter().filter(|one| one.0 == severity);
     (file, shown.map(|one| one.1).collect())

@@ -32,7 +32,8 @@ pub fn join_abnf(lexed: &mut Lexed, source: &mut Source) {
     let is_base = |entry: &&Entry| !entry.adds();
     let abnf = any_case(written.iter().filter(is_base).filter(|entry| is_abnf(entry)));
     let prose = any_case(written.iter().filter(|entry| is_abnf(entry) && entry.is_prose()));
-    let (core, all) = (any_case(core.iter()), any_case(written.iter()));
+    let core = any_case(core.iter());
+    let all = any_case(written.iter());
     let others = written.iter().filter(|entry| !is_abnf(entry));
     let others: HashSet<String> = others.map(|entry| entry.head().text.clone()).collect();
     let respell = |name: &mut String, in_abnf: bool| {
@@ -81,7 +82,8 @@ pub fn check_second_rules(lexed: &mut Lexed, source: &Source, diagnostics: &mut 
     let mut firsts = HashMap::new();
     lexed.entries.retain(|entry| {
         let Entry::Published(published) = entry else { return true };
-        let (rule, name) = (&published.rule, &published.rule.head.text);
+        let rule = &published.rule;
+        let name = &published.rule.head.text;
         if published.adds && has_base.insert(name.clone()) {
             let message = format!("no rule defines `{name}`, so it has only what `=/` adds");
             let warning = Diagnostic::warning(Warning::NothingToAddTo, rule.head.span, message);

@@ -58,7 +58,8 @@ impl<'a, R: RuleType> Piece<'a, R> {
     pub fn words(&self) -> impl Iterator<Item = (&'a str, Span)> + use<'a, R> {
         let mut at = self.span().start;
         let words = self.text().split_inclusive(char::is_whitespace).map(move |part| {
-            let (word, start) = (part.trim_end(), at);
+            let word = part.trim_end();
+            let start = at;
             at += part.len();
             (word, Span::from(start..start + word.len()))
         });

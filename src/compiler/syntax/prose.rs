@@ -51,7 +51,8 @@ pub fn resolve(lexed: &mut Lexed, separator: &str, diagnostics: &mut Vec<Diagnos
     if missing.is_empty() {
         return;
     }
-    let (graph, has_start) = (lexed.graph(), lexed.settings.start.is_some());
+    let graph = lexed.graph();
+    let has_start = lexed.settings.start.is_some();
     let ours = lexed.entries.iter().filter(|entry| entry.standard().is_none()).map(Entry::head);
     let roots = ours.chain(lexed.settings.names());
     let roots = roots.filter_map(|name| lexed.heads.0.get_index_of(&name.text));

@@ -121,7 +121,8 @@ impl Source {
             .and_then(Path::file_name);
         let parts =
             Vec::from_iter(folder.into_iter().chain(&below).map(|part| part.to_string_lossy()));
-        let (short_path, span) = (parts.join("/"), Span::from(start..self.text.len()));
+        let short_path = parts.join("/");
+        let span = Span::from(start..self.text.len());
         self.files.push(SourceFile {
             path,
             below,

@@ -30,7 +30,8 @@ pub fn of_gbnf(lexed: &mut Lexed, diagnostics: &mut Vec<Diagnostic>) {
 /// grammar cannot be edited to say so, and gets only a warning.
 pub fn check(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
     let (Some(first), None) = (lexed.entries.first(), &lexed.settings.start) else { return };
-    let (heads, mut uses) = (&lexed.heads, lexed.uses());
+    let heads = &lexed.heads;
+    let mut uses = lexed.uses();
     // A rule with gaps uses what they skip. That only matters here for the first rule.
     if heads.places(&lexed.settings.skips).any(|skip| skip == 0) {
         let has_gaps = |entry: &&Entry| entry.modes().spacing != Some(Spacing::None);
@@ -46,7 +47,8 @@ pub fn check(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
     };
 
     // A root is the first rule of a circle that nothing outside it uses.
-    let (circle, leads_to_first) = (graph.component_numbers(), graph.reaching([0]));
+    let circle = graph.component_numbers();
+    let leads_to_first = graph.reaching([0]);
     let mut is_taken = vec![false; circle.len()];
     for &(user, used) in &uses {
         is_taken[circle[used]] |= circle[user] != circle[used];

@@ -26,7 +26,8 @@ pub fn body(name: &str) -> Option<&'static str> {
     let letters = String::from_iter(name.chars().filter(char::is_ascii_alphabetic)).to_lowercase();
     let endings = ["literal", "lit", "constant", "const", "token"];
     let stem = endings.iter().find_map(|ending| letters.strip_suffix(ending));
-    let (stem, is_literal) = (stem.unwrap_or(&letters), stem.is_some());
+    let is_literal = stem.is_some();
+    let stem = stem.unwrap_or(&letters);
     if is_literal && matches!(stem, "char" | "character") {
         return Some(r#""'" ([^'\\\n] | "\\" .) "'""#);
     }

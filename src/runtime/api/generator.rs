@@ -194,7 +194,8 @@ impl<S> Generator<S> {
     /// Returns whether the table had the text.
     #[inline(always)]
     fn write_cyclic(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> bool {
-        let (limit, k) = (self.limit(), &mut self.writer.chooser.choices_made);
+        let limit = self.limit();
+        let k = &mut self.writer.chooser.choices_made;
         let text =
             self.grammar.generating.cycle.and_then(|cycle| cycle.expand_at(symbol, k, limit, out));
         text.map(|text| self.hits[text] += 1).is_some()
@@ -208,8 +209,9 @@ impl<S> Generator<S> {
         separator: u8,
         out: &mut Vec<u8>,
     ) -> u64 {
-        let (max_len, rng, scratch) =
-            (self.limit(), &mut self.writer.chooser.rng, &mut self.scratch);
+        let max_len = self.limit();
+        let rng = &mut self.writer.chooser.rng;
+        let scratch = &mut self.scratch;
         let hits = if self.is_counting { &mut self.hits[..] } else { &mut [] };
         let job = Job { most, separator: Some(separator), max_len, rng, hits };
         self.grammar.fused[symbol.0].map_or(0, |fused| fused.write_texts(job, scratch, out))
@@ -217,8 +219,9 @@ impl<S> Generator<S> {
 
     #[inline]
     fn write_one_fused(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> bool {
-        let (max_len, rng, scratch) =
-            (self.limit(), &mut self.writer.chooser.rng, &mut self.scratch);
+        let max_len = self.limit();
+        let rng = &mut self.writer.chooser.rng;
+        let scratch = &mut self.scratch;
         let hits = if self.is_counting { &mut self.hits[..] } else { &mut [] };
         self.grammar.fused[symbol.0]
             .map_or(false, |fused| fused.write_one(max_len, rng, hits, scratch, out))
@@ -226,7 +229,8 @@ impl<S> Generator<S> {
 
     #[inline]
     fn write_steered(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
-        let (root, limit) = (&self.grammar.roots[symbol.0], self.limit());
+        let root = &self.grammar.roots[symbol.0];
+        let limit = self.limit();
         match limit.checked_sub(root.reserve as usize) {
             Some(slack) => {
                 self.writer.chooser.steer(slack, root.explosive);

@@ -83,7 +83,9 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         text: impl AsRef<[u8]>,
         verdicts: &mut Vec<bool>,
     ) -> Result<(), Error> {
-        let (mut rest, mut feeds, mut found) = (text.as_ref(), Vec::new(), Vec::new());
+        let mut rest = text.as_ref();
+        let mut feeds = Vec::new();
+        let mut found = Vec::new();
         while !rest.is_empty() {
             let count = find_line_feeds(&rest[..rest.len().min(BATCH_SIZE)], &mut feeds);
             let taken = if count > 0 {
@@ -112,8 +114,11 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         symbol: S,
         text: impl AsRef<[u8]>,
     ) -> Result<Option<Mismatch>, Error> {
-        let (grammar, symbol, text) = (self.grammar, symbol.into(), text.as_ref());
-        let (mut run, mut trail) = (self.start_run(symbol), Trail::new());
+        let grammar = self.grammar;
+        let symbol = symbol.into();
+        let text = text.as_ref();
+        let mut run = self.start_run(symbol);
+        let mut trail = Trail::new();
         let result = trail.follow(&mut run, text).and_then(|_| run.finish());
         if result.map_err(|cause| grammar.error(symbol, cause))? {
             return Ok(None);
@@ -141,7 +146,8 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         symbol: S,
         text: &'text T,
     ) -> Result<Result<Tree<'text, S>, Mismatch>, Error> {
-        let (id, bytes) = (symbol.into(), text.as_ref());
+        let id = symbol.into();
+        let bytes = text.as_ref();
         let (parser, start) = self.grammar.parsers[id.0];
         if let (true, Ok(text)) =
             (self.find_derivation(id, parser, start, bytes)?, std::str::from_utf8(bytes))
@@ -171,7 +177,8 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         text: impl AsRef<[u8]>,
         out: &mut Vec<u8>,
     ) -> Result<bool, Error> {
-        let (symbol, text) = (symbol.into(), text.as_ref());
+        let symbol = symbol.into();
+        let text = text.as_ref();
         match self.grammar.translations[symbol.0] {
             Translation::AsTyped(trim) => {
                 let matches = self.matches_id(symbol, text)?;
@@ -255,7 +262,8 @@ impl<S> Matcher<S> {
 
     #[inline]
     fn matches_id(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
-        let (grammar, mut run) = (self.grammar, self.start_run(symbol));
+        let grammar = self.grammar;
+        let mut run = self.start_run(symbol);
         run.feed(text).and_then(|_| run.finish()).map_err(|cause| grammar.error(symbol, cause))
     }
 
@@ -266,7 +274,8 @@ impl<S> Matcher<S> {
         text: &[u8],
         trail: &Trail,
     ) -> Result<Mismatch, Error> {
-        let (grammar, general) = (self.grammar, &mut self.general);
+        let grammar = self.grammar;
+        let general = &mut self.general;
         let mut explainer =
             Explainer { general, tables: grammar.matching, names: grammar.names, symbol };
         explainer.mismatch(text, trail).map_err(|cause| grammar.error(symbol, cause))

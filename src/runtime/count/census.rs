@@ -60,7 +60,9 @@ impl Census {
                 }
             }
         }
-        let (root, mut starts, mut total) = (&counts[equations.root], Vec::new(), BigUint::ZERO);
+        let root = &counts[equations.root];
+        let mut starts = Vec::new();
+        let mut total = BigUint::ZERO;
         for length in wanted.least.max(root.least)..root.end() {
             if let Some(count) = root.at(length) {
                 starts.push((length, total.clone()));

@@ -53,9 +53,11 @@ pub fn determinise(equations: &Equations, most: u64) -> Option<Equations> {
         visits_left: MOST_STACKS + STACKS_PER_ITEM * items.sum::<usize>(),
     };
     let mut draft = Draft::default();
-    let (root, first) = (draft.sum(false), vec![subsets.push(equations.root, 0, NOTHING_DUE)]);
+    let root = draft.sum(false);
+    let first = vec![subsets.push(equations.root, 0, NOTHING_DUE)];
     let mut queue = BinaryHeap::from([Reverse((0, EMPTY, first))]);
-    let (mut states, mut done) = (HashMap::new(), HashSet::new());
+    let mut states = HashMap::new();
+    let mut done = HashSet::new();
     // A state's term has the prefixes that lead to it.
     while let Some(Reverse((bytes, state, stacks))) = queue.pop() {
         if !done.insert(state) {
@@ -94,7 +96,9 @@ impl Subsets<'_> {
 
     /// Whether one of `due` is empty, and where they go on with at most `room` more bytes.
     fn close(&mut self, mut due: Vec<StackId>, room: u64) -> Option<(bool, Vec<Onward>)> {
-        let (mut seen, mut onwards, equations) = (HashSet::new(), Vec::new(), self.equations);
+        let mut seen = HashSet::new();
+        let mut onwards = Vec::new();
+        let equations = self.equations;
         while let Some(stack) = due.pop() {
             self.visits_left = self.visits_left.checked_sub(1)?;
             let (Top { term, written, below }, least) = self.stacks[stack.0];

@@ -67,7 +67,8 @@ impl Frame {
                 ((most - least) as f64 + 1.0, 1.0 + bits / 64.0)
             })
         };
-        let (mut steps, mut bytes) = (0.0, 0.0);
+        let mut steps = 0.0;
+        let mut bytes = 0.0;
         for &term in equations.circles.iter().flatten() {
             let (numbers, words) = size(term);
             bytes += numbers * (BYTES_PER_NUMBER + 8.0 * words);

@@ -80,7 +80,9 @@ impl Ahead<'_> {
 
 pub fn is_surely_unambiguous(equations: &Equations) -> bool {
     let Places { ahead, starts, resumes } = Places::of(equations);
-    let (mut seen, mut due, mut pairs) = (HashSet::new(), vec![(0, 0, false)], 0);
+    let mut seen = HashSet::new();
+    let mut due = vec![(0, 0, false)];
+    let mut pairs = 0;
     while let Some((a, b, have_parted)) = due.pop() {
         pairs += 1;
         if a == b && have_parted || pairs + due.len() > MOST_PAIRS {

@@ -18,7 +18,8 @@ impl Cycle {
             *k %= u64::from(self.period);
         }
         let turn = &self.turns[2 * (symbol.0 * self.period as usize + *k as usize)..][..2];
-        let (text, next) = (turn[0], turn[1]);
+        let text = turn[0];
+        let next = turn[1];
         let (padded, len) = (text != NO_TEXT)
             .then(|| self.texts.padded(text.into()))
             .filter(|text| text.1 <= limit)?;

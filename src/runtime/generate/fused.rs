@@ -94,8 +94,13 @@ enum Hitch {
 
 impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
     fn burst<const COUNTING: bool>(&self, job: &mut Job<'_>, scratch: &mut Scratch) -> Burst {
-        let (mut rng, mut texts, mut len, max_len) = (*job.rng, 0, 0, job.max_len);
-        let (text, stack, hits) = (&mut scratch.text[..], &mut scratch.stack[..], &mut *job.hits);
+        let mut rng = *job.rng;
+        let mut texts = 0;
+        let mut len = 0;
+        let max_len = job.max_len;
+        let text = &mut scratch.text[..];
+        let stack = &mut scratch.stack[..];
+        let hits = &mut *job.hits;
         let deadlines = &mut scratch.deadlines[..stack.len()];
         while texts < job.most && len < BURST {
             let count = |tally: u16| {
@@ -108,8 +113,8 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
                 Err(hitch) => {
                     if COUNTING {
                         // The same moves again take back what they counted.
-                        let (mut rng, uncount) =
-                            (*job.rng, |tally: u16| hits[usize::from(tally)] -= 1);
+                        let mut rng = *job.rng;
+                        let uncount = |tally: u16| hits[usize::from(tally)] -= 1;
                         let _ = self.run_moves(
                             &mut rng,
                             (len, max_len),
@@ -139,7 +144,10 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
         (stack, deadlines): (&mut [u16], &mut [u32]),
         mut count: impl FnMut(u16),
     ) -> Result<usize, Hitch> {
-        let (mut len, mut row, mut depth, mut moves) = (start, self.start, 0, 0);
+        let mut len = start;
+        let mut row = self.start;
+        let mut depth = 0;
+        let mut moves = 0;
         // A text that takes more moves than this cannot be writing much.
         let is_stuck = |moves: usize| S::HAS_DEADLINES && moves > max_len.saturating_mul(2);
         if let (Some(whole), true) = (deadlines.get_mut(1), S::HAS_DEADLINES) {
@@ -151,11 +159,13 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
             is_stuck(moves),
         ) {
             let bits = rng.draw();
-            let (mut own, mut callers) = (0, 0);
+            let mut own = 0;
+            let mut callers = 0;
             if S::HAS_DEADLINES {
                 // Nothing here waits for the move. A callee starts at its caller's pace.
                 moves += 1;
-                let (clock, deadline) = (len + moves, deadlines[depth + 1]);
+                let clock = len + moves;
+                let deadline = deadlines[depth + 1];
                 own = self.steering.shift(clock, deadline);
                 callers = self.steering.shift(clock, deadlines[depth]);
                 deadlines[depth + 2] =
@@ -199,7 +209,8 @@ impl<const PICKS: usize> Move<PICKS> {
     /// Writes its pieces at the start of `window` and returns their length. One draw does for them all.
     #[inline(always)]
     fn put_pieces(&self, rng: &mut Rng, window: &mut [u8], count: &mut impl FnMut(u16)) -> usize {
-        let (mut bits, mut offset) = (rng.draw(), 0u8);
+        let mut bits = rng.draw();
+        let mut offset = 0u8;
         for slots in &self.picks {
             let (index, rest) = multiply(bits, slots.len() as u64);
             let piece = slots[index as usize];

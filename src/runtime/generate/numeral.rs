@@ -12,9 +12,11 @@ impl Numeral {
     /// `value` is at most one past what 64 bits hold.
     #[inline]
     pub fn of(value: i128) -> Numeral {
-        let (mut padded, mut start) = ([b'-'; WIDEST_NUMERAL], WIDEST_NUMERAL - 1);
+        let mut padded = [b'-'; WIDEST_NUMERAL];
+        let mut start = WIDEST_NUMERAL - 1;
         // Halved first, since dividing 128 bits is slow.
-        let (half, odd) = ((value.unsigned_abs() >> 1) as u64, value as u8 & 1);
+        let half = (value.unsigned_abs() >> 1) as u64;
+        let odd = value as u8 & 1;
         padded[start] = b'0' + (half % 5) as u8 * 2 + odd;
         let mut rest = half / 5;
         while rest > 0 {

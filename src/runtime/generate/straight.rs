@@ -50,7 +50,8 @@ impl Picker<'_> {
     #[inline(always)]
     pub fn put_one(&mut self, slots: &[&Piece], counts: bool) -> usize {
         let (slot, rest) = multiply(self.bits, slots.len() as u64);
-        let (piece, mask) = (slots[slot as usize], usize::from(counts).wrapping_neg());
+        let piece = slots[slot as usize];
+        let mask = usize::from(counts).wrapping_neg();
         self.bits = rest;
         self.window[self.written..self.written + PIECE_BLOCK].copy_from_slice(&piece.0);
         self.written += usize::from(piece.1) & mask;
@@ -78,9 +79,11 @@ impl<L: StraightLine> Straight<L> {
     }
 
     fn put_burst<const COUNTING: bool>(&self, job: Job<'_>, out: &mut Vec<u8>) -> u64 {
-        let (mut len, mut rng, mut left) = (out.len(), *job.rng, job.most);
-        let (separator, separator_len) =
-            (job.separator.unwrap_or(0), usize::from(job.separator.is_some()));
+        let mut len = out.len();
+        let mut rng = *job.rng;
+        let mut left = job.most;
+        let separator = job.separator.unwrap_or(0);
+        let separator_len = usize::from(job.separator.is_some());
         let end = len + BURST;
         out.resize(end + L::WIDEST + PIECE_BLOCK, 0);
         let text = &mut out[..];

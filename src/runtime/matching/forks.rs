@@ -90,7 +90,8 @@ impl Forks {
     fn pop_floor(&mut self, pushdown: &Pushdown, cell: u32, floor: u32) -> Option<(u32, u32)> {
         match pushdown.action(cell) {
             Some(&Action::Pop(offset)) if floor != NIL => {
-                let (frame, mut parents) = (*self.nodes.note(floor), self.nodes.callers_of(floor));
+                let frame = *self.nodes.note(floor);
+                let mut parents = self.nodes.callers_of(floor);
                 let parent = parents.next().filter(|_| parents.next().is_none())?;
                 Some((pushdown.resumes.get(offset + frame), parent))
             }
@@ -106,7 +107,8 @@ impl Forks {
             _ => return None,
         };
         for &byte in bytes {
-            let (table, column) = (&pushdown.table, pushdown.table.column(byte));
+            let table = &pushdown.table;
+            let column = pushdown.table.column(byte);
             let cells = (table.at_column(one.0, column), table.at_column(other.0, column));
             if cells.0.max(cells.1) >= pushdown.first_action {
                 break;
@@ -142,7 +144,8 @@ impl Forks {
         stack: &[u32],
         out: &mut Vec<u32>,
     ) -> Result<(), Cause> {
-        let (start, mut unwritten) = (out.len(), Vec::new());
+        let start = out.len();
+        let mut unwritten = Vec::new();
         let mut is_one_path = self.readings.len() == 1;
         self.seen.clear();
         for &(state, top) in &self.readings {
@@ -194,7 +197,8 @@ impl Forks {
             self.readings.drain(..).map(|(state, node)| (table.at_column(state, column), node)),
         );
         self.seen.clear();
-        let (now, mut accepted) = (self.nodes.next_position(), false);
+        let now = self.nodes.next_position();
+        let mut accepted = false;
         while let Some((cell, node)) = self.pending.pop() {
             self.steps.spend(1)?;
             if cell == 0 || self.seen.get_or_insert(cell, node, 0).is_some() {

@@ -166,7 +166,8 @@ impl General {
                 self.resume(self.skipping[index].frame, true);
             }
         }
-        let (mut accepted, mut next) = (false, 0);
+        let mut accepted = false;
+        let mut next = 0;
         while let Some(&thread) = self.threads.get(next) {
             accepted |= self.follow_edges(thread, ahead, trace);
             next += 1;
@@ -179,7 +180,8 @@ impl General {
     /// Returns whether the thread accepts the text.
     #[inline]
     fn follow_edges<T: Trace>(&mut self, thread: Thread, ahead: Option<u8>, trace: &mut T) -> bool {
-        let (tables, mut accepted) = (self.matching, false);
+        let tables = self.matching;
+        let mut accepted = false;
         let behind = if thread.skipped { Neighbour::Blank } else { self.behind };
         for (label, state) in tables.network.edges(thread.state) {
             let moved = Thread { state, ..thread };

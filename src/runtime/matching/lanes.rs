@@ -54,7 +54,8 @@ impl Lanes {
         self.states.resize(self.states.len().max(bytes.len() + 1), 0);
         let stepper = Stepper { classes: &dfa.table.classes, cells };
         stepper.fill(dfa.start as u16, bytes, &mut self.states);
-        let (states, end) = (&self.states, dfa.table.end as u16);
+        let states = &self.states;
+        let end = dfa.table.end as u16;
         verdicts.extend(batch.feeds.iter().map(|&feed| {
             let state = states[batch.end_before(feed) - batch.start];
             u32::from(cells[usize::from(state.wrapping_add(end))])
@@ -99,7 +100,8 @@ impl Stepper<'_> {
 
     #[inline(never)]
     fn block(&self, bytes: &[u8], states: &mut [u16]) {
-        let (bytes, states) = (&bytes[..LANE_BLOCK], &mut states[..=LANE_BLOCK]);
+        let bytes = &bytes[..LANE_BLOCK];
+        let states = &mut states[..=LANE_BLOCK];
         let mut current = [states[0]; LANES];
         for offset in 0..LANE {
             for (lane, state) in current.iter_mut().enumerate() {

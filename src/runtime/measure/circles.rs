@@ -12,7 +12,9 @@ pub fn circles<I: Iterator<Item = usize>>(
 ) -> Vec<Vec<usize>> {
     // For a node in `open`, the lowest place there that it is known to reach.
     let mut lowest = vec![UNSEEN; count];
-    let (mut found, mut open, mut path) = (Vec::new(), Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut open = Vec::new();
+    let mut path = Vec::new();
     for root in roots {
         let mut next = Some(root);
         loop {

@@ -61,7 +61,8 @@ impl Draft {
             ('\u{10000}', char::MAX),
         ];
         let letters = widths.map(|width| Term::Letters(joined_within(&ranges, width)));
-        let (sum, total) = (self.sum(false), letters.iter().map(Term::variety).sum::<u32>());
+        let sum = self.sum(false);
+        let total = letters.iter().map(Term::variety).sum::<u32>();
         for term in letters.into_iter().filter(|term| term.variety() > 0) {
             let odds = f64::from(term.variety()) / f64::from(total);
             let term = self.add(term, false);
@@ -79,7 +80,8 @@ impl Draft {
         let alike = circles(self.terms.len(), starts, |term| {
             self.terms[term].ways().iter().flat_map(|way| self.whole_parts(way)).map(|part| part.0)
         });
-        let (mut renamed, mut terms) = (vec![None; self.terms.len()], Vec::new());
+        let mut renamed = vec![None; self.terms.len()];
+        let mut terms = Vec::new();
         for members in alike {
             let leads_out = |way: &&Way| self.whole_parts(way).all(|part| renamed[part].is_some());
             let ways = members.iter().flat_map(|&member| self.terms[member].ways());

@@ -124,7 +124,8 @@ impl Equations {
     pub fn bounds_by(&self, width: impl Fn(&Term) -> Option<u64>) -> Vec<Bounds> {
         let mut bounds = vec![Bounds { least: u64::MAX, most: 0 }; self.terms.len()];
         for circle in &self.circles {
-            let (is_recursive, mut has_changed) = (self.is_recursive(circle), true);
+            let is_recursive = self.is_recursive(circle);
+            let mut has_changed = true;
             while std::mem::take(&mut has_changed) {
                 for &term in circle {
                     let ways = self.terms[term]

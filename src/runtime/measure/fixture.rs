@@ -73,8 +73,8 @@ pub fn texts_by_length(equations: &Equations, most: usize) -> Option<Texts> {
             for (way, cut) in
                 term.ways().iter().flat_map(|way| (0..=length).map(move |cut| (way, cut)))
             {
-                let (starts, ends) =
-                    (&texts[way.parts[0]][cut], &texts[way.parts[1]][length - cut]);
+                let starts = &texts[way.parts[0]][cut];
+                let ends = &texts[way.parts[1]][length - cut];
                 (found.len() + starts.len() * ends.len() <= 1000).then_some(())?;
                 found.extend(
                     starts

@@ -52,7 +52,8 @@ impl Solver<'_> {
     }
 
     fn solve(&mut self, circle: &[TermId]) -> Option<()> {
-        let (mut pivots, mut has_grown) = (self.pivots(circle)?, true);
+        let mut pivots = self.pivots(circle)?;
+        let mut has_grown = true;
         // The last round changes no pivot, so what the others make of them is final.
         while std::mem::take(&mut has_grown) {
             for &term in circle {
@@ -71,7 +72,9 @@ impl Solver<'_> {
 
     /// The terms that a round uses before it comes to them.
     fn pivots(&mut self, circle: &[TermId]) -> Option<HashMap<TermId, Pivot>> {
-        let (mut pivots, mut passed, equations) = (HashMap::new(), HashSet::new(), self.equations);
+        let mut pivots = HashMap::new();
+        let mut passed = HashSet::new();
+        let equations = self.equations;
         for &term in circle {
             for part in equations.terms[term].parts() {
                 let is_ahead =
@@ -88,7 +91,8 @@ impl Solver<'_> {
 
     /// Dijkstra's algorithm from `pivot` back to itself.
     fn shortest_turn(&mut self, pivot: TermId) -> Option<u64> {
-        let (mut queue, mut settled) = (BinaryHeap::from([Reverse((0u64, pivot))]), HashSet::new());
+        let mut queue = BinaryHeap::from([Reverse((0u64, pivot))]);
+        let mut settled = HashSet::new();
         loop {
             let Reverse((bytes, term)) = queue.pop()?;
             if !settled.insert(term) {

@@ -76,8 +76,8 @@ impl Progression {
         if own.step < other.step && own.count() > 1 {
             return Some(total - other.share(own, total, total.saturating_sub(wanted))?);
         }
-        let (nearest, tries) =
-            (wanted.clamp(own.first, own.last), other.step.min(own.count()) as usize);
+        let nearest = wanted.clamp(own.first, own.last);
+        let tries = other.step.min(own.count()) as usize;
         let nearest = nearest - (nearest - own.first) % own.step;
         let leaves_one = |share: &u64| other.has(total - share);
         let step = own.step as usize;
@@ -193,7 +193,8 @@ mod tests {
 
     fn random_parts(rng: &mut StdRng) -> Vec<Progression> {
         let part = |_| {
-            let (first, step) = (rng.random_range(0..30), rng.random_range(1..8));
+            let first = rng.random_range(0..30);
+            let step = rng.random_range(1..8);
             Progression::new(first, first + step * rng.random_range(0..3u64).pow(3), step)
         };
         (0..4).filter_map(part).collect()
@@ -212,13 +213,16 @@ mod tests {
         for seed in 0..500 {
             let rng = &mut StdRng::seed_from_u64(seed);
             let (a, b) = (random_parts(rng), random_parts(rng));
-            let (in_a, in_b) = (members(&a), members(&b));
+            let in_a = members(&a);
+            let in_b = members(&b);
             let sums = a.iter().flat_map(|x| b.iter().flat_map(|&y| x.plus(y)));
             let expected =
                 BTreeSet::from_iter(in_a.iter().flat_map(|x| in_b.iter().map(move |y| x + y)));
             assert_eq!(members(&tidied(sums.collect()).0), expected, "seed {seed}");
 
-            let (a, b, wanted) = (tidied(a), tidied(b), rng.random_range(0..60));
+            let a = tidied(a);
+            let b = tidied(b);
+            let wanted = rng.random_range(0..60);
             assert_eq!(members(&a.0), in_a, "seed {seed}");
             for total in 0..100 {
                 let share = a.share(&b, total, wanted);

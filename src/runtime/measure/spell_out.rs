@@ -81,7 +81,8 @@ impl Speller<'_> {
     }
 
     fn spell(&mut self, rest: Rest, term: TermId) {
-        let (network, Rest { state, pending, ending }) = (self.network, rest);
+        let network = self.network;
+        let Rest { state, pending, ending } = rest;
         let Some((label, mut to)) = network.edges(state).next() else { return };
         match label {
             Label::Return => self.draft.add_way(term, [EMPTY; 2], 1.0),
@@ -142,8 +143,8 @@ impl Speller<'_> {
             let capitals = ranges.into_iter().flat_map(|(low, high)| low..=high).map(cased);
             ranges = capitals.map(|capital| (capital, capital)).collect();
         }
-        let (parts, spaced) =
-            ([self.draft.text(text), self.draft.class(ranges)], self.draft.sum(false));
+        let parts = [self.draft.text(text), self.draft.class(ranges)];
+        let spaced = self.draft.sum(false);
         self.draft.add_way(spaced, parts, 1.0);
         spaced
     }

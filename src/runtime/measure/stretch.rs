@@ -54,7 +54,8 @@ impl Stretch {
         let bounds = equations.bounds();
         let totals =
             equations.terms.iter().map(|term| running_totals(term.ways().iter())).collect();
-        let (lengths, habits) = (lengths_of(&equations, &bounds)?, habits_of(&equations));
+        let lengths = lengths_of(&equations, &bounds)?;
+        let habits = habits_of(&equations);
         Ok(Stretch { equations, bounds, lengths, habits, totals })
     }
 
@@ -102,7 +103,8 @@ impl Stretch {
         let above = self.lengths().ends_within(aim, wanted.most).map_or(wanted.most, |ends| ends.0);
         let length = if aim - below + rng.below_wide(2) <= above - aim { below } else { above };
         make_room(out, length as usize)?;
-        let (mut due, mut aside) = (vec![Due::Exactly(self.equations.root, length)], Vec::new());
+        let mut due = vec![Due::Exactly(self.equations.root, length)];
+        let mut aside = Vec::new();
         while let Some(next) = due.pop() {
             match next {
                 Due::Aside(start) => out.extend(aside.drain(start..)),
@@ -127,7 +129,9 @@ impl Stretch {
         out: &mut Vec<u8>,
     ) -> Option<u64> {
         let least = |term: TermId| self.bounds[term].least;
-        let (start, mut due, mut spare) = (out.len(), vec![term], most.checked_sub(least(term))?);
+        let start = out.len();
+        let mut due = vec![term];
+        let mut spare = most.checked_sub(least(term))?;
         while let Some(id) = due.pop() {
             match &self.equations.terms[id] {
                 _ if self.bounds[id].most == 0 => {}
@@ -178,7 +182,8 @@ impl Stretch {
     ) -> [Due; 2] {
         let is_first_minor = self.is_first_minor(term, way);
         let [minor, major] = if is_first_minor { way.parts } else { [way.parts[1], way.parts[0]] };
-        let (start, most) = (aside.len(), length - self.bounds[major].least);
+        let start = aside.len();
+        let most = length - self.bounds[major].least;
         let (share, is_free) = self.share_for(minor, major, length, rng);
         // A draw that outgrows its room is given that much instead, so no work is wasted on more.
         let room = if self.habits[minor].rank == 0 {
@@ -229,7 +234,8 @@ impl Stretch {
     /// The bytes for `minor`, and whether a text by the odds of the rules may take their place. Such
     /// a text must have half of them.
     fn share_for(&self, minor: TermId, major: TermId, length: u64, rng: &mut Rng) -> (u64, bool) {
-        let (own, other) = (self.habits[minor], self.habits[major]);
+        let own = self.habits[minor];
+        let other = self.habits[major];
         let spare = length - self.bounds[minor].least - self.bounds[major].least;
         let doublings = u64::from(u64::BITS - spare.leading_zeros());
         let share = if other.rank == 0 {
@@ -285,10 +291,11 @@ fn drawn_from(totals: &[f64], rng: &mut Rng) -> usize {
 }
 
 fn habits_of(equations: &Equations) -> Vec<Habit> {
-    let (mut habits, circle_of) =
-        (vec![Habit::default(); equations.terms.len()], equations.circle_of());
+    let mut habits = vec![Habit::default(); equations.terms.len()];
+    let circle_of = equations.circle_of();
     for (place, circle) in equations.circles.iter().enumerate() {
-        let (mut habit, mut branches) = (Habit::default(), false);
+        let mut habit = Habit::default();
+        let mut branches = false;
         for way in circle.iter().flat_map(|&term| equations.terms[term].ways()) {
             let [a, b] = way.parts.map(|part| habits[part]);
             let inside = way.parts.iter().filter(|&&part| circle_of[part] == place).count();
@@ -309,7 +316,8 @@ mod tests {
     use super::*;
 
     fn of_length(stretch: &Stretch, length: u64, seed: u64) -> Vec<u8> {
-        let (mut text, wanted) = (Vec::new(), Bounds { least: length, most: length });
+        let mut text = Vec::new();
+        let wanted = Bounds { least: length, most: length };
         stretch.write_within(wanted, &mut Rng::new(seed), &mut text).unwrap();
         text
     }
@@ -338,7 +346,8 @@ mod tests {
                 *depth += i32::from(byte == b'[') - i32::from(byte == b']');
                 Some(*depth)
             });
-            let (deepest, tokens) = (depths.max().unwrap(), text.split(|&byte| byte != b'x'));
+            let deepest = depths.max().unwrap();
+            let tokens = text.split(|&byte| byte != b'x');
             assert!((5..100).contains(&deepest), "{list}: {deepest}");
             assert!(tokens.map(<[u8]>::len).max().unwrap() < 40, "{list}");
         }

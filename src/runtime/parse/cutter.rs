@@ -111,9 +111,11 @@ impl Cutter {
             self.begin_copy(lexer);
         }
         let mut cutting = Cutting { cuts, row: BETWEEN, start: 0, count: 0 };
-        let (seen, mut at) = (&text[..window.end], window.start);
+        let seen = &text[..window.end];
+        let mut at = window.start;
         while cutting.row != 0 {
-            let (strides, columns) = (&self.strides[..], &self.columns[..256]);
+            let strides = &self.strides[..];
+            let columns = &self.columns[..256];
             while let Some(&byte) = seen.get(at) {
                 let stride =
                     strides[usize::from(columns[usize::from(byte)])..][cutting.row as usize];
@@ -194,7 +196,8 @@ impl Cutter {
     }
 
     fn row_of(&mut self, state: u32) -> u32 {
-        let (strides, width) = (&mut self.strides, self.width);
+        let strides = &mut self.strides;
+        let width = self.width;
         *self.row_of_state.entry(state).or_insert_with(|| {
             let row = strides.len();
             strides.resize(row + width, NO_STRIDE);

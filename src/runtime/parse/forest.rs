@@ -73,10 +73,8 @@ impl Forest {
         way: Way,
         steps: &mut Steps,
     ) -> Result<u32, Cause> {
-        let (known, made) = (
-            if is_whole { &mut self.wholes } else { &mut self.rests },
-            Branch::Made { is_whole, span, way },
-        );
+        let known = if is_whole { &mut self.wholes } else { &mut self.rests };
+        let made = Branch::Made { is_whole, span, way };
         let id = match known.get_or_insert(
             2 * name + u32::from(base.is_some()),
             base.unwrap_or(span.0),

@@ -103,7 +103,8 @@ fn join_steps(parser: &Parser, below: u32, top: u32, lexeme: u32, joined: &mut J
         Some(Act::Reduce(reduction)) => reduction.goto(parser.grid, below),
         _ => top,
     };
-    let (mut more, mut count) = (0, 0);
+    let mut more = 0;
+    let mut count = 0;
     let deed = loop {
         let (cell, token) = match cell_in(parser, state, lexeme) {
             Some(found) => found,

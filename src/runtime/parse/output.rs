@@ -49,7 +49,8 @@ impl Assembler {
         text: &[u8],
         out: &mut Vec<u8>,
     ) -> Result<(), Cause> {
-        let (mut text, mut padding) = (text, 0);
+        let mut text = text;
+        let mut padding = 0;
         if text.len() <= LONGEST_PADDED {
             padding = STROKE_BLOCK;
             self.padded.resize(padding, 0);
@@ -57,7 +58,8 @@ impl Assembler {
             text = &self.padded;
         }
         // So the output always has a gap at its end, which is easier to drop than to avoid.
-        let (start, gap) = (out.len(), true);
+        let start = out.len();
+        let gap = true;
         let mut pen = Pen { out, start, end: start, gap, text, padding };
         let strokes = &mut self.strokes[tables.parser.number];
         let end =
@@ -184,8 +186,8 @@ impl Pen<'_> {
 
     #[inline(always)]
     fn typed(&mut self, node: &Record) -> Result<(), Cause> {
-        let (start, mut end) =
-            (self.padding + node.start as usize, self.padding + node.end as usize);
+        let start = self.padding + node.start as usize;
+        let mut end = self.padding + node.end as usize;
         while end > start {
             let last = &self.text[end.saturating_sub(STROKE_BLOCK)..end];
             let len = STROKE_BLOCK.min(end - start);

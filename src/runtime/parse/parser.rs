@@ -37,7 +37,8 @@ impl Deriver {
         }
         self.settled.begin_with(start, text.len());
         let Deriver { settled, cutters, memos, scanner, rivals, .. } = self;
-        let (cutter, memo) = (&mut cutters[parser.number], &mut memos[parser.number]);
+        let cutter = &mut cutters[parser.number];
+        let memo = &mut memos[parser.number];
         let mut steps = Steps::new();
         steps.earn(text.len());
         if Optional::ParserShortcuts.is_kept() {
@@ -52,7 +53,8 @@ impl Deriver {
             let (taken, mut left) = take_cuts(parser, memo, cuts, text, settled)?;
             if left.is_none() && (taken == 0 || taken + 1 < cuts.len()) {
                 // The lexeme was not enough, so the next token is looked for in every way.
-                let (state, at) = (settled.state(), settled.progress.at as usize);
+                let state = settled.state();
+                let at = settled.progress.at as usize;
                 let is_wanted = |terminal| parser.cell_before(state, terminal) != 0;
                 let may_skip = parser.grid.cell(state, MAY_SKIP) != 0;
                 scanner.find_all(&parser.lexer, text, at, may_skip, is_wanted, &mut steps)?;
@@ -97,7 +99,8 @@ fn take_cuts(
     settled: &mut Settled,
 ) -> Result<(usize, Option<Left>), Cause> {
     memo.grow_if_crowded();
-    let (mut taken, mut watch) = (0, Watch { rounds: 0, then: settled.progress });
+    let mut taken = 0;
+    let mut watch = Watch { rounds: 0, then: settled.progress };
     loop {
         let (count, deed) = go_alone(parser, memo, &cuts[taken..], settled)?;
         taken += count;
@@ -124,9 +127,12 @@ fn go_alone(
     cuts: &[Cut],
     settled: &mut Settled,
 ) -> Result<(usize, Deed), Cause> {
-    let (moves, misses) = (&mut memo.moves[..], &mut memo.misses);
+    let moves = &mut memo.moves[..];
+    let misses = &mut memo.misses;
     settled.advance(|mover| {
-        let (mut below, mut top, mut left) = (*mover.state_at(1), *mover.state_at(0), cuts);
+        let mut below = *mover.state_at(1);
+        let mut top = *mover.state_at(0);
+        let mut left = cuts;
         mover.sight(cuts[0].start);
         let deed = loop {
             let cut = &left[0];

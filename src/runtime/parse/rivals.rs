@@ -297,7 +297,8 @@ impl Rivals {
             _ => return Ok(()),
         };
         let below = self.stacks.vertex(edge.below, contest.settled);
-        let (span, left) = ((below.at, self.tier.0), popping.left.saturating_sub(1));
+        let span = (below.at, self.tier.0);
+        let left = popping.left.saturating_sub(1);
         let base = Some(edge.below).filter(|&below| below < self.stacks.floor);
         let way =
             Way { cell: popping.cell, first: edge.branch, split: popping.at, rest: popping.rest };

@@ -108,7 +108,8 @@ impl Lexer {
 /// Where the comment that starts at `start` ends, if one does, and how many bytes that took to see.
 #[inline]
 fn comment_end(dfa: &Dfa, text: &[u8], start: usize) -> (Option<usize>, usize) {
-    let (mut state, mut end) = (dfa.start, start);
+    let mut state = dfa.start;
+    let mut end = start;
     while let Some(next) = text
         .get(end)
         .map(|&byte| dfa.table.at_column(state, dfa.table.column(byte)))
@@ -174,7 +175,8 @@ impl Scanner {
         start: usize,
         is_wanted: impl Fn(u32) -> bool,
     ) -> Result<usize, Cause> {
-        let (mut state, mut at) = (lexer.start, start);
+        let mut state = lexer.start;
+        let mut at = start;
         loop {
             let (lexeme, end) = match lexer.next_lexeme(state, text, at) {
                 (Some(lexeme), end) => (lexeme, end),

@@ -129,7 +129,8 @@ impl Mover<'_> {
         }
         let Progress { height, nodes, at, ink_end } = self.progress;
         let sign = self.stack[height - 1];
-        let (from, ink) = (sign.from as usize, sign.ink as usize..ink_end as usize);
+        let from = sign.from as usize;
+        let ink = sign.ink as usize..ink_end as usize;
         let span = trim.around(if ink.is_empty() { from..from } else { ink }, from..at as usize);
         let size = nodes as u32 + 1 - sign.first_node;
         self.record(Record { kind, start: span.start as u32, end: span.end as u32, size });

@@ -90,8 +90,8 @@ impl Stacks {
         match id.checked_sub(self.floor) {
             Some(index) => self.vertices[index as usize],
             None => {
-                let (state, at) =
-                    (settled.stack[id as usize].state, settled.stack[id as usize + 1].from);
+                let state = settled.stack[id as usize].state;
+                let at = settled.stack[id as usize + 1].from;
                 Vertex { state, at, edge: NIL, waiting: NIL, is_alone: true }
             }
         }

@@ -67,7 +67,8 @@ impl Strokes {
         if self.all.is_empty() {
             self.all.push(NO_STROKE);
         }
-        let (output, mut first) = (tables.outputs.get(kind), self.all.len() as u32);
+        let output = tables.outputs.get(kind);
+        let mut first = self.all.len() as u32;
         match tables.templates.get(output.wrapping_sub(FIRST_TEMPLATE) as usize) {
             Some(parts) => {
                 if tables.parser.role_of(kind).0 == TURN {
@@ -85,7 +86,8 @@ impl Strokes {
 
     /// Adds at least one stroke.
     fn add_parts(&mut self, tables: &TranslatorTables, parts: &[(Source<u32>, bool)]) {
-        let (mut open, mut passed) = (NO_STROKE, 0);
+        let mut open = NO_STROKE;
+        let mut passed = 0;
         for &(source, has_gap) in parts.iter().rev() {
             if open.then != Then::Nothing {
                 self.all.push(std::mem::replace(&mut open, NO_STROKE));
@@ -98,7 +100,8 @@ impl Strokes {
                         if open.len != 0 {
                             self.all.push(std::mem::replace(&mut open, NO_STROKE));
                         }
-                        let (block, len) = (block_of(chunk), chunk.len() as u32);
+                        let block = block_of(chunk);
+                        let len = chunk.len() as u32;
                         open = Stroke { block, len, gap_first: open.gap_then, ..NO_STROKE };
                     }
                 }

@@ -72,7 +72,8 @@ impl Cover {
     /// The route to the first open alternative of `target`, and the bytes it needs.
     /// On the way it prefers open alternatives, where `limit` leaves room for them.
     fn route_to(&self, target: &Choice, limit: usize) -> (Vec<(u32, u32)>, usize) {
-        let (routes, alternative) = (&self.routes, self.point(target).first_open as u32);
+        let routes = &self.routes;
+        let alternative = self.point(target).first_open as u32;
         let way = || routes.way_to(target.rule as usize);
         let own =
             (self.root.reserve as usize).saturating_add(target.extra.get(alternative) as usize);

@@ -37,8 +37,8 @@ pub struct Distinct {
 impl Distinct {
     pub fn new(mut sources: Vec<Source>, symbol: &'static str, ending: Cause) -> Distinct {
         sources.reverse();
-        let (too_many, ending) =
-            (Error::new(TOO_MANY_TO_REMEMBER, symbol), Error::new(ending, symbol));
+        let too_many = Error::new(TOO_MANY_TO_REMEMBER, symbol);
+        let ending = Error::new(ending, symbol);
         Distinct {
             sources,
             repeats_left: FIRST_PATIENCE,

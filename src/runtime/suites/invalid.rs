@@ -84,7 +84,8 @@ pub struct NearMisses<L> {
 
 impl<L: Language> NearMisses<L> {
     pub fn new(language: L, oversteps: Oversteps) -> Self {
-        let (fresh_ends, given) = (0..oversteps.ends(), HashSet::new());
+        let fresh_ends = 0..oversteps.ends();
+        let given = HashSet::new();
         NearMisses {
             language,
             oversteps,
@@ -119,7 +120,8 @@ impl<L: Language> NearMisses<L> {
 
     /// The end that the next try is to overstep, if any.
     fn next_end(&mut self) -> Option<usize> {
-        let (ends, rng) = (self.oversteps.ends(), self.language.rng());
+        let ends = self.oversteps.ends();
+        let rng = self.language.rng();
         if self.fresh_ends.is_empty() {
             (ends > 0 && rng.below(OVERSTEP_ODDS) == 0).then(|| rng.below(ends))
         } else if self.is_turn_of_ends || self.last_given.is_none() {
@@ -150,7 +152,8 @@ impl<L: Language> NearMisses<L> {
     }
 
     fn search(&mut self) -> Result<String, Error> {
-        let (mut repeats, mut bytes) = (0, 0);
+        let mut repeats = 0;
+        let mut bytes = 0;
         self.is_turn_of_ends = !self.is_turn_of_ends;
         for _ in 0..MOST_TRIES {
             if let Some(text) = self.candidate(&mut bytes)? {
@@ -204,7 +207,8 @@ fn units(text: &str, unit: Unit) -> Vec<Range<usize>> {
 
 /// Makes one edit at a random place, if the texts have what it needs.
 fn apply(edit: Edit, unit: Unit, text: &str, donor: &str, rng: &mut Rng) -> Option<String> {
-    let (own, others) = (units(text, unit), units(donor, unit));
+    let own = units(text, unit);
+    let others = units(donor, unit);
     let index = rng.below(own.len());
     let here = own.get(index).cloned().unwrap_or(0..0);
     let next = own.get(index + 1).cloned();

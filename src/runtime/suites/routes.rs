@@ -70,7 +70,8 @@ impl Routes {
 
 /// In the spelling network each alternative of a rule is one path.
 fn uses_by(spelling: &Network, user: usize) -> Vec<Use> {
-    let (entry, mut uses) = (spelling.entries.get(user as u32), Vec::new());
+    let entry = spelling.entries.get(user as u32);
+    let mut uses = Vec::new();
     for (first, alternative) in spelling.edges(entry).zip(0..) {
         let path = std::iter::successors(Some(first), |&(label, to)| match label {
             Label::Jump(_) | Label::Return => None,

@@ -10,7 +10,9 @@ pub const NOTHING: &[&Piece] = &[&Piece([0; PIECE_BLOCK], 0, 0)];
 
 /// A piece and its share of a table's slots. This runs at compile time.
 pub const fn piece(text: &str, tally: u16, slots: usize) -> (Piece, usize) {
-    let (text, mut block, mut at) = (text.as_bytes(), [0; PIECE_BLOCK], 0);
+    let text = text.as_bytes();
+    let mut block = [0; PIECE_BLOCK];
+    let mut at = 0;
     let len = text.len();
     while at < len {
         block[at] = text[at];
@@ -24,7 +26,9 @@ pub const fn slots<const SLOTS: usize>(
     pieces: &'static [(Piece, usize)],
 ) -> [&'static Piece; SLOTS] {
     let mut slots = [&pieces[0].0; SLOTS];
-    let (mut slot, mut piece, mut end) = (0, 0, pieces[0].1);
+    let mut slot = 0;
+    let mut piece = 0;
+    let mut end = pieces[0].1;
     while slot < SLOTS {
         if slot == end {
             piece += 1;

@@ -140,7 +140,8 @@ impl Lookup for Rows {
 impl Lookup for Lists {
     #[inline(always)]
     fn cell(self, state: u32, column: u32) -> u32 {
-        let (mut first, mut count) = (state + 1, self.0.get(state));
+        let mut first = state + 1;
+        let mut count = self.0.get(state);
         while count > 1 {
             let half = count / 2;
             first += 2 * half * u32::from(self.0.get(first + 2 * half) <= column);

@@ -33,7 +33,9 @@ pub struct Columns {
 /// cell for each state from 1 on. A cell is a state if there is one of that number, except
 /// in the end column.
 pub const fn dense<const CELLS: usize>(width: usize, rows: &[&[u16]]) -> [u16; CELLS] {
-    let (mut cells, mut state, states) = ([0; CELLS], 0, rows.len());
+    let mut cells = [0; CELLS];
+    let mut state = 0;
+    let states = rows.len();
     while state < states {
         let mut row = rows[state];
         state += 1;
@@ -63,7 +65,8 @@ impl Lookup for &[u16] {
 impl Lookup for Columns {
     #[inline(always)]
     fn cell(self, state: u32, column: u32) -> u32 {
-        let (column, at) = (&self.bytes[2 * self.height * column as usize..], 2 * state as usize);
+        let column = &self.bytes[2 * self.height * column as usize..];
+        let at = 2 * state as usize;
         let pair = &column[at..at + 2];
         u16::from_le_bytes([pair[0], pair[1]]).into()
     }

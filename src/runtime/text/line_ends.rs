@@ -6,11 +6,15 @@ const EAGER: usize = 3;
 
 /// Writes the offset of each line feed to the start of `feeds` and returns how many.
 pub fn find_line_feeds(bytes: &[u8], feeds: &mut Vec<u32>) -> usize {
-    let (mut count, mut base, mut masks) = (0, 0, [0; 64]);
+    let mut count = 0;
+    let mut base = 0;
+    let mut masks = [0; 64];
     for block in bytes.chunks(masks.len() * STRIDE) {
         feeds.resize(feeds.len().max(count + block.len() + EAGER), 0);
-        let (feeds, strides) = (&mut feeds[..], block.chunks_exact(STRIDE));
-        let (masks, rest) = (&mut masks[..strides.len()], strides.remainder());
+        let feeds = &mut feeds[..];
+        let strides = block.chunks_exact(STRIDE);
+        let masks = &mut masks[..strides.len()];
+        let rest = strides.remainder();
         // Apart, both loops vectorise.
         masks.iter_mut().zip(strides).for_each(|(mask, stride)| *mask = columns(stride));
         masks.iter_mut().for_each(transpose);

@@ -44,7 +44,8 @@ pub fn alphabet(grammar: &Grammar) -> BTreeSet<char> {
 
 /// The start symbol's texts of up to `max_len` bytes with several derivations, unless there are too many to count.
 pub fn ambiguous_texts(grammar: &Grammar, max_len: usize) -> Option<BTreeSet<String>> {
-    let (alphabet, mut symbols) = (alphabet(grammar), vec![Forms::new(); grammar.symbols.len()]);
+    let alphabet = alphabet(grammar);
+    let mut symbols = vec![Forms::new(); grammar.symbols.len()];
     loop {
         let counter = Counter { grammar, alphabet: &alphabet, max_len, symbols: &symbols };
         let next = grammar
@@ -165,8 +166,9 @@ impl Counter<'_> {
 
     /// A turn that need not be taken has some text.
     fn repeat(&self, Repeat { item, min, max, spacing }: &Repeat) -> Option<Forms> {
-        let (mut turn, mut so_far, mut forms) =
-            (self.item(item)?, gap(Spacing::None), Forms::new());
+        let mut turn = self.item(item)?;
+        let mut so_far = gap(Spacing::None);
+        let mut forms = Forms::new();
         for taken in 0..=max.unwrap_or(min + self.max_len) {
             if taken >= *min {
                 add(&mut forms, so_far.clone())?;
@@ -180,10 +182,9 @@ impl Counter<'_> {
 
     fn join(&self, firsts: &Forms, seconds: &Forms) -> Option<Forms> {
         let len = |form: &[Atom]| characters(form).map(char::len_utf8).sum::<usize>();
-        let (mut forms, mut seconds) = (
-            Forms::new(),
-            Vec::from_iter(seconds.iter().map(|(form, count)| (len(form), form, count))),
-        );
+        let mut forms = Forms::new();
+        let mut seconds =
+            Vec::from_iter(seconds.iter().map(|(form, count)| (len(form), form, count)));
         seconds.sort();
         for (first, count) in firsts {
             let room = self.max_len.checked_sub(len(first));
@@ -213,7 +214,8 @@ impl Counter<'_> {
                 self.spell(rest, format!("{text}{character}"), visit)
             }
             Some((&gap, rest)) => {
-                let (behind, ahead) = (text.chars().last().unwrap_or(' '), characters(rest).next());
+                let behind = text.chars().last().unwrap_or(' ');
+                let ahead = characters(rest).next();
                 let passes = match gap {
                     Atom::WordsGap => BLANKS.contains(&behind) || ahead.is_none(),
                     _ => !(is_word_character(behind) && ahead.is_some_and(is_word_character)),

@@ -73,7 +73,8 @@ impl<'a> Chart<'a> {
     }
 
     fn with_comments(mut self) -> Self {
-        let (grammar, len) = (self.grammar, self.text.len());
+        let grammar = self.grammar;
+        let len = self.text.len();
         for comment in &grammar.comments {
             for start in 0..len {
                 let goes_on = |end| Chart::is_prefix_of(grammar, comment, &self.text[start..=end]);
@@ -188,7 +189,8 @@ impl<'a> Chart<'a> {
 
     /// Whether `prefix` and up to `spare` more characters lead to a text of `exclusion`.
     fn can_escape(&self, exclusion: &Exclusion, prefix: &[char], spare: usize) -> bool {
-        let (grammar, Exclusion { kept, removed }) = (self.grammar, exclusion);
+        let grammar = self.grammar;
+        let Exclusion { kept, removed } = exclusion;
         let goes_on = |next| self.can_escape(exclusion, &[prefix, &[next]].concat(), spare - 1);
         Chart::is_prefix_of(grammar, kept, prefix)
             && (!Chart::is_prefix_of(grammar, removed, prefix)
@@ -218,7 +220,8 @@ impl<'a> Chart<'a> {
 
     /// The places after any number of blanks and comments.
     fn past_filling(&self, from: Places) -> Places {
-        let (mut all, mut newest) = (from, from);
+        let mut all = from;
+        let mut newest = from;
         loop {
             newest = newest.flat_map(|Place { at, .. }| {
                 let is_blank = self.text.get(at).is_some_and(|typed| BLANKS.contains(typed));

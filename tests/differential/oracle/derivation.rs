@@ -99,14 +99,16 @@ impl<'a> Chooser<'a, '_> {
     }
 
     fn choice(&mut self, options: &[&'a Alternative], whole: &mut Derivation<'a>) {
-        let (chart, mut start) = (self.chart, whole.start);
+        let chart = self.chart;
+        let mut start = whole.start;
         let fitting = |end| {
             (0..options.len()).filter(|&n| chart.spans(&options[n].items, start, end)).collect()
         };
         whole.alternative = whole.decide(fitting, |_, _| true);
         let items = &options[whole.alternative].items;
         for (index, item) in items.iter().enumerate() {
-            let (cuts, rest) = (chart.item(item, Places::of(start)), &items[index + 1..]);
+            let cuts = chart.item(item, Places::of(start));
+            let rest = &items[index + 1..];
             let cut = whole.decide(
                 |end| cuts.iter().filter(|&cut| chart.spans(rest, cut, end)).collect(),
                 |near, far| !chart.is_filling(near.at, far.at),
@@ -117,7 +119,9 @@ impl<'a> Chooser<'a, '_> {
     }
 
     fn turns(&mut self, repeat: &'a Repeat, whole: &mut Derivation<'a>) {
-        let (chart, mut start, mut taken) = (self.chart, whole.start, 0);
+        let chart = self.chart;
+        let mut start = whole.start;
+        let mut taken = 0;
         while taken < repeat.min || start.at < whole.end.at {
             let spacing = repeat.spacing_after(taken);
             let stretches = |end| {

@@ -95,7 +95,8 @@ impl ShortTexts {
     }
 
     fn repeat(&self, repeat: &Repeat, turn: &Odds) -> Option<Odds> {
-        let (mut all, mut so_far) = (Odds::default(), Odds::certain(Fragment::default()));
+        let mut all = Odds::default();
+        let mut so_far = Odds::certain(Fragment::default());
         // The probability of taking at least `taken` turns.
         let mut reached = 1.0;
         for taken in 0.. {

@@ -45,7 +45,8 @@ pub(super) fn is_leaf(grammar: &Grammar, symbol: SymbolId, spacing: Spacing) -> 
 
 /// The node for a use of `symbol` in a rule under `spacing`.
 fn node(grammar: &Grammar, symbol: SymbolId, spacing: Spacing, derivation: &Derivation) -> Node {
-    let (alternative, mut children) = (derivation.alternative, Vec::new());
+    let alternative = derivation.alternative;
+    let mut children = Vec::new();
     if !is_leaf(grammar, symbol, spacing) {
         let (own_spacing, _) = grammar.spaced_alternatives(symbol).nth(alternative).unwrap();
         add_nodes(grammar, own_spacing, &derivation.parts, &mut children);

@@ -103,7 +103,8 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     /// Tries every use of a hidden symbol once more, and returns whether anything is new.
     fn learn(&mut self) -> bool {
-        let (grammar, uses) = (self.checker.chart.grammar, self.uses.clone());
+        let grammar = self.checker.chart.grammar;
+        let uses = self.uses.clone();
         let mut is_new = false;
         for &key @ (symbol, behind, start) in uses.iter().rev() {
             for (spacing, alternative) in grammar.spaced_alternatives(symbol) {
@@ -132,7 +133,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     fn item(&mut self, item: &Item, spacing: Spacing, from: Progress) -> Progress {
-        let (chart, mut reached) = (self.checker.chart, self.nowhere());
+        let chart = self.checker.chart;
+        let mut reached = self.nowhere();
         match item {
             &Item::Symbol(symbol) if !chart.grammar.symbols[symbol].is_hidden => {
                 let children = self.children.iter().enumerate();
@@ -168,7 +170,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     fn turns(&mut self, repeat: &Repeat, spacing: Spacing, mut from: Progress) -> Progress {
-        let (chart, mut taken) = (self.checker.chart, 0);
+        let chart = self.checker.chart;
+        let mut taken = 0;
         let mut reached = if repeat.min == 0 { from.clone() } else { self.nowhere() };
         while Some(taken) != repeat.max {
             let gap = repeat.spacing_after(taken);

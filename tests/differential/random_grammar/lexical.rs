@@ -34,7 +34,9 @@ impl Author<'_> {
     /// The right side of an exclusion. It lacks the text `c`.
     pub(super) fn letters_to_remove(&mut self) -> Item {
         let mut word = || Item::text(pick(self.rng, &["a", "b", "ab", "ba", "aa"]));
-        let (one, other, any) = (word(), word(), Item::one_of("abc").times(0, None));
+        let one = word();
+        let other = word();
+        let any = Item::one_of("abc").times(0, None);
         match self.rng.random_range(0..5) {
             0 => one,
             1 => one.or(other),

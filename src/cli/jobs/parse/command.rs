@@ -14,7 +14,8 @@ pub fn run(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let symbol = reading.start.resolve(grammar)?;
-    let (names, mut matcher) = (grammar.names, Matcher::of(grammar));
+    let names = grammar.names;
+    let mut matcher = Matcher::of(grammar);
     let read = if reading.whole { console::parse_whole } else { console::parse_each_line };
     let mut each_tree = |show: ShowTree<'_>| {
         each_input(reading, output, |input, output| read(&mut matcher, symbol, input, output, show))

@@ -16,7 +16,8 @@ pub fn write(
     output: &mut Output,
 ) -> Result<(), Failure> {
     walk(root, |Visit { node, has_children, depth, .. }| {
-        let (shown, span) = (depth % LEVELS, node.span());
+        let shown = depth % LEVELS;
+        let span = node.span();
         if depth > shown {
             output.write(format!("[+{}] ", depth - shown))?;
         }

@@ -21,7 +21,8 @@ pub fn write(
 
         output.write(r#"{"symbol":""#)?;
         write_escaped(names.name_of(node.symbol_id()), escape, output)?;
-        let (span, out) = (node.span(), output.buffer());
+        let span = node.span();
+        let out = output.buffer();
         out.extend_from_slice(br#"","start":"#);
         push_number(span.start, out);
         out.extend_from_slice(br#","end":"#);

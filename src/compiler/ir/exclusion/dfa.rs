@@ -118,7 +118,8 @@ mod tests {
     fn words_share_their_ends_and_fold_where_they_say() {
         let words = [("tap", Case::Exact), ("top", Case::Exact), ("it", Case::Any)]
             .map(|(word, case)| Text { written: word.to_owned(), case });
-        let (grammar, work) = (lowered("<s> ::= x").0, &mut Work::default());
+        let grammar = lowered("<s> ::= x").0;
+        let work = &mut Work::default();
         let dfa = Dfa::of(&grammar, Nfa::of_words(&words, work).unwrap(), work).unwrap();
         let after = |text: &str| {
             text.chars().try_fold(Dfa::START, |state, character| {

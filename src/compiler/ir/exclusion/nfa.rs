@@ -178,7 +178,8 @@ impl Nfa {
         // `a | b | c` costs no more than `[abc]`.
         let mut steps: IndexMap<(NfaState, u32), Step> = IndexMap::new();
         for state in self.forks_in_order(from) {
-            let (State { next, forks }, here) = (&self.states[state.0], odds[&state]);
+            let State { next, forks } = &self.states[state.0];
+            let here = odds[&state];
             work.spend(1 + forks.len())?;
             let total = forks.iter().map(|fork| fork.0).sum::<f64>().max(f64::MIN_POSITIVE);
             for &(share, to) in forks {
@@ -207,7 +208,8 @@ impl Nfa {
     /// The states that forks lead to, in reverse postorder: each after those that lead to it.
     fn forks_in_order(&self, from: NfaState) -> Vec<NfaState> {
         let mut seen = FxHashSet::from_iter([from]);
-        let (mut order, mut path) = (Vec::new(), vec![(from, self.states[from.0].forks.iter())]);
+        let mut order = Vec::new();
+        let mut path = vec![(from, self.states[from.0].forks.iter())];
         while let Some((state, forks)) = path.last_mut() {
             match forks.next_back() {
                 Some(&(_, to)) if seen.insert(to) => {

@@ -110,7 +110,8 @@ fn narrowed(step: &Step, class: &ClassUnicode) -> Option<Way> {
         both.intersect(class);
         (!both.ranges().is_empty()).then_some(both)
     };
-    let (matched, generated) = (within(&step.matched)?, within(&step.generated));
+    let matched = within(&step.matched)?;
+    let generated = within(&step.generated);
     let share = generated.as_ref().map_or(0, characters::count) as f64
         / characters::count(&step.generated) as f64;
     // A class cannot match without generating, so it makes do with what it has.

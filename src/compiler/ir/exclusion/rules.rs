@@ -48,8 +48,10 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn add_rule(&mut self, node: &Node) {
-        let (point, alternatives) = (self.point(node), self.alternatives(node));
-        let (kind, owner) = (RuleKind::Remainder, self.owner);
+        let point = self.point(node);
+        let alternatives = self.alternatives(node);
+        let kind = RuleKind::Remainder;
+        let owner = self.owner;
         self.grammar.rules.push(Rule { kind, owner, point, capitalized: false, alternatives });
     }
 

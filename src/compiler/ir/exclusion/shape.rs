@@ -22,7 +22,8 @@ impl Shape {
     /// Fails if `root` reaches a gap or a rule that nests.
     pub fn of(grammar: &Grammar, root: RuleId, work: &mut Work) -> Result<Shape, Fault> {
         let mut reached = IndexSet::from_iter([root]);
-        let (mut calls, mut caller) = (Vec::new(), 0);
+        let mut calls = Vec::new();
+        let mut caller = 0;
         while let Some(&rule) = reached.get_index(caller) {
             work.spend(1 + grammar[rule].items().count())?;
             if grammar[rule].items().any(|item| matches!(item, Item::Gap(_))) {

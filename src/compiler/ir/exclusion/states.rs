@@ -18,7 +18,8 @@ pub fn automaton_of(grammar: &Grammar, rule: RuleId) -> Option<Vec<State>> {
     let work = &mut Work::default();
     let nfa = Nfa::of_rule(grammar, &Shape::of(grammar, rule, work).ok()?, work).ok()?;
     let dfa = Dfa::of(grammar, nfa, work).ok()?;
-    let (mut reached, mut states) = (IndexSet::from([Dfa::START]), Vec::new());
+    let mut reached = IndexSet::from([Dfa::START]);
+    let mut states = Vec::new();
     while let Some(&state) = reached.get_index(states.len()) {
         let edges = dfa
             .edges(state)

@@ -78,7 +78,9 @@ pub fn spacing(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
 
 /// The first quoted text, if more text items are quoted than bare.
 fn mostly_quoted<'a>(rules: impl Iterator<Item = &'a RawRule>, heads: &Heads) -> Option<Span> {
-    let (mut quoted, mut bare, mut first) = (0, 0, None);
+    let mut quoted = 0;
+    let mut bare = 0;
+    let mut first = None;
     for rule in rules {
         let mut in_bare_text = false;
         for token in rule.input() {

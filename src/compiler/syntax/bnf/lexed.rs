@@ -33,9 +33,11 @@ impl Lexed {
 
     /// Each use of a defined name: the places in `heads` of the user and of the used.
     pub fn uses(&self) -> Vec<(usize, usize)> {
-        let (mut uses, places) = (Vec::new(), &self.heads.0);
+        let mut uses = Vec::new();
+        let places = &self.heads.0;
         for entry in &self.entries {
-            let (user, names) = (places.get_index_of(&entry.head().text), entry.uses(&self.heads));
+            let user = places.get_index_of(&entry.head().text);
+            let names = entry.uses(&self.heads);
             uses.extend(names.into_iter().filter_map(|name| user.zip(places.get_index_of(name))));
         }
         uses

@@ -249,7 +249,8 @@ impl<'a> Lexer<'a> {
         self.diagnostics.push(match self.rules.last().filter(|_| self.open) {
             Some(rule) => {
                 let above = self.source.line_around(rule.end().start);
-                let (above, text) = (shorten(self.source.slice((above.start..rule.end().end).into()).trim()), shorten(text));
+                let above = shorten(self.source.slice((above.start..rule.end().end).into()).trim());
+                let text = shorten(text);
                 error
                     .help(format!("if it goes on with the alternative above, join the two lines:\n{above} {text}"))
                     .help(format!("if it is another alternative, start it with `|`:\n| {text}"))
@@ -262,7 +263,8 @@ impl<'a> Lexer<'a> {
     /// Adds the tokens on the rest of the line to the last rule.
     fn tokens(&mut self) {
         let Some(mut rule) = self.rules.pop() else { return self.skip_line() };
-        let (mut after_blank, mut in_output) = (true, false);
+        let mut after_blank = true;
+        let mut in_output = false;
         loop {
             let ebnf = rule.modes.is_ebnf() && !in_output;
             let Some(mut piece) =

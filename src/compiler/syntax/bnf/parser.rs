@@ -170,7 +170,8 @@ impl<'a> Parser<'a> {
         if removed.is_empty() {
             return Ok(Some(kept));
         }
-        let (span, after_blank) = (kept.span.to(self.last), kept.after_blank);
+        let span = kept.span.to(self.last);
+        let after_blank = kept.after_blank;
         Ok(Some(Item { kind: ItemKind::Exclusion(Box::new(kept), removed), span, after_blank }))
     }
 
@@ -322,7 +323,9 @@ mod tests {
 
     /// The first rule's alternatives, or its error.
     fn parsed(text: &str) -> Result<Vec<Alternative>, String> {
-        let (source, lexed, mut diagnostics) = (source(text), lexed(text), Vec::new());
+        let source = source(text);
+        let lexed = lexed(text);
+        let mut diagnostics = Vec::new();
         let rule =
             parse_rule(lexed.raw_rules().next().unwrap(), &lexed.heads, &source, &mut diagnostics);
         render(diagnostics, &source).pop().map_or(Ok(rule.alternatives), |(_, error)| Err(error))

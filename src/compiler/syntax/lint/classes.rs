@@ -28,7 +28,8 @@ const POSIX: [(&str, &str); 8] = [
 pub fn check(rule: &RawRule, heads: &Heads, report: &mut Report<'_>) {
     for class in rule.input().filter(|token| matches!(token.kind, Kind::Class(_))) {
         let text = report.text(class.span);
-        let (span, inside) = (class.span, &text[1..text.len() - 1]);
+        let span = class.span;
+        let inside = &text[1..text.len() - 1];
         if let Some(fix) = with_code_points(inside) {
             let reading = "`#` and `x` are members of this class, as are the digits after them";
             report.mend(

@@ -14,8 +14,8 @@ pub fn check(rule: &RawRule, heads: &Heads, report: &mut Report<'_>) {
     for &comment in &rule.hash_comments {
         match code_point(report.source, comment) {
             Some((span, escape)) => {
-                let (reading, meaning) =
-                    ("this starts a comment", "for the character use `%notation w3c`, or");
+                let reading = "this starts a comment";
+                let meaning = "for the character use `%notation w3c`, or";
                 report.mend(
                     Warning::OtherNotation,
                     span,
@@ -25,10 +25,8 @@ pub fn check(rule: &RawRule, heads: &Heads, report: &mut Report<'_>) {
                 )
             }
             None if !rule.modes.is_ebnf() && looks_like_text(comment, heads, report) => {
-                let (hash, reading) = (
-                    (comment.start..comment.start + 1).into(),
-                    "this `#` starts a comment that looks like part of the rule",
-                );
+                let hash = (comment.start..comment.start + 1).into();
+                let reading = "this `#` starts a comment that looks like part of the rule";
                 report.mend(Warning::HashComment, hash, reading, "for the character", "\"#\"")
             }
             None => {}
@@ -43,7 +41,8 @@ pub fn check(rule: &RawRule, heads: &Heads, report: &mut Report<'_>) {
 }
 
 fn looks_like_text(comment: Span, heads: &Heads, report: &Report<'_>) -> bool {
-    let (before, text) = (&report.source.text[..comment.start], report.text(comment)[1..].trim());
+    let before = &report.source.text[..comment.start];
+    let text = report.text(comment)[1..].trim();
     let mut names = text.split('<').skip(1).filter_map(|rest| rest.split_once('>'));
     let has_item =
         text.split('$').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -66,7 +65,8 @@ fn looks_like_text(comment: Span, heads: &Heads, report: &Report<'_>) -> bool {
 
 fn comment_as_text(line: &[Token], heads: &Heads, report: &mut Report<'_>) -> Option<()> {
     let opener = |at: usize| {
-        let (token, text) = (&line[at], &report.source.text[line[at].span.start..]);
+        let token = &line[at];
+        let text = &report.source.text[line[at].span.start..];
         let is_first = at == 0 || matches!(line[at - 1].kind, Kind::Bar | Kind::Arrow);
         let opener = [";", "//", "/*", "(*"].into_iter().find(|opener| text.starts_with(opener));
         opener
@@ -79,7 +79,8 @@ fn comment_as_text(line: &[Token], heads: &Heads, report: &mut Report<'_>) -> Op
         [("/*", "*/"), ("(*", "*)")].into_iter().find(|pair| pair.0 == opener).map(|pair| pair.1);
     let text = &report.text(span)[opener.len()..];
     let len = closer.map_or(Some(text.len()), |closer| text.find(closer))?;
-    let (remark, rest) = (text[..len].trim(), &text[len + closer.map_or(0, str::len)..]);
+    let remark = text[..len].trim();
+    let rest = &text[len + closer.map_or(0, str::len)..];
     let inside =
         || line[at..].iter().take_while(|token| token.span.start < span.start + opener.len() + len);
     let is_among =

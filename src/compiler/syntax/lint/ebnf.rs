@@ -97,8 +97,8 @@ fn repeated_bracket(tokens: &[&Token], report: &mut Report<'_>) -> Option<()> {
         depth += nesting(token);
         depth == 0
     })?;
-    let (span, inside) =
-        (opener.span.to(operator.span), report.text((opener.span.end..closer.span.start).into()));
+    let span = opener.span.to(operator.span);
+    let inside = report.text((opener.span.end..closer.span.start).into());
     let fix = format!("({inside}){}", report.text(operator.span));
     report.mend(Warning::RepeatedBracket, span, reading, "to let the operator count", &fix);
     Some(())

@@ -41,7 +41,8 @@ struct Signs<'a> {
 impl Signs<'_> {
     /// What starts at this token, and the notation that has it.
     fn at(&self, at: usize, report: &Report<'_>) -> Option<(Span, &'static str)> {
-        let (token, next) = (self.tokens[at], self.tokens.get(at + 1).copied());
+        let token = self.tokens[at];
+        let next = self.tokens.get(at + 1).copied();
         let before = at.checked_sub(1).map(|before| self.tokens[before]);
         let touching = next.filter(|next| !next.after_blank);
         let is_between =
@@ -199,14 +200,13 @@ pub fn check_backslashes(published: &Published, report: &mut Report<'_>) {
 pub fn check_operators(rule: &Rule, report: &mut Report<'_>) {
     for item in rule.items() {
         let ItemKind::Repeat(inner, count) = &item.kind else { continue };
-        let (text, after) = (report.text(item.span), &report.source.text[item.span.end..]);
+        let text = report.text(item.span);
+        let after = &report.source.text[item.span.end..];
         let is_apart =
             text.strip_suffix('*').is_some_and(|before| before.ends_with(char::is_whitespace));
         if is_apart && after.starts_with(|c: char| c.is_alphabetic() || "([\"'".contains(c)) {
-            let (star, help) = (
-                (item.span.end - 1..item.span.end).into(),
-                "to repeat the item after it, put the `*` after that, as in `(\",\" x)*`",
-            );
+            let star = (item.span.end - 1..item.span.end).into();
+            let help = "to repeat the item after it, put the `*` after that, as in `(\",\" x)*`";
             report.warn(
                 Warning::PrefixRepeat,
                 star,

@@ -95,7 +95,8 @@ fn range(choices: &[Choice<'_>], at: usize, report: &mut Report<'_>) -> Option<(
         }
     };
     let (low, high) = Some(ends).filter(|(low, high)| low < high)?;
-    let (reading, class) = ("this is text, not a range", class_between(low, high));
+    let reading = "this is text, not a range";
+    let class = class_between(low, high);
     if (low..=high).count() <= 26
         && (low..=high).all(char::is_alphanumeric)
         && !text.contains("a-zA-Z")

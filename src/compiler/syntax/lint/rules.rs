@@ -54,7 +54,8 @@ pub fn check(file: &File, report: &mut Report<'_>) {
 
 /// What is equal for equal items, and the same with its text in lower case.
 fn spelling(items: &[Item], spacing: Spacing, report: &Report<'_>) -> (String, String) {
-    let (mut exact, mut folded) = (String::new(), String::new());
+    let mut exact = String::new();
+    let mut folded = String::new();
     for (index, item) in items.iter().enumerate() {
         let gap = if index > 0 && item.after_blank && spacing != Spacing::None { "\0" } else { "" };
         let other = || format!("\x01{}\x01", item.name().unwrap_or(report.text(item.span)));

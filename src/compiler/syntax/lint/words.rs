@@ -53,8 +53,9 @@ impl<'a> Vocabulary<'a> {
             texts().filter_map(|token| Some((token.span, self.unglued(token, rule)?))),
         );
         if let Some(&(first, _)) = glued.first() {
-            let (line, mut mended, mut end) =
-                (report.source.line_around(first.start), String::new(), first.start);
+            let line = report.source.line_around(first.start);
+            let mut mended = String::new();
+            let mut end = first.start;
             for (span, parts) in glued.iter().take_while(|(span, _)| span.end <= line.end) {
                 mended += &(report.text((end..span.start).into()).to_owned() + parts);
                 end = span.end;
@@ -75,8 +76,8 @@ impl<'a> Vocabulary<'a> {
 
     /// The likely meaning of a word such as `aSb`, in which every capital starts a name.
     fn unglued(&self, token: &Token, rule: &RawRule) -> Option<String> {
-        let (mut rest, mut parts) =
-            (token.word().filter(|word| word.len() <= LONGEST_NAME)?, Vec::new());
+        let mut rest = token.word().filter(|word| word.len() <= LONGEST_NAME)?;
+        let mut parts = Vec::new();
         while let Some(at) = rest.find(char::is_uppercase) {
             let name = (1..=3)
                 .rev()

@@ -102,12 +102,14 @@ impl<N: Notation> Step<'_, N> {
             Vec::new()
         });
         let rule = Rule { head, span: piece.span(), spacing: Spacing::None, alternatives };
-        let (modes, adds) = (section.modes, find(Shape::Adds).is_some());
+        let modes = section.modes;
+        let adds = find(Shape::Adds).is_some();
         section.rules.push(Published { rule, modes, standard: N::STANDARD, adds });
     }
 
     fn choice(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Alternative>> {
-        let (parts, mut alternatives) = (Vec::from_iter(piece.parts()), Vec::new());
+        let parts = Vec::from_iter(piece.parts());
+        let mut alternatives = Vec::new();
         for part in &parts {
             alternatives.push(self.sequence(part)?);
         }
@@ -137,7 +139,8 @@ impl<N: Notation> Step<'_, N> {
             Shape::Exclusion => self.exclusion(piece),
             Shape::Repetition => self.repetition(piece),
             Shape::Bracket(count) => {
-                let (mut parts, span) = (piece.parts(), piece.span());
+                let mut parts = piece.parts();
+                let span = piece.span();
                 let choice = parts.next().map_or(Ok(Vec::new()), |choice| self.choice(&choice))?;
                 if parts.next().is_some() {
                     let opener = Span::from(span.start..span.start + 1);
@@ -228,7 +231,8 @@ fn elided(alternatives: &[Alternative], index: usize) -> Parsed<Item> {
 }
 
 fn stray<N: Notation>(piece: &Piece<'_, N::Rule>, is_alone: bool) -> Diagnostic {
-    let (text, start) = (piece.text(), piece.span().start);
+    let text = piece.text();
+    let start = piece.span().start;
     let first = text.chars().next().unwrap_or_default();
     let span = Span::from(start..start + first.len_utf8().min(text.len()));
     let is_closed = text.lines().next().is_some_and(|line| line.matches(first).count() > 1);

@@ -69,7 +69,8 @@ impl Uniform {
 
     /// The same, but no text twice. It ends as [`Generator::unique`] does.
     pub fn unique(self) -> impl Iterator<Item = Result<String, Error>> {
-        let (census, symbol) = (Arc::clone(&self.census), self.symbol);
+        let census = Arc::clone(&self.census);
+        let symbol = self.symbol;
         let ranks = usize::try_from(&census.total).ok().filter(|&ranks| ranks <= MOST_RANKS);
         let rest = (0..ranks.unwrap_or(MOST_RANKS)).map(move |rank| Ok(census.text(&rank.into())));
         let sources = vec![Source::Random(Box::new(self.map(Ok))), Source::List(Box::new(rest))];
@@ -158,8 +159,8 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     }
 
     fn subject(&self, symbol: SymbolId) -> Subject {
-        let (equations, symbol) =
-            (self.grammar.equations(symbol), self.grammar.names.name_of(symbol));
+        let equations = self.grammar.equations(symbol);
+        let symbol = self.grammar.names.name_of(symbol);
         Subject { equations, symbol, min_len: self.min_len, max_len: self.max_len }
     }
 }

@@ -28,7 +28,8 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     /// A small set of texts, always the same, that together use every alternative
     /// reachable from `symbol`, and both ends of every count and integer range. An error is the last item.
     pub fn cover(&self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
-        let (grammar, symbol) = (self.grammar, symbol.into());
+        let grammar = self.grammar;
+        let symbol = symbol.into();
         let texts = Cover::new(
             grammar.generating,
             &grammar.roots[symbol.0],
@@ -77,7 +78,8 @@ impl Generator<SymbolId> {
         symbol: SymbolId,
         max_len: Option<usize>,
     ) -> impl Iterator<Item = Result<String, Error>> {
-        let (grammar, limit) = (self.grammar, max_len.unwrap_or(LONGEST_TEXT));
+        let grammar = self.grammar;
+        let limit = max_len.unwrap_or(LONGEST_TEXT);
         let misfit = (self.min_len > 0).then(|| self.stretch_up_to(symbol, limit).err()).flatten();
         let all = || All::new(grammar.spelling, grammar.generating, symbol, self.min_len, max_len);
         let texts = misfit.is_none().then(all).into_iter().flatten();
@@ -91,7 +93,8 @@ impl Generator<SymbolId> {
         self,
         symbol: SymbolId,
     ) -> impl Iterator<Item = Result<String, Error>> {
-        let (grammar, limit) = (self.grammar, self.max_len.unwrap_or(LONGEST_UNASKED));
+        let grammar = self.grammar;
+        let limit = self.max_len.unwrap_or(LONGEST_UNASKED);
         let oversteps = Oversteps::new(
             grammar.generating,
             &grammar.roots[symbol.0],

@@ -33,15 +33,18 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
         usual.writer.chooser.rng = self.split_rng();
         let mut sources =
             vec![Source::Random(Box::new(repeat_with(move || usual.text_of(symbol))))];
-        let (least, limit) = (self.min_len as u64, self.limit() as u64);
+        let least = self.min_len as u64;
+        let limit = self.limit() as u64;
         // If the lengths cannot be had, the first source says why, or the last does without them.
         if let Ok(stretch) = stretch {
             let doubled = |&spare: &u64| (least + spare < limit).then_some(2 * spare);
             for spare in successors(Some(FIRST_SPARE), doubled) {
-                let (stretch, grammar, mut rng) = (stretch.clone(), self.grammar, self.split_rng());
+                let stretch = stretch.clone();
+                let grammar = self.grammar;
+                let mut rng = self.split_rng();
                 sources.push(Source::Random(Box::new(repeat_with(move || {
-                    let (mut text, wanted) =
-                        (Vec::new(), Bounds { least, most: limit.min(least + spare) });
+                    let mut text = Vec::new();
+                    let wanted = Bounds { least, most: limit.min(least + spare) };
                     stretch
                         .write_within(wanted, &mut rng, &mut text)
                         .map_err(|cause| grammar.error(symbol, cause))?;

@@ -71,7 +71,8 @@ impl Explainer<'_> {
         let stop = start_of_character(text, replay.find_the_stop()?);
         let word_start = stop - last_word(&text[..stop]).len();
         let earlier = replay.pause_at(word_start - last_word(&text[..word_start]).len())?;
-        let (at_word, at_stop) = (replay.pause_at(word_start)?, replay.pause_at(stop)?);
+        let at_word = replay.pause_at(word_start)?;
+        let at_stop = replay.pause_at(stop)?;
 
         let scene = Scene { replay: &replay, names: self.names };
         let blames_word = scene.blames_word(&at_word, &at_stop);
@@ -114,7 +115,8 @@ impl Scene<'_> {
     /// Whether the mistake is the word that was begun: it runs on where it should end, or it is
     /// only the start of some fixed text or named symbol.
     fn blames_word(&self, at_word: &Pause, at_stop: &Pause) -> bool {
-        let (begun, after) = (self.begun(at_word, at_stop), &self.replay.text[at_stop.offset..]);
+        let begun = self.begun(at_word, at_stop);
+        let after = &self.replay.text[at_stop.offset..];
         // No thread waits where the letters began inside of a comment.
         if begun.typed.is_empty() || at_word.frontier.waiting.is_empty() {
             return false;
@@ -153,7 +155,8 @@ impl Scene<'_> {
     fn phrases(&self, prospects: Prospects, begun: &Begun<'_>) -> (Vec<String>, Vec<Lexeme>) {
         let Prospects { wanted, finished } = prospects;
         let mut listing = Listing::new(&self.replay.tables.network, self.names);
-        let (mut shared, mut follows_lexeme) = (None::<Vec<Lexeme>>, false);
+        let mut shared = None::<Vec<Lexeme>>;
+        let mut follows_lexeme = false;
         let mut listed = Vec::new();
         for (prospect, frame) in wanted {
             let lexemes = self.replay.lexemes(frame);

@@ -38,7 +38,8 @@ impl Exits {
             has_call: has(|label| label.callee().is_some()),
         };
         let is_at_gap = has(|label| matches!(label, Label::WordEdge | Label::TokenEdge));
-        let (mut decoded, mut steps) = (Vec::new(), DECODING_STEPS);
+        let mut decoded = Vec::new();
+        let mut steps = DECODING_STEPS;
         if !decode_exits(network, state, &mut Vec::new(), &mut decoded, &mut steps) {
             decoded.retain(|exit| exit.0.is_ascii());
             exits.has_wide_class = true;
@@ -139,7 +140,8 @@ pub(super) struct Speller<'a> {
 impl Speller<'_> {
     /// Adds the words that go on from `word` in the last state of `path`.
     pub fn spell(&mut self, word: &mut String, path: &mut Vec<u32>, steps: &mut usize) {
-        let (state, before) = (path[path.len() - 1], &path[..path.len() - 1]);
+        let state = path[path.len() - 1];
+        let before = &path[..path.len() - 1];
         let exits = Exits::of(self.network, state);
         let mut onward = exits.letters.clone();
         onward.retain(|&(next, target)| read_as_one(word, next) && !path.contains(&target));
@@ -170,7 +172,8 @@ pub(super) fn after_spelling(
     states: BTreeSet<u32>,
     typed: &str,
 ) -> BTreeSet<u32> {
-    let (mut passed, mut states) = (states.clone(), states);
+    let mut passed = states.clone();
+    let mut states = states;
     for character in typed.chars() {
         let letters = states.iter().flat_map(|&state| Exits::of(network, state).letters);
         let taking = letters.filter(|letter| folded_case(letter.0) == folded_case(character));

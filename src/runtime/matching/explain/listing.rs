@@ -96,7 +96,8 @@ impl<'a> Listing<'a> {
         let Listing { names, symbols, mut members, speller, initials, unfinished, .. } = self;
         let mut phrases: Vec<String> =
             symbols.iter().map(|&symbol| format!("<{}>", names.texts.nth(symbol as u32))).collect();
-        let (mut words, is_nearly_all) = (speller.words, members.len() > MOST_MEMBERS);
+        let mut words = speller.words;
+        let is_nearly_all = members.len() > MOST_MEMBERS;
         if words.len() > MOST_WORDS && initials.len() <= FEW_INITIALS {
             words = initials;
         }

@@ -41,8 +41,11 @@ struct Scout {
 impl Prospects {
     /// The rules below `also_named` are named whatever their role.
     pub fn at(replay: &Replay<'_>, frontier: &Frontier, also_named: u32) -> Prospects {
-        let (network, ahead) = (&replay.tables.network, frontier.ahead.map(Neighbour::of));
-        let (mut wanted, mut finished, mut seen) = (Vec::new(), BTreeSet::new(), Seen::default());
+        let network = &replay.tables.network;
+        let ahead = frontier.ahead.map(Neighbour::of);
+        let mut wanted = Vec::new();
+        let mut finished = BTreeSet::new();
+        let mut seen = Seen::default();
         wanted.extend(frontier.is_in_comment.then(|| (Prospect::RestOfComment, OUTERMOST)));
         let scout = |&(state, frame, behind)| Scout { state, frame, behind, is_in_new_call: false };
         let mut scouts: Vec<Scout> = frontier.waiting.iter().map(scout).collect();
@@ -54,7 +57,8 @@ impl Prospects {
             }
             // To name the whole text's own symbol would say nothing.
             let may_name = frame != OUTERMOST || is_in_new_call;
-            let (mut takes_bytes, mut returns) = (false, false);
+            let mut takes_bytes = false;
+            let mut returns = false;
             for (label, state) in network.edges(state) {
                 match label {
                     Label::Range(..) => takes_bytes = true,

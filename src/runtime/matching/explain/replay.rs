@@ -104,12 +104,14 @@ impl<'a> Replay<'a> {
 
     /// The named symbols that a thread of `frame` is inside of, from the innermost.
     pub fn lexemes(&self, mut frame: u32) -> Vec<Lexeme> {
-        let (calls, mut lexemes) = (&self.lexical.made, Vec::new());
+        let calls = &self.lexical.made;
+        let mut lexemes = Vec::new();
         while let Ok(index) = calls.binary_search_by_key(&frame, |call| call.frame) {
             let LexicalCall { rule, at, .. } = calls[index];
             let caller = self.general.callers(frame).map(|caller| caller.1).min();
             if self.tables.roles.get(rule) & NAMED != 0 {
-                let (symbol, offset) = (SymbolId(rule as usize), self.offset_of(at as usize));
+                let symbol = SymbolId(rule as usize);
+                let offset = self.offset_of(at as usize);
                 lexemes.push(Lexeme { symbol, frame, offset, is_whole: caller == Some(OUTERMOST) });
             }
             frame = caller.filter(|&caller| caller < frame).unwrap_or(OUTERMOST);
@@ -129,7 +131,8 @@ impl<'a> Replay<'a> {
     }
 
     fn track_brackets(&mut self, offset: usize) -> Result<(), Cause> {
-        let (text, byte) = (self.text, self.text[offset]);
+        let text = self.text;
+        let byte = self.text[offset];
         if !partner_of(byte).map_or(false, |partner| self.is_structure(byte, partner)) {
             return Ok(());
         }

@@ -69,7 +69,8 @@ impl Trail {
     pub(super) fn abridge(&self, len: usize, pinned: usize) -> Vec<Range<usize>> {
         let footprints = &self.footprints[..self.footprints.len().saturating_sub(LAST_STRIDES)];
         let (before, after) = footprints.split_at(footprints.partition_point(|f| f.at <= pinned));
-        let (mut kept, mut end) = (Vec::new(), len);
+        let mut kept = Vec::new();
+        let mut end = len;
         for cut in self.cuts_among(after).into_iter().chain(self.cuts_among(before)) {
             kept.push(cut.end..end);
             end = cut.start;
@@ -86,7 +87,8 @@ impl Trail {
         for index in 0..footprints.len() {
             firsts.entry(key(index)).or_insert(index);
         }
-        let (mut cuts, mut left) = (Vec::new(), footprints.len());
+        let mut cuts = Vec::new();
+        let mut left = footprints.len();
         while let Some(last) = left.checked_sub(1) {
             left = firsts[key(last)];
             if left < last {

@@ -96,7 +96,9 @@ impl Notation for Iso {
 impl Iso {
     /// Cuts a run of words into the longest names that are defined.
     fn names(&self, piece: &Piece<'_, Rule>) -> Vec<Item> {
-        let (words, mut items, mut are_defined) = (Vec::from_iter(piece.words()), Vec::new(), true);
+        let words = Vec::from_iter(piece.words());
+        let mut items = Vec::new();
+        let mut are_defined = true;
         let joined =
             |words: &[(&str, Span)]| Vec::from_iter(words.iter().map(|word| word.0)).join(" ");
         let mut left = &words[..];
