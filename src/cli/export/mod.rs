@@ -11,8 +11,8 @@ mod library;
 mod names;
 mod optional;
 mod per_symbol;
-mod pieces;
 mod rename;
 mod shake;
+mod units;
 
 pub use file::run;

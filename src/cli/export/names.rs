@@ -6,7 +6,7 @@
 
 use super::imports::imports;
 use super::library::Module;
-use super::pieces::name_of;
+use super::units::name_of;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The modules whose names generated code and drivers use.

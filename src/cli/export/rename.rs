@@ -5,7 +5,7 @@
 
 use super::edits::{range_of, Edits};
 use super::names::Renames;
-use super::pieces::name_of;
+use super::units::name_of;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::Ident;

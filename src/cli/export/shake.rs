@@ -4,7 +4,7 @@
 //! once its variant is made, so a grammar's tables decide which engines stay.
 
 use super::edits::Edits;
-use super::pieces::{cut_up, name_of, Piece, Use};
+use super::units::{cut_up, name_of, Piece, Use};
 use std::collections::HashSet;
 
 pub struct Shaken {

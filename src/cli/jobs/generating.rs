@@ -1,9 +1,9 @@
 //! The jobs that generate texts.
 
-use super::equations::Spelt;
 use super::files::each_file;
 use super::generate;
 use super::job::{tell, Job};
+use super::normal_form::Spelt;
 use super::options::{Expand, Generate, Start};
 use super::wire::{Wire, Words};
 use bnfkiln::console::{self, Failure, Output};

@@ -1,13 +1,13 @@
 //! The commands that run a grammar. They use no other crate, because a grammar file's program is
 //! built from these sources by `rustc` alone, and gets its job as arguments.
 
-mod equations;
 mod files;
 mod folder;
 mod generate;
 pub mod generating;
 mod job;
 mod list;
+mod normal_form;
 mod options;
 mod parse;
 mod progress;
@@ -15,9 +15,9 @@ pub mod reading;
 mod texts;
 mod wire;
 
-pub use equations::Spelt;
 pub use generating::GeneratingJob;
 pub use job::Job;
+pub use normal_form::Spelt;
 pub use options::*;
 pub use reading::{ReadingJob, Traits};
 pub use texts::{deliver, with_advice};

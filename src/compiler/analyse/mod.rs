@@ -16,7 +16,7 @@
 //! reserved symbol is one derivation, as it is in a tree.
 
 mod bounds;
-mod partings;
+mod conflicts;
 mod report;
 mod rules;
 mod seams;

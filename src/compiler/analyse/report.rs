@@ -1,7 +1,7 @@
 //! The findings, for people to read.
 
 use super::bounds::Bounds;
-use super::partings::partings;
+use super::conflicts::partings;
 use super::rules::Rules;
 use super::seams::Shortest;
 use super::search::{Outcome, Search};

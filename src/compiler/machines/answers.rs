@@ -9,8 +9,8 @@ use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::template::{template, Part};
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
+use crate::compiler::network::alphabet::Reading;
 use crate::compiler::network::automaton::Label;
-use crate::compiler::network::reading::Reading;
 use crate::format::ANSWER_SHIFT;
 use indexmap::IndexSet;
 

@@ -116,7 +116,7 @@ pub fn verdict(dfa: &Dfa, text: &str) -> u32 {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::network::{reading::Reading, Network};
+    use crate::compiler::network::{alphabet::Reading, Network};
 
     fn dfa(spacing: &str, rules: &str) -> Option<Dfa> {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));

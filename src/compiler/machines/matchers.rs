@@ -9,9 +9,9 @@ use super::subsets::Setting;
 use super::table::Table;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
+use crate::compiler::network::alphabet::Reading;
 use crate::compiler::network::automaton::{Automaton, Label, StateId};
 use crate::compiler::network::lookahead::Lookahead;
-use crate::compiler::network::reading::Reading;
 use crate::compiler::network::{rules, Network};
 use crate::format::MATCH;
 

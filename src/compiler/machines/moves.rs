@@ -30,7 +30,7 @@
 //! be a comment or not also forks, since one state for both readings squares the table.
 
 use super::budget::{Built, GaveUp, Work};
-use super::places::{Frame, Peel, Unfold};
+use super::contexts::{Frame, Peel, Unfold};
 use super::subsets::{Outlook, Setting, Step, Subset, Subsets};
 use super::table::{Cell, Row};
 use crate::compiler::ir::RuleId;

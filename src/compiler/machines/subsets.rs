@@ -7,7 +7,7 @@
 
 use super::budget::{Built, Work};
 use super::classes::ByteClasses;
-use super::places::{Call, Change, Link, Place, Places, Shape};
+use super::contexts::{Call, Change, Link, Place, Places, Shape};
 use super::table::{Cell, Table};
 use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Label, StateId};

@@ -222,7 +222,7 @@ fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::network::{reading::Reading, Network};
+    use crate::compiler::network::{alphabet::Reading, Network};
     use rand::{rngs::StdRng, Rng, SeedableRng};
 
     /// A class for each small letter.

@@ -1,7 +1,7 @@
 //! All the rules' automata in one table of states.
 
+use super::alphabet::{add_skipping, Reading};
 use super::automaton::{Automaton, Label, StateId};
-use super::reading::{add_skipping, Reading};
 use super::rules;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;

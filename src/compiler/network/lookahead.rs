@@ -176,7 +176,7 @@ fn follow(network: &Network, prospects: &[Prospects]) -> PerRule<Positions> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::network::reading::Reading;
+    use crate::compiler::network::alphabet::Reading;
 
     fn lookahead(spacing: &str, rules: &str) -> Lookahead {
         let (grammar, facts) = lowered(&format!("%notation plain\n%spacing {spacing}\n{rules}"));

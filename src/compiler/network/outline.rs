@@ -1,8 +1,8 @@
 //! The rules' automata over whole items, which generated code shows beside each rule. They
 //! come from the same construction as those over bytes.
 
+use super::alphabet::Reading;
 use super::joined::Network;
-use super::reading::Reading;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, Item};
 use indexmap::IndexSet;

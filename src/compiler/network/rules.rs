@@ -1,9 +1,9 @@
 //! One automaton for each rule. Left and right recursion become loops here, and
 //! small callees are copied in, so that few calls are left.
 
+use super::alphabet::Reading;
 use super::automaton::{Automaton, Label, StateId};
 use super::determinise::minimal;
-use super::reading::Reading;
 use super::roles::{roles, Role};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind};

@@ -4,9 +4,9 @@
 //! They are not determinised. A rule's first state has a `Skip` for each of its alternatives, in
 //! order, so paths are derivations and the odds of the rule's choice hold for those edges.
 
+use super::alphabet::Reading;
 use super::automaton::{Automaton, Label, StateId};
 use super::joined::Network;
-use super::reading::Reading;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{characters, Grammar, Item, PerRule, Rule};
 

@@ -10,7 +10,7 @@ use crate::compiler::ir::Gap;
 use crate::compiler::machines::budget::{Built, GaveUp};
 use crate::compiler::machines::classes::ByteClasses;
 use crate::compiler::machines::table::{Cell, Row, Table};
-use crate::compiler::network::reading::test_of;
+use crate::compiler::network::alphabet::test_of;
 use crate::format::{is_blank, Neighbour, BLANKS};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

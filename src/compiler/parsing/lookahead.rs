@@ -157,7 +157,7 @@ mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
     use crate::compiler::ir::Item;
-    use crate::compiler::network::{reading::Reading, rules};
+    use crate::compiler::network::{alphabet::Reading, rules};
     use crate::compiler::parsing::nodes::{Nodes, Tokens};
     use crate::compiler::parsing::productions::{Calls, Terminal};
 

@@ -11,7 +11,7 @@ mod lint;
 mod misfit;
 mod modes;
 mod names;
-mod piece;
+mod pair;
 mod prose;
 mod published;
 mod read;

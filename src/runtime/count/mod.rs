@@ -4,11 +4,11 @@
 //! unambiguous, or are a deterministic automaton's. Whether any grammar is ambiguous cannot be
 //! decided, so where neither can be had, derivations are what is counted.
 
-mod census;
+mod count_table;
 mod determinise;
-mod frame;
+mod estimate;
 mod survey;
 mod unambiguous;
 
-pub use census::Census;
+pub use count_table::Census;
 pub use survey::{survey, Counted};

@@ -1,8 +1,8 @@
 //! Finds the best census that can be afforded.
 
-use super::census::Census;
+use super::count_table::Census;
 use super::determinise::determinise;
-use super::frame::Frame;
+use super::estimate::Frame;
 use super::unambiguous::is_surely_unambiguous;
 use crate::runtime::measure::{Bounds, Equations};
 use crate::runtime::tables::{Cause, ErrorKind};

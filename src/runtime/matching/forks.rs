@@ -5,7 +5,7 @@
 //! cubic. As soon as one reading is left, it goes on at table speed with a plain stack, whose
 //! floor is its node.
 
-use super::calls::{CallGraph, Mark, Steps};
+use super::gss::{CallGraph, Mark, Steps};
 use super::seen::Seen;
 use crate::runtime::tables::{keep_room, make_room, Action, Cause, Pushdown, NIL};
 

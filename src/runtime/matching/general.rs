@@ -3,7 +3,7 @@
 //!
 //! All threads advance through the text together, so the worst case is cubic.
 
-use super::calls::{CallGraph, Mark, Steps, TOO_MANY_WAITERS};
+use super::gss::{CallGraph, Mark, Steps, TOO_MANY_WAITERS};
 use super::seen::Seen;
 use crate::format::{Label, Neighbour};
 use crate::runtime::tables::{Cause, Dfa, MatcherTables, NIL};

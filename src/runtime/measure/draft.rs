@@ -1,7 +1,7 @@
 //! Equations in the making, and the step that puts them in order.
 
-use super::circles::circles;
-use super::equations::{Equations, Term, TermId, Way, EMPTY};
+use super::normal_form::{Equations, Term, TermId, Way, EMPTY};
+use super::scc::circles;
 use std::collections::HashMap;
 
 pub struct Draft {

@@ -1,6 +1,6 @@
 //! How the rest of each automaton can end, and how likely each ending is.
 
-use super::circles::circles;
+use super::scc::circles;
 use crate::format::Label;
 use crate::runtime::tables::{Choice, GeneratorTables, Network};
 use std::collections::HashMap;

@@ -8,7 +8,7 @@
 //! finitely many, and the iteration ends. The limit is a budget of steps, which only a grammar with
 //! many thousand lengths that follow no pattern can spend.
 
-use super::equations::{Bounds, Equations, TermId};
+use super::normal_form::{Bounds, Equations, TermId};
 use super::runs::{Lengths, Progression, HORIZON};
 use crate::runtime::tables::{Cause, ErrorKind};
 use std::cmp::Reverse;

@@ -4,18 +4,18 @@
 //! fall. They are derived when they are first needed, so a program that asks for no length pays
 //! nothing for them.
 
-mod circles;
 mod draft;
 mod endings;
-mod equations;
 #[cfg(test)]
 pub mod fixture;
 mod lengths;
+mod normal_form;
 mod runs;
+mod scc;
 mod spell_out;
 mod stretch;
 
 pub use draft::Draft;
-pub use equations::{Bounds, Equations, Term, TermId, Way, EMPTY};
+pub use normal_form::{Bounds, Equations, Term, TermId, Way, EMPTY};
 pub use spell_out::spell_out;
 pub use stretch::{Stretch, Stretches};

@@ -6,7 +6,7 @@
 
 use super::draft::Draft;
 use super::endings::{Ending, Endings};
-use super::equations::{Equations, TermId, EMPTY};
+use super::normal_form::{Equations, TermId, EMPTY};
 use crate::format::Label;
 use crate::runtime::tables::{GeneratorTables, Network, SymbolId};
 use std::collections::HashMap;

@@ -8,8 +8,8 @@
 //! list grows and a token does not. The other part is drawn by the odds of the rules, or gets a share
 //! whose order of magnitude is random.
 
-use super::equations::{Bounds, Equations, Term, TermId, Way, EMPTY};
 use super::lengths::lengths_of;
+use super::normal_form::{Bounds, Equations, Term, TermId, Way, EMPTY};
 use super::runs::Lengths;
 use crate::runtime::generate::Rng;
 use crate::runtime::tables::{make_room, Cause};

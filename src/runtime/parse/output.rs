@@ -3,7 +3,7 @@
 //! A record comes after its children, so going from right to left reads the tape in order. The
 //! output is written backwards and then turned round.
 
-use super::strokes::{block_of, Strokes, Then, JUST_TYPED, STROKE_BLOCK};
+use super::ops::{block_of, Strokes, Then, JUST_TYPED, STROKE_BLOCK};
 use super::tape::Record;
 use crate::runtime::tables::{make_room, Cause, ErrorKind, TranslatorTables};
 

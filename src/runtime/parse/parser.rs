@@ -1,8 +1,8 @@
 //! Steps a parser while the text has one reading: a table, a stack on the heap and the tape.
 
-use super::cutter::Cutter;
+use super::glr::{Left, Rivals};
+use super::lazy_lexer::Cutter;
 use super::moves::{recall, Deed, Memo, Situation};
-use super::rivals::{Left, Rivals};
 use super::scanner::{Cut, Scanner, UNCUT};
 use super::settled::{Mover, Progress, Settled, BOTH_ENDS};
 use super::tape::{put_parents_first, Record};

@@ -7,7 +7,7 @@ use super::pieces::{Bnf, Piece, Rule};
 use super::token::{Kind, RawRule, Token};
 use crate::compiler::syntax::diagnostic::{shorten, Diagnostic};
 use crate::compiler::syntax::modes::{Modes, Notation, Standard};
-use crate::compiler::syntax::piece::{is_blank, odd_character};
+use crate::compiler::syntax::pair::{is_blank, odd_character};
 use crate::compiler::syntax::published;
 use crate::compiler::syntax::source::{FileId, Source, Span};
 use crate::compiler::syntax::tree::Name;

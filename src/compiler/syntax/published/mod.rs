@@ -2,14 +2,14 @@
 //! file, and says what its terminals mean. `step` does the rest for them all.
 
 mod abnf;
+mod convert;
 mod gbnf;
 mod iso;
-mod step;
 mod values;
 mod w3c;
 
 pub use abnf::{is_core_rule, CORE_RULES};
-pub use step::{Published, Section};
+pub use convert::{Published, Section};
 
 use super::modes::{Modes, Standard};
 use super::source::{Source, Span};

@@ -1,12 +1,12 @@
 //! Decides what to say of a text that does not match.
 
+use super::brackets::{closer_of, is_closing_bracket, is_quote, last_unclosed};
+use super::checkpoints::Trail;
 use super::exits::{after_spelling, is_in_words};
 use super::listing::{Begun, Listing};
 use super::mismatch::{in_quotes, valid_start, Mismatch, Unclosed};
-use super::openers::{closer_of, is_closing_bracket, is_quote, last_unclosed};
 use super::prospects::{Prospect, Prospects};
 use super::replay::{Lexeme, Pause, Replay};
-use super::trail::Trail;
 use crate::format::Label;
 use crate::runtime::matching::general::{Frontier, General};
 use crate::runtime::tables::{Cause, MatcherTables, SymbolId, SymbolNames};

@@ -4,15 +4,15 @@
 //! does, and is far slower. So the table leaves a `Trail`, which shows what can be cut out of
 //! the text, and the general machine replays the rest.
 
+mod brackets;
+mod checkpoints;
 mod diagnosis;
 mod exits;
 mod listing;
 mod mismatch;
-mod openers;
 mod prospects;
 mod replay;
-mod trail;
 
+pub use checkpoints::Trail;
 pub use diagnosis::Explainer;
 pub use mismatch::Mismatch;
-pub use trail::Trail;

@@ -1,6 +1,6 @@
 //! Runs the general machine over what is kept of a text, and notes what is open.
 
-use super::openers::{is_closing_bracket, is_quote, partner_of};
+use super::brackets::{is_closing_bracket, is_quote, partner_of};
 use crate::format::{Label, LEXICAL, NAMED};
 use crate::runtime::matching::general::{Frontier, General, Trace};
 use crate::runtime::tables::{make_room, Cause, MatcherTables, SymbolId};

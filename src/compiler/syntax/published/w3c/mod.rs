@@ -1,10 +1,10 @@
 //! The EBNF of W3C's standards.
 
-use super::step::{Notation, Shape};
+use super::convert::{Notation, Shape};
 use super::values;
 use crate::compiler::syntax::diagnostic::Parsed;
 use crate::compiler::syntax::modes::Standard;
-use crate::compiler::syntax::piece::Piece;
+use crate::compiler::syntax::pair::Piece;
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count, Item, ItemKind};
 use regex_syntax::hir::ClassUnicode;

@@ -1,6 +1,6 @@
 //! A language as equations: each term is a text, a letter, or a sum of products of two terms.
 
-use super::circles::circles;
+use super::scc::circles;
 use std::ops::{Index, IndexMut, RangeInclusive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

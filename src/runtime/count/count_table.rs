@@ -5,7 +5,7 @@
 //! shorter lengths or of earlier terms. A product of two infinite terms takes a number of
 //! multiplications that is quadratic in the length, so `Frame` says beforehand what is affordable.
 
-use super::frame::Frame;
+use super::estimate::Frame;
 use crate::runtime::generate::Rng;
 use crate::runtime::measure::{Bounds, Equations, TermId, Way};
 use num_bigint::BigUint;

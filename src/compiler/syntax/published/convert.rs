@@ -2,7 +2,7 @@
 
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::modes::{Modes, Standard};
-use crate::compiler::syntax::piece::{odd_character, Piece};
+use crate::compiler::syntax::pair::{odd_character, Piece};
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{
     Alternative, Class, Count, Item, ItemKind, Name, Rule, Spacing, DEEPEST, MOST_OPERATORS,
