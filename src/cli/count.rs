@@ -2,7 +2,7 @@
 
 use super::arguments::Count;
 use super::grammar::Grammar;
-use super::jobs::{deliver, with_advice, Generate, Spelt, Start};
+use super::jobs::{deliver, with_advice, Generate, Start, SymbolForm};
 use super::note::note;
 use bnfkiln::console::{Failure, Output};
 use bnfkiln::runtime::api::Subject;
@@ -39,8 +39,9 @@ fn subject(
     min_len: usize,
     max_len: Option<usize>,
 ) -> Result<Subject, Failure> {
-    let Spelt { symbol, equations } = grammar.spelt(Start { symbol: start.symbol.clone() })?;
-    Ok(Subject { equations, symbol: symbol.leak(), min_len, max_len })
+    let SymbolForm { symbol, normal_form } =
+        grammar.normal_form(Start { symbol: start.symbol.clone() })?;
+    Ok(Subject { normal_form, symbol: symbol.leak(), min_len, max_len })
 }
 
 fn note_derivations(Subject { symbol, .. }: &Subject, consequence: &str) {

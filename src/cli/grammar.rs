@@ -1,7 +1,7 @@
 //! The grammar that a command names: one that was compiled in, or a file.
 
 use super::built::{read_grammar, GrammarFile};
-use super::jobs::{GeneratingJob, Job, ReadingJob, Spelt, Start, Traits};
+use super::jobs::{GeneratingJob, Job, ReadingJob, Start, SymbolForm, Traits};
 use super::note::note;
 use crate::compiler::fingerprint;
 use bnfkiln::catalogue::{Entry, CATALOGUE};
@@ -75,10 +75,10 @@ impl Grammar {
         }
     }
 
-    pub fn spelt(&self, start: Start) -> Result<Spelt, Failure> {
+    pub fn normal_form(&self, start: Start) -> Result<SymbolForm, Failure> {
         match self {
-            Grammar::CompiledIn(entry) => Spelt::of(entry.grammar, &start),
-            Grammar::File(file) => file.ask(&GeneratingJob::Spell(start)),
+            Grammar::CompiledIn(entry) => SymbolForm::of(entry.grammar, &start),
+            Grammar::File(file) => file.ask(&GeneratingJob::Normalise(start)),
         }
     }
 

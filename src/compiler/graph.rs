@@ -105,20 +105,20 @@ mod tests {
     use super::*;
 
     /// 3 → 0 ⇄ 2 → 1
-    fn chain_with_a_circle() -> Graph {
+    fn chain_with_a_cycle() -> Graph {
         Graph::new(4, [(3, 0), (0, 2), (2, 0), (2, 1)])
     }
 
     #[test]
     fn a_component_comes_after_those_that_it_leads_to() {
-        let graph = chain_with_a_circle();
+        let graph = chain_with_a_cycle();
         assert_eq!(graph.components(), [vec![1], vec![0, 2], vec![3]]);
         assert_eq!(graph.component_numbers(), [1, 0, 1, 2]);
     }
 
     #[test]
     fn searches_go_with_or_against_the_edges_and_include_their_starts() {
-        let graph = chain_with_a_circle();
+        let graph = chain_with_a_cycle();
         assert_eq!(graph.reached_from([2]), [true, true, true, false]);
         assert_eq!(graph.reaching([2]), [true, false, true, true]);
         assert_eq!(graph.reached_from([1]), [false, true, false, false]);
@@ -133,7 +133,7 @@ mod tests {
     }
 
     #[test]
-    fn a_long_circle_does_not_overflow_the_stack() {
+    fn a_long_cycle_does_not_overflow_the_stack() {
         let len = 100_000;
         let graph = Graph::new(len, (0..len).map(|node| (node, (node + 1) % len)));
         assert_eq!(graph.components().len(), 1);

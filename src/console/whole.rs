@@ -10,7 +10,7 @@ use super::parsing::ShowTree;
 use super::translate::{answer_text, Outcome};
 use crate::format::is_blank;
 use crate::runtime::api::Matcher;
-use crate::runtime::matching::{Mismatch, Run, Trail};
+use crate::runtime::matching::{Checkpoints, Mismatch, Run};
 use crate::runtime::tables::{could_grow, Cause, Optional, SymbolId};
 use std::fmt;
 
@@ -38,14 +38,14 @@ pub fn explain_whole<S: Copy + Into<SymbolId>>(
 ) -> Result<(), Failure> {
     let symbol = symbol.into();
     let mut text = Vec::new();
-    let mut trail = Trail::new();
+    let mut checkpoints = Checkpoints::new();
     let matches = stream_with(matcher, symbol, Some(&mut text), input, |run, bytes| {
-        trail.follow(run, bytes)
+        checkpoints.follow(run, bytes)
     })?;
     write_verdicts(&[u32::from(matches)], output);
     if !matches {
         read_rest_of_word(&mut text, input)?;
-        let why = matcher.explain_trail(symbol, &text, &trail);
+        let why = matcher.explain_after(symbol, &text, &checkpoints);
         report_in_whole(&text, &why.map_err(|error| limit_in(&input.name, error))?, input, output)?;
     }
     Ok(())

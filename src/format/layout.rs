@@ -19,7 +19,7 @@ pub const COLUMN_BITS: u32 = 9;
 // The first columns of a parser's table.
 
 /// The reduction of a state that has no other move, and so needs no token in sight.
-pub const AT_ONCE: u32 = 0;
+pub const DEFAULT_REDUCTION: u32 = 0;
 /// What a state does before any token that has no cell of its own.
 pub const OTHERWISE: u32 = 1;
 /// It is not 0 if a gap can come before the next token.

@@ -11,4 +11,4 @@ pub use blanks::{is_blank, Neighbour, BLANKS};
 pub use label::Label;
 pub use layout::*;
 pub use names::{name_key, name_slot, NAME_KEY};
-pub use output::{Source, Trim, AS_TYPED, FIRST_TEMPLATE};
+pub use output::{OutputPart, Trim, AS_TYPED, FIRST_TEMPLATE};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 /// Where a part of the output of a record on the tape comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Source<Text> {
+pub enum OutputPart<Text> {
     Text(Text),
     /// The record's input as typed.
     Typed,

@@ -138,7 +138,7 @@ fn imports() -> Imports {
 }
 
 /// What is left after taking away, again and again, the files that import nothing.
-fn in_or_above_a_circle(mut imports: Imports) -> Vec<String> {
+fn in_or_above_a_cycle(mut imports: Imports) -> Vec<String> {
     let is_free = |imports: &Imports, file: &String| {
         imports[file].iter().all(|other| !imports.contains_key(other))
     };
@@ -149,12 +149,12 @@ fn in_or_above_a_circle(mut imports: Imports) -> Vec<String> {
 }
 
 #[test]
-fn no_files_import_each_other_in_a_circle() {
+fn no_files_import_each_other_in_a_cycle() {
     let mut imports = imports();
-    assert_eq!(in_or_above_a_circle(imports.clone()), [""; 0]);
+    assert_eq!(in_or_above_a_cycle(imports.clone()), [""; 0]);
     // One import the wrong way would be seen.
     imports.get_mut("runtime/tables/error").unwrap().insert("runtime/generate/writer".to_owned());
-    assert!(in_or_above_a_circle(imports).contains(&"runtime/tables/error".to_owned()));
+    assert!(in_or_above_a_cycle(imports).contains(&"runtime/tables/error".to_owned()));
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! once its variant is made, so a grammar's tables decide which engines stay.
 
 use super::edits::Edits;
-use super::units::{cut_up, name_of, Piece, Use};
+use super::units::{name_of, split, Unit, Use};
 use std::collections::HashSet;
 
 pub struct Shaken {
@@ -28,43 +28,43 @@ pub fn shake(sources: &[&str]) -> syn::Result<Shaken> {
         sources.iter().map(|source| syn::parse_file(source)).collect::<Result<_, _>>()?;
     let items = files.iter().flat_map(|file| &file.items);
     let defined: HashSet<String> = items.filter_map(name_of).map(ToString::to_string).collect();
-    let pieces: Vec<Vec<Piece>> = files.iter().map(|file| cut_up(file, &defined)).collect();
+    let units: Vec<Vec<Unit>> = files.iter().map(|file| split(file, &defined)).collect();
 
     let mut made = HashSet::from([Use::Item("main".to_owned())]);
-    let mut kept: Vec<Vec<bool>> = pieces.iter().map(|pieces| vec![false; pieces.len()]).collect();
+    let mut kept: Vec<Vec<bool>> = units.iter().map(|units| vec![false; units.len()]).collect();
     let mut is_growing = true;
     while std::mem::take(&mut is_growing) {
-        for (pieces, kept) in pieces.iter().zip(&mut kept) {
-            is_growing |= keep_more(pieces, kept, &mut made);
+        for (units, kept) in units.iter().zip(&mut kept) {
+            is_growing |= keep_more(units, kept, &mut made);
         }
     }
     let edited = sources
         .iter()
-        .zip(&pieces)
+        .zip(&units)
         .zip(&kept)
-        .map(|((source, pieces), kept)| without_the_rest(source, pieces, kept));
+        .map(|((source, units), kept)| without_the_rest(source, units, kept));
     Ok(Shaken { sources: edited.collect(), made })
 }
 
 /// Returns whether it kept any. Uses mostly lead down a file, so few rounds are needed.
-fn keep_more(pieces: &[Piece], kept: &mut [bool], made: &mut HashSet<Use>) -> bool {
+fn keep_more(units: &[Unit], kept: &mut [bool], made: &mut HashSet<Use>) -> bool {
     let mut has_grown = false;
-    for (index, piece) in pieces.iter().enumerate() {
-        let is_open = !kept[index] && piece.parent.is_none_or(|parent| kept[parent]);
-        if is_open && piece.kept_by.iter().any(|uses| uses.iter().all(|used| made.contains(used))) {
+    for (index, unit) in units.iter().enumerate() {
+        let is_open = !kept[index] && unit.parent.is_none_or(|parent| kept[parent]);
+        if is_open && unit.kept_by.iter().any(|uses| uses.iter().all(|used| made.contains(used))) {
             (kept[index], has_grown) = (true, true);
-            made.extend(piece.uses.iter().cloned());
+            made.extend(unit.uses.iter().cloned());
         }
     }
     has_grown
 }
 
-fn without_the_rest(source: &str, pieces: &[Piece], kept: &[bool]) -> String {
+fn without_the_rest(source: &str, units: &[Unit], kept: &[bool]) -> String {
     let mut edits = Edits::new(source);
-    for (piece, _) in pieces.iter().zip(kept).filter(|(_, &kept)| !kept) {
-        if piece.parent.is_none_or(|parent| kept[parent]) {
-            edits.remove(piece.range.clone());
-            if let Some(end) = piece.end_of_arms {
+    for (unit, _) in units.iter().zip(kept).filter(|(_, &kept)| !kept) {
+        if unit.parent.is_none_or(|parent| kept[parent]) {
+            edits.remove(unit.range.clone());
+            if let Some(end) = unit.end_of_arms {
                 let indent = &source[source[..end].trim_end_matches(' ').len()..end];
                 edits.replace(end..end, format!("    _ => unreachable!(),\n{indent}"));
             }

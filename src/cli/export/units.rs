@@ -1,7 +1,7 @@
-//! Cuts source into the pieces that an export can do without: items, methods, fields, variants
+//! Cuts source into the units that an export can do without: items, methods, fields, variants
 //! and match arms. Each says what keeps it, and what it uses in turn.
 //!
-//! Uses go by name alone, as there are no types here. So a piece may be kept for a namesake's
+//! Uses go by name alone, as there are no types here. So a unit may be kept for a namesake's
 //! sake, but one that is used is never lost. A field that nothing reads loses its
 //! initialisers too, so those must have no side effects.
 
@@ -27,9 +27,9 @@ pub enum Use {
     Field(String),
 }
 
-pub struct Piece {
+pub struct Unit {
     pub range: Range<usize>,
-    /// The piece that it lies in.
+    /// The unit that it lies in.
     pub parent: Option<usize>,
     /// It is kept if every use in one of these lists is made.
     pub kept_by: Vec<Vec<Use>>,
@@ -39,16 +39,16 @@ pub struct Piece {
 }
 
 /// `defined` holds the types and traits of all the files; any other is foreign, and always there.
-pub fn cut_up(file: &syn::File, defined: &HashSet<String>) -> Vec<Piece> {
-    let mut cutter = Cutter {
+pub fn split(file: &syn::File, defined: &HashSet<String>) -> Vec<Unit> {
+    let mut splitter = Splitter {
         defined,
-        pieces: Vec::new(),
+        units: Vec::new(),
         current: None,
         self_type: String::new(),
         locals: HashSet::new(),
     };
-    file.items.iter().for_each(|item| cutter.item(item));
-    cutter.pieces
+    file.items.iter().for_each(|item| splitter.item(item));
+    splitter.units
 }
 
 pub fn name_of(item: &Item) -> Option<&Ident> {
@@ -64,34 +64,34 @@ pub fn name_of(item: &Item) -> Option<&Ident> {
     }
 }
 
-struct Cutter<'a> {
+struct Splitter<'a> {
     defined: &'a HashSet<String>,
-    pieces: Vec<Piece>,
+    units: Vec<Unit>,
     current: Option<usize>,
     self_type: String,
     /// The variables of the current function, which may have the name of another.
     locals: HashSet<String>,
 }
 
-impl Cutter<'_> {
-    fn piece(
+impl Splitter<'_> {
+    fn unit(
         &mut self,
         range: Range<usize>,
         kept_by: Vec<Vec<Use>>,
         visit_inside: impl FnOnce(&mut Self),
-    ) -> &mut Piece {
-        let index = self.pieces.len();
+    ) -> &mut Unit {
+        let index = self.units.len();
         let parent = self.current;
-        self.pieces.push(Piece { range, parent, kept_by, uses: HashSet::new(), end_of_arms: None });
+        self.units.push(Unit { range, parent, kept_by, uses: HashSet::new(), end_of_arms: None });
         self.current = Some(index);
         visit_inside(self);
         self.current = parent;
-        &mut self.pieces[index]
+        &mut self.units[index]
     }
 
     fn note(&mut self, used: Use) {
         if let Some(current) = self.current {
-            self.pieces[current].uses.insert(used);
+            self.units[current].uses.insert(used);
         }
     }
 
@@ -109,12 +109,12 @@ impl Cutter<'_> {
             }
             _ => name_of(item).iter().map(ToString::to_string).collect(),
         };
-        self.piece(range_of(item), vec![names.into_iter().map(Use::Item).collect()], |cutter| {
+        self.unit(range_of(item), vec![names.into_iter().map(Use::Item).collect()], |splitter| {
             match item {
-                Item::Impl(block) if block.trait_.is_none() => cutter.methods(block),
-                Item::Struct(record) => cutter.fields(record),
-                Item::Enum(choice) => cutter.variants(choice),
-                _ => cutter.visit_item(item),
+                Item::Impl(block) if block.trait_.is_none() => splitter.methods(block),
+                Item::Struct(record) => splitter.fields(record),
+                Item::Enum(choice) => splitter.variants(choice),
+                _ => splitter.visit_item(item),
             }
         });
     }
@@ -137,10 +137,10 @@ impl Cutter<'_> {
                 }));
             }
             any.extend(kept_by.clone());
-            self.piece(range_of(item), kept_by, |cutter| cutter.visit_impl_item(item));
+            self.unit(range_of(item), kept_by, |splitter| splitter.visit_impl_item(item));
         }
         self.visit_generics(&block.generics);
-        self.current.into_iter().for_each(|current| self.pieces[current].kept_by = any.clone());
+        self.current.into_iter().for_each(|current| self.units[current].kept_by = any.clone());
     }
 
     fn fields(&mut self, record: &syn::ItemStruct) {
@@ -159,8 +159,8 @@ impl Cutter<'_> {
             {
                 self.note(read.clone());
             }
-            self.piece(with_comma(&pair), vec![vec![read]], |cutter| {
-                cutter.visit_field(pair.value())
+            self.unit(with_comma(&pair), vec![vec![read]], |splitter| {
+                splitter.visit_field(pair.value())
             });
         }
     }
@@ -180,8 +180,8 @@ impl Cutter<'_> {
             {
                 kept_by = vec![Vec::new()];
             }
-            self.piece(with_comma(&pair), kept_by, |cutter| {
-                cutter.visit_fields(&pair.value().fields)
+            self.unit(with_comma(&pair), kept_by, |splitter| {
+                splitter.visit_fields(&pair.value().fields)
             });
         }
     }
@@ -240,7 +240,7 @@ impl Cutter<'_> {
     }
 }
 
-impl Visit<'_> for Cutter<'_> {
+impl Visit<'_> for Splitter<'_> {
     fn visit_attribute(&mut self, _: &syn::Attribute) {}
 
     fn visit_signature(&mut self, signature: &syn::Signature) {
@@ -318,8 +318,8 @@ impl Visit<'_> for Cutter<'_> {
                 syn::Member::Named(name) => vec![Use::Field(name.to_string())],
                 syn::Member::Unnamed(_) => Vec::new(),
             };
-            self.piece(with_comma(&pair), vec![read], |cutter| {
-                cutter.visit_expr(&pair.value().expr)
+            self.unit(with_comma(&pair), vec![read], |splitter| {
+                splitter.visit_expr(&pair.value().expr)
             });
         }
     }
@@ -337,8 +337,8 @@ impl Visit<'_> for Cutter<'_> {
                 }
                 _ => vec![self.variants_needed(pattern)],
             };
-            let piece = self.piece(range_of(arm), kept_by, |cutter| cutter.visit_arm(arm));
-            piece.end_of_arms = Some(choice.brace_token.span.close().byte_range().start);
+            let unit = self.unit(range_of(arm), kept_by, |splitter| splitter.visit_arm(arm));
+            unit.end_of_arms = Some(choice.brace_token.span.close().byte_range().start);
         }
     }
 }

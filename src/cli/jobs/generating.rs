@@ -3,7 +3,7 @@
 use super::files::each_file;
 use super::generate;
 use super::job::{tell, Job};
-use super::normal_form::Spelt;
+use super::normal_form::SymbolForm;
 use super::options::{Expand, Generate, Start};
 use super::wire::{Wire, Words};
 use bnfkiln::console::{self, Failure, Output};
@@ -13,8 +13,8 @@ use std::ffi::OsString;
 pub enum GeneratingJob {
     Generate(Generate),
     Expand(Expand),
-    /// Tells the `Spelt` of a symbol.
-    Spell(Start),
+    /// Tells the `SymbolForm` of a symbol.
+    Normalise(Start),
 }
 
 #[allow(dead_code)] // Only a grammar file's program calls it.
@@ -34,7 +34,7 @@ impl Job for GeneratingJob {
                     console::expand(&mut generator, input, output)
                 })
             }
-            Self::Spell(start) => tell(&Spelt::of(grammar, start)?, output),
+            Self::Normalise(start) => tell(&SymbolForm::of(grammar, start)?, output),
         }
     }
 }
@@ -44,7 +44,7 @@ impl Wire for GeneratingJob {
         let (name, options) = match self {
             Self::Generate(options) => ("generate", options.to_words()),
             Self::Expand(options) => ("expand", options.to_words()),
-            Self::Spell(options) => ("spell", options.to_words()),
+            Self::Normalise(options) => ("normalise", options.to_words()),
         };
         words.extend([name.into()].into_iter().chain(options));
     }
@@ -53,7 +53,7 @@ impl Wire for GeneratingJob {
         match words.next()?.to_str()? {
             "generate" => Wire::take(words).map(Self::Generate),
             "expand" => Wire::take(words).map(Self::Expand),
-            "spell" => Wire::take(words).map(Self::Spell),
+            "normalise" => Wire::take(words).map(Self::Normalise),
             _ => None,
         }
     }

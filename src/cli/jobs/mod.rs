@@ -17,7 +17,7 @@ mod wire;
 
 pub use generating::GeneratingJob;
 pub use job::Job;
-pub use normal_form::Spelt;
+pub use normal_form::SymbolForm;
 pub use options::*;
 pub use reading::{ReadingJob, Traits};
 pub use texts::{deliver, with_advice};

@@ -1,37 +1,37 @@
-//! A symbol's equations, on their way from a grammar file's program to the command.
+//! A symbol's normal form, on its way from a grammar file's program to the command.
 
 use super::options::Start;
 use super::wire::{wired, Wire, Words};
 use bnfkiln::console::Failure;
-use bnfkiln::runtime::measure::{Equations, Term, TermId, Way};
+use bnfkiln::runtime::measure::{NormalForm, Production, Term, TermId};
 use bnfkiln::runtime::prelude::Grammar;
 use std::ffi::OsString;
 
 wired! {
-    pub struct Spelt {
+    pub struct SymbolForm {
         pub symbol: String,
-        pub equations: Equations,
+        pub normal_form: NormalForm,
     }
 }
 
-impl Spelt {
-    pub fn of(grammar: &'static Grammar, start: &Start) -> Result<Spelt, Failure> {
+impl SymbolForm {
+    pub fn of(grammar: &'static Grammar, start: &Start) -> Result<SymbolForm, Failure> {
         let symbol = start.resolve(grammar)?;
-        Ok(Spelt {
+        Ok(SymbolForm {
             symbol: grammar.names.name_of(symbol).to_owned(),
-            equations: grammar.equations(symbol),
+            normal_form: grammar.normal_form(symbol),
         })
     }
 }
 
-impl Wire for Equations {
+impl Wire for NormalForm {
     fn put(&self, words: &mut Vec<OsString>) {
         self.terms.put(words);
         self.root.0.put(words);
     }
 
     fn take(words: Words<'_>) -> Option<Self> {
-        Some(Equations::new(Wire::take(words)?, TermId(Wire::take(words)?)))
+        Some(NormalForm::new(Wire::take(words)?, TermId(Wire::take(words)?)))
     }
 }
 
@@ -62,7 +62,7 @@ impl Wire for Term {
                 .collect::<Option<_>>()
                 .map(Term::Letters),
             _ => Some(Term::Sum(
-                pairs.map(|parts| Way { parts: parts.map(TermId), odds: 1.0 }).collect(),
+                pairs.map(|parts| Production { parts: parts.map(TermId), odds: 1.0 }).collect(),
             )),
         }
     }

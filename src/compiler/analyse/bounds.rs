@@ -1,6 +1,6 @@
 //! What the search can tell of a parser's future without running it.
 
-use super::rules::{Node, Place, Production, Rules, Sign};
+use super::rules::{LrItem, Node, Production, Rules, Symbol};
 use super::seams::Shortest;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::characters;
@@ -28,31 +28,31 @@ impl Next {
 
 pub struct Bounds<'a> {
     rules: &'a Rules,
-    /// For each place: the least length of the signs after it, and what can come next.
+    /// For each item: the least length of the symbols after it, and what can come next.
     ahead: Vec<Vec<(u32, Next)>>,
     /// For each node: its least length, the least around it, what can follow it, and its left corners.
     least: Vec<u32>,
     outside: IndexMap<Node, u32>,
     follow: Vec<Next>,
     corners: Vec<OnceCell<IndexMap<Node, u32>>>,
-    /// Whether each production lies on a circle by which a node derives just itself.
+    /// Whether each production lies on a cycle by which a node derives just itself.
     circular: Vec<bool>,
-    pub longest_circle: usize,
+    pub longest_cycle: usize,
 }
 
 impl<'a> Bounds<'a> {
     pub fn of(rules: &'a Rules, shortest: &Shortest<'_>) -> Self {
         let nodes = rules.starts.len();
-        let least = |sign| shortest.least(sign).unwrap_or(ENDLESS);
+        let least = |symbol| shortest.least(symbol).unwrap_or(ENDLESS);
         let mut bounds = Bounds {
             rules,
             ahead: Vec::new(),
-            least: (0..nodes).map(|node| least(Sign::Call(Node(node)))).collect(),
+            least: (0..nodes).map(|node| least(Symbol::Call(Node(node)))).collect(),
             outside: IndexMap::new(),
             follow: Vec::new(),
             corners: vec![OnceCell::new(); nodes],
             circular: Vec::new(),
-            longest_circle: 0,
+            longest_cycle: 0,
         };
         bounds.look_ahead();
         bounds.outside = nearest(Node::TOP, |node| {
@@ -64,26 +64,26 @@ impl<'a> Bounds<'a> {
             });
             calls.map(|(callee, all)| (callee, all - bounds.least[callee.0])).collect()
         });
-        bounds.find_circles();
+        bounds.find_cycles();
         bounds
     }
 
-    pub fn len_of(&self, sign: Sign) -> u32 {
-        match sign {
-            Sign::Call(node) => self.least[node.0],
-            Sign::Character(set) => self.rules.sets[set]
+    pub fn len_of(&self, symbol: Symbol) -> u32 {
+        match symbol {
+            Symbol::Call(node) => self.least[node.0],
+            Symbol::Character(set) => self.rules.sets[set]
                 .iter()
                 .next()
                 .map_or(ENDLESS, |range| range.start().len_utf8() as u32),
-            Sign::Gap(_) | Sign::End => 0,
+            Symbol::Gap(_) | Symbol::End => 0,
         }
     }
 
-    pub fn rest(&self, place: Place) -> u32 {
+    pub fn rest(&self, place: LrItem) -> u32 {
         self.ahead[place.production as usize][place.dot as usize].0
     }
 
-    pub fn next_at(&self, place: Place) -> Next {
+    pub fn next_at(&self, place: LrItem) -> Next {
         self.ahead[place.production as usize][place.dot as usize].1
     }
 
@@ -95,13 +95,13 @@ impl<'a> Bounds<'a> {
         self.outside.get(&node).copied().unwrap_or(ENDLESS)
     }
 
-    pub fn is_circular(&self, place: Place) -> bool {
+    pub fn is_circular(&self, place: LrItem) -> bool {
         self.circular[place.production as usize]
     }
 
     /// The nodes that `goal` can start with, each with the least that comes after it in `goal`.
     pub fn corners(&self, goal: Node) -> &IndexMap<Node, u32> {
-        let corner = |&start: &Place| {
+        let corner = |&start: &LrItem| {
             Some((callee(self.rules.after(start).first()?)?, self.rest(start.next())))
         };
         self.corners[goal.0].get_or_init(|| {
@@ -117,36 +117,36 @@ impl<'a> Bounds<'a> {
             let is_wide = set.iter().any(|range| !range.end().is_ascii());
             ascii.fold(u128::from(is_wide), |bits, character| bits | 1 << u32::from(character))
         }));
-        let first_of = |sign: Sign, firsts: &[u128]| match sign {
-            Sign::Call(node) => firsts[node.0],
-            Sign::Character(set) => sets[set],
-            Sign::Gap(_) => 0,
-            Sign::End => 2,
+        let first_of = |symbol: Symbol, firsts: &[u128]| match symbol {
+            Symbol::Call(node) => firsts[node.0],
+            Symbol::Character(set) => sets[set],
+            Symbol::Gap(_) => 0,
+            Symbol::End => 2,
         };
-        let is_empty = |sign: Sign| sign != Sign::End && self.len_of(sign) == 0;
+        let is_empty = |symbol: Symbol| symbol != Symbol::End && self.len_of(symbol) == 0;
         let unite = |all: &mut u128, more: &u128| *all |= more;
 
         let mut firsts = vec![0; nodes];
         let mut edges = Vec::new();
         for production in &rules.productions {
-            let empty = production.signs.iter().take_while(|&&sign| is_empty(sign)).count();
-            for sign in production.signs.iter().take(empty + 1) {
-                firsts[production.node.0] |= first_of(*sign, &firsts);
-                edges.extend(callee(sign).map(|callee| (production.node.0, callee.0)));
+            let empty = production.symbols.iter().take_while(|&&symbol| is_empty(symbol)).count();
+            for symbol in production.symbols.iter().take(empty + 1) {
+                firsts[production.node.0] |= first_of(*symbol, &firsts);
+                edges.extend(callee(symbol).map(|callee| (production.node.0, callee.0)));
             }
         }
         Graph::new(nodes, edges).gather(&mut firsts, unite);
 
-        // Each place's length, its first characters, and whether the production can end there.
+        // Each item's length, its first characters, and whether the production can end there.
         let own = Vec::from_iter(rules.productions.iter().map(|production| {
-            let mut places = vec![(0u32, 0, true); production.signs.len() + 1];
-            for (dot, &sign) in production.signs.iter().enumerate().rev() {
+            let mut places = vec![(0u32, 0, true); production.symbols.len() + 1];
+            for (dot, &symbol) in production.symbols.iter().enumerate().rev() {
                 let (len, first, ends) = places[dot + 1];
-                let more = if is_empty(sign) { first } else { 0 };
+                let more = if is_empty(symbol) { first } else { 0 };
                 places[dot] = (
-                    len.saturating_add(self.len_of(sign)),
-                    first_of(sign, &firsts) | more,
-                    ends && is_empty(sign),
+                    len.saturating_add(self.len_of(symbol)),
+                    first_of(symbol, &firsts) | more,
+                    ends && is_empty(symbol),
                 );
             }
             places
@@ -172,11 +172,11 @@ impl<'a> Bounds<'a> {
         self.follow = follow.into_iter().map(Next).collect();
     }
 
-    fn find_circles(&mut self) {
+    fn find_cycles(&mut self) {
         let rules = self.rules;
         let nodes = self.least.len();
-        let is_alone = |place: &&Place| {
-            self.rest(Place { dot: 0, ..**place }) == self.len_of(rules.after(**place)[0])
+        let is_alone = |place: &&LrItem| {
+            self.rest(LrItem { dot: 0, ..**place }) == self.len_of(rules.after(**place)[0])
         };
         let steps = rules.uses.iter().enumerate().flat_map(|(callee, uses)| {
             uses.iter().filter(is_alone).map(move |&place| (place, callee))
@@ -185,20 +185,20 @@ impl<'a> Bounds<'a> {
             nodes,
             steps.clone().map(|(place, callee)| (rules.production(place).node.0, callee)),
         );
-        let circle = graph.component_numbers();
+        let cycle = graph.component_numbers();
         let mut circular = vec![false; rules.productions.len()];
         for (place, callee) in steps {
             circular[place.production as usize] |=
-                circle[rules.production(place).node.0] == circle[callee];
+                cycle[rules.production(place).node.0] == cycle[callee];
         }
         self.circular = circular;
-        self.longest_circle = graph.components().iter().map(Vec::len).max().unwrap_or(0);
+        self.longest_cycle = graph.components().iter().map(Vec::len).max().unwrap_or(0);
     }
 }
 
-fn callee(sign: &Sign) -> Option<Node> {
-    match sign {
-        Sign::Call(node) => Some(*node),
+fn callee(symbol: &Symbol) -> Option<Node> {
+    match symbol {
+        Symbol::Call(node) => Some(*node),
         _ => None,
     }
 }

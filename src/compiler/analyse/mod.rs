@@ -6,7 +6,7 @@
 //! Bison, over characters instead of tokens, and made A* so that the first text is a shortest one.
 //!
 //! *Invariant.* Two derivations of one text make the same moves of an LR parser up to some point,
-//! where `partings` finds them. What came before that is shared, so each symbol there can be its
+//! where `conflicts` finds them. What came before that is shared, so each symbol there can be its
 //! shortest text. From there `search` runs two left-corner parsers over the same characters. Each
 //! *claims* the symbols to its left only when it needs them, and the other must then claim the
 //! same. Once both have made one symbol of one stretch, any shortest context will do.

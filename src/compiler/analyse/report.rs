@@ -1,7 +1,7 @@
 //! The findings, for people to read.
 
 use super::bounds::Bounds;
-use super::conflicts::partings;
+use super::conflicts::conflicts;
 use super::rules::Rules;
 use super::seams::Shortest;
 use super::search::{Outcome, Search};
@@ -70,7 +70,9 @@ pub fn ambiguity(grammar: &Grammar, facts: &Facts, source: &Source, max_len: usi
     let shortest = Shortest::of(&rules);
     let bounds = Bounds::of(&rules, &shortest);
     let search = Search::new(&rules, &shortest, &bounds, max_len.min(u16::MAX.into()) as u32);
-    match partings(&rules, &bounds).map_or(Outcome::NoneBelow(0), |partings| search.run(partings)) {
+    match conflicts(&rules, &bounds)
+        .map_or(Outcome::NoneBelow(0), |conflicts| search.run(conflicts))
+    {
         Outcome::NoneBelow(len) => Ambiguity::NoneBelow(len as usize),
         Outcome::Found(events) => {
             let witness = Witness::of(&events, &rules, &shortest);

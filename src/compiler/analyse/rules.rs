@@ -16,7 +16,7 @@ impl Node {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Sign {
+pub enum Symbol {
     Call(Node),
     /// One of `Rules::sets`.
     Character(usize),
@@ -24,22 +24,22 @@ pub enum Sign {
     End,
 }
 
-/// A production, and how many of its signs have been read.
+/// A production, and how many of its symbols have been read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
+pub struct LrItem {
     pub production: u32,
     pub dot: u32,
 }
 
-impl Place {
-    pub fn next(self) -> Place {
-        Place { dot: self.dot + 1, ..self }
+impl LrItem {
+    pub fn next(self) -> LrItem {
+        LrItem { dot: self.dot + 1, ..self }
     }
 }
 
 pub struct Production {
     pub node: Node,
-    pub signs: Vec<Sign>,
+    pub symbols: Vec<Symbol>,
     /// The alternative that it stands for, if one can be shown.
     pub alternative: Option<usize>,
 }
@@ -49,8 +49,8 @@ pub struct Rules {
     pub sets: Vec<ClassUnicode>,
     /// For each node: the rule that it is a view of, where its productions start, and where it is called.
     pub rules: Vec<Option<RuleId>>,
-    pub starts: Vec<Vec<Place>>,
-    pub uses: Vec<Vec<Place>>,
+    pub starts: Vec<Vec<LrItem>>,
+    pub uses: Vec<Vec<LrItem>>,
 }
 
 impl Rules {
@@ -80,27 +80,27 @@ impl Rules {
             uses: vec![Vec::new(); done],
             productions: builder.productions,
         };
-        for (production, Production { node, signs, .. }) in (0..).zip(&rules.productions) {
-            rules.starts[node.0].push(Place { production, dot: 0 });
-            for (dot, sign) in (0..).zip(signs) {
-                if let Sign::Call(callee) = sign {
-                    rules.uses[callee.0].push(Place { production, dot });
+        for (production, Production { node, symbols, .. }) in (0..).zip(&rules.productions) {
+            rules.starts[node.0].push(LrItem { production, dot: 0 });
+            for (dot, symbol) in (0..).zip(symbols) {
+                if let Symbol::Call(callee) = symbol {
+                    rules.uses[callee.0].push(LrItem { production, dot });
                 }
             }
         }
         rules
     }
 
-    pub fn production(&self, place: Place) -> &Production {
+    pub fn production(&self, place: LrItem) -> &Production {
         &self.productions[place.production as usize]
     }
 
-    pub fn before(&self, place: Place) -> &[Sign] {
-        &self.production(place).signs[..place.dot as usize]
+    pub fn before(&self, place: LrItem) -> &[Symbol] {
+        &self.production(place).symbols[..place.dot as usize]
     }
 
-    pub fn after(&self, place: Place) -> &[Sign] {
-        &self.production(place).signs[place.dot as usize..]
+    pub fn after(&self, place: LrItem) -> &[Symbol] {
+        &self.production(place).symbols[place.dot as usize..]
     }
 }
 
@@ -130,21 +130,25 @@ impl Builder<'_> {
         Node(self.views.insert_full((rule, view)).0)
     }
 
-    fn character(&mut self, set: &ClassUnicode) -> Sign {
-        Sign::Character(self.sets.insert_full(characters::ranges(set).collect()).0)
+    fn character(&mut self, set: &ClassUnicode) -> Symbol {
+        Symbol::Character(self.sets.insert_full(characters::ranges(set).collect()).0)
     }
 
     fn define(&mut self, node: Node, rule: RuleId, view: View) {
         let grammar = self.grammar;
         match view {
             View::Top => {
-                let margin = Some(Sign::Gap(Gap::Tokens))
+                let margin = Some(Symbol::Gap(Gap::Tokens))
                     .filter(|_| grammar.symbols[rule.0].spacing != Spacing::None);
-                let signs =
-                    [margin, Some(Sign::Call(self.node(rule, View::Any))), margin, Some(Sign::End)];
+                let symbols = [
+                    margin,
+                    Some(Symbol::Call(self.node(rule, View::Any))),
+                    margin,
+                    Some(Symbol::End),
+                ];
                 self.productions.push(Production {
                     node,
-                    signs: signs.into_iter().flatten().collect(),
+                    symbols: symbols.into_iter().flatten().collect(),
                     alternative: None,
                 });
             }
@@ -156,9 +160,9 @@ impl Builder<'_> {
                         RuleKind::Turns if index > 0 => self.turns(rule, &alternative.items, view),
                         _ => self.bodies(&alternative.items, view),
                     };
-                    self.productions.extend(bodies.into_iter().map(|signs| Production {
+                    self.productions.extend(bodies.into_iter().map(|symbols| Production {
                         node,
-                        signs,
+                        symbols,
                         alternative: Some(index),
                     }));
                 }
@@ -167,7 +171,7 @@ impl Builder<'_> {
     }
 
     /// A loop recurses to the left, so that the parsers' stacks stay low.
-    fn turns(&mut self, rule: RuleId, items: &[Item], view: View) -> Vec<Vec<Sign>> {
+    fn turns(&mut self, rule: RuleId, items: &[Item], view: View) -> Vec<Vec<Symbol>> {
         let rest = items
             .last()
             .and_then(Item::callee)
@@ -179,14 +183,14 @@ impl Builder<'_> {
             if let Some(rest) = rest {
                 body.insert(
                     if rest == rule { 0 } else { body.len() },
-                    Sign::Call(self.node(rest, View::Any)),
+                    Symbol::Call(self.node(rest, View::Any)),
                 );
             }
         }
         bodies
     }
 
-    fn bodies(&mut self, items: &[Item], view: View) -> Vec<Vec<Sign>> {
+    fn bodies(&mut self, items: &[Item], view: View) -> Vec<Vec<Symbol>> {
         let empty = items.iter().take_while(|item| self.facts.is_nullable(item)).count();
         match view {
             View::Void if empty < items.len() => Vec::new(),
@@ -197,26 +201,28 @@ impl Builder<'_> {
                     std::cmp::Ordering::Equal => View::Solid,
                     std::cmp::Ordering::Greater => View::Any,
                 };
-                firsts.map(|first| self.signs(items, |index| view_of(first, index))).collect()
+                firsts.map(|first| self.symbols(items, |index| view_of(first, index))).collect()
             }
-            View::Void => vec![self.signs(items, |_| View::Void)],
-            _ => vec![self.signs(items, |_| View::Any)],
+            View::Void => vec![self.symbols(items, |_| View::Void)],
+            _ => vec![self.symbols(items, |_| View::Any)],
         }
     }
 
-    fn signs(&mut self, items: &[Item], view_of: impl Fn(usize) -> View) -> Vec<Sign> {
-        let mut signs = Vec::new();
+    fn symbols(&mut self, items: &[Item], view_of: impl Fn(usize) -> View) -> Vec<Symbol> {
+        let mut symbols = Vec::new();
         for (index, item) in items.iter().enumerate() {
             match item {
                 Item::Text(text) => {
-                    signs.extend(text.chars().map(|one| self.character(&text.case.matched(one))))
+                    symbols.extend(text.chars().map(|one| self.character(&text.case.matched(one))))
                 }
-                Item::Gap(gap) => signs.push(Sign::Gap(*gap)),
-                Item::Class(class) => signs.push(self.character(&self.grammar[*class].matched)),
-                Item::Call(callee) => signs.push(Sign::Call(self.node(*callee, view_of(index)))),
+                Item::Gap(gap) => symbols.push(Symbol::Gap(*gap)),
+                Item::Class(class) => symbols.push(self.character(&self.grammar[*class].matched)),
+                Item::Call(callee) => {
+                    symbols.push(Symbol::Call(self.node(*callee, view_of(index))))
+                }
             }
         }
-        signs
+        symbols
     }
 
     /// What `-` or `%reserve` leaves has no nodes inside, and a DFA has one path for each text.
@@ -235,17 +241,17 @@ impl Builder<'_> {
         for (from, state) in states.iter().enumerate() {
             bodies.extend(
                 (state.accepts && view != View::Void)
-                    .then(|| (node, vec![Sign::Call(leading[from])])),
+                    .then(|| (node, vec![Symbol::Call(leading[from])])),
             );
             for (set, to) in state.edges.iter().filter(|_| is_first_view) {
                 let character = self.character(set);
-                bodies.push((leading[*to], vec![Sign::Call(leading[from]), character]));
+                bodies.push((leading[*to], vec![Symbol::Call(leading[from]), character]));
                 bodies.extend((from == 0).then(|| (leading[*to], vec![character])));
             }
         }
-        self.productions.extend(bodies.into_iter().map(|(node, signs)| Production {
+        self.productions.extend(bodies.into_iter().map(|(node, symbols)| Production {
             node,
-            signs,
+            symbols,
             alternative: None,
         }));
         true

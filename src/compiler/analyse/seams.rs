@@ -1,6 +1,6 @@
 //! Shortest texts, with just the blanks that their gaps need.
 
-use super::rules::{Node, Rules, Sign};
+use super::rules::{Node, Rules, Symbol};
 use crate::compiler::ir::{characters, Gap};
 use crate::format::{Neighbour, BLANKS};
 use indexmap::IndexSet;
@@ -80,19 +80,19 @@ pub fn samples(set: &ClassUnicode) -> Vec<char> {
         .collect()
 }
 
-/// A text of some signs: its length, and the seam after each sign.
+/// A text of some symbols: its length, and the seam after each symbol.
 #[derive(Clone)]
-pub struct Way {
+pub struct Yield {
     pub len: u32,
     pub seams: Vec<Seam>,
 }
 
 type BySeam<T> = [T; SEAMS];
 /// By the seam at its end.
-pub type Ways = BySeam<Option<Way>>;
+pub type Yields = BySeam<Option<Yield>>;
 
 /// A production and its way, if there is one.
-type Best = Option<(usize, Way)>;
+type Best = Option<(usize, Yield)>;
 
 pub struct Shortest<'a> {
     rules: &'a Rules,
@@ -126,12 +126,12 @@ impl<'a> Shortest<'a> {
         let production = &self.rules.productions[index];
         let mut is_better = false;
         for from in Seam::ALL {
-            for (to, way) in self.ways(&production.signs, from).into_iter().enumerate() {
+            for (to, found) in self.yields(&production.symbols, from).into_iter().enumerate() {
                 let known = &mut self.best[production.node.0][from as usize][to];
-                if let Some(way) =
-                    way.filter(|way| known.as_ref().is_none_or(|known| way.len < known.1.len))
+                if let Some(found) =
+                    found.filter(|found| known.as_ref().is_none_or(|known| found.len < known.1.len))
                 {
-                    *known = Some((index, way));
+                    *known = Some((index, found));
                     is_better = true;
                 }
             }
@@ -140,43 +140,43 @@ impl<'a> Shortest<'a> {
     }
 
     /// With no regard to gaps, or `None` if it has no text.
-    pub fn least(&self, sign: Sign) -> Option<u32> {
-        let lens = Seam::ALL.into_iter().flat_map(|from| self.steps(sign, from));
+    pub fn least(&self, symbol: Symbol) -> Option<u32> {
+        let lens = Seam::ALL.into_iter().flat_map(|from| self.steps(symbol, from));
         lens.flatten().min()
     }
 
-    /// The length of one sign, by the seam at its end.
-    fn steps(&self, sign: Sign, from: Seam) -> [Option<u32>; SEAMS] {
+    /// The length of one symbol, by the seam at its end.
+    fn steps(&self, symbol: Symbol, from: Seam) -> [Option<u32>; SEAMS] {
         let mut lens = [None; SEAMS];
-        match sign {
-            Sign::Call(Node(node)) => {
+        match symbol {
+            Symbol::Call(Node(node)) => {
                 lens =
                     self.best[node][from as usize].each_ref().map(|best| Some(best.as_ref()?.1.len))
             }
-            Sign::Character(set) => {
+            Symbol::Character(set) => {
                 for &character in &self.samples[set] {
                     if let Some(to) = from.after_character(character) {
                         lens[to as usize] = Some(character.len_utf8() as u32);
                     }
                 }
             }
-            Sign::Gap(gap) => {
+            Symbol::Gap(gap) => {
                 lens[Seam::Open as usize] = Some(1);
                 lens[from.after_gap(gap) as usize] = Some(0);
             }
-            Sign::End => lens[Seam::Blank as usize] = Some(0),
+            Symbol::End => lens[Seam::Blank as usize] = Some(0),
         }
         lens
     }
 
-    pub fn ways(&self, signs: &[Sign], from: Seam) -> Ways {
-        // For each count of signs and each seam: the least length, and the seam before.
+    pub fn yields(&self, symbols: &[Symbol], from: Seam) -> Yields {
+        // For each count of symbols and each seam: the least length, and the seam before.
         let mut layers = vec![Seam::ALL.map(|seam| (seam == from).then_some((0u32, from)))];
-        for (index, &sign) in signs.iter().enumerate() {
+        for (index, &symbol) in symbols.iter().enumerate() {
             let mut layer: [Option<(u32, Seam)>; SEAMS] = [None; SEAMS];
             for (seam, reached) in Seam::ALL.into_iter().zip(layers[index]) {
                 let Some((before, _)) = reached else { continue };
-                for (best, len) in layer.iter_mut().zip(self.steps(sign, seam)) {
+                for (best, len) in layer.iter_mut().zip(self.steps(symbol, seam)) {
                     let len = len.map(|len| len.saturating_add(before));
                     *best = len
                         .filter(|&len| best.is_none_or(|best| len < best.0))
@@ -187,68 +187,69 @@ impl<'a> Shortest<'a> {
             layers.push(layer);
         }
         Seam::ALL.map(|mut seam| {
-            let len = layers[signs.len()][seam as usize]?.0;
-            let mut seams = vec![seam; signs.len()];
-            for index in (0..signs.len()).rev() {
+            let len = layers[symbols.len()][seam as usize]?.0;
+            let mut seams = vec![seam; symbols.len()];
+            for index in (0..symbols.len()).rev() {
                 seams[index] = seam;
                 seam = layers[index + 1][seam as usize]?.1;
             }
-            Some(Way { len, seams })
+            Some(Yield { len, seams })
         })
     }
 
-    /// The text of each of `signs` on a shortest way between two seams, and a node's production.
-    pub fn texts(&self, signs: &[Sign], from: Seam, to: Seam) -> Vec<(String, Option<usize>)> {
-        let seams = self.ways(signs, from)[to as usize].take().map_or(Vec::new(), |way| way.seams);
-        let production = |(sign, from, to): (Sign, Seam, Seam)| match sign {
-            Sign::Call(node) => Some(self.best[node.0][from as usize][to as usize].as_ref()?.0),
+    /// The text of each of `symbols` on a shortest way between two seams, and a node's production.
+    pub fn texts(&self, symbols: &[Symbol], from: Seam, to: Seam) -> Vec<(String, Option<usize>)> {
+        let seams =
+            self.yields(symbols, from)[to as usize].take().map_or(Vec::new(), |found| found.seams);
+        let production = |(symbol, from, to): (Symbol, Seam, Seam)| match symbol {
+            Symbol::Call(node) => Some(self.best[node.0][from as usize][to as usize].as_ref()?.0),
             _ => None,
         };
-        stretches(signs, from, &seams)
+        stretches(symbols, from, &seams)
             .map(|stretch| (self.text(stretch), production(stretch)))
             .collect()
     }
 
-    fn text(&self, stretch: (Sign, Seam, Seam)) -> String {
+    fn text(&self, stretch: (Symbol, Seam, Seam)) -> String {
         let mut text = String::new();
         let mut due = vec![stretch];
-        while let Some((sign, from, to)) = due.pop() {
-            match sign {
-                Sign::Call(node) => {
-                    if let Some((production, way)) = self.best[node.0][from as usize][to as usize]
+        while let Some((symbol, from, to)) = due.pop() {
+            match symbol {
+                Symbol::Call(node) => {
+                    if let Some((production, found)) = self.best[node.0][from as usize][to as usize]
                         .as_ref()
                         .filter(|best| best.1.len > 0)
                     {
                         due.extend(
                             Vec::from_iter(stretches(
-                                &self.rules.productions[*production].signs,
+                                &self.rules.productions[*production].symbols,
                                 from,
-                                &way.seams,
+                                &found.seams,
                             ))
                             .iter()
                             .rev(),
                         );
                     }
                 }
-                Sign::Character(set) => text.extend(
+                Symbol::Character(set) => text.extend(
                     self.samples[set].iter().find(|&&one| from.after_character(one) == Some(to)),
                 ),
-                Sign::Gap(gap) => text.extend((from.after_gap(gap) != to).then_some(' ')),
-                Sign::End => {}
+                Symbol::Gap(gap) => text.extend((from.after_gap(gap) != to).then_some(' ')),
+                Symbol::End => {}
             }
         }
         text
     }
 }
 
-/// Each sign with the seams around it.
+/// Each symbol with the seams around it.
 fn stretches<'a>(
-    signs: &'a [Sign],
+    symbols: &'a [Symbol],
     from: Seam,
     seams: &'a [Seam],
-) -> impl Iterator<Item = (Sign, Seam, Seam)> + 'a {
+) -> impl Iterator<Item = (Symbol, Seam, Seam)> + 'a {
     let starts = std::iter::once(from).chain(seams.iter().copied());
-    signs.iter().zip(starts.zip(seams)).map(|(&sign, (from, &to))| (sign, from, to))
+    symbols.iter().zip(starts.zip(seams)).map(|(&symbol, (from, &to))| (symbol, from, to))
 }
 
 #[cfg(test)]
@@ -262,7 +263,7 @@ mod tests {
             let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\ns = 'if' ('é' | [X-Z]) ('a' 'b' | '+' '+' '+') 'c'?"));
             let rules = Rules::of(&grammar, &facts);
             Shortest::of(&rules)
-                .texts(&[Sign::Call(Node::TOP)], Seam::Blank, Seam::Blank)
+                .texts(&[Symbol::Call(Node::TOP)], Seam::Blank, Seam::Blank)
                 .remove(0)
                 .0
         };

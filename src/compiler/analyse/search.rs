@@ -1,9 +1,9 @@
 //! Runs two parsers over the same characters, the shortest whole text first.
 
 use super::bounds::Bounds;
-use super::rules::{Node, Place, Rules, Sign};
+use super::rules::{LrItem, Node, Rules, Symbol};
 use super::seams::{kind_of, samples, Seam, Shortest};
-use super::side::{Deed, Side};
+use super::side::{Action, Side};
 use crate::format::Neighbour;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -16,8 +16,8 @@ const MOST_STATES: usize = 500_000;
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Pair {
     sides: [Side; 2],
-    /// The signs that one side has claimed and the other has not, from right to left, and that side.
-    debt: Vec<Sign>,
+    /// The symbols that one side has claimed and the other has not, from right to left, and that side.
+    debt: Vec<Symbol>,
     creditor: usize,
     /// The seam before all that has been claimed.
     left: Seam,
@@ -27,7 +27,7 @@ struct Pair {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Phase {
     /// The sides are equal, so just one must take a blank as text.
-    Parting,
+    Conflict,
     Reading,
     /// The first side has made a node, and waits for the second to make the same.
     Meeting,
@@ -40,8 +40,8 @@ enum State {
     Joined(Node, Seam, Seam),
 }
 
-/// Some signs, and the seams around them.
-pub type Stretch = (Vec<Sign>, Seam, Seam);
+/// Some symbols, and the seams around them.
+pub type Stretch = (Vec<Symbol>, Seam, Seam);
 
 #[derive(Clone)]
 pub enum Event {
@@ -49,7 +49,7 @@ pub enum Event {
     /// These lie to the left of all so far.
     Claimed(Stretch),
     Gap(usize),
-    Reduce(usize, Place),
+    Reduce(usize, LrItem),
     /// The end of the text is `None`. Each side takes it as text, or else in a gap.
     Character(Option<char>, [bool; 2]),
     /// What lies before and after the joined node in its parent.
@@ -63,7 +63,7 @@ pub enum Outcome {
 }
 
 /// How a state was reached.
-struct Trail {
+struct Arrival {
     len: u32,
     from: Option<usize>,
     event: Event,
@@ -74,7 +74,7 @@ pub struct Search<'a> {
     shortest: &'a Shortest<'a>,
     bounds: &'a Bounds<'a>,
     longest: u32,
-    states: IndexMap<State, Trail, FxBuildHasher>,
+    states: IndexMap<State, Arrival, FxBuildHasher>,
     size: usize,
     /// The least length of a whole text, the length so far, and the state.
     due: BinaryHeap<(Reverse<u32>, u32, Reverse<usize>)>,
@@ -94,8 +94,8 @@ impl<'a> Search<'a> {
         Search { rules, shortest, bounds, longest, states, size: 0, due, from: None, len: 0 }
     }
 
-    pub fn run(mut self, partings: impl IntoIterator<Item = [Place; 2]>) -> Outcome {
-        for places in partings {
+    pub fn run(mut self, conflicts: impl IntoIterator<Item = [LrItem; 2]>) -> Outcome {
+        for places in conflicts {
             Seam::ALL.into_iter().for_each(|seam| self.part(places, seam));
             if self.size > MOST_STATES {
                 return Outcome::NoneBelow(0);
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
         while let Some((Reverse(least), len, Reverse(index))) = self.due.pop() {
             cleared = least.max(cleared);
             let Some((state, _)) =
-                self.states.get_index(index).filter(|(_, trail)| trail.len == len)
+                self.states.get_index(index).filter(|(_, arrival)| arrival.len == len)
             else {
                 continue;
             };
@@ -123,8 +123,8 @@ impl<'a> Search<'a> {
     }
 
     fn events(&self, last: usize) -> Vec<Event> {
-        let trail = std::iter::successors(Some(last), |&index| self.states[index].from);
-        let mut events = Vec::from_iter(trail.map(|index| self.states[index].event.clone()));
+        let arrival = std::iter::successors(Some(last), |&index| self.states[index].from);
+        let mut events = Vec::from_iter(arrival.map(|index| self.states[index].event.clone()));
         events.reverse();
         events
     }
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
         let (to_come, size) = self.estimate(&state);
         let least = len.saturating_add(to_come);
         if least <= self.longest && self.states.get(&state).is_none_or(|known| len < known.len) {
-            let index = self.states.insert_full(state, Trail { len, from: self.from, event }).0;
+            let index = self.states.insert_full(state, Arrival { len, from: self.from, event }).0;
             self.size += 1 + size / 8;
             self.due.push((Reverse(least), len, Reverse(index)));
         }
@@ -146,8 +146,10 @@ impl<'a> Search<'a> {
             State::Joined(node, ..) => return (self.bounds.outside(*node), 0),
             State::Apart(pair) => pair,
         };
-        let debt =
-            pair.debt.iter().fold(0u32, |len, &sign| len.saturating_add(self.bounds.len_of(sign)));
+        let debt = pair
+            .debt
+            .iter()
+            .fold(0u32, |len, &symbol| len.saturating_add(self.bounds.len_of(symbol)));
         let of_side = |side: usize| {
             let (rest, outside) = pair.sides[side].least(self.rules, self.bounds);
             rest.saturating_add(outside.saturating_sub(if side == pair.creditor {
@@ -159,13 +161,13 @@ impl<'a> Search<'a> {
         (of_side(0).max(of_side(1)), pair.debt.len() + pair.sides[0].size() + pair.sides[1].size())
     }
 
-    fn part(&mut self, mut places: [Place; 2], seam: Seam) {
-        // One stack leads to both, so the signs before the shorter are the end of the other's.
+    fn part(&mut self, mut places: [LrItem; 2], seam: Seam) {
+        // One stack leads to both, so the symbols before the shorter are the end of the other's.
         places.sort_by_key(|place| Reverse(place.dot));
-        let signs = self.rules.before(places[0]);
+        let symbols = self.rules.before(places[0]);
         let shared = places[1].dot as usize;
-        let phase = if places[0] == places[1] { Phase::Parting } else { Phase::Reading };
-        let debt = signs.iter().rev().skip(shared).copied().collect();
+        let phase = if places[0] == places[1] { Phase::Conflict } else { Phase::Reading };
+        let debt = symbols.iter().rev().skip(shared).copied().collect();
         self.pay(
             Pair {
                 sides: places.map(|place| Side::at(place, seam)),
@@ -174,16 +176,16 @@ impl<'a> Search<'a> {
                 left: seam,
                 phase,
             },
-            signs,
+            symbols,
         );
     }
 
-    /// Goes on with `signs` put before what `pair` has claimed.
-    fn pay(&mut self, pair: Pair, signs: &[Sign]) {
+    /// Goes on with `symbols` put before what `pair` has claimed.
+    fn pay(&mut self, pair: Pair, symbols: &[Symbol]) {
         for left in Seam::ALL {
-            if let Some(way) = &self.shortest.ways(signs, left)[pair.left as usize] {
-                let event = Event::Claimed((signs.to_vec(), left, pair.left));
-                self.reach(State::Apart(Pair { left, ..pair.clone() }), way.len, event);
+            if let Some(found) = &self.shortest.yields(symbols, left)[pair.left as usize] {
+                let event = Event::Claimed((symbols.to_vec(), left, pair.left));
+                self.reach(State::Apart(Pair { left, ..pair.clone() }), found.len, event);
             }
         }
     }
@@ -219,23 +221,23 @@ impl<'a> Search<'a> {
 
     fn move_side(&mut self, pair: &Pair, side: usize) {
         let wanted = pair.sides[1 - side].next(self.bounds);
-        for (moved, deed) in pair.sides[side].moves(self.rules, self.bounds, wanted) {
+        for (moved, action) in pair.sides[side].moves(self.rules, self.bounds, wanted) {
             let mut next = pair.clone();
             next.sides[side] = moved;
-            match deed {
-                Deed::Nothing => self.reach(State::Apart(next), 0, Event::Nothing),
-                Deed::Gap => self.reach(State::Apart(next), 0, Event::Gap(side)),
-                Deed::Reduce(place) => {
+            match action {
+                Action::Nothing => self.reach(State::Apart(next), 0, Event::Nothing),
+                Action::Gap => self.reach(State::Apart(next), 0, Event::Gap(side)),
+                Action::Reduce(place) => {
                     self.reach(State::Apart(next), 0, Event::Reduce(side, place))
                 }
-                Deed::Claim(place) => self.claim(next, side, self.rules.before(place)),
+                Action::Claim(place) => self.claim(next, side, self.rules.before(place)),
             }
         }
     }
 
-    fn claim(&mut self, mut pair: Pair, side: usize, signs: &[Sign]) {
-        let owed = if side == pair.creditor { 0 } else { pair.debt.len().min(signs.len()) };
-        let (fresh, shared) = signs.split_at(signs.len() - owed);
+    fn claim(&mut self, mut pair: Pair, side: usize, symbols: &[Symbol]) {
+        let owed = if side == pair.creditor { 0 } else { pair.debt.len().min(symbols.len()) };
+        let (fresh, shared) = symbols.split_at(symbols.len() - owed);
         if pair.debt.drain(..owed).eq(shared.iter().rev().copied()) {
             pair.debt.extend(fresh.iter().rev());
             pair.creditor = match (pair.debt.is_empty(), fresh.is_empty()) {
@@ -248,31 +250,31 @@ impl<'a> Search<'a> {
     }
 
     /// Both sides take one character, each as text or in a gap.
-    fn read(&mut self, pair: &Pair, signs: [Sign; 2]) {
-        let sets = signs.map(|sign| match sign {
-            Sign::Character(set) => Some(&self.rules.sets[set]),
+    fn read(&mut self, pair: &Pair, symbols: [Symbol; 2]) {
+        let sets = symbols.map(|symbol| match symbol {
+            Symbol::Character(set) => Some(&self.rules.sets[set]),
             _ => None,
         });
         let blank_of = |side: usize| {
             samples(sets[side]?).into_iter().find(|&one| kind_of(one) == Neighbour::Blank)
         };
-        let mut ways = Vec::from_iter(blank_of(0).map(|blank| (Some(blank), [true, false])));
+        let mut yields = Vec::from_iter(blank_of(0).map(|blank| (Some(blank), [true, false])));
         if pair.phase == Phase::Reading {
-            ways.extend(blank_of(1).map(|blank| (Some(blank), [false, true])));
-            ways.push((Some(' '), [false, false]));
+            yields.extend(blank_of(1).map(|blank| (Some(blank), [false, true])));
+            yields.push((Some(' '), [false, false]));
             match sets {
                 [Some(one), Some(other)] => {
                     let mut both = one.clone();
                     both.intersect(other);
-                    ways.extend(
+                    yields.extend(
                         samples(&both).into_iter().map(|character| (Some(character), [true, true])),
                     );
                 }
-                [None, None] => ways.push((None, [true, true])),
+                [None, None] => yields.push((None, [true, true])),
                 _ => {}
             }
         }
-        for (character, as_text) in ways {
+        for (character, as_text) in yields {
             let take = |side: &Side, is_text: bool| match character {
                 _ if !is_text => side.past_blank_in_gap(),
                 Some(character) => Some(side.past_character(side.seam.after_character(character)?)),
@@ -300,9 +302,9 @@ impl<'a> Search<'a> {
     fn widen(&mut self, node: Node, left: Seam, right: Seam) {
         for &place in &self.rules.uses[node.0] {
             let (before, after) = (self.rules.before(place), self.rules.after(place.next()));
-            let endings = self.shortest.ways(after, right);
+            let endings = self.shortest.yields(after, right);
             for start in Seam::ALL {
-                let Some(opening) = &self.shortest.ways(before, start)[left as usize] else {
+                let Some(opening) = &self.shortest.yields(before, start)[left as usize] else {
                     continue;
                 };
                 for (end, ending) in Seam::ALL.into_iter().zip(&endings) {

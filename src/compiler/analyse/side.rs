@@ -1,14 +1,14 @@
 //! One of the two parsers: a left-corner parser that starts in the middle of a text.
 
 use super::bounds::{Bounds, Next, ENDLESS};
-use super::rules::{Node, Place, Rules, Sign};
+use super::rules::{LrItem, Node, Rules, Symbol};
 use super::seams::Seam;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Side {
     /// The productions that it is in. Each is a left corner of what the one before it expects.
     /// What the first is in is not yet known.
-    frames: Vec<Place>,
+    frames: Vec<LrItem>,
     /// A node that it has just made, and not yet used.
     made: Option<Node>,
     pub seam: Seam,
@@ -18,17 +18,17 @@ pub struct Side {
 
 /// What a move does beside changing the parser.
 #[derive(Clone, Copy)]
-pub enum Deed {
+pub enum Action {
     Nothing,
     Gap,
     /// Makes a node of the production that ends here.
-    Reduce(Place),
-    /// Needs the signs before this place to its left.
-    Claim(Place),
+    Reduce(LrItem),
+    /// Needs the symbols before this item to its left.
+    Claim(LrItem),
 }
 
 impl Side {
-    pub fn at(place: Place, seam: Seam) -> Side {
+    pub fn at(place: LrItem, seam: Seam) -> Side {
         Side { frames: vec![place], made: None, seam, laps: 0 }
     }
 
@@ -38,12 +38,12 @@ impl Side {
     }
 
     /// The character or the end that it needs before it can move.
-    pub fn awaited(&self, rules: &Rules) -> Option<Sign> {
-        let sign = *rules.after(*self.frames.last().filter(|_| self.made.is_none())?).first()?;
-        matches!(sign, Sign::Character(_) | Sign::End).then_some(sign)
+    pub fn awaited(&self, rules: &Rules) -> Option<Symbol> {
+        let symbol = *rules.after(*self.frames.last().filter(|_| self.made.is_none())?).first()?;
+        matches!(symbol, Symbol::Character(_) | Symbol::End).then_some(symbol)
     }
 
-    /// Past its next sign.
+    /// Past its next symbol.
     pub fn advanced(&self, seam: Seam) -> Side {
         let mut frames = self.frames.clone();
         if let Some(top) = frames.last_mut() {
@@ -75,7 +75,7 @@ impl Side {
         let mut len = 0u32;
         for &frame in self.frames.iter().rev() {
             len = len.saturating_add(match (above, rules.after(frame).first()) {
-                (Some(node), Some(&Sign::Call(goal))) => bounds
+                (Some(node), Some(&Symbol::Call(goal))) => bounds
                     .corners(goal)
                     .get(&node)
                     .map_or(ENDLESS, |climb| climb.saturating_add(bounds.rest(frame.next()))),
@@ -87,47 +87,48 @@ impl Side {
     }
 
     /// Its moves that take no character, as far as they let one of `wanted` come next.
-    pub fn moves(&self, rules: &Rules, bounds: &Bounds<'_>, wanted: Next) -> Vec<(Side, Deed)> {
-        // A text with a circle in its derivation is ambiguous, so no shortest one needs a third lap.
-        let enter = |place: Place, deed| {
+    pub fn moves(&self, rules: &Rules, bounds: &Bounds<'_>, wanted: Next) -> Vec<(Side, Action)> {
+        // A text with a cycle in its derivation is ambiguous, so no shortest one needs a third lap.
+        let enter = |place: LrItem, action| {
             let laps = self.laps + usize::from(bounds.is_circular(place));
             let frames = || [&self.frames[..], &[place]].concat();
             let is_of_use =
-                laps <= 2 * bounds.longest_circle + 1 && bounds.next_at(place).meets(wanted);
-            is_of_use.then(|| (Side { frames: frames(), made: None, seam: self.seam, laps }, deed))
+                laps <= 2 * bounds.longest_cycle + 1 && bounds.next_at(place).meets(wanted);
+            is_of_use
+                .then(|| (Side { frames: frames(), made: None, seam: self.seam, laps }, action))
         };
         let Some(&top) = self.frames.last() else {
             let uses = self.made.iter().flat_map(|node| &rules.uses[node.0]);
-            return uses.filter_map(|&place| enter(place.next(), Deed::Claim(place))).collect();
+            return uses.filter_map(|&place| enter(place.next(), Action::Claim(place))).collect();
         };
         match (self.made, rules.after(top).first()) {
-            (Some(node), Some(&Sign::Call(goal))) => {
-                let is_corner = |place: &&Place| {
+            (Some(node), Some(&Symbol::Call(goal))) => {
+                let is_corner = |place: &&LrItem| {
                     place.dot == 0
                         && bounds.corners(goal).contains_key(&rules.production(**place).node)
                 };
                 let climbs = rules.uses[node.0]
                     .iter()
                     .filter(is_corner)
-                    .filter_map(|place| enter(place.next(), Deed::Nothing));
+                    .filter_map(|place| enter(place.next(), Action::Nothing));
                 climbs
-                    .chain((node == goal).then(|| (self.advanced(self.seam), Deed::Nothing)))
+                    .chain((node == goal).then(|| (self.advanced(self.seam), Action::Nothing)))
                     .collect()
             }
-            (None, Some(&Sign::Call(goal))) => {
+            (None, Some(&Symbol::Call(goal))) => {
                 let starts = bounds.corners(goal).keys().flat_map(|corner| &rules.starts[corner.0]);
                 let lowest = starts
-                    .filter(|&&start| !matches!(rules.after(start).first(), Some(Sign::Call(_))));
-                lowest.filter_map(|&start| enter(start, Deed::Nothing)).collect()
+                    .filter(|&&start| !matches!(rules.after(start).first(), Some(Symbol::Call(_))));
+                lowest.filter_map(|&start| enter(start, Action::Nothing)).collect()
             }
-            (None, Some(&Sign::Gap(gap))) => {
-                vec![(self.advanced(self.seam.after_gap(gap)), Deed::Gap)]
+            (None, Some(&Symbol::Gap(gap))) => {
+                vec![(self.advanced(self.seam.after_gap(gap)), Action::Gap)]
             }
             (None, None) => {
                 let frames = self.frames[..self.frames.len() - 1].to_vec();
                 vec![(
                     Side { frames, made: Some(rules.production(top).node), ..*self },
-                    Deed::Reduce(top),
+                    Action::Reduce(top),
                 )]
             }
             _ => Vec::new(),

@@ -1,6 +1,6 @@
 //! Replays what the search did, to get the text and its two derivations.
 
-use super::rules::{Node, Rules, Sign};
+use super::rules::{Node, Rules, Symbol};
 use super::seams::Shortest;
 use super::search::{Event, Stretch};
 use indexmap::IndexSet;
@@ -27,7 +27,7 @@ pub struct Witness {
 
 impl Witness {
     pub fn of(events: &[Event], rules: &Rules, shortest: &Shortest<'_>) -> Witness {
-        let texts = |(signs, from, to): &Stretch| shortest.texts(signs, *from, *to);
+        let texts = |(symbols, from, to): &Stretch| shortest.texts(symbols, *from, *to);
         let mut witness = Witness { text: String::new(), parts: IndexSet::new(), roots: [0; 2] };
         let mut stack = Vec::new();
         // What was found last lies furthest left.
@@ -37,11 +37,9 @@ impl Witness {
                     witness.text.extend(texts(&context[0]).into_iter().map(|text| text.0))
                 }
                 Event::Claimed(stretch) => {
-                    stack.extend(
-                        stretch.0.iter().zip(texts(stretch)).map(|(&sign, (text, production))| {
-                            witness.leaf(sign, &text, production)
-                        }),
-                    )
+                    stack.extend(stretch.0.iter().zip(texts(stretch)).map(
+                        |(&symbol, (text, production))| witness.leaf(symbol, &text, production),
+                    ))
                 }
                 _ => {}
             }
@@ -49,9 +47,9 @@ impl Witness {
         let mut stacks = [stack.clone(), stack];
         for event in events {
             match *event {
-                Event::Gap(side) => stacks[side].push(witness.leaf(Sign::End, "", None)),
+                Event::Gap(side) => stacks[side].push(witness.leaf(Symbol::End, "", None)),
                 Event::Character(character, as_text) => {
-                    let leaf = witness.leaf(Sign::End, &String::from_iter(character), None);
+                    let leaf = witness.leaf(Symbol::End, &String::from_iter(character), None);
                     stacks
                         .iter_mut()
                         .zip(as_text)
@@ -78,14 +76,14 @@ impl Witness {
         Witness { roots: stacks.map(|stack| stack[0]), ..witness }
     }
 
-    /// Appends `text`, which `sign` stands for.
-    fn leaf(&mut self, sign: Sign, text: &str, production: Option<usize>) -> usize {
+    /// Appends `text`, which `symbol` stands for.
+    fn leaf(&mut self, symbol: Symbol, text: &str, production: Option<usize>) -> usize {
         let start = self.text.len();
         self.text.push_str(text);
         let span = Some(start..self.text.len())
-            .filter(|span| !span.is_empty() && !matches!(sign, Sign::Gap(_)));
-        let node = match sign {
-            Sign::Call(node) => Some(node),
+            .filter(|span| !span.is_empty() && !matches!(symbol, Symbol::Gap(_)));
+        let node = match symbol {
+            Symbol::Call(node) => Some(node),
             _ => None,
         };
         self.parts.insert_full(Part { node, production, span, children: Vec::new() }).0

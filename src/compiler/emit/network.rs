@@ -31,9 +31,9 @@ impl Emitter<'_> {
             });
         let starts = self.data.numbers(matchers.general.starts.iter().map(|start| start.0));
         let mut byte_sets = IndexSet::new();
-        let openers = self
-            .data
-            .numbers(matchers.openers.0.iter().map(|set| saturated(byte_sets.insert_full(set).0)));
+        let first_sets = self.data.numbers(
+            matchers.first_sets.0.iter().map(|set| saturated(byte_sets.insert_full(set).0)),
+        );
         let byte_sets = self.data.lines(
             byte_sets.iter().map(|[a, b, c, d]| format!("[{a:#x}, {b:#x}, {c:#x}, {d:#x}],")),
         );
@@ -54,7 +54,7 @@ impl Emitter<'_> {
             #about
             const BYTE_PAIRS: Numbers = #pairs;
             static MATCHING: MatcherTables = MatcherTables {
-                network: #network, starts: #starts, roles: #roles, openers: #openers, byte_sets: &[#byte_sets], comments: &COMMENTS,
+                network: #network, starts: #starts, roles: #roles, first_sets: #first_sets, byte_sets: &[#byte_sets], comments: &COMMENTS,
             };
         }
     }

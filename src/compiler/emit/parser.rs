@@ -8,7 +8,9 @@ use super::transitions::{examples, Legend};
 use crate::compiler::ir::{Gap, Item};
 use crate::compiler::machines::table::{Cell, Layout};
 use crate::compiler::parsing::Placement;
-use crate::compiler::parsing::{column, Act, Lexeme, Parser, Role, Terminal, TerminalId, Writing};
+use crate::compiler::parsing::{
+    column, Accept, ParseAction, Parser, Role, Terminal, TerminalId, Writing,
+};
 use crate::format::{Trim, BLANKS, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
@@ -62,8 +64,8 @@ impl Emitter<'_> {
         let name = parser_name(index);
         let (lexer, lexer_cells) = self.lexer(parser, index);
         let (grid, grid_cells) = self.grid(parser, placement, &name);
-        let first_act = number(placement.len);
-        let acts = self.acts(parser, placement);
+        let first_action = number(placement.len);
+        let actions = self.actions(parser, placement);
         let roles =
             self.data.numbers(parser.kinds.chains.iter().flat_map(|chain| match chain.role {
                 Role::Symbol { symbol, .. } => {
@@ -80,7 +82,7 @@ impl Emitter<'_> {
         let index = number(index);
         quote! {
             static #name: Parser = Parser {
-                number: #index, lexer: #lexer, grid: #grid, first_act: #first_act, acts: &[#acts], roles: #roles, alternatives: #alternatives,
+                number: #index, lexer: #lexer, grid: #grid, first_action: #first_action, actions: &[#actions], roles: #roles, alternatives: #alternatives,
             };
             #lexer_cells
             #grid_cells
@@ -111,8 +113,8 @@ impl Emitter<'_> {
         let table = &parser.lexer.table;
         let mut numbers = Vec::new();
         let mut by_place = IndexMap::new();
-        for lexeme @ Lexeme { tokens, next, longer } in &parser.lexer.lexemes {
-            by_place.insert(Cell::Action(numbers.len()), lexeme);
+        for accept @ Accept { tokens, next, longer } in &parser.lexer.accepts {
+            by_place.insert(Cell::Action(numbers.len()), accept);
             numbers.extend([next.map_or(0, |next| table.offsets[next] as usize), tokens.len()]);
             numbers.extend(tokens.iter().flat_map(|token| {
                 [
@@ -127,7 +129,7 @@ impl Emitter<'_> {
         let legend = Legend {
             state: &|state| examples[state].clone(),
             cell: &|cell| {
-                let Lexeme { tokens, next, .. } = by_place[&cell];
+                let Accept { tokens, next, .. } = by_place[&cell];
                 let names = self
                     .terminal_names(parser, &Vec::from_iter(tokens.iter().map(|token| token.0)));
                 next.map_or(names.clone(), |next| format!("{names} or {}", next + 1))
@@ -142,11 +144,11 @@ impl Emitter<'_> {
         let passed = BLANKS.map(|blank| blank as u8).into_iter().filter(|&blank| !starts(blank));
         let passed_blanks = number(passed.fold(0u64, |bits, blank| bits | 1 << blank));
         let blanks_are_both = parser.lexer.takes_blanks && parser.productions.has_gaps();
-        let [start, first_lexeme] = [table.offsets[0], table.len].map(number);
-        let lexemes = self.data.numbers(numbers.into_iter().map(saturated));
+        let [start, first_accept] = [table.offsets[0], table.len].map(number);
+        let accepts = self.data.numbers(numbers.into_iter().map(saturated));
         let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
         let lexer = quote! {
-            Lexer { start: #start, table: #table, first_lexeme: #first_lexeme, lexemes: #lexemes, passed_blanks: #passed_blanks, blanks_are_both: #blanks_are_both, comments: &COMMENTS }
+            Lexer { start: #start, table: #table, first_accept: #first_accept, accepts: #accepts, passed_blanks: #passed_blanks, blanks_are_both: #blanks_are_both, comments: &COMMENTS }
         };
         (lexer, cells)
     }
@@ -204,15 +206,15 @@ impl Emitter<'_> {
         }
         let moves = by_cell.into_iter().map(|(cell, terminals)| {
             let what = match cell {
-                Cell::Action(act) => match parser.automaton.acts[act] {
-                    Act::Reduce(production) => format!(
+                Cell::Action(action) => match parser.automaton.actions[action] {
+                    ParseAction::Reduce(production) => format!(
                         "end {}",
                         describe(&self.program.grammar, parser.productions.all[production].rule)
                     ),
-                    Act::Gap(_, next) => format!("gap and {}", next + 1),
-                    Act::Enter(next) => format!("enter {}", next + 1),
-                    Act::Fork(..) => "fork".to_owned(),
-                    Act::Accept => "yes".to_owned(),
+                    ParseAction::Gap(_, next) => format!("gap and {}", next + 1),
+                    ParseAction::Enter(next) => format!("enter {}", next + 1),
+                    ParseAction::Fork(..) => "fork".to_owned(),
+                    ParseAction::Accept => "yes".to_owned(),
                 },
                 Cell::State(next) => (next + 1).to_string(),
                 Cell::Verdict(_) => String::new(),
@@ -226,44 +228,44 @@ impl Emitter<'_> {
         Vec::from_iter(moves).join("; ")
     }
 
-    fn acts(&self, parser: &Parser, placement: &Placement) -> TokenStream {
+    fn actions(&self, parser: &Parser, placement: &Placement) -> TokenStream {
         let automaton = &parser.automaton;
-        let mut signs = 0;
-        let mut code = |act: &Act| match *act {
-            Act::Reduce(index) => {
+        let mut symbols = 0;
+        let mut code = |action: &ParseAction| match *action {
+            ParseAction::Reduce(index) => {
                 let production = &parser.productions.all[index];
                 let len = production.body.len();
                 let goto = automaton.gotos[production.head.0];
                 let column = goto.column;
-                let usual = placement.offsets[goto.usual];
-                let first_sign = signs;
-                signs += len;
+                let default_goto = placement.offsets[goto.default_goto];
+                let first_symbol = symbols;
+                symbols += len;
                 match (parser.kinds.of_productions[index], production.trim) {
-                    (Writing::Wrap(more), _) => format!("Act::wrap({more},{column},{usual}),"),
-                    (Writing::Record(kind), None) => format!("Act::reduce({len},{kind},{column},{usual},{first_sign}),"),
+                    (Writing::UnitReduce(more), _) => format!("ParseAction::unit_reduce({more},{column},{default_goto}),"),
+                    (Writing::Record(kind), None) => format!("ParseAction::reduce({len},{kind},{column},{default_goto},{first_symbol}),"),
                     (Writing::Record(kind), Some(Trim { start, end })) => format!(
-                        "Act::Copy(Reduction {{ len: {len}, kind: {kind}, column: {column}, usual: {usual}, first_sign: {first_sign} }}, Trim {{ start: {start}, end: {end} }}),"
+                        "ParseAction::Copy(Reduction {{ len: {len}, kind: {kind}, column: {column}, default_goto: {default_goto}, first_symbol: {first_symbol} }}, Trim {{ start: {start}, end: {end} }}),"
                     ),
                 }
             }
-            Act::Gap(gap, next) if parser.lexer.tested_gaps.contains(&gap) => {
-                format!("Act::Gap(Label::Skip,{}),", placement.offsets[next])
+            ParseAction::Gap(gap, next) if parser.lexer.tested_gaps.contains(&gap) => {
+                format!("ParseAction::Gap(Label::Skip,{}),", placement.offsets[next])
             }
-            Act::Gap(Gap::Words, next) => {
-                format!("Act::Gap(Label::WordEdge,{}),", placement.offsets[next])
+            ParseAction::Gap(Gap::Words, next) => {
+                format!("ParseAction::Gap(Label::WordEdge,{}),", placement.offsets[next])
             }
-            Act::Gap(Gap::Tokens, next) => {
-                format!("Act::Gap(Label::TokenEdge,{}),", placement.offsets[next])
+            ParseAction::Gap(Gap::Tokens, next) => {
+                format!("ParseAction::Gap(Label::TokenEdge,{}),", placement.offsets[next])
             }
-            Act::Enter(next) => format!("Act::Enter({}),", placement.offsets[next]),
-            Act::Fork(one, other) => {
-                format!("Act::Fork({},{}),", placement.value(one), placement.value(other))
+            ParseAction::Enter(next) => format!("ParseAction::Enter({}),", placement.offsets[next]),
+            ParseAction::Fork(one, other) => {
+                format!("ParseAction::Fork({},{}),", placement.value(one), placement.value(other))
             }
-            Act::Accept => "Act::Accept,".to_owned(),
+            ParseAction::Accept => "ParseAction::Accept,".to_owned(),
         };
-        let acts: Vec<String> = automaton.acts.iter().map(&mut code).collect();
-        let rows = acts.chunks(MOVES_PER_ROW).enumerate().map(|(row, acts)| {
-            format!("{} // from {}", acts.concat(), placement.len + row * MOVES_PER_ROW)
+        let actions: Vec<String> = automaton.actions.iter().map(&mut code).collect();
+        let rows = actions.chunks(MOVES_PER_ROW).enumerate().map(|(row, actions)| {
+            format!("{} // from {}", actions.concat(), placement.len + row * MOVES_PER_ROW)
         });
         self.data.lines(rows)
     }

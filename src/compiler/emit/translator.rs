@@ -6,7 +6,7 @@ use super::emitter::Emitter;
 use super::names::ident;
 use super::parser::parser_name;
 use crate::compiler::ir::{FirstLine, RuleId};
-use crate::compiler::parsing::{Parser, Role, Source};
+use crate::compiler::parsing::{OutputPart, Parser, Role};
 use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, AS_TYPED, FIRST_TEMPLATE, MATCH};
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
@@ -111,11 +111,11 @@ impl Emitter<'_> {
         let mut texts = IndexSet::new();
         for chain in &parser.kinds.chains {
             texts.extend(chain.output.iter().filter_map(|part| match &part.0 {
-                Source::Text(text) => Some(text),
+                OutputPart::Text(text) => Some(text),
                 _ => None,
             }));
             // A dictionary's many fixed outputs compile far faster without a template each.
-            if !matches!(chain.output[..], [(Source::Text(_) | Source::Typed, false)]) {
+            if !matches!(chain.output[..], [(OutputPart::Text(_) | OutputPart::Typed, false)]) {
                 templates.entry(&chain.output).or_insert(chain.role);
             }
         }
@@ -124,17 +124,19 @@ impl Emitter<'_> {
         };
         let outputs =
             self.data.numbers(parser.kinds.chains.iter().map(|chain| match &chain.output[..] {
-                [(Source::Typed, false)] => AS_TYPED,
-                [(Source::Text(text), false)] => of_text(text),
+                [(OutputPart::Typed, false)] => AS_TYPED,
+                [(OutputPart::Text(text), false)] => of_text(text),
                 _ => FIRST_TEMPLATE + saturated(templates.get_index_of(&chain.output).unwrap_or(0)),
             }));
         let rows = self.data.lines(templates.iter().map(|(parts, role)| {
             let parts = parts.iter().map(|(source, has_gap)| match source {
-                Source::Text(text) => format!("(Source::Text({}), {has_gap})", of_text(text)),
-                Source::Typed => format!("(Source::Typed, {has_gap})"),
-                Source::Child(after) => format!("(Source::Child({after}), {has_gap})"),
-                Source::Children(have_gaps) => {
-                    format!("(Source::Children({have_gaps}), {has_gap})")
+                OutputPart::Text(text) => {
+                    format!("(OutputPart::Text({}), {has_gap})", of_text(text))
+                }
+                OutputPart::Typed => format!("(OutputPart::Typed, {has_gap})"),
+                OutputPart::Child(after) => format!("(OutputPart::Child({after}), {has_gap})"),
+                OutputPart::Children(have_gaps) => {
+                    format!("(OutputPart::Children({have_gaps}), {has_gap})")
                 }
             });
             let example = match *role {

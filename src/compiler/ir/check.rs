@@ -119,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn a_circle_without_outputs_and_a_repeat_of_empty_turns_are_allowed() {
+    fn a_cycle_without_outputs_and_a_repeat_of_empty_turns_are_allowed() {
         assert_errors("<top> ::= <a> => $1\n<a> ::= <a> | x", &[]);
         assert_errors("%notation ebnf\n%spacing none\ns = t*\nt = 'x' => y | ''", &[]);
     }

@@ -9,7 +9,7 @@ use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::template::{template, Part};
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId};
-use crate::compiler::network::alphabet::Reading;
+use crate::compiler::network::alphabet::Alphabet;
 use crate::compiler::network::automaton::Label;
 use crate::format::ANSWER_SHIFT;
 use indexmap::IndexSet;
@@ -62,7 +62,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         }
         let spacing = grammar.symbols[symbol.0].spacing;
         let start = network.automaton.add_state();
-        let (margin, inside) = network.add_margin(grammar, Reading::Tables, spacing);
+        let (margin, inside) = network.add_margin(grammar, Alphabet::Tables, spacing);
         for first in
             grammar.stop.map(|stop| matchers.source.starts[stop.0]).into_iter().chain([margin])
         {
@@ -72,9 +72,9 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         for Derivation { input, output } in derivations {
             let verdict = (texts.insert_full(output.text).0 as u32 + 1) << ANSWER_SHIFT;
             let last = input.iter().fold(inside, |at, item| {
-                Reading::Tables.add_item(grammar, &mut network.automaton, at, item)
+                Alphabet::Tables.add_item(grammar, &mut network.automaton, at, item)
             });
-            let end = network.add_end(grammar, Reading::Tables, spacing, verdict);
+            let end = network.add_end(grammar, Alphabet::Tables, spacing, verdict);
             network.automaton.add_edge(last, Label::Skip, end);
         }
         let otherwise = grammar.framing.otherwise.clone().unwrap_or_default();

@@ -116,12 +116,12 @@ pub fn verdict(dfa: &Dfa, text: &str) -> u32 {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::network::{alphabet::Reading, Network};
+    use crate::compiler::network::{alphabet::Alphabet, Network};
 
     fn dfa(spacing: &str, rules: &str) -> Option<Dfa> {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
-        let mut network = Network::build(&grammar, &facts, Reading::Tables);
-        let start = network.add_starts(&grammar, Reading::Tables)[0];
+        let mut network = Network::build(&grammar, &facts, Alphabet::Tables);
+        let start = network.add_starts(&grammar, Alphabet::Tables)[0];
         Builder::new(&Setting::new(&network, &[]))
             .build(start, usize::MAX, &mut Budget::for_dfas(&network))
             .ok()

@@ -9,7 +9,7 @@ use super::subsets::Setting;
 use super::table::Table;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
-use crate::compiler::network::alphabet::Reading;
+use crate::compiler::network::alphabet::Alphabet;
 use crate::compiler::network::automaton::{Automaton, Label, StateId};
 use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::{rules, Network};
@@ -49,15 +49,15 @@ pub struct Source {
 }
 
 impl Source {
-    fn new(grammar: &Grammar, mut network: Network, reading: Reading<'_>) -> Source {
-        Source { starts: network.add_starts(grammar, reading), network }
+    fn new(grammar: &Grammar, mut network: Network, alphabet: Alphabet<'_>) -> Source {
+        Source { starts: network.add_starts(grammar, alphabet), network }
     }
 }
 
 pub struct Matchers {
     /// What the general machine runs, and the bytes that can start each of its rules.
     pub general: Source,
-    pub openers: PerRule<[u64; 4]>,
+    pub first_sets: PerRule<[u64; 4]>,
     /// What the tables are made from, rule by rule and joined.
     pub automata: PerRule<Automaton>,
     pub source: Source,
@@ -70,14 +70,14 @@ pub struct Matchers {
 impl Matchers {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Matchers {
         let general =
-            Source::new(grammar, Network::build(grammar, facts, Reading::Bytes), Reading::Bytes);
-        let automata = rules::build(grammar, facts, Reading::Tables);
+            Source::new(grammar, Network::build(grammar, facts, Alphabet::Bytes), Alphabet::Bytes);
+        let automata = rules::build(grammar, facts, Alphabet::Tables);
         // Tables of answers call the items of the rules that translate.
         let translating = grammar.rule_ids().filter(|&rule| facts.translates[rule]);
         let roots =
             grammar.symbol_ids().chain(translating.flat_map(|rule| grammar[rule].callees()));
         let source =
-            Source::new(grammar, Network::join(grammar, &automata, roots), Reading::Tables);
+            Source::new(grammar, Network::join(grammar, &automata, roots), Alphabet::Tables);
         let comments = comments(grammar, &source.network);
         let setting = Setting::new(&source.network, &comments);
         let mut machines: Vec<Machine> =
@@ -85,7 +85,7 @@ impl Matchers {
         give_dfas(grammar, facts, &setting, &source.starts, &mut machines);
         let pushdown = give_pushdown(grammar, facts, &setting, &source.starts, &mut machines);
         Matchers {
-            openers: Lookahead::of(&general.network).openers,
+            first_sets: Lookahead::of(&general.network).first_sets,
             general,
             automata,
             source,
@@ -102,7 +102,7 @@ fn comments(grammar: &Grammar, network: &Network) -> Vec<Table> {
         return Vec::new();
     }
     let mut network = network.clone();
-    let end = network.add_end(grammar, Reading::Tables, Spacing::None, MATCH);
+    let end = network.add_end(grammar, Alphabet::Tables, Spacing::None, MATCH);
     let starts = grammar.skips.iter().map(|&symbol| {
         let start = network.automaton.add_state();
         network.automaton.add_edge(start, Label::Call(symbol), end);

@@ -7,7 +7,7 @@ use crate::format::{name_key, name_slot, NAME_KEY};
 const SPREADS: [usize; 3] = [2, 4, 8];
 const MOST_SLOTS: usize = 1 << 14;
 /// How many names are hashed in the search, for each spread.
-const PATIENCE: usize = 50_000;
+const MOST_HASHED: usize = 50_000;
 
 pub struct NameTable {
     pub multiplier: u64,
@@ -30,7 +30,7 @@ impl NameTable {
         let mut multiplier = 0x9e37_79b9_7f4a_7c15_u64;
         for spread in SPREADS {
             let slots = (spread * keys.len()).next_power_of_two().min(MOST_SLOTS);
-            for _ in 0..=PATIENCE / (keys.len() + 1) {
+            for _ in 0..=MOST_HASHED / (keys.len() + 1) {
                 if best.clashes == 0 {
                     return best;
                 }

@@ -211,14 +211,14 @@ mod tests {
     use std::collections::BTreeSet;
 
     /// A state and its stack.
-    type Reading = (usize, Vec<usize>);
+    type Head = (usize, Vec<usize>);
 
     /// The readings after `byte`, and whether one of them accepts the text.
     fn step(
         pushdown: &Pushdown,
-        readings: &BTreeSet<Reading>,
+        readings: &BTreeSet<Head>,
         byte: Option<u8>,
-    ) -> (BTreeSet<Reading>, bool) {
+    ) -> (BTreeSet<Head>, bool) {
         let cell_of = |state: usize| pushdown.table.cell(state, byte);
         let mut pending: Vec<_> =
             readings.iter().map(|(state, stack)| (cell_of(*state), stack.clone())).collect();

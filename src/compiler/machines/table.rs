@@ -222,13 +222,13 @@ fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::network::{alphabet::Reading, Network};
+    use crate::compiler::network::{alphabet::Alphabet, Network};
     use rand::{rngs::StdRng, Rng, SeedableRng};
 
     /// A class for each small letter.
     fn classes() -> ByteClasses {
         let (grammar, facts) = lowered("<s> ::= abcdefghijklmnopqrstuvwxyz");
-        ByteClasses::of(&Network::build(&grammar, &facts, Reading::Bytes))
+        ByteClasses::of(&Network::build(&grammar, &facts, Alphabet::Bytes))
     }
 
     #[test]

@@ -8,7 +8,7 @@ use regex_syntax::hir::ClassUnicode;
 use regex_syntax::utf8::Utf8Sequences;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reading<'a> {
+pub enum Alphabet<'a> {
     /// Whatever matches, as UTF-8: any case, and any blanks in a gap.
     Bytes,
     /// As `Bytes`, but a gap is only its test. The tables see to what it skips.
@@ -19,7 +19,7 @@ pub enum Reading<'a> {
     Items(&'a IndexSet<Item>),
 }
 
-impl Reading<'_> {
+impl Alphabet<'_> {
     /// Adds a path for `item` from `from`, with no edge back into `from`, and returns its end.
     pub fn add_item(
         self,
@@ -30,30 +30,30 @@ impl Reading<'_> {
     ) -> StateId {
         match (self, item) {
             (_, Item::Call(rule)) => automaton.extend(from, Label::Call(*rule)),
-            (Reading::Items(items), _) => {
+            (Alphabet::Items(items), _) => {
                 let unit = 2 * items.get_index_of(item).unwrap_or(0) as u32;
                 automaton.extend(from, Label::Range(unit, unit))
             }
             (_, Item::Text(text)) => text.chars().fold(from, |at, character| {
                 self.add_character(automaton, at, character, text.case)
             }),
-            (Reading::Bytes | Reading::Tables, Item::Class(class)) => {
+            (Alphabet::Bytes | Alphabet::Tables, Item::Class(class)) => {
                 add_utf8(automaton, from, &grammar[*class].matched)
             }
-            (Reading::Characters, Item::Class(class)) => {
+            (Alphabet::Characters, Item::Class(class)) => {
                 let to = automaton.add_state();
                 for (low, high) in characters::ranges(&grammar[*class].generated) {
                     automaton.add_edge(from, Label::Range(low.into(), high.into()), to);
                 }
                 to
             }
-            (Reading::Bytes, Item::Gap(gap)) => {
+            (Alphabet::Bytes, Item::Gap(gap)) => {
                 let blanks = automaton.extend(from, Label::Skip);
                 add_skipping(grammar, automaton, blanks);
                 automaton.extend(blanks, test_of(*gap))
             }
-            (Reading::Tables, Item::Gap(gap)) => automaton.extend(from, test_of(*gap)),
-            (Reading::Characters, Item::Gap(_)) => automaton.extend(from, Label::Gap),
+            (Alphabet::Tables, Item::Gap(gap)) => automaton.extend(from, test_of(*gap)),
+            (Alphabet::Characters, Item::Gap(_)) => automaton.extend(from, Label::Gap),
         }
     }
 
@@ -66,13 +66,13 @@ impl Reading<'_> {
     ) -> StateId {
         let only = |unit: u32| Label::Range(unit, unit);
         match self {
-            Reading::Characters | Reading::Items(_) => {
+            Alphabet::Characters | Alphabet::Items(_) => {
                 automaton.extend(from, only(character.into()))
             }
-            Reading::Bytes | Reading::Tables if case != Case::Exact => {
+            Alphabet::Bytes | Alphabet::Tables if case != Case::Exact => {
                 add_utf8(automaton, from, &case.matched(character))
             }
-            Reading::Bytes | Reading::Tables => character
+            Alphabet::Bytes | Alphabet::Tables => character
                 .encode_utf8(&mut [0; 4])
                 .bytes()
                 .fold(from, |at, byte| automaton.extend(at, only(byte.into()))),

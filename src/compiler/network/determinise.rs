@@ -140,7 +140,7 @@ mod tests {
         automaton
     }
 
-    /// Tries every path, so skips must not form a circle.
+    /// Tries every path, so skips must not form a cycle.
     fn accepts(automaton: &Automaton, state: StateId, text: &[u32]) -> bool {
         let leads_on = |edge: &Edge| match (edge.label, text) {
             (Label::Skip, _) => accepts(automaton, edge.to, text),

@@ -1,6 +1,6 @@
 //! All the rules' automata in one table of states.
 
-use super::alphabet::{add_skipping, Reading};
+use super::alphabet::{add_skipping, Alphabet};
 use super::automaton::{Automaton, Label, StateId};
 use super::rules;
 use crate::compiler::graph::Graph;
@@ -19,8 +19,8 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> Network {
-        Network::join(grammar, &rules::build(grammar, facts, reading), grammar.symbol_ids())
+    pub fn build(grammar: &Grammar, facts: &Facts, alphabet: Alphabet<'_>) -> Network {
+        Network::join(grammar, &rules::build(grammar, facts, alphabet), grammar.symbol_ids())
     }
 
     /// The automata of `roots`, and those that they call.
@@ -66,14 +66,14 @@ impl Network {
     }
 
     /// Adds for each symbol a state that matches it as a whole text.
-    pub fn add_starts(&mut self, grammar: &Grammar, reading: Reading<'_>) -> Vec<StateId> {
+    pub fn add_starts(&mut self, grammar: &Grammar, alphabet: Alphabet<'_>) -> Vec<StateId> {
         let spacing = |symbol: RuleId| grammar.symbols[symbol.0].spacing;
         let ends = [Spacing::Words, Spacing::Tokens, Spacing::None].map(|wanted| {
             let is_used = grammar.symbol_ids().any(|symbol| spacing(symbol) == wanted);
-            is_used.then(|| self.add_end(grammar, reading, wanted, MATCH))
+            is_used.then(|| self.add_end(grammar, alphabet, wanted, MATCH))
         });
         let add_start = |symbol: RuleId| {
-            let (start, inside) = self.add_margin(grammar, reading, spacing(symbol));
+            let (start, inside) = self.add_margin(grammar, alphabet, spacing(symbol));
             self.automaton.add_edge(inside, Label::Call(symbol), ends[spacing(symbol) as usize]?);
             Some(start)
         };
@@ -84,16 +84,16 @@ impl Network {
     pub fn add_margin(
         &mut self,
         grammar: &Grammar,
-        reading: Reading<'_>,
+        alphabet: Alphabet<'_>,
         spacing: Spacing,
     ) -> (StateId, StateId) {
         let state = self.automaton.add_state();
-        match (spacing, reading) {
+        match (spacing, alphabet) {
             (Spacing::None, _) => {}
-            (Spacing::Words, Reading::Tables) => {
+            (Spacing::Words, Alphabet::Tables) => {
                 return (state, self.automaton.extend(state, Label::WordEdge))
             }
-            (Spacing::Tokens, Reading::Tables) => {
+            (Spacing::Tokens, Alphabet::Tables) => {
                 return (state, self.automaton.extend(state, Label::TokenEdge))
             }
             _ => add_skipping(grammar, &mut self.automaton, state),
@@ -104,11 +104,11 @@ impl Network {
     pub fn add_end(
         &mut self,
         grammar: &Grammar,
-        reading: Reading<'_>,
+        alphabet: Alphabet<'_>,
         spacing: Spacing,
         verdict: u32,
     ) -> StateId {
-        let (first, end) = self.add_margin(grammar, reading, spacing);
+        let (first, end) = self.add_margin(grammar, alphabet, spacing);
         self.automaton.add_edge(end, Label::Finish(verdict), end);
         first
     }

@@ -80,7 +80,7 @@ struct Prospects {
 
 pub struct Lookahead {
     /// The next bytes at which calling each rule can come to anything.
-    pub openers: PerRule<[u64; 4]>,
+    pub first_sets: PerRule<[u64; 4]>,
     /// The positions at which each rule's return can come to anything.
     pub follow: PerRule<Positions>,
     /// For each state, whether a gap can come next, in its own rule or after that.
@@ -93,7 +93,7 @@ pub struct Lookahead {
 impl Lookahead {
     pub fn of(network: &Network) -> Lookahead {
         let prospects = prospects(network);
-        let openers = (0..network.rule_count()).map(|rule| {
+        let first_sets = (0..network.rule_count()).map(|rule| {
             let Prospects { takes, returns } = prospects[network.entry(RuleId(rule)).index()];
             std::array::from_fn(|word| {
                 (takes | returns).0.iter().fold(0, |all, set| all | set[word])
@@ -105,7 +105,7 @@ impl Lookahead {
             next.takes.has_gap() || next.returns != Positions::NONE && is_followed
         });
         Lookahead {
-            openers: PerRule(openers.collect()),
+            first_sets: PerRule(first_sets.collect()),
             before_gap: before_gap.collect(),
             unwinds: network
                 .on_a_cycle_of_calls(|after| prospects[after.index()].returns != Positions::NONE),
@@ -176,12 +176,12 @@ fn follow(network: &Network, prospects: &[Prospects]) -> PerRule<Positions> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::network::alphabet::Reading;
+    use crate::compiler::network::alphabet::Alphabet;
 
     fn lookahead(spacing: &str, rules: &str) -> Lookahead {
         let (grammar, facts) = lowered(&format!("%notation plain\n%spacing {spacing}\n{rules}"));
-        let mut network = Network::build(&grammar, &facts, Reading::Bytes);
-        network.add_starts(&grammar, Reading::Bytes);
+        let mut network = Network::build(&grammar, &facts, Alphabet::Bytes);
+        network.add_starts(&grammar, Alphabet::Bytes);
         Lookahead::of(&network)
     }
 
@@ -193,16 +193,16 @@ mod tests {
     }
 
     #[test]
-    fn openers_are_seen_through_a_call_that_can_be_empty() {
+    fn first_sets_see_through_a_call_that_can_be_empty() {
         let lookahead = lookahead("none", "<s> ::= <t>x | é\n<t> ::= (<t>) | ε");
-        let openers = |rule: usize| {
-            let set = lookahead.openers[RuleId(rule)];
+        let first_sets = |rule: usize| {
+            let set = lookahead.first_sets[RuleId(rule)];
             Vec::from_iter(
                 (0..=u8::MAX).filter(|byte| set[usize::from(byte / 64)] >> (byte % 64) & 1 == 1),
             )
         };
-        assert_eq!(openers(0), b"(x\xc3");
-        assert_eq!(openers(1).len(), 256, "an empty text can come before anything");
+        assert_eq!(first_sets(0), b"(x\xc3");
+        assert_eq!(first_sets(1).len(), 256, "an empty text can come before anything");
     }
 
     #[test]

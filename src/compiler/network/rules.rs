@@ -1,7 +1,7 @@
 //! One automaton for each rule. Left and right recursion become loops here, and
 //! small callees are copied in, so that few calls are left.
 
-use super::alphabet::Reading;
+use super::alphabet::Alphabet;
 use super::automaton::{Automaton, Label, StateId};
 use super::determinise::minimal;
 use super::roles::{roles, Role};
@@ -18,29 +18,29 @@ const CROWDED: usize = 10_000;
 /// alternatives of them all. Past this many items in all, they keep their calls.
 const MOST_SHARED_ITEMS: usize = 50_000;
 
-pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<Automaton> {
+pub fn build(grammar: &Grammar, facts: &Facts, alphabet: Alphabet<'_>) -> PerRule<Automaton> {
     let mut builder = Builder {
         grammar,
         facts,
-        reading,
-        roles: match reading {
-            Reading::Bytes => roles(grammar, facts),
+        alphabet,
+        roles: match alphabet {
+            Alphabet::Bytes => roles(grammar, facts),
             _ => PerRule::filled(grammar, Role::default()),
         },
         built: PerRule::filled(grammar, Automaton::default()),
         copyable: PerRule::filled(grammar, false),
     };
     let left_corners = grammar.graph(|_, alternative| left_corner(alternative));
-    let circles = left_corners.components();
-    let circle_of = left_corners.component_numbers();
-    // Copying a circle's rules into each other pays only if that leaves no recursion at all.
-    let is_shared = |circle: &Vec<usize>| {
-        let items: usize = circle.iter().map(|&rule| grammar.rules[rule].items().count()).sum();
-        matches!(reading, Reading::Bytes | Reading::Tables)
-            && circle.len() == facts.components[facts.component[RuleId(circle[0])]].len()
-            && circle.len() * items <= MOST_SHARED_ITEMS
+    let sccs = left_corners.components();
+    let scc_of = left_corners.component_numbers();
+    // Copying an SCC's rules into each other pays only if that leaves no recursion at all.
+    let is_shared = |scc: &Vec<usize>| {
+        let items: usize = scc.iter().map(|&rule| grammar.rules[rule].items().count()).sum();
+        matches!(alphabet, Alphabet::Bytes | Alphabet::Tables)
+            && scc.len() == facts.components[facts.component[RuleId(scc[0])]].len()
+            && scc.len() * items <= MOST_SHARED_ITEMS
     };
-    let is_shared: Vec<bool> = circles.iter().map(is_shared).collect();
+    let is_shared: Vec<bool> = sccs.iter().map(is_shared).collect();
     let has_one_user = rules_with_one_user(grammar);
     let roots = grammar.start_first().chain(grammar.rule_ids()).map(|rule| rule.0);
     for rule in grammar
@@ -49,14 +49,13 @@ pub fn build(grammar: &Grammar, facts: &Facts, reading: Reading<'_>) -> PerRule<
         .into_iter()
         .map(RuleId)
     {
-        let circle = circle_of[rule.0];
-        let circle =
-            if is_shared[circle] { &circles[circle] } else { std::slice::from_ref(&rule.0) };
-        let mut automaton = builder.automaton(rule, circle, &[]);
-        if reading == Reading::Tables {
-            automaton = builder.with_callees_merged(rule, circle, automaton, &has_one_user);
+        let scc = scc_of[rule.0];
+        let scc = if is_shared[scc] { &sccs[scc] } else { std::slice::from_ref(&rule.0) };
+        let mut automaton = builder.automaton(rule, scc, &[]);
+        if alphabet == Alphabet::Tables {
+            automaton = builder.with_callees_merged(rule, scc, automaton, &has_one_user);
         }
-        let stays_named = matches!(reading, Reading::Items(_))
+        let stays_named = matches!(alphabet, Alphabet::Items(_))
             && !matches!(grammar[rule].kind, RuleKind::Group | RuleKind::Turns);
         builder.copyable[rule] = is_small_and_closed(&automaton) && !stays_named;
         builder.built[rule] = automaton;
@@ -79,7 +78,7 @@ fn rules_with_one_user(grammar: &Grammar) -> PerRule<bool> {
 struct Builder<'a> {
     grammar: &'a Grammar,
     facts: &'a Facts,
-    reading: Reading<'a>,
+    alphabet: Alphabet<'a>,
     roles: PerRule<Role>,
     built: PerRule<Automaton>,
     copyable: PerRule<bool>,
@@ -87,10 +86,10 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// The automaton of `rule`, with the small rules and those of `merged` copied in.
-    fn automaton(&self, rule: RuleId, circle: &[usize], merged: &[RuleId]) -> Automaton {
-        let loose = self.loose(rule, circle, merged);
+    fn automaton(&self, rule: RuleId, scc: &[usize], merged: &[RuleId]) -> Automaton {
+        let loose = self.loose(rule, scc, merged);
         let mut automaton = minimal(&loose).unwrap_or(loose);
-        // An explanation finds a named symbol by its frame. Within a circle, frames would pile up.
+        // An explanation finds a named symbol by its frame. Within an SCC, frames would pile up.
         let needs_frame = |callee: RuleId| {
             self.roles[callee].is_named
                 && self.facts.component[callee] != self.facts.component[rule]
@@ -104,7 +103,7 @@ impl Builder<'_> {
     fn with_callees_merged(
         &self,
         rule: RuleId,
-        circle: &[usize],
+        scc: &[usize],
         plain: Automaton,
         has_one_user: &PerRule<bool>,
     ) -> Automaton {
@@ -124,20 +123,20 @@ impl Builder<'_> {
         merged.sort_unstable();
         merged.dedup();
         let most = plain.states.len() + merged.iter().map(|&callee| size(callee)).sum::<usize>();
-        let whole = (!merged.is_empty()).then(|| self.automaton(rule, circle, &merged));
+        let whole = (!merged.is_empty()).then(|| self.automaton(rule, scc, &merged));
         whole.filter(|whole| whole.states.len() <= most).unwrap_or(plain)
     }
 
     /// A nondeterministic automaton for `rule`, by the left-corner construction: each
-    /// rule of `circle` has a state for "just finished", and an alternative that starts
+    /// rule of `scc`, a strongly connected component, has a state for "just finished", and an alternative that starts
     /// with one of them carries on from that state.
-    fn loose(&self, rule: RuleId, circle: &[usize], merged: &[RuleId]) -> Automaton {
+    fn loose(&self, rule: RuleId, scc: &[usize], merged: &[RuleId]) -> Automaton {
         let mut automaton = Automaton::default();
         let start = automaton.add_state();
-        let finished: Vec<StateId> = circle.iter().map(|_| automaton.add_state()).collect();
+        let finished: Vec<StateId> = scc.iter().map(|_| automaton.add_state()).collect();
         let finished_state =
-            |rule: RuleId| circle.binary_search(&rule.0).ok().map(|index| finished[index]);
-        for (&member, &end) in circle.iter().zip(&finished) {
+            |rule: RuleId| scc.binary_search(&rule.0).ok().map(|index| finished[index]);
+        for (&member, &end) in scc.iter().zip(&finished) {
             automaton.states[end.index()].returns = member == rule.0;
             for alternative in &self.grammar.rules[member].alternatives {
                 let (from, items) = match left_corner(alternative).and_then(finished_state) {
@@ -145,9 +144,7 @@ impl Builder<'_> {
                     None => (start, &alternative.items[..]),
                 };
                 let (items, to) = match items {
-                    [before @ .., Item::Call(last)] if circle == [last.0] => {
-                        (before, StateId::START)
-                    }
+                    [before @ .., Item::Call(last)] if scc == [last.0] => (before, StateId::START),
                     _ => (items, end),
                 };
                 let last = items
@@ -172,7 +169,7 @@ impl Builder<'_> {
                 && !self.roles[*callee].is_called_by(self.roles[caller])
                 && automaton.states.len() < CROWDED
         }) else {
-            return self.reading.add_item(self.grammar, automaton, from, item);
+            return self.alphabet.add_item(self.grammar, automaton, from, item);
         };
         let to = automaton.add_state();
         let copy = automaton.append(&self.built[callee]);
@@ -224,7 +221,7 @@ mod tests {
     /// The first rule's automaton.
     fn automaton(rules: &str) -> Automaton {
         let (grammar, facts) = lowered(&format!("%spacing none\n{rules}"));
-        build(&grammar, &facts, Reading::Bytes).0.swap_remove(0)
+        build(&grammar, &facts, Alphabet::Bytes).0.swap_remove(0)
     }
 
     fn calls(automaton: &Automaton) -> Vec<Label> {

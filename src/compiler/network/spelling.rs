@@ -4,7 +4,7 @@
 //! They are not determinised. A rule's first state has a `Skip` for each of its alternatives, in
 //! order, so paths are derivations and the odds of the rule's choice hold for those edges.
 
-use super::alphabet::Reading;
+use super::alphabet::Alphabet;
 use super::automaton::{Automaton, Label, StateId};
 use super::joined::Network;
 use crate::compiler::ir::facts::Facts;
@@ -81,7 +81,7 @@ fn paths(grammar: &Grammar, rule: &Rule) -> Automaton {
         for (index, item) in alternative.items.iter().enumerate() {
             at = match item.callee().filter(|_| index + 1 == alternative.items.len()) {
                 Some(callee) => automaton.extend(at, Label::Jump(callee)),
-                None => Reading::Characters.add_item(grammar, &mut automaton, at, item),
+                None => Alphabet::Characters.add_item(grammar, &mut automaton, at, item),
             };
         }
         automaton.states.pop();

@@ -2,12 +2,12 @@
 
 use super::greedy::emptied;
 use super::lookahead::{Lookahead, Measure};
-use super::productions::{Calls, NonterminalId, Productions, Sign, TerminalId};
+use super::productions::{Calls, NonterminalId, Productions, Symbol, TerminalId};
 use crate::compiler::bits::Bits;
 use crate::compiler::ir::Gap;
 use crate::compiler::machines::budget::{Built, Work};
 use crate::compiler::machines::table::{Cell, Row};
-use crate::format::{AT_ONCE, FIRST_TERMINAL, MAY_SKIP, NO_COLUMN, OTHERWISE};
+use crate::format::{DEFAULT_REDUCTION, FIRST_TERMINAL, MAY_SKIP, NO_COLUMN, OTHERWISE};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ const MOST_LOOKAHEAD: usize = 64;
 
 /// What a cell does that takes no token.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Act {
+pub enum ParseAction {
     /// Ends this production. These come first, in the order of the productions.
     Reduce(usize),
     /// Takes what lies before the token in sight, and goes to this state.
@@ -33,7 +33,7 @@ pub enum Act {
 #[derive(Clone, Copy)]
 pub struct Goto {
     /// From most states, which have no cell for it.
-    pub usual: usize,
+    pub default_goto: usize,
     pub column: usize,
 }
 
@@ -41,12 +41,12 @@ pub struct Goto {
 pub struct Automaton {
     pub rows: Vec<Row>,
     pub width: usize,
-    pub acts: IndexSet<Act, FxBuildHasher>,
+    pub actions: IndexSet<ParseAction, FxBuildHasher>,
     pub gotos: Vec<Goto>,
 }
 
-/// A production, and how many of its signs have been read.
-type Dotted = (usize, usize);
+/// A production, and how many of its symbols have been read.
+type LrItem = (usize, usize);
 
 struct Builder<'a> {
     productions: &'a Productions,
@@ -54,8 +54,8 @@ struct Builder<'a> {
     tokens: Lookahead<'a>,
     /// Its sets are empty unless a gap can come next.
     gaps: Lookahead<'a>,
-    kernels: IndexSet<Vec<Dotted>, FxBuildHasher>,
-    acts: IndexSet<Act, FxBuildHasher>,
+    kernels: IndexSet<Vec<LrItem>, FxBuildHasher>,
+    actions: IndexSet<ParseAction, FxBuildHasher>,
     /// For each nonterminal, the states that it leads from and to.
     gotos: Vec<Vec<(usize, usize)>>,
 }
@@ -72,7 +72,7 @@ impl Automaton {
             tokens: Lookahead::new(productions, tokens),
             gaps: Lookahead::new(productions, gaps),
             kernels: roots.collect(),
-            acts: (0..productions.all.len()).map(Act::Reduce).collect(),
+            actions: (0..productions.all.len()).map(ParseAction::Reduce).collect(),
             gotos: vec![Vec::new(); productions.nonterminals()],
         };
         let mut rows = Vec::new();
@@ -82,22 +82,22 @@ impl Automaton {
             rows.push(row);
         }
         let accepting = rows.len();
-        rows.push(vec![(column(TerminalId::END), builder.cell(Act::Accept))]);
+        rows.push(vec![(column(TerminalId::END), builder.cell(ParseAction::Accept))]);
         let mut width = column(TerminalId(productions.terminals.len()));
         let gotos = builder.gotos.iter().map(|ways| {
             let mut targets: Vec<usize> = ways.iter().map(|way| way.1).collect();
             targets.sort_unstable();
             let commonest = targets.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
-            let usual = commonest.map_or(accepting, |same| same[0]);
+            let default_goto = commonest.map_or(accepting, |same| same[0]);
             let mut column = NO_COLUMN as usize;
-            for &(from, to) in ways.iter().filter(|way| way.1 != usual) {
+            for &(from, to) in ways.iter().filter(|way| way.1 != default_goto) {
                 column = width;
                 rows[from].push((column, Cell::State(to)));
             }
             width += usize::from(column == width);
-            Goto { usual, column }
+            Goto { default_goto, column }
         });
-        Ok(Automaton { gotos: gotos.collect(), rows, width, acts: builder.acts })
+        Ok(Automaton { gotos: gotos.collect(), rows, width, actions: builder.actions })
     }
 }
 
@@ -109,7 +109,7 @@ impl Builder<'_> {
     fn row(&mut self, state: usize, work: &mut Work) -> Built<Row> {
         let all = &self.productions.all;
         let items = self.closure(state, work)?;
-        let mut onward: IndexMap<Option<Sign>, Vec<Dotted>, FxBuildHasher> = IndexMap::default();
+        let mut onward: IndexMap<Option<Symbol>, Vec<LrItem>, FxBuildHasher> = IndexMap::default();
         for &(production, dot) in &items {
             onward
                 .entry(all[production].body.get(dot).copied())
@@ -118,53 +118,57 @@ impl Builder<'_> {
         }
         if let ([(production, _)], true) = (&items[..], onward.contains_key(&None)) {
             let reduce = Cell::Action(*production);
-            return Ok(vec![(AT_ONCE as usize, reduce), (OTHERWISE as usize, reduce)]);
+            return Ok(vec![(DEFAULT_REDUCTION as usize, reduce), (OTHERWISE as usize, reduce)]);
         }
         let mut cells = BTreeMap::new();
         let mut may_skip = false;
-        for (sign, items) in onward {
-            match sign {
-                Some(Sign::Terminal(terminal)) => {
+        for (symbol, items) in onward {
+            match symbol {
+                Some(Symbol::Terminal(terminal)) => {
                     let next = Cell::State(self.advance(&items));
                     self.put(&mut cells, column(terminal), next);
                 }
-                Some(Sign::Nonterminal(callee)) => {
+                Some(Symbol::Nonterminal(callee)) => {
                     let next = self.advance(&items);
                     self.gotos[callee.0].push((state, next));
                 }
-                Some(Sign::Gap(gap)) => {
-                    let act = Act::Gap(gap, self.advance(&items));
-                    may_skip |= self.put_before(&mut cells, &items, act, work)?;
+                Some(Symbol::Gap(gap)) => {
+                    let action = ParseAction::Gap(gap, self.advance(&items));
+                    may_skip |= self.put_before(&mut cells, &items, action, work)?;
                 }
-                Some(Sign::Enter(_)) => {
-                    let act = Act::Enter(self.advance(&items));
-                    may_skip |= self.put_before(&mut cells, &items, act, work)?;
+                Some(Symbol::Enter(_)) => {
+                    let action = ParseAction::Enter(self.advance(&items));
+                    may_skip |= self.put_before(&mut cells, &items, action, work)?;
                 }
                 None => {
                     for item in items {
-                        may_skip |=
-                            self.put_before(&mut cells, &[item], Act::Reduce(item.0), work)?;
+                        may_skip |= self.put_before(
+                            &mut cells,
+                            &[item],
+                            ParseAction::Reduce(item.0),
+                            work,
+                        )?;
                     }
                 }
             }
         }
         if let Some(&otherwise) = cells.get(&(OTHERWISE as usize)) {
             for (_, cell) in cells.range_mut(FIRST_TERMINAL as usize..) {
-                *cell = self.cell(Act::Fork(*cell, otherwise));
+                *cell = self.cell(ParseAction::Fork(*cell, otherwise));
             }
         }
         cells.extend(may_skip.then_some((MAY_SKIP as usize, Cell::State(0))));
         Ok(cells.into_iter().collect())
     }
 
-    fn closure(&self, state: usize, work: &mut Work) -> Built<Vec<Dotted>> {
+    fn closure(&self, state: usize, work: &mut Work) -> Built<Vec<LrItem>> {
         let mut items = self.kernels[state].clone();
         let mut called = FxHashSet::default();
         let mut next = 0;
         while let Some(&(production, dot)) = items.get(next) {
             work.spend(1)?;
             match self.productions.all[production].body.get(dot) {
-                Some(&Sign::Nonterminal(callee)) if called.insert(callee) => {
+                Some(&Symbol::Nonterminal(callee)) if called.insert(callee) => {
                     items.extend(self.productions.of(callee).map(|production| (production, 0)));
                 }
                 _ => {}
@@ -174,25 +178,25 @@ impl Builder<'_> {
         Ok(items)
     }
 
-    /// The state in which `items` have read one more sign.
-    fn advance(&mut self, items: &[Dotted]) -> usize {
-        let mut kernel: Vec<Dotted> =
+    /// The state in which `items` have read one more symbol.
+    fn advance(&mut self, items: &[LrItem]) -> usize {
+        let mut kernel: Vec<LrItem> =
             items.iter().map(|&(production, dot)| (production, dot + 1)).collect();
         kernel.sort_unstable();
         self.kernels.insert_full(kernel).0
     }
 
-    /// Puts `act` before every token that can come next in `items`, and returns whether a gap can.
+    /// Puts `action` before every token that can come next in `items`, and returns whether a gap can.
     fn put_before(
         &mut self,
         cells: &mut BTreeMap<usize, Cell>,
-        items: &[Dotted],
-        act: Act,
+        items: &[LrItem],
+        action: ParseAction,
         work: &mut Work,
     ) -> Built<bool> {
         let mut tokens = Bits::default();
         let mut may_skip = false;
-        let cell = self.cell(act);
+        let cell = self.cell(action);
         for &(production, dot) in items {
             let production = &self.productions.all[production];
             tokens.unite(&self.tokens.after(production, dot));
@@ -202,7 +206,7 @@ impl Builder<'_> {
         if self.productions.calls == Calls::Entered && tokens.iter().nth(MOST_LOOKAHEAD).is_some() {
             self.put(cells, OTHERWISE as usize, cell);
         } else {
-            let loser = if let Act::Reduce(production) = act {
+            let loser = if let ParseAction::Reduce(production) = action {
                 emptied(self.productions, self.greedy, production)
             } else {
                 None
@@ -216,11 +220,12 @@ impl Builder<'_> {
     }
 
     fn put(&mut self, cells: &mut BTreeMap<usize, Cell>, column: usize, cell: Cell) {
-        let both = cells.get(&column).map_or(cell, |&other| self.cell(Act::Fork(other, cell)));
+        let both =
+            cells.get(&column).map_or(cell, |&other| self.cell(ParseAction::Fork(other, cell)));
         cells.insert(column, both);
     }
 
-    fn cell(&mut self, act: Act) -> Cell {
-        Cell::Action(self.acts.insert_full(act).0)
+    fn cell(&mut self, action: ParseAction) -> Cell {
+        Cell::Action(self.actions.insert_full(action).0)
     }
 }

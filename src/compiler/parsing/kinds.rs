@@ -1,12 +1,12 @@
 //! Numbers the kinds of record on the tape.
 //!
 //! A rule that is just one other rule has that rule's span, and an operator grammar has ten such
-//! above each operand. So a kind stands for a whole chain of nodes. The kinds of a sign are
-//! numbered in a row, and a production of just that sign has a copy of the row with its own node
+//! above each operand. So a kind stands for a whole chain of nodes. The kinds of a symbol are
+//! numbered in a row, and a production of just that symbol has a copy of the row with its own node
 //! on top. Its reduction then only adds a number to the last record's kind.
 
-use super::nodes::{Kind, Nodes, Part, Role, Source};
-use super::productions::{NonterminalId, Production, Productions, Sign};
+use super::nodes::{Kind, Nodes, OutputPart, Part, Role};
+use super::productions::{NonterminalId, Production, Productions, Symbol};
 use super::recogniser::{alternatives_told, kind_of};
 use crate::compiler::graph::Graph;
 use std::ops::Range;
@@ -30,7 +30,7 @@ pub enum Writing {
     /// A record of this kind, or none for 0.
     Record(usize),
     /// Adds this to the kind of the last record.
-    Wrap(usize),
+    UnitReduce(usize),
 }
 
 pub struct Kinds {
@@ -57,7 +57,7 @@ impl Kinds {
             kinds.of_terminals.push(first..kinds.chains.len());
         }
         let units = productions.all.iter().filter_map(|production| match production.body[..] {
-            [Sign::Nonterminal(only)] => Some((production.head.0, only.0)),
+            [Symbol::Nonterminal(only)] => Some((production.head.0, only.0)),
             _ => None,
         });
         // For each nonterminal that always leaves one record with its own span, the kinds of that.
@@ -68,8 +68,8 @@ impl Kinds {
             for index in productions.of(NonterminalId(head)) {
                 let production = &productions.all[index];
                 let below = match production.body[..] {
-                    [Sign::Nonterminal(only)] => rows[only.0].clone(),
-                    [Sign::Terminal(only)] => kinds.of_terminals[only.0].clone(),
+                    [Symbol::Nonterminal(only)] => rows[only.0].clone(),
+                    [Symbol::Terminal(only)] => kinds.of_terminals[only.0].clone(),
                     _ => 0..0,
                 };
                 kinds.of_productions[index] = kinds.add(production, below);
@@ -81,16 +81,17 @@ impl Kinds {
         kinds
     }
 
-    /// `below` are the kinds of the production's only sign, if it has just one.
+    /// `below` are the kinds of the production's only symbol, if it has just one.
     fn add(&mut self, production: &Production, below: Range<usize>) -> Writing {
         let first = self.chains.len();
         let kind = production.kind.as_ref();
-        let own_output =
-            kind.map(|kind| &kind.output).filter(|output| **output != [(Source::Child(0), false)]);
+        let own_output = kind
+            .map(|kind| &kind.output)
+            .filter(|output| **output != [(OutputPart::Child(0), false)]);
         let needs_child = own_output
             .into_iter()
             .flatten()
-            .any(|part| matches!(part.0, Source::Child(_) | Source::Children(_)));
+            .any(|part| matches!(part.0, OutputPart::Child(_) | OutputPart::Children(_)));
         if below.is_empty() || below.len() > MOST_COPIED || needs_child || !is_plain(production) {
             self.chains.extend(kind.cloned().map(Chain::from));
             return Writing::Record(kind.map_or(0, |_| first));
@@ -104,7 +105,7 @@ impl Kinds {
             self.chains
                 .push(Chain { output: own_output.cloned().unwrap_or(chain.output), ..chain });
         }
-        Writing::Wrap(first - below.start)
+        Writing::UnitReduce(first - below.start)
     }
 }
 

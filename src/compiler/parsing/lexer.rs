@@ -1,5 +1,5 @@
 //! One DFA for all the tokens of a parser. Where the next byte may follow a token that has
-//! been read, the cell is a *lexeme*, which names the token.
+//! been read, the cell is an accept action, which names the token.
 
 use super::lookahead::{Lookahead, Measure};
 use super::nodes::Nodes;
@@ -24,7 +24,7 @@ const GAPS: [Gap; 2] = [Gap::Words, Gap::Tokens];
 const FIRST_GAP: usize = END + 1;
 
 #[derive(PartialEq, Eq, Hash)]
-pub struct Lexeme {
+pub struct Accept {
     pub tokens: Vec<Token>,
     /// The state after the byte, if a longer token can take it.
     pub next: Option<usize>,
@@ -32,17 +32,17 @@ pub struct Lexeme {
     pub longer: Vec<TerminalId>,
 }
 
-/// Its first state is the start. An action is where a lexeme starts in the runtime's numbers.
+/// Its first state is the start. An action is where an accept action starts in the runtime's numbers.
 pub struct Lexer {
     pub table: Table,
-    pub lexemes: IndexSet<Lexeme, FxBuildHasher>,
+    pub accepts: IndexSet<Accept, FxBuildHasher>,
     /// The gaps whose test passes wherever a token ends, so that the parser need not make it.
     pub tested_gaps: Vec<Gap>,
     /// Whether a token can start with a blank.
     pub takes_blanks: bool,
 }
 
-impl Lexeme {
+impl Accept {
     /// How many numbers it is at run time.
     pub fn size(&self) -> usize {
         3 + 2 * self.tokens.len() + self.longer.len()
@@ -50,26 +50,26 @@ impl Lexeme {
 }
 
 /// The bytes that can follow each terminal.
-struct Followers<'a> {
+struct FollowBytes<'a> {
     /// With the gaps that can.
-    at_once: Vec<Bits>,
+    adjacent: Vec<Bits>,
     past_gaps: Vec<Bits>,
     comments: &'a [Table],
 }
 
-impl<'a> Followers<'a> {
+impl<'a> FollowBytes<'a> {
     fn new(
         productions: &Productions,
-        openers: &[Bits],
+        first_bytes: &[Bits],
         greedy: &Bits,
         comments: &'a [Table],
     ) -> Self {
         let after = |of_terminal: &dyn Fn(TerminalId) -> Bits, of_gap| {
             Lookahead::new(productions, Measure { of_terminal, of_gap }).after_terminals()
         };
-        let of_terminal = &|terminal: TerminalId| openers[terminal.0].clone();
+        let of_terminal = &|terminal: TerminalId| first_bytes[terminal.0].clone();
         let of_gap: &dyn Fn(Gap) -> Bits = &|gap| Bits::only(FIRST_GAP + gap as usize);
-        let mut at_once = after(of_terminal, Some(of_gap));
+        let mut adjacent = after(of_terminal, Some(of_gap));
         let past_gaps = after(of_terminal, None);
         // A greedy terminal does not end for its own sake.
         for id in greedy.iter().take(MOST_GREEDY) {
@@ -80,9 +80,9 @@ impl<'a> Followers<'a> {
                     of_terminal(other)
                 }
             };
-            at_once[id] = after(of_others, Some(of_gap)).swap_remove(id);
+            adjacent[id] = after(of_others, Some(of_gap)).swap_remove(id);
         }
-        Followers { at_once, past_gaps, comments }
+        FollowBytes { adjacent, past_gaps, comments }
     }
 
     fn opens_comment(&self, byte: u8) -> bool {
@@ -90,7 +90,7 @@ impl<'a> Followers<'a> {
     }
 
     fn allow(&self, terminal: TerminalId, behind: [bool; 3], ahead: Option<u8>) -> bool {
-        let at_once = &self.at_once[terminal.0];
+        let adjacent = &self.adjacent[terminal.0];
         let number = ahead.map_or(END, usize::from);
         let crosses = |gap: Gap| {
             let passes = |kind: Neighbour| {
@@ -99,10 +99,10 @@ impl<'a> Followers<'a> {
             self.past_gaps[terminal.0].contains(number) && Neighbour::ALL.into_iter().any(passes)
                 || ahead.is_some_and(|byte| is_blank(byte) || self.opens_comment(byte))
         };
-        at_once.contains(number)
+        adjacent.contains(number)
             || GAPS
                 .into_iter()
-                .any(|gap| at_once.contains(FIRST_GAP + gap as usize) && crosses(gap))
+                .any(|gap| adjacent.contains(FIRST_GAP + gap as usize) && crosses(gap))
     }
 }
 
@@ -115,24 +115,24 @@ impl Lexer {
         is_bounded: bool,
     ) -> Built<Lexer> {
         let dfa = Recogniser::build(nodes, productions, is_bounded)?;
-        let followers = Followers::new(
+        let follow = FollowBytes::new(
             productions,
-            &dfa.openers(productions.terminals.len()),
+            &dfa.first_bytes(productions.terminals.len()),
             greedy,
             comments,
         );
         let classes = ByteClasses::by_key(|byte| {
-            (dfa.table.columns[usize::from(byte)], followers.opens_comment(byte))
+            (dfa.table.columns[usize::from(byte)], follow.opens_comment(byte))
         });
         let prospects = dfa.prospects();
         let behind = dfa.behind();
-        let mut lexemes = IndexSet::default();
+        let mut accepts = IndexSet::default();
         let mut starts = vec![0];
         let takes_blanks = BLANKS.iter().any(|&blank| dfa.next(0, Some(blank as u8)).is_some());
         let mut tested_gaps = Vec::from(GAPS);
-        let mut action = |lexeme: Lexeme| {
-            let end = starts[starts.len() - 1] + lexeme.size();
-            let (index, is_new) = lexemes.insert_full(lexeme);
+        let mut action = |accept: Accept| {
+            let end = starts[starts.len() - 1] + accept.size();
+            let (index, is_new) = accepts.insert_full(accept);
             starts.extend(is_new.then_some(end));
             Cell::Action(starts[index])
         };
@@ -142,7 +142,7 @@ impl Lexer {
                 let byte = classes.byte(column);
                 let allowed = |token: &Token| match token.0 {
                     TerminalId::END => column == classes.end(),
-                    terminal => followers.allow(terminal, behind[state], classes.byte(column)),
+                    terminal => follow.allow(terminal, behind[state], classes.byte(column)),
                 };
                 let (tokens, next): (Vec<Token>, _) =
                     (tokens.iter().copied().filter(allowed).collect(), dfa.next(state, byte));
@@ -161,7 +161,7 @@ impl Lexer {
                     next.map(|next| &prospects[next]).filter(|longer| longer.len() <= MOST_LONGER);
                 let next = next.map(|next| next + 1);
                 let longer = longer.cloned().unwrap_or_default();
-                Some((column, action(Lexeme { tokens, next, longer })))
+                Some((column, action(Accept { tokens, next, longer })))
             };
             (0..=classes.end()).filter_map(cell).collect::<Row>()
         };
@@ -169,6 +169,6 @@ impl Lexer {
         rows.extend((0..dfa.table.rows.len()).map(|state| row(state, dfa.tokens(state))));
         let table = Table::pack_within(rows, starts[starts.len() - 1], &classes, MOST_DENSE)
             .ok_or(GaveUp::States)?;
-        Ok(Lexer { table, lexemes, tested_gaps, takes_blanks })
+        Ok(Lexer { table, accepts, tested_gaps, takes_blanks })
     }
 }

@@ -1,6 +1,6 @@
-//! What can start and follow each sign of the productions.
+//! What can start and follow each symbol of the productions.
 
-use super::productions::{Production, Productions, Sign, TerminalId};
+use super::productions::{Production, Productions, Symbol, TerminalId};
 use crate::compiler::bits::Bits;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::Gap;
@@ -31,12 +31,12 @@ impl<'a> Lookahead<'a> {
         sets
     }
 
-    /// What can come next in `production` after so many of its signs.
+    /// What can come next in `production` after so many of its symbols.
     pub fn after(&self, production: &Production, dot: usize) -> Bits {
         let mut next = Bits::default();
-        for &sign in &production.body[dot..] {
-            self.add_first(sign, &mut next);
-            if !self.is_nullable(sign) {
+        for &symbol in &production.body[dot..] {
+            self.add_first(symbol, &mut next);
+            if !self.is_nullable(symbol) {
                 return next;
             }
         }
@@ -47,8 +47,8 @@ impl<'a> Lookahead<'a> {
     /// What can follow each terminal.
     pub fn after_terminals(&self) -> Vec<Bits> {
         let mut sets = vec![Bits::default(); self.productions.terminals.len()];
-        self.for_each_use(|sign, next| {
-            if let Sign::Terminal(terminal) = sign {
+        self.for_each_use(|symbol, next| {
+            if let Symbol::Terminal(terminal) = symbol {
                 sets[terminal.0].unite(next);
             }
         });
@@ -59,11 +59,11 @@ impl<'a> Lookahead<'a> {
         let mut sets = self.first.clone();
         let mut edges = Vec::new();
         for Production { head, body, .. } in &self.productions.all {
-            let solid = body.iter().position(|&sign| !self.is_nullable(sign));
-            for &sign in &body[..solid.map_or(body.len(), |index| index + 1)] {
-                match sign {
-                    Sign::Nonterminal(callee) => edges.push((head.0, callee.0)),
-                    _ => self.add_first(sign, &mut sets[head.0]),
+            let solid = body.iter().position(|&symbol| !self.is_nullable(symbol));
+            for &symbol in &body[..solid.map_or(body.len(), |index| index + 1)] {
+                match symbol {
+                    Symbol::Nonterminal(callee) => edges.push((head.0, callee.0)),
+                    _ => self.add_first(symbol, &mut sets[head.0]),
                 }
             }
         }
@@ -75,15 +75,16 @@ impl<'a> Lookahead<'a> {
         let mut sets = self.follow.clone();
         let mut edges = Vec::new();
         sets[..self.productions.roots].fill((self.measure.of_terminal)(TerminalId::END));
-        self.for_each_use(|sign, next| {
-            if let Sign::Nonterminal(callee) = sign {
+        self.for_each_use(|symbol, next| {
+            if let Symbol::Nonterminal(callee) = symbol {
                 sets[callee.0].unite(next);
             }
         });
         for Production { head, body, .. } in &self.productions.all {
-            for sign in &body[body.iter().rposition(|&sign| !self.is_nullable(sign)).unwrap_or(0)..]
+            for symbol in
+                &body[body.iter().rposition(|&symbol| !self.is_nullable(symbol)).unwrap_or(0)..]
             {
-                if let Sign::Nonterminal(callee) = sign {
+                if let Symbol::Nonterminal(callee) = symbol {
                     edges.push((callee.0, head.0));
                 }
             }
@@ -92,50 +93,50 @@ impl<'a> Lookahead<'a> {
         sets
     }
 
-    /// Visits each sign of each production, with what is known to follow it there.
-    fn for_each_use(&self, mut visit: impl FnMut(Sign, &Bits)) {
+    /// Visits each symbol of each production, with what is known to follow it there.
+    fn for_each_use(&self, mut visit: impl FnMut(Symbol, &Bits)) {
         for Production { head, body, .. } in &self.productions.all {
             let mut next = self.follow[head.0].clone();
-            for &sign in body.iter().rev() {
-                visit(sign, &next);
-                if !self.is_nullable(sign) {
+            for &symbol in body.iter().rev() {
+                visit(symbol, &next);
+                if !self.is_nullable(symbol) {
                     next = Bits::default();
                 }
-                self.add_first(sign, &mut next);
+                self.add_first(symbol, &mut next);
             }
         }
     }
 
-    fn add_first(&self, sign: Sign, set: &mut Bits) {
-        match (sign, self.measure.of_gap) {
-            (Sign::Terminal(terminal), _) => set.unite(&(self.measure.of_terminal)(terminal)),
-            (Sign::Nonterminal(callee), _) => set.unite(&self.first[callee.0]),
-            (Sign::Gap(gap), Some(of_gap)) => set.unite(&of_gap(gap)),
-            (Sign::Gap(_) | Sign::Enter(_), _) => {}
+    fn add_first(&self, symbol: Symbol, set: &mut Bits) {
+        match (symbol, self.measure.of_gap) {
+            (Symbol::Terminal(terminal), _) => set.unite(&(self.measure.of_terminal)(terminal)),
+            (Symbol::Nonterminal(callee), _) => set.unite(&self.first[callee.0]),
+            (Symbol::Gap(gap), Some(of_gap)) => set.unite(&of_gap(gap)),
+            (Symbol::Gap(_) | Symbol::Enter(_), _) => {}
         }
     }
 
-    fn is_nullable(&self, sign: Sign) -> bool {
-        match sign {
-            Sign::Terminal(_) => false,
-            Sign::Gap(_) => self.measure.of_gap.is_none(),
-            Sign::Enter(_) => true,
-            Sign::Nonterminal(callee) => self.nullable[callee.0],
+    fn is_nullable(&self, symbol: Symbol) -> bool {
+        match symbol {
+            Symbol::Terminal(_) => false,
+            Symbol::Gap(_) => self.measure.of_gap.is_none(),
+            Symbol::Enter(_) => true,
+            Symbol::Nonterminal(callee) => self.nullable[callee.0],
         }
     }
 }
 
 fn nullable(productions: &Productions, gaps_vanish: bool) -> Vec<bool> {
     let mut users = vec![Vec::new(); productions.nonterminals()];
-    // For each production, its signs that are not known to vanish.
+    // For each production, its symbols that are not known to vanish.
     let mut left = vec![0; productions.all.len()];
     for (index, production) in productions.all.iter().enumerate() {
-        for &sign in &production.body {
-            if let Sign::Nonterminal(callee) = sign {
+        for &symbol in &production.body {
+            if let Symbol::Nonterminal(callee) = symbol {
                 users[callee.0].push(index);
             }
-            let vanishes =
-                matches!(sign, Sign::Enter(_)) || gaps_vanish && matches!(sign, Sign::Gap(_));
+            let vanishes = matches!(symbol, Symbol::Enter(_))
+                || gaps_vanish && matches!(symbol, Symbol::Gap(_));
             left[index] += usize::from(!vanishes);
         }
     }
@@ -157,14 +158,14 @@ mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
     use crate::compiler::ir::Item;
-    use crate::compiler::network::{alphabet::Reading, rules};
+    use crate::compiler::network::{alphabet::Alphabet, rules};
     use crate::compiler::parsing::nodes::{Nodes, Tokens};
     use crate::compiler::parsing::productions::{Calls, Terminal};
 
     /// What follows `x`, in order: texts of one character, `$` for the end and `_` for a gap.
     fn after_x(rules: &str, sees_gaps: bool) -> String {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
-        let nodes = Nodes::new(&grammar, &facts, &rules::build(&grammar, &facts, Reading::Tables));
+        let nodes = Nodes::new(&grammar, &facts, &rules::build(&grammar, &facts, Alphabet::Tables));
         let productions = Productions::build(&nodes, &[grammar.start], Tokens::None, Calls::Direct);
         let byte = |terminal: &Terminal| match terminal {
             Terminal::Item(Item::Text(text)) => text.as_bytes()[0],

@@ -7,7 +7,7 @@
 //! pieces whose insides neither a tree nor an output needs. There is no longest match: the lexer
 //! offers every token that the next byte and the parser's state allow, as in context-aware
 //! scanning (Van Wyk and Schwerdfeger 2007). Where several tokens or moves are left, the runtime
-//! forks on a graph of stacks (Tomita 1985) until one reading remains (McPeak 2002).
+//! forks on a graph of stacks (Tomita 1985) until one parse remains (McPeak 2002).
 //!
 //! # Invariant
 //!
@@ -33,10 +33,10 @@ mod placement;
 mod productions;
 mod recogniser;
 
-pub use automaton::{column, Act};
+pub use automaton::{column, ParseAction};
 pub use kinds::Writing;
-pub use lexer::Lexeme;
-pub use nodes::{Role, Source};
+pub use lexer::Accept;
+pub use nodes::{OutputPart, Role};
 pub use parsers::{Parser, Parsers};
 pub use placement::Placement;
 pub use productions::{Terminal, TerminalId};

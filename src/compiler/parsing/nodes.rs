@@ -7,12 +7,12 @@ use crate::compiler::network::automaton::Automaton;
 use crate::compiler::network::Network;
 use rustc_hash::FxHashSet;
 
-pub type Source = crate::format::Source<String>;
+pub type OutputPart = crate::format::OutputPart<String>;
 /// A part of an output, and whether a gap follows it.
-pub type Part = (Source, bool);
+pub type Part = (OutputPart, bool);
 
 pub fn as_typed() -> Vec<Part> {
-    vec![(Source::Typed, false)]
+    vec![(OutputPart::Typed, false)]
 }
 
 /// What a node on the tape stands for.
@@ -187,7 +187,7 @@ impl<'a> Nodes<'a> {
             *after = count;
             count += u32::from(self.is_counted(item));
         }
-        parts(self.grammar, self.facts, rule, alternative, |item| Source::Child(after[item]))
+        parts(self.grammar, self.facts, rule, alternative, |item| OutputPart::Child(after[item]))
     }
 }
 
@@ -197,14 +197,14 @@ fn parts(
     facts: &Facts,
     rule: RuleId,
     alternative: &Alternative,
-    of_item: impl Fn(usize) -> Source,
+    of_item: impl Fn(usize) -> OutputPart,
 ) -> Vec<Part> {
     let mut parts: Vec<Part> = Vec::new();
     for piece in template(grammar, facts, rule, alternative) {
         match (piece, parts.last_mut()) {
             (Piece::Gap, Some(before)) => before.1 = true,
             (Piece::Gap, None) => parts.push(only_gap()),
-            (Piece::Text(text), _) => parts.push((Source::Text(text), false)),
+            (Piece::Text(text), _) => parts.push((OutputPart::Text(text), false)),
             (Piece::Typed(item) | Piece::Translated(item) | Piece::Turn(item), _) => {
                 parts.push((of_item(item), false))
             }
@@ -214,7 +214,7 @@ fn parts(
 }
 
 pub fn only_gap() -> Part {
-    (Source::Text(String::new()), true)
+    (OutputPart::Text(String::new()), true)
 }
 
 /// The output of an alternative without gaps, if that needs no more than its whole text.
@@ -234,10 +234,10 @@ fn token_output(
     };
     let parts = parts(grammar, facts, rule, alternative, |item| {
         if is_whole(item) {
-            Source::Typed
+            OutputPart::Typed
         } else {
-            Source::Child(0)
+            OutputPart::Child(0)
         }
     });
-    parts.iter().all(|part| part.0 != Source::Child(0)).then_some(parts)
+    parts.iter().all(|part| part.0 != OutputPart::Child(0)).then_some(parts)
 }

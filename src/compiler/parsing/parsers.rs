@@ -13,9 +13,9 @@ use crate::compiler::machines::budget::{Built, Work};
 use crate::compiler::machines::table::Table;
 use crate::compiler::machines::Matchers;
 
-/// The steps for one automaton, and in addition for each sign of its productions.
+/// The steps for one automaton, and in addition for each symbol of its productions.
 const WORK: usize = 4_000_000;
-const WORK_PER_SIGN: usize = 100;
+const WORK_PER_SYMBOL: usize = 100;
 
 pub struct Parser {
     /// The symbols whose texts start in its first states.
@@ -72,9 +72,10 @@ impl Parser {
         let best: Built<_> = lexed(Tokens::Regular);
         let (lexer, productions, greedy) =
             best.or_else(|_| lexed(Tokens::Flat)).or_else(|_| lexed(Tokens::None))?;
-        let signs: usize = productions.all.iter().map(|production| 1 + production.body.len()).sum();
+        let symbols: usize =
+            productions.all.iter().map(|production| 1 + production.body.len()).sum();
         let mut work = Work(match calls {
-            Calls::Direct => WORK + WORK_PER_SIGN * signs,
+            Calls::Direct => WORK + WORK_PER_SYMBOL * symbols,
             Calls::Entered => usize::MAX,
         });
         let automaton = Automaton::build(&productions, &greedy, &mut work)?;
@@ -96,7 +97,7 @@ mod tests {
     use crate::compiler::ir::fixture::lowered;
     use crate::compiler::ir::Gap;
     use crate::compiler::machines::table::Cell;
-    use crate::compiler::parsing::automaton::Act;
+    use crate::compiler::parsing::automaton::ParseAction;
     use crate::compiler::parsing::kinds::Writing;
     use crate::compiler::parsing::nodes::Role;
     use crate::compiler::parsing::productions::Terminal;
@@ -146,7 +147,11 @@ mod tests {
     #[test]
     fn only_a_conflict_forks() {
         let forks = |rules| {
-            parser("tokens", rules).automaton.acts.iter().any(|act| matches!(act, Act::Fork(..)))
+            parser("tokens", rules)
+                .automaton
+                .actions
+                .iter()
+                .any(|action| matches!(action, ParseAction::Fork(..)))
         };
         assert!(!forks("e = e '+' t | t\nt = 'x' '!'? | '(' e (',' e)* ')'"));
         assert!(forks("s = 'if' s ('else' s)? | 'x'"));
@@ -205,7 +210,7 @@ mod tests {
             kinds
                 .of_productions
                 .iter()
-                .filter(|writing| matches!(writing, Writing::Wrap(_)))
+                .filter(|writing| matches!(writing, Writing::UnitReduce(_)))
                 .count(),
             2
         );

@@ -6,7 +6,7 @@ use crate::compiler::machines::table::Cell;
 /// Where the rows of a parser lie at run time.
 pub struct Placement {
     pub offsets: Vec<usize>,
-    /// The size of the grid, which is also the value of the first act.
+    /// The size of the grid, which is also the value of the first action.
     pub len: usize,
     pub is_full: bool,
 }
@@ -16,7 +16,7 @@ impl Placement {
         // The runtime's `dense` takes no cell of the last column for a state.
         let rows = &automaton.rows;
         let width = automaton.width + 1;
-        let is_full = (rows.len() + 1) * width + automaton.acts.len() <= usize::from(u16::MAX);
+        let is_full = (rows.len() + 1) * width + automaton.actions.len() <= usize::from(u16::MAX);
         let mut offsets = Vec::new();
         let mut len = if is_full { width } else { 1 };
         for row in rows {
@@ -29,7 +29,7 @@ impl Placement {
     pub fn value(&self, cell: Cell) -> usize {
         match cell {
             Cell::State(state) => self.offsets[state],
-            Cell::Action(act) => self.len + act,
+            Cell::Action(action) => self.len + action,
             Cell::Verdict(_) => 0,
         }
     }

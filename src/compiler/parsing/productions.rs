@@ -1,6 +1,6 @@
 //! The grammar as a parser has it: productions over tokens and gaps, for some start symbols.
 
-use super::nodes::{as_typed, only_gap, Kind, Nodes, Role, Source, Tokens, View};
+use super::nodes::{as_typed, only_gap, Kind, Nodes, OutputPart, Role, Tokens, View};
 use crate::compiler::ir::{Alternative, Gap, Item, RuleId, RuleKind, Spacing};
 use crate::format::Trim;
 use indexmap::IndexSet;
@@ -44,7 +44,7 @@ enum Nonterminal {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Sign {
+pub enum Symbol {
     Terminal(TerminalId),
     Gap(Gap),
     /// Takes nothing. It keeps the productions of a callee out of its caller's states.
@@ -61,7 +61,7 @@ pub enum Calls {
 
 pub struct Production {
     pub head: NonterminalId,
-    pub body: Vec<Sign>,
+    pub body: Vec<Symbol>,
     pub kind: Option<Kind>,
     /// The ends where its node leaves out what gaps took, unless that is both.
     pub trim: Option<Trim>,
@@ -107,7 +107,7 @@ impl Productions {
         self.all
             .iter()
             .flat_map(|production| &production.body)
-            .any(|sign| matches!(sign, Sign::Gap(_)))
+            .any(|symbol| matches!(symbol, Symbol::Gap(_)))
     }
 
     pub fn of(&self, head: NonterminalId) -> Range<usize> {
@@ -121,7 +121,7 @@ impl Productions {
             self.terminals.get_index_of(&Terminal::Rule { rule, is_shown: view.is_shown });
         terminal
             .map(TerminalId)
-            .filter(|&id| self.all[self.of(head).start].body == [Sign::Terminal(id)])
+            .filter(|&id| self.all[self.of(head).start].body == [Symbol::Terminal(id)])
     }
 
     /// Whether `symbol` is here as it would be as a start, which then costs little more.
@@ -146,7 +146,7 @@ impl Builder<'_> {
         match head {
             Nonterminal::Whole(symbol) => {
                 let has_margins = grammar.symbols[symbol.0].spacing != Spacing::None;
-                let margin = has_margins.then_some(Sign::Gap(Gap::Tokens));
+                let margin = has_margins.then_some(Symbol::Gap(Gap::Tokens));
                 let inside = self.call(symbol, nodes.root_view(symbol));
                 self.add(
                     symbol,
@@ -165,7 +165,7 @@ impl Builder<'_> {
             }
             Nonterminal::Rule(rule, view) if self.is_flattened(rule) => {
                 let output = vec![(
-                    Source::Children(self.has_gap(rule) && self.empty_turn(rule).is_none()),
+                    OutputPart::Children(self.has_gap(rule) && self.empty_turn(rule).is_none()),
                     false,
                 )];
                 let turns = self.nonterminal(Nonterminal::Turns(rule, view));
@@ -196,7 +196,7 @@ impl Builder<'_> {
                     .has_gap(rule)
                     .then(only_gap)
                     .into_iter()
-                    .chain([(Source::Child(0), false)])
+                    .chain([(OutputPart::Child(0), false)])
                     .collect();
                 self.add(rule, Vec::from_iter(item), Some(Kind { role: Role::Turn, output }));
             }
@@ -206,12 +206,16 @@ impl Builder<'_> {
                 self.add(rule, vec![inside], Some(kind)).trim = Some(nodes.facts.trim(rule));
             }
             Nonterminal::Entered(callee) => {
-                self.add(grammar.start, vec![Sign::Enter(callee), Sign::Nonterminal(callee)], None);
+                self.add(
+                    grammar.start,
+                    vec![Symbol::Enter(callee), Symbol::Nonterminal(callee)],
+                    None,
+                );
             }
         }
     }
 
-    fn add(&mut self, rule: RuleId, body: Vec<Sign>, kind: Option<Kind>) -> &mut Production {
+    fn add(&mut self, rule: RuleId, body: Vec<Symbol>, kind: Option<Kind>) -> &mut Production {
         let head = NonterminalId(self.made.ranges.len());
         let index = self.made.all.len();
         self.made.all.push(Production { head, body, kind, trim: None, rule });
@@ -237,10 +241,10 @@ impl Builder<'_> {
         item.callee().filter(|&callee| self.nodes.facts.nullable[callee])
     }
 
-    fn body(&mut self, rule: RuleId, view: View, alternative: &Alternative) -> Vec<Sign> {
+    fn body(&mut self, rule: RuleId, view: View, alternative: &Alternative) -> Vec<Symbol> {
         let empty_turn = self.empty_turn(rule);
         let is_flattened = self.is_flattened(rule);
-        let sign = |item: &Item| match item.callee() {
+        let symbol = |item: &Item| match item.callee() {
             Some(callee) if empty_turn == Some(callee) => {
                 self.nonterminal(Nonterminal::Turn(rule, view))
             }
@@ -249,14 +253,20 @@ impl Builder<'_> {
             }
             _ => self.item(rule, view, alternative, item),
         };
-        alternative.items.iter().map(sign).collect()
+        alternative.items.iter().map(symbol).collect()
     }
 
-    fn item(&mut self, rule: RuleId, around: View, alternative: &Alternative, item: &Item) -> Sign {
+    fn item(
+        &mut self,
+        rule: RuleId,
+        around: View,
+        alternative: &Alternative,
+        item: &Item,
+    ) -> Symbol {
         let nodes = self.nodes;
         let translates = &self.nodes.facts.translates;
         match *item {
-            Item::Gap(gap) => Sign::Gap(gap),
+            Item::Gap(gap) => Symbol::Gap(gap),
             Item::Text(_) | Item::Class(_) => self.terminal(Terminal::Item(item.clone())),
             Item::Call(callee) => {
                 let view = nodes.view(around, alternative, callee);
@@ -269,7 +279,7 @@ impl Builder<'_> {
         }
     }
 
-    fn call(&mut self, rule: RuleId, view: View) -> Sign {
+    fn call(&mut self, rule: RuleId, view: View) -> Symbol {
         if self.nodes.is_token(rule, view, self.tokens) && !self.nodes.facts.nullable[rule] {
             self.terminal(Terminal::Rule { rule, is_shown: view.is_shown })
         } else {
@@ -277,14 +287,14 @@ impl Builder<'_> {
         }
     }
 
-    fn terminal(&mut self, terminal: Terminal) -> Sign {
-        Sign::Terminal(TerminalId(self.made.terminals.insert_full(terminal).0))
+    fn terminal(&mut self, terminal: Terminal) -> Symbol {
+        Symbol::Terminal(TerminalId(self.made.terminals.insert_full(terminal).0))
     }
 
-    fn nonterminal(&mut self, nonterminal: Nonterminal) -> Sign {
+    fn nonterminal(&mut self, nonterminal: Nonterminal) -> Symbol {
         let mut id = |nonterminal| NonterminalId(self.made.nonterminals.insert_full(nonterminal).0);
         let direct = id(nonterminal);
-        Sign::Nonterminal(match self.made.calls {
+        Symbol::Nonterminal(match self.made.calls {
             Calls::Direct => direct,
             Calls::Entered => id(Nonterminal::Entered(direct)),
         })

@@ -9,13 +9,13 @@ use crate::compiler::machines::budget::{Budget, Built};
 use crate::compiler::machines::dfa;
 use crate::compiler::machines::subsets::Setting;
 use crate::compiler::machines::table::{Cell, Table};
-use crate::compiler::network::alphabet::Reading;
+use crate::compiler::network::alphabet::Alphabet;
 use crate::compiler::network::automaton::Label;
 use crate::format::Neighbour;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-/// A lexeme lists no more of the terminals that can still come than this.
+/// An accept action lists no more of the terminals that can still come than this.
 pub const MOST_LONGER: usize = 8;
 /// The end of the text, in a set of bytes.
 pub const END: usize = 256;
@@ -63,7 +63,7 @@ impl Recogniser {
         let mut add = |items: &[Item], path| {
             let automaton = &mut network.automaton;
             let last = items.iter().fold(start, |at, item| {
-                Reading::Tables.add_item(nodes.grammar, automaton, at, item)
+                Alphabet::Tables.add_item(nodes.grammar, automaton, at, item)
             });
             automaton.add_edge(last, Label::Finish(paths.len() as u32), last);
             paths.push(path);
@@ -124,7 +124,7 @@ impl Recogniser {
     }
 
     /// For each terminal, the bytes that start it.
-    pub fn openers(&self, terminals: usize) -> Vec<Bits> {
+    pub fn first_bytes(&self, terminals: usize) -> Vec<Bits> {
         let mut by_state = vec![Bits::default(); self.table.rows.len()];
         for byte in 0..=u8::MAX {
             self.next(0, Some(byte))
@@ -133,12 +133,12 @@ impl Recogniser {
         }
         Graph::new(by_state.len(), self.edges().map(|edge| (edge.2, edge.0)))
             .gather(&mut by_state, Bits::unite);
-        let mut openers = vec![Bits::default(); terminals];
-        openers[TerminalId::END.0] = Bits::only(END);
+        let mut first_bytes = vec![Bits::default(); terminals];
+        first_bytes[TerminalId::END.0] = Bits::only(END);
         for (state, bytes) in by_state.iter().enumerate() {
-            self.tokens(state).iter().for_each(|token| openers[token.0 .0].unite(bytes));
+            self.tokens(state).iter().for_each(|token| first_bytes[token.0 .0].unite(bytes));
         }
-        openers
+        first_bytes
     }
 
     /// For each state, the terminals that it can lead to, or more than `MOST_LONGER` of them.

@@ -51,7 +51,7 @@ fn fellows<'a>(
     callees.filter(move |&callee| facts.component[callee] == facts.component[rule])
 }
 
-/// The shortest alternatives lead in no circle.
+/// The shortest alternatives lead in no cycle.
 fn depths(grammar: &Grammar, facts: &Facts) -> PerRule<Option<usize>> {
     let mut depths: PerRule<Option<usize>> = PerRule::filled(grammar, None);
     let mut due = Vec::from_iter(grammar.rule_ids());

@@ -1,6 +1,6 @@
 //! `%include`: lexes a file and those that it includes into one list of rules.
 
-use super::bnf::{lex, Heads, Include, Lexed, Part, Reading};
+use super::bnf::{lex, Heads, Include, LexOptions, Lexed, Part};
 use super::diagnostic::{Diagnostic, Parsed};
 use super::modes::Modes;
 use super::source::{FileId, Source, LARGEST};
@@ -50,7 +50,7 @@ impl Reader<'_> {
 
     fn lex_file(&mut self, file: FileId, modes: Modes, known: &Heads) -> Lexed {
         let modes = modes.entering(&self.source[file].path);
-        let (parts, mut lexed) = lex(self.source, file, Reading { modes, known, instead: None });
+        let (parts, mut lexed) = lex(self.source, file, LexOptions { modes, known, instead: None });
         for part in parts {
             match part {
                 Part::Rule(entry) => lexed.entries.push(entry),

@@ -1,6 +1,6 @@
 //! Tells a file in a published notation from one of ours with mistakes, by reading it as each.
 
-use super::bnf::{lex, parse_rule, Heads, Lexed, Part, Reading};
+use super::bnf::{lex, parse_rule, Heads, LexOptions, Lexed, Part};
 use super::diagnostic::{Diagnostic, Severity};
 use super::lint;
 use super::modes::{Modes, Notation, Standard};
@@ -84,7 +84,8 @@ fn better_notation(
 fn read_as(source: &Source, file: FileId, known: &Heads, notation: Notation) -> Lexed {
     let mut modes = Modes::default();
     modes.set_spacing(Spacing::None);
-    let (parts, mut lexed) = lex(source, file, Reading { modes, known, instead: Some(notation) });
+    let (parts, mut lexed) =
+        lex(source, file, LexOptions { modes, known, instead: Some(notation) });
     lexed.entries.extend(parts.into_iter().filter_map(|part| match part {
         Part::Rule(entry) => Some(entry),
         Part::Include(_) => None,

@@ -2,17 +2,17 @@
 
 use super::diagnostic::{is_invisible, Diagnostic};
 use super::source::{Source, Span};
-use pest::iterators::Pair;
+use pest::iterators::Pair as PestPair;
 use pest::{Parser, RuleType};
 
 /// Something that pest matched in the text from `offset` on.
-pub struct Piece<'a, R> {
-    pair: Pair<'a, R>,
+pub struct Pair<'a, R> {
+    pair: PestPair<'a, R>,
     source: &'a Source,
     offset: usize,
 }
 
-impl<'a, R: RuleType> Piece<'a, R> {
+impl<'a, R: RuleType> Pair<'a, R> {
     /// What `rule` matches at the start of `span`.
     pub fn all<P: Parser<R>>(
         source: &'a Source,
@@ -20,7 +20,7 @@ impl<'a, R: RuleType> Piece<'a, R> {
         rule: R,
     ) -> impl Iterator<Item = Self> + use<'a, R, P> {
         let pairs = P::parse(rule, source.slice(span)).into_iter().flatten();
-        pairs.map(move |pair| Piece { pair, source, offset: span.start })
+        pairs.map(move |pair| Pair { pair, source, offset: span.start })
     }
 
     pub fn rule(&self) -> R {
@@ -42,8 +42,8 @@ impl<'a, R: RuleType> Piece<'a, R> {
     }
 
     pub fn parts(&self) -> impl Iterator<Item = Self> + use<'a, R> {
-        let Piece { source, offset, .. } = *self;
-        self.pair.clone().into_inner().map(move |pair| Piece { pair, source, offset })
+        let Pair { source, offset, .. } = *self;
+        self.pair.clone().into_inner().map(move |pair| Pair { pair, source, offset })
     }
 
     pub fn has(&self, rule: R) -> bool {

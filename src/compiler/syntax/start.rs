@@ -46,17 +46,17 @@ pub fn check(lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) {
         return;
     };
 
-    // A root is the first rule of a circle that nothing outside it uses.
-    let circle = graph.component_numbers();
+    // A root is the first rule of a cycle that nothing outside it uses.
+    let cycle = graph.component_numbers();
     let leads_to_first = graph.reaching([0]);
-    let mut is_taken = vec![false; circle.len()];
+    let mut is_taken = vec![false; cycle.len()];
     for &(user, used) in &uses {
-        is_taken[circle[used]] |= circle[user] != circle[used];
+        is_taken[cycle[used]] |= cycle[user] != cycle[used];
     }
     let is_root = |&rule: &usize| {
-        leads_to_first[rule] && !std::mem::replace(&mut is_taken[circle[rule]], true)
+        leads_to_first[rule] && !std::mem::replace(&mut is_taken[cycle[rule]], true)
     };
-    let mut roots = Vec::from_iter((0..circle.len()).filter(is_root).take(MOST_WEIGHED));
+    let mut roots = Vec::from_iter((0..cycle.len()).filter(is_root).take(MOST_WEIGHED));
     roots.sort_by_cached_key(|&root| {
         Reverse(graph.reached_from([root]).iter().filter(|&&is| is).count())
     });

@@ -3,7 +3,7 @@
 use super::grammar::{Grammar, Symbol};
 use super::tree::Tree;
 use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
-use crate::runtime::matching::{Explainer, Forks, General, Lanes, Mismatch, Run, Trail};
+use crate::runtime::matching::{Checkpoints, Explainer, Forks, General, Lanes, Mismatch, Run};
 use crate::runtime::parse::{Assembler, Deriver};
 use crate::runtime::tables::{
     make_room, Cause, Error, ErrorKind, Machine, Optional, Parser, SymbolId, Translation,
@@ -118,12 +118,12 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         let symbol = symbol.into();
         let text = text.as_ref();
         let mut run = self.start_run(symbol);
-        let mut trail = Trail::new();
-        let result = trail.follow(&mut run, text).and_then(|_| run.finish());
+        let mut checkpoints = Checkpoints::new();
+        let result = checkpoints.follow(&mut run, text).and_then(|_| run.finish());
         if result.map_err(|cause| grammar.error(symbol, cause))? {
             return Ok(None);
         }
-        self.explain_trail(symbol, text, &trail).map(Some)
+        self.explain_after(symbol, text, &checkpoints).map(Some)
     }
 
     /// How `text` is derived from `symbol`, or where and why it does not match. Of several
@@ -267,18 +267,18 @@ impl<S> Matcher<S> {
         run.feed(text).and_then(|_| run.finish()).map_err(|cause| grammar.error(symbol, cause))
     }
 
-    /// Why `text` was rejected by the run that left `trail`.
-    pub(crate) fn explain_trail(
+    /// Why `text` was rejected by the run that left `checkpoints`.
+    pub(crate) fn explain_after(
         &mut self,
         symbol: SymbolId,
         text: &[u8],
-        trail: &Trail,
+        checkpoints: &Checkpoints,
     ) -> Result<Mismatch, Error> {
         let grammar = self.grammar;
         let general = &mut self.general;
         let mut explainer =
             Explainer { general, tables: grammar.matching, names: grammar.names, symbol };
-        explainer.mismatch(text, trail).map_err(|cause| grammar.error(symbol, cause))
+        explainer.mismatch(text, checkpoints).map_err(|cause| grammar.error(symbol, cause))
     }
 
     /// Whether `line` matches the grammar's `%stop` symbol.

@@ -1,13 +1,13 @@
 //! Counts the derivations of each term at each length, and finds the one of a given rank.
 //!
 //! This is the recursive method of Nijenhuis and Wilf, with the boustrophedon order of Flajolet,
-//! Zimmermann and Van Cutsem for a product's cuts. Invariant: a count is made only from those of
+//! Zimmermann and Van Cutsem for a production's splits. Invariant: a count is made only from those of
 //! shorter lengths or of earlier terms. A product of two infinite terms takes a number of
-//! multiplications that is quadratic in the length, so `Frame` says beforehand what is affordable.
+//! multiplications that is quadratic in the length, so `Estimate` says beforehand what is affordable.
 
-use super::estimate::Frame;
+use super::estimate::Estimate;
 use crate::runtime::generate::Rng;
-use crate::runtime::measure::{Bounds, Equations, TermId, Way};
+use crate::runtime::measure::{Bounds, NormalForm, Production, TermId};
 use num_bigint::BigUint;
 
 /// A term's counts, from its least length on.
@@ -29,20 +29,20 @@ impl Counts {
     }
 }
 
-pub struct Census {
-    equations: Equations,
+pub struct CountTable {
+    normal_form: NormalForm,
     counts: Vec<Counts>,
     /// The lengths that are asked for, each with the derivations before it.
     starts: Vec<(u64, BigUint)>,
     pub total: BigUint,
 }
 
-impl Census {
-    pub(super) fn new(equations: Equations, frame: &Frame, wanted: Bounds) -> Census {
-        let mut counts = vec![Counts::default(); equations.terms.len()];
-        for circle in &equations.circles {
+impl CountTable {
+    pub(super) fn new(normal_form: NormalForm, estimate: &Estimate, wanted: Bounds) -> CountTable {
+        let mut counts = vec![Counts::default(); normal_form.terms.len()];
+        for scc in &normal_form.sccs {
             let windows =
-                circle.iter().filter_map(|&term| Some((term, frame.window(term, wanted.most)?)));
+                scc.iter().filter_map(|&term| Some((term, estimate.window(term, wanted.most)?)));
             let mut windows = Vec::from_iter(windows);
             windows.sort_unstable_by_key(|window| window.0);
             windows.iter().for_each(|&(term, window)| counts[term].least = window.least);
@@ -50,17 +50,18 @@ impl Census {
             for length in least..=windows.iter().map(|window| window.1.most).max().unwrap_or(0) {
                 for &(id, _) in windows.iter().filter(|window| window.1.lengths().contains(&length))
                 {
-                    let term = &equations.terms[id];
-                    let products = |way| cuts(&counts, way, length).map(|(_, [a, b])| a * b);
+                    let term = &normal_form.terms[id];
+                    let products =
+                        |production| cuts(&counts, production, length).map(|(_, [a, b])| a * b);
                     let count = match term.width() {
                         Some(_) => term.variety().into(),
-                        None => term.ways().iter().flat_map(products).sum(),
+                        None => term.productions().iter().flat_map(products).sum(),
                     };
                     counts[id].by_length.push(count);
                 }
             }
         }
-        let root = &counts[equations.root];
+        let root = &counts[normal_form.root];
         let mut starts = Vec::new();
         let mut total = BigUint::ZERO;
         for length in wanted.least.max(root.least)..root.end() {
@@ -69,7 +70,7 @@ impl Census {
                 total += count;
             }
         }
-        Census { equations, counts, starts, total }
+        CountTable { normal_form, counts, starts, total }
     }
 
     /// A rank below the total, each as likely as any other. There must be one.
@@ -89,11 +90,11 @@ impl Census {
         let passed = self.starts.partition_point(|start| start.1 <= *rank);
         let start = self.starts[..passed].last();
         let mut due =
-            Vec::from_iter(start.map(|start| (self.equations.root, start.0, rank - &start.1)));
+            Vec::from_iter(start.map(|start| (self.normal_form.root, start.0, rank - &start.1)));
         let mut text = Vec::new();
         while let Some((term, length, rank)) = due.pop() {
-            match self.equations.terms[term].width() {
-                Some(_) => self.equations.terms[term]
+            match self.normal_form.terms[term].width() {
+                Some(_) => self.normal_form.terms[term]
                     .write_nth(u32::try_from(&rank).unwrap_or(0), &mut text),
                 None => due.extend(self.parts(term, length, rank).into_iter().flatten().rev()),
             }
@@ -108,13 +109,13 @@ impl Census {
         length: u64,
         mut rank: BigUint,
     ) -> Option<[(TermId, u64, BigUint); 2]> {
-        for way in self.equations.terms[term].ways() {
-            for (cut, [a, b]) in cuts(&self.counts, way, length) {
+        for production in self.normal_form.terms[term].productions() {
+            for (cut, [a, b]) in cuts(&self.counts, production, length) {
                 let count = a * b;
                 if rank < count {
                     return Some([
-                        (way.parts[0], cut, &rank / b),
-                        (way.parts[1], length - cut, rank % b),
+                        (production.parts[0], cut, &rank / b),
+                        (production.parts[1], length - cut, rank % b),
                     ]);
                 }
                 rank -= count;
@@ -127,10 +128,10 @@ impl Census {
 /// Each length that the first part can have, from both ends inwards, with the counts of the parts.
 fn cuts<'a>(
     counts: &'a [Counts],
-    way: &Way,
+    production: &Production,
     length: u64,
 ) -> impl Iterator<Item = (u64, [&'a BigUint; 2])> {
-    let [a, b] = way.parts.map(|part| &counts[part]);
+    let [a, b] = production.parts.map(|part| &counts[part]);
     let start = a.least.max((length + 1).saturating_sub(b.end()));
     let end = a.end().min((length + 1).saturating_sub(b.least));
     let inwards =
@@ -146,13 +147,13 @@ mod tests {
 
     #[test]
     fn the_ranks_are_the_derivations_each_once() {
-        for (seed, equations, texts) in cases(100, 7) {
+        for (seed, normal_form, texts) in cases(100, 7) {
             let mut expected = texts[2..].concat();
-            let frame = Frame::new(&equations, false);
-            let census = Census::new(equations, &frame, Bounds { least: 2, most: 7 });
-            assert_eq!(census.total, expected.len().into(), "seed {seed}");
+            let estimate = Estimate::new(&normal_form, false);
+            let count_table = CountTable::new(normal_form, &estimate, Bounds { least: 2, most: 7 });
+            assert_eq!(count_table.total, expected.len().into(), "seed {seed}");
             let mut texts = Vec::from_iter(
-                (0..expected.len()).map(|rank| census.text(&rank.into()).into_bytes()),
+                (0..expected.len()).map(|rank| count_table.text(&rank.into()).into_bytes()),
             );
             texts.sort();
             expected.sort();

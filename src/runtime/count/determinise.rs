@@ -1,4 +1,4 @@
-//! The texts of some equations up to a length, as equations with one derivation for each.
+//! The texts of a normal form up to a length, as another with one derivation for each.
 //!
 //! This is the subset construction, over whole stacks of terms. It ends for any language, since a
 //! stack that cannot be written within the length is dropped. But it is small only for regular
@@ -6,11 +6,11 @@
 //! Invariant: states are made in the order of their shortest prefixes, so what a state drops is too
 //! long after any of its prefixes.
 
-use crate::runtime::measure::{Bounds, Draft, Equations, Term, TermId, EMPTY};
+use crate::runtime::measure::{Bounds, Draft, NormalForm, Term, TermId, EMPTY};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
 
-/// The stacks that may be visited, beside some for each way and letter of the equations.
+/// The stacks that may be visited, beside some for each production and letter of the normal form.
 const MOST_STACKS: usize = 1 << 19;
 const STACKS_PER_ITEM: usize = 16;
 
@@ -34,7 +34,7 @@ type Onward = ((char, char), StackId);
 type Groups = BTreeMap<Vec<StackId>, Vec<(char, char)>>;
 
 struct Subsets<'a> {
-    equations: &'a Equations,
+    normal_form: &'a NormalForm,
     bounds: Vec<Bounds>,
     /// Each with the fewest bytes that it can still write.
     stacks: Vec<(Top, u64)>,
@@ -42,19 +42,21 @@ struct Subsets<'a> {
     visits_left: usize,
 }
 
-pub fn determinise(equations: &Equations, most: u64) -> Option<Equations> {
-    let items =
-        equations.terms.iter().map(|term| term.ways().len() + term.width().unwrap_or(0) as usize);
+pub fn determinise(normal_form: &NormalForm, most: u64) -> Option<NormalForm> {
+    let items = normal_form
+        .terms
+        .iter()
+        .map(|term| term.productions().len() + term.width().unwrap_or(0) as usize);
     let mut subsets = Subsets {
-        equations,
-        bounds: equations.bounds(),
+        normal_form,
+        bounds: normal_form.bounds(),
         stacks: vec![(Top { term: EMPTY, written: 0, below: NOTHING_DUE }, 0)],
         known: HashMap::new(),
         visits_left: MOST_STACKS + STACKS_PER_ITEM * items.sum::<usize>(),
     };
     let mut draft = Draft::default();
     let root = draft.sum(false);
-    let first = vec![subsets.push(equations.root, 0, NOTHING_DUE)];
+    let first = vec![subsets.push(normal_form.root, 0, NOTHING_DUE)];
     let mut queue = BinaryHeap::from([Reverse((0, EMPTY, first))]);
     let mut states = HashMap::new();
     let mut done = HashSet::new();
@@ -65,14 +67,14 @@ pub fn determinise(equations: &Equations, most: u64) -> Option<Equations> {
         }
         let (can_end, onwards) = subsets.close(stacks, most - bytes)?;
         if can_end {
-            draft.add_way(root, [EMPTY, state], 1.0);
+            draft.add_production(root, [EMPTY, state], 1.0);
         }
         for (stacks, ranges) in subsets.group(onwards)? {
             let next = bytes + ranges[0].0.len_utf8() as u64;
             if next <= most {
                 let target = *states.entry(stacks.clone()).or_insert_with(|| draft.sum(false));
                 let letters = draft.class(ranges);
-                draft.add_way(target, [state, letters], 1.0);
+                draft.add_production(target, [state, letters], 1.0);
                 queue.push(Reverse((next, target, stacks)));
             }
         }
@@ -98,21 +100,21 @@ impl Subsets<'_> {
     fn close(&mut self, mut due: Vec<StackId>, room: u64) -> Option<(bool, Vec<Onward>)> {
         let mut seen = HashSet::new();
         let mut onwards = Vec::new();
-        let equations = self.equations;
+        let normal_form = self.normal_form;
         while let Some(stack) = due.pop() {
             self.visits_left = self.visits_left.checked_sub(1)?;
             let (Top { term, written, below }, least) = self.stacks[stack.0];
             if least > room || !seen.insert(stack) {
                 continue;
             }
-            match &equations.terms[term] {
+            match &normal_form.terms[term] {
                 Term::Text(text) => onwards.extend(text[written..].chars().next().map(|letter| {
                     ((letter, letter), self.push(term, written + letter.len_utf8(), below))
                 })),
                 Term::Letters(ranges) => onwards.extend(ranges.iter().map(|&range| (range, below))),
-                Term::Sum(ways) => due.extend(ways.iter().map(|way| {
-                    let second = self.push(way.parts[1], 0, below);
-                    self.push(way.parts[0], 0, second)
+                Term::Sum(productions) => due.extend(productions.iter().map(|production| {
+                    let second = self.push(production.parts[1], 0, below);
+                    self.push(production.parts[0], 0, second)
                 })),
             }
         }
@@ -148,13 +150,13 @@ impl Subsets<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::measure::fixture::{cases, equations, texts_by_length};
+    use crate::runtime::measure::fixture::{cases, normal_form, texts_by_length};
 
     #[test]
     fn each_text_up_to_the_length_has_one_derivation() {
-        for (seed, equations, texts) in cases(100, 7) {
+        for (seed, normal_form, texts) in cases(100, 7) {
             let [mut expected, mut found] =
-                [texts, texts_by_length(&determinise(&equations, 7).unwrap(), 7).unwrap()]
+                [texts, texts_by_length(&determinise(&normal_form, 7).unwrap(), 7).unwrap()]
                     .map(|texts| texts.concat());
             expected.sort();
             expected.dedup();
@@ -165,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_regular_language_stays_small_at_any_length() {
-        let terms = determinise(&equations(&["BB", "x|xB|yB"]), u64::MAX).unwrap().terms;
+        let terms = determinise(&normal_form(&["BB", "x|xB|yB"]), u64::MAX).unwrap().terms;
         assert!(terms.len() < 20, "{}", terms.len());
     }
 }

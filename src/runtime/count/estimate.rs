@@ -1,15 +1,15 @@
-//! The lengths at which a census needs each term, and what it will cost.
+//! The lengths at which a count table needs each term, and what it will cost.
 
-use crate::runtime::measure::{Bounds, Equations, Term, TermId};
+use crate::runtime::measure::{Bounds, NormalForm, Term, TermId};
 
 /// In multiplications of two 64-bit words.
-const MOST_CENSUS_STEPS: f64 = 1e10;
+const MOST_COUNT_TABLE_STEPS: f64 = 1e10;
 /// What a product costs before its first word.
 const STEPS_PER_PRODUCT: f64 = 40.0;
-const MOST_CENSUS_BYTES: f64 = 1e9;
+const MOST_COUNT_TABLE_BYTES: f64 = 1e9;
 const BYTES_PER_NUMBER: f64 = 40.0;
 
-pub struct Frame {
+pub struct Estimate {
     is_flat: bool,
     bounds: Vec<Bounds>,
     /// For each term, the fewest bytes around it in a whole text.
@@ -19,18 +19,22 @@ pub struct Frame {
     bits_per_byte: f64,
 }
 
-impl Frame {
-    /// With `is_flat`, all texts count as having no bytes. That takes finite equations.
-    pub fn new(equations: &Equations, is_flat: bool) -> Frame {
+impl Estimate {
+    /// With `is_flat`, all texts count as having no bytes. That takes a finite language.
+    pub fn new(normal_form: &NormalForm, is_flat: bool) -> Estimate {
         let bounds =
-            equations.bounds_by(|term| term.width().map(|width| if is_flat { 0 } else { width }));
+            normal_form.bounds_by(|term| term.width().map(|width| if is_flat { 0 } else { width }));
         let mut around = vec![u64::MAX; bounds.len()];
-        around[equations.root] = 0;
-        for circle in equations.circles.iter().rev() {
+        around[normal_form.root] = 0;
+        for scc in normal_form.sccs.iter().rev() {
             let mut has_changed = true;
             while std::mem::take(&mut has_changed) {
-                for &term in circle.iter().rev() {
-                    for &[a, b] in equations.terms[term].ways().iter().map(|way| &way.parts) {
+                for &term in scc.iter().rev() {
+                    for &[a, b] in normal_form.terms[term]
+                        .productions()
+                        .iter()
+                        .map(|production| &production.parts)
+                    {
                         for [part, beside] in [[a, b], [b, a]] {
                             let bytes = around[term].saturating_add(bounds[beside].least);
                             has_changed |= bytes < around[part];
@@ -40,12 +44,12 @@ impl Frame {
                 }
             }
         }
-        Frame {
+        Estimate {
             is_flat,
             bounds,
             around,
-            bits: bits_in_all(equations),
-            bits_per_byte: bits_per_byte(equations),
+            bits: bits_in_all(normal_form),
+            bits_per_byte: bits_per_byte(normal_form),
         }
     }
 
@@ -57,7 +61,7 @@ impl Frame {
     }
 
     /// An estimate that only grows with `most`, and is the same on every platform.
-    pub fn affords(&self, equations: &Equations, most: u64) -> bool {
+    pub fn affords(&self, normal_form: &NormalForm, most: u64) -> bool {
         // How many numbers a term has, and how many words they have on average.
         let size = |term: TermId| {
             self.window(term, most).map_or((0.0, 0.0), |Bounds { least, most }| {
@@ -69,23 +73,27 @@ impl Frame {
         };
         let mut steps = 0.0;
         let mut bytes = 0.0;
-        for &term in equations.circles.iter().flatten() {
+        for &term in normal_form.sccs.iter().flatten() {
             let (numbers, words) = size(term);
             bytes += numbers * (BYTES_PER_NUMBER + 8.0 * words);
-            for [a, b] in equations.terms[term].ways().iter().map(|way| way.parts.map(size)) {
+            for [a, b] in normal_form.terms[term]
+                .productions()
+                .iter()
+                .map(|production| production.parts.map(size))
+            {
                 let products = (a.0 * b.0).min(numbers * (a.0.min(b.0) + 1.0) / 2.0);
                 steps += products * (STEPS_PER_PRODUCT + a.1 * b.1 / 4.0 + 2.0 * words);
             }
         }
-        steps <= MOST_CENSUS_STEPS && bytes <= MOST_CENSUS_BYTES
+        steps <= MOST_COUNT_TABLE_STEPS && bytes <= MOST_COUNT_TABLE_BYTES
     }
 
     /// The most bytes below `most` that it affords.
-    pub fn reach(&self, equations: &Equations, most: u64) -> Option<u64> {
-        let mut reach = self.affords(equations, 0).then_some(0)?;
+    pub fn reach(&self, normal_form: &NormalForm, most: u64) -> Option<u64> {
+        let mut reach = self.affords(normal_form, 0).then_some(0)?;
         for bit in (0..u64::BITS - most.leading_zeros()).rev() {
             let more = reach | 1 << bit;
-            reach = if more < most && self.affords(equations, more) { more } else { reach };
+            reach = if more < most && self.affords(normal_form, more) { more } else { reach };
         }
         Some(reach)
     }
@@ -96,21 +104,24 @@ fn bits_for(count: usize) -> f64 {
 }
 
 /// Infinite for a term with no end of derivations.
-fn bits_in_all(equations: &Equations) -> Vec<f64> {
-    let mut bits = vec![f64::INFINITY; equations.terms.len()];
-    for circle in equations.circles.iter().filter(|circle| !equations.is_recursive(circle)) {
-        let term = &equations.terms[circle[0]];
-        let ways = term.ways().iter().map(|way| bits[way.parts[0]] + bits[way.parts[1]]);
-        bits[circle[0]] =
-            ways.fold(0.0, f64::max) + bits_for(term.ways().len() + term.variety() as usize - 1);
+fn bits_in_all(normal_form: &NormalForm) -> Vec<f64> {
+    let mut bits = vec![f64::INFINITY; normal_form.terms.len()];
+    for scc in normal_form.sccs.iter().filter(|scc| !normal_form.is_recursive(scc)) {
+        let term = &normal_form.terms[scc[0]];
+        let productions = term
+            .productions()
+            .iter()
+            .map(|production| bits[production.parts[0]] + bits[production.parts[1]]);
+        bits[scc[0]] = productions.fold(0.0, f64::max)
+            + bits_for(term.productions().len() + term.variety() as usize - 1);
     }
     bits
 }
 
 /// By the letters that are in use, as if there were no ambiguity.
-fn bits_per_byte(equations: &Equations) -> f64 {
+fn bits_per_byte(normal_form: &NormalForm) -> f64 {
     let mut is_used = [false; 256];
-    for term in &equations.terms {
+    for term in &normal_form.terms {
         match term {
             Term::Text(text) => text.bytes().for_each(|byte| is_used[usize::from(byte)] = true),
             Term::Letters(ranges) => {

@@ -1,6 +1,6 @@
 //! Exact counts, and texts that are all equally likely.
 //!
-//! A census counts derivations of equations. Those are texts if the equations are shown to be
+//! A count table counts the derivations of a normal form. They are texts if it is shown to be
 //! unambiguous, or are a deterministic automaton's. Whether any grammar is ambiguous cannot be
 //! decided, so where neither can be had, derivations are what is counted.
 
@@ -10,5 +10,5 @@ mod estimate;
 mod survey;
 mod unambiguous;
 
-pub use count_table::Census;
+pub use count_table::CountTable;
 pub use survey::{survey, Counted};

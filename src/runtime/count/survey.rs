@@ -1,10 +1,10 @@
-//! Finds the best census that can be afforded.
+//! Finds the best count table that can be afforded.
 
-use super::count_table::Census;
+use super::count_table::CountTable;
 use super::determinise::determinise;
-use super::estimate::Frame;
+use super::estimate::Estimate;
 use super::unambiguous::is_surely_unambiguous;
-use crate::runtime::measure::{Bounds, Equations};
+use crate::runtime::measure::{Bounds, NormalForm};
 use crate::runtime::tables::{Cause, ErrorKind};
 
 const UNCOUNTABLE: Cause = Cause(
@@ -18,25 +18,25 @@ pub enum Counted {
     Derivations,
 }
 
-pub fn survey(equations: &Equations, wanted: Bounds) -> Result<(Census, Counted), Cause> {
-    let own = equations.bounds()[equations.root];
+pub fn survey(normal_form: &NormalForm, wanted: Bounds) -> Result<(CountTable, Counted), Cause> {
+    let own = normal_form.bounds()[normal_form.root];
     // Where every text is wanted, their lengths do not matter.
     let is_flat = wanted.least <= own.least && own.most <= wanted.most && own.most < u64::MAX;
     let wanted = Bounds { most: wanted.most.min(own.most), ..wanted };
     let mut reach = None;
-    let mut take = |equations: &Equations, counted: Counted| {
-        let frame = Frame::new(equations, is_flat);
+    let mut take = |normal_form: &NormalForm, counted: Counted| {
+        let estimate = Estimate::new(normal_form, is_flat);
         let within = if is_flat { Bounds { least: 0, most: 0 } } else { wanted };
-        if frame.affords(equations, within.most) {
-            return Some((Census::new(equations.clone(), &frame, within), counted));
+        if estimate.affords(normal_form, within.most) {
+            return Some((CountTable::new(normal_form.clone(), &estimate, within), counted));
         }
-        reach = reach.max(Frame::new(equations, false).reach(equations, wanted.most));
+        reach = reach.max(Estimate::new(normal_form, false).reach(normal_form, wanted.most));
         None
     };
-    let is_unambiguous = is_surely_unambiguous(equations);
-    let found = (is_unambiguous.then(|| take(equations, Counted::Texts)).flatten())
-        .or_else(|| take(&determinise(equations, wanted.most)?, Counted::Texts))
-        .or_else(|| take(Some(equations).filter(|_| !is_unambiguous)?, Counted::Derivations));
+    let is_unambiguous = is_surely_unambiguous(normal_form);
+    let found = (is_unambiguous.then(|| take(normal_form, Counted::Texts)).flatten())
+        .or_else(|| take(&determinise(normal_form, wanted.most)?, Counted::Texts))
+        .or_else(|| take(Some(normal_form).filter(|_| !is_unambiguous)?, Counted::Derivations));
     found.ok_or(reach.map_or(UNCOUNTABLE, |bytes| {
         Cause(ErrorKind::TooLongToCount(bytes as usize), "can be counted only up to a length of")
     }))

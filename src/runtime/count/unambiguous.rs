@@ -1,17 +1,17 @@
 //! Shows that no text has two derivations, where that can be seen without a stack.
 //!
 //! This is Schmitz's noncanonical unambiguity test, on LR(0) items. Two readers take the same
-//! letters, or step over the same term together. Where one ends a way and the other does not, they
+//! letters, or step over the same term together. Where one ends a production and the other does not, they
 //! have *parted*, and the first goes on after any use of that term. Invariant: two derivations of one
 //! text always bring parted readers to the same place. The converse fails, so the test may find fault
 //! with an unambiguous grammar, though with no SLR one. Past a budget it gives up.
 
-use crate::runtime::measure::{Equations, Term, TermId, EMPTY};
+use crate::runtime::measure::{NormalForm, Term, TermId, EMPTY};
 use std::collections::HashSet;
 
 const MOST_PAIRS: usize = 1 << 21;
 
-/// What comes next at a place in a way. The next place in the list follows it.
+/// What comes next at a place in a production. The next place in the list follows it.
 #[derive(Clone, Copy)]
 enum Ahead<'a> {
     Letter(char),
@@ -23,32 +23,33 @@ enum Ahead<'a> {
 
 struct Places<'a> {
     ahead: Vec<Ahead<'a>>,
-    /// For each term, where its ways start, and where its users go on.
+    /// For each term, where its productions start, and where its users go on.
     starts: Vec<Vec<usize>>,
     resumes: Vec<Vec<usize>>,
 }
 
 impl<'a> Places<'a> {
-    fn of(equations: &'a Equations) -> Places<'a> {
-        let lists = vec![Vec::new(); equations.terms.len()];
+    fn of(normal_form: &'a NormalForm) -> Places<'a> {
+        let lists = vec![Vec::new(); normal_form.terms.len()];
         let mut places = Places { ahead: Vec::new(), starts: lists.clone(), resumes: lists };
-        places.add(equations, equations.root);
+        places.add(normal_form, normal_form.root);
         places.ahead.push(Ahead::EndOfText);
-        for &term in equations.circles.iter().flatten() {
-            for way in equations.terms[term].ways() {
+        for &term in normal_form.sccs.iter().flatten() {
+            for production in normal_form.terms[term].productions() {
                 places.starts[term].push(places.ahead.len());
-                way.parts
+                production
+                    .parts
                     .into_iter()
                     .filter(|&part| part != EMPTY)
-                    .for_each(|part| places.add(equations, part));
+                    .for_each(|part| places.add(normal_form, part));
                 places.ahead.push(Ahead::EndOf(term));
             }
         }
         places
     }
 
-    fn add(&mut self, equations: &'a Equations, part: TermId) {
-        match &equations.terms[part] {
+    fn add(&mut self, normal_form: &'a NormalForm, part: TermId) {
+        match &normal_form.terms[part] {
             Term::Text(text) => self.ahead.extend(text.chars().map(Ahead::Letter)),
             Term::Letters(ranges) => self.ahead.push(Ahead::Letters(ranges)),
             Term::Sum(_) => {
@@ -78,8 +79,8 @@ impl Ahead<'_> {
     }
 }
 
-pub fn is_surely_unambiguous(equations: &Equations) -> bool {
-    let Places { ahead, starts, resumes } = Places::of(equations);
+pub fn is_surely_unambiguous(normal_form: &NormalForm) -> bool {
+    let Places { ahead, starts, resumes } = Places::of(normal_form);
     let mut seen = HashSet::new();
     let mut due = vec![(0, 0, false)];
     let mut pairs = 0;
@@ -113,7 +114,7 @@ pub fn is_surely_unambiguous(equations: &Equations) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::measure::fixture::{cases, equations};
+    use crate::runtime::measure::fixture::{cases, normal_form};
 
     #[test]
     fn what_it_passes_has_no_text_twice() {
@@ -127,7 +128,7 @@ mod tests {
 
     #[test]
     fn it_passes_the_usual_grammars_and_no_ambiguous_one() {
-        let verdict = |rules: &[&str]| is_surely_unambiguous(&equations(rules));
+        let verdict = |rules: &[&str]| is_surely_unambiguous(&normal_form(rules));
         assert!(verdict(&["|(A)A|[A]A"]));
         assert!(verdict(&["B|A + B", "C|B * C", "x|(A)"]));
         assert!(verdict(&["x|[]|[B]", "A|A,B"]));

@@ -60,17 +60,17 @@ impl<S: Steering, const PICKS: usize> FusedGenerator for Fused<S, PICKS> {
         let run_burst =
             if job.hits.is_empty() { Self::burst::<false> } else { Self::burst::<true> };
         loop {
-            let Burst { texts, len, hitch } = run_burst(self, &mut job, scratch);
+            let Burst { texts, len, stop_reason } = run_burst(self, &mut job, scratch);
             out.extend_from_slice(&scratch.text[..len]);
-            match hitch {
-                Some(Hitch::TextIsFull) => {
+            match stop_reason {
+                Some(StopReason::TextIsFull) => {
                     scratch.text.resize(2 * scratch.text.len().max(BURST), 0)
                 }
-                Some(Hitch::StackIsFull) => {
+                Some(StopReason::StackIsFull) => {
                     scratch.stack.resize(2 * scratch.stack.len().max(FIRST_DEPTH), 0);
                     scratch.deadlines.resize(scratch.stack.len(), 0);
                 }
-                Some(Hitch::Abandoned) | None => return texts,
+                Some(StopReason::Abandoned) | None => return texts,
             }
             if texts > 0 {
                 return texts;
@@ -83,10 +83,10 @@ struct Burst {
     texts: u64,
     len: usize,
     /// What was wrong with the next text.
-    hitch: Option<Hitch>,
+    stop_reason: Option<StopReason>,
 }
 
-enum Hitch {
+enum StopReason {
     TextIsFull,
     StackIsFull,
     Abandoned,
@@ -110,7 +110,7 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
             };
             match self.run_moves(&mut rng, (len, max_len), text, (stack, deadlines), count) {
                 Ok(end) => len = end,
-                Err(hitch) => {
+                Err(stop_reason) => {
                     if COUNTING {
                         // The same moves again take back what they counted.
                         let mut rng = *job.rng;
@@ -123,7 +123,7 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
                             uncount,
                         );
                     }
-                    return Burst { texts, len, hitch: Some(hitch) };
+                    return Burst { texts, len, stop_reason: Some(stop_reason) };
                 }
             }
             text[len] = job.separator.unwrap_or(0);
@@ -131,7 +131,7 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
             texts += 1;
             *job.rng = rng;
         }
-        Burst { texts, len, hitch: None }
+        Burst { texts, len, stop_reason: None }
     }
 
     /// Writes one text from `start` on, and returns its end.
@@ -143,7 +143,7 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
         text: &mut [u8],
         (stack, deadlines): (&mut [u16], &mut [u32]),
         mut count: impl FnMut(u16),
-    ) -> Result<usize, Hitch> {
+    ) -> Result<usize, StopReason> {
         let mut len = start;
         let mut row = self.start;
         let mut depth = 0;
@@ -176,10 +176,10 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
             len += taken.put_pieces(rng, window, &mut count);
         }
         match depth {
-            _ if len - start > max_len || is_stuck(moves) => Err(Hitch::Abandoned),
+            _ if len - start > max_len || is_stuck(moves) => Err(StopReason::Abandoned),
             FINISHED => Ok(len),
-            _ if len + WINDOW > text.len() => Err(Hitch::TextIsFull),
-            _ => Err(Hitch::StackIsFull),
+            _ if len + WINDOW > text.len() => Err(StopReason::TextIsFull),
+            _ => Err(StopReason::StackIsFull),
         }
     }
 

@@ -5,10 +5,10 @@
 //! to finish, so no prefix is entered that leads to no text within the limit.
 
 use crate::format::Label;
-use crate::runtime::matching::{CallGraph, Mark, Seen};
+use crate::runtime::matching::{Gss, Mark, Seen};
 use crate::runtime::tables::{Cause, ErrorKind, GeneratorTables, Spelling, SymbolId, NIL};
 
-/// The most waiters, exits and levels held at once: about 1 GB.
+/// The most edges, exits and levels held at once: about 1 GB.
 const MOST_PREFIX_RECORDS: usize = 1 << 24;
 const PREFIX_TOO_LARGE: Cause = Cause(
     ErrorKind::MemoryLimit,
@@ -67,7 +67,7 @@ pub struct Prefixes {
     pub work: u64,
     levels: Vec<Level>,
     /// Each caller comes with the frame that it waits for.
-    calls: CallGraph<Frame, (Walker, u32)>,
+    calls: Gss<Frame, (Walker, u32)>,
     exits: Vec<Exit>,
     pending: Vec<Walker>,
     seen: Seen,
@@ -86,7 +86,7 @@ impl Prefixes {
             text: String::new(),
             work: 0,
             levels: Vec::new(),
-            calls: CallGraph::new(),
+            calls: Gss::new(),
             exits: Vec::new(),
             pending: Vec::new(),
             seen: Seen::default(),
@@ -174,7 +174,7 @@ impl Prefixes {
                     _ => self.add(moved),
                 }
             }
-            if self.calls.waiter_count() as usize + self.exits.len() + self.levels.len()
+            if self.calls.edge_count() as usize + self.exits.len() + self.levels.len()
                 > MOST_PREFIX_RECORDS
             {
                 return Err(PREFIX_TOO_LARGE);
@@ -208,7 +208,7 @@ impl Prefixes {
             let state = self.spelling.network.entries.get(automaton);
             self.add(Walker { state, frame: callee, ..caller });
         }
-        self.calls.wait_for(callee, (caller, callee));
+        self.calls.add_edge(callee, (caller, callee));
         let returned_empty = self.calls.note(callee).returned_empty;
         for gap in [false, true] {
             if returned_empty[usize::from(gap)] {
@@ -220,9 +220,9 @@ impl Prefixes {
     /// A call that wrote nothing leaves its caller's capital pending, and no other.
     fn resume_callers(&mut self, thread: Walker, empty: bool) {
         self.calls.note(thread.frame).returned_empty[usize::from(thread.gap)] |= empty;
-        let mut waiter = self.calls.newest_waiter(thread.frame);
-        while let Some(((caller, _), before)) = self.calls.waiter(waiter) {
-            waiter = before;
+        let mut edge = self.calls.newest_edge(thread.frame);
+        while let Some(((caller, _), before)) = self.calls.edge(edge) {
+            edge = before;
             self.add(Walker { gap: thread.gap, capital: caller.capital && empty, ..caller });
         }
     }
@@ -236,13 +236,13 @@ impl Prefixes {
         through(0).min(through(1))
     }
 
-    /// Left recursion lets this level's frames wait on each other in a circle.
+    /// Left recursion lets this level's frames wait on each other in a cycle.
     fn settle_rests(&mut self, level: Level) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            let mut waiter = level.calls.waiters;
-            while let Some(((caller, callee), _)) = self.calls.waiter(waiter) {
-                waiter += 1;
+            let mut edge = level.calls.edges;
+            while let Some(((caller, callee), _)) = self.calls.edge(edge) {
+                edge += 1;
                 for gap in [false, true] {
                     let rest = self.rest(caller.state, caller.frame, gap);
                     let best = &mut self.calls.note(callee).rest[usize::from(gap)];

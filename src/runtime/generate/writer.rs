@@ -99,7 +99,7 @@ impl Writer {
 
     /// One step does a bounded amount of work, so limits are checked only here.
     fn run_waiting_steps(&mut self, limit: usize) -> Result<(), Cause> {
-        let patience = IDLE + 2 * self.tables.rules as u64;
+        let most_idle = IDLE + 2 * self.tables.rules as u64;
         let mut progress = (self.out.len(), self.chooser.slack);
         let mut progress_at = self.steps_taken;
         loop {
@@ -118,7 +118,7 @@ impl Writer {
                 progress_at = self.steps_taken;
             }
             let idle = self.steps_taken - progress_at;
-            if idle > patience || self.waiting.len() > DEEP {
+            if idle > most_idle || self.waiting.len() > DEEP {
                 self.chooser.hurried = true;
                 if idle > ENDLESS || self.waiting.len() > 4 * DEEP {
                     return Err(if idle > ENDLESS { NO_OUTPUT } else { TOO_MANY_WAITING });

@@ -1,28 +1,28 @@
-//! Steps the pushdown automaton where a text has several readings.
+//! Steps the pushdown automaton where a text has several heads.
 //!
 //! Their stacks share a graph, as in GLR. Frames that one action pushes at one position are one
 //! node with many parents, so a position adds a bounded number of nodes and the worst case is
-//! cubic. As soon as one reading is left, it goes on at table speed with a plain stack, whose
+//! cubic. As soon as one head is left, it goes on at table speed with a plain stack, whose
 //! floor is its node.
 
-use super::gss::{CallGraph, Mark, Steps};
+use super::gss::{Gss, Mark, Steps};
 use super::seen::Seen;
 use crate::runtime::tables::{keep_room, make_room, Action, Cause, Pushdown, NIL};
 
-/// Nodes that no reading uses are dropped once there are this many more than twice the rest.
+/// Nodes that no head uses are dropped once there are this many more than twice the rest.
 const SPARE_NODES: u32 = 1 << 12;
 
-/// In written readings, these come before a node's number of parents and before the place where
+/// In written heads, these come before a node's number of parents and before the place where
 /// a node was written already. No frame has such a number.
 const BRANCHES: u32 = NIL - 1;
 const AS_BEFORE: u32 = NIL - 2;
 
 pub struct Forks {
-    /// Each node has a frame, and waiters that are the nodes under it.
-    nodes: CallGraph<u32, u32>,
+    /// Each node has a frame, and edges that are the nodes under it.
+    nodes: Gss<u32, u32>,
     collect_at: u32,
-    /// The state and the node of each reading.
-    readings: Vec<(u32, u32)>,
+    /// The state and the node of each head.
+    heads: Vec<(u32, u32)>,
     /// Cells that are yet to be followed at this position, each with its node.
     pending: Vec<(u32, u32)>,
     seen: Seen,
@@ -32,9 +32,9 @@ pub struct Forks {
 impl Forks {
     pub fn new() -> Self {
         Forks {
-            nodes: CallGraph::new(),
+            nodes: Gss::new(),
             collect_at: 0,
-            readings: Vec::new(),
+            heads: Vec::new(),
             pending: Vec::new(),
             seen: Seen::default(),
             steps: Steps::new(),
@@ -44,13 +44,13 @@ impl Forks {
     pub fn begin_at(&mut self, start: u32) {
         self.nodes.rewind(Mark::default());
         self.collect_at = SPARE_NODES;
-        self.readings.clear();
+        self.heads.clear();
         self.pending.clear();
-        self.readings.push((start, NIL));
+        self.heads.push((start, NIL));
         self.steps = Steps::new();
     }
 
-    /// Returns whether any reading is left. `stack` is empty unless just one is.
+    /// Returns whether any head is left. `stack` is empty unless just one is.
     pub(super) fn read_bytes(
         &mut self,
         pushdown: &Pushdown,
@@ -58,19 +58,19 @@ impl Forks {
         stack: &mut Vec<u32>,
     ) -> Result<bool, Cause> {
         self.steps.earn(bytes.len());
-        while !bytes.is_empty() && !self.readings.is_empty() {
-            if let [(state, floor)] = self.readings[..] {
+        while !bytes.is_empty() && !self.heads.is_empty() {
+            if let [(state, floor)] = self.heads[..] {
                 let (taken, cell) = pushdown.advance(state, bytes, stack)?;
                 bytes = &bytes[taken..];
                 if bytes.is_empty() {
-                    self.readings[0].0 = cell;
+                    self.heads[0].0 = cell;
                     break;
                 }
                 if let Some(lower) = self.pop_floor(pushdown, cell, floor) {
-                    self.readings[0] = lower;
+                    self.heads[0] = lower;
                     continue;
                 }
-                self.readings.clear();
+                self.heads.clear();
                 if cell == 0 {
                     break;
                 }
@@ -83,10 +83,10 @@ impl Forks {
             self.read_column(pushdown, pushdown.table.column(bytes[0]))?;
             bytes = &bytes[1..];
         }
-        Ok(!self.readings.is_empty())
+        Ok(!self.heads.is_empty())
     }
 
-    /// The cell and the floor of a lone reading after `cell`, if that pops its floor and it stays alone.
+    /// The cell and the floor of a lone head after `cell`, if that pops its floor and it stays alone.
     fn pop_floor(&mut self, pushdown: &Pushdown, cell: u32, floor: u32) -> Option<(u32, u32)> {
         match pushdown.action(cell) {
             Some(&Action::Pop(offset)) if floor != NIL => {
@@ -99,10 +99,10 @@ impl Forks {
         }
     }
 
-    /// Most forks leave two readings of one word, which need no stack until one of them ends.
+    /// Most forks leave two heads of one word, which need no stack until one of them ends.
     /// Returns how many bytes that is so for, if any.
     fn read_side_by_side(&mut self, pushdown: &Pushdown, bytes: &[u8]) -> Option<usize> {
-        let (mut one, mut other, mut taken) = match self.readings[..] {
+        let (mut one, mut other, mut taken) = match self.heads[..] {
             [one, other] => (one, other, 0),
             _ => return None,
         };
@@ -120,9 +120,9 @@ impl Forks {
                 break;
             }
         }
-        self.readings.clear();
-        self.readings.extend(Some(one).filter(|_| one.0 != 0));
-        self.readings.extend(Some(other).filter(|_| other.0 != 0 && other != one));
+        self.heads.clear();
+        self.heads.extend(Some(one).filter(|_| one.0 != 0));
+        self.heads.extend(Some(other).filter(|_| other.0 != 0 && other != one));
         Some(taken).filter(|&taken| taken > 0)
     }
 
@@ -131,31 +131,27 @@ impl Forks {
         pushdown: &Pushdown,
         stack: &mut Vec<u32>,
     ) -> Result<bool, Cause> {
-        if let [(state, floor)] = self.readings[..] {
-            self.readings[0] = (state, self.lift(stack, floor)?);
+        if let [(state, floor)] = self.heads[..] {
+            self.heads[0] = (state, self.lift(stack, floor)?);
         }
         self.read_column(pushdown, pushdown.table.end)
     }
 
-    /// Appends each reading's state and its frames from the top down. It makes no difference
+    /// Appends each head's state and its frames from the top down. It makes no difference
     /// which of them are on the plain stack, nor what numbers the nodes have.
-    pub(super) fn write_readings(
-        &mut self,
-        stack: &[u32],
-        out: &mut Vec<u32>,
-    ) -> Result<(), Cause> {
+    pub(super) fn write_heads(&mut self, stack: &[u32], out: &mut Vec<u32>) -> Result<(), Cause> {
         let start = out.len();
         let mut unwritten = Vec::new();
-        let mut is_one_path = self.readings.len() == 1;
+        let mut is_one_path = self.heads.len() == 1;
         self.seen.clear();
-        for &(state, top) in &self.readings {
+        for &(state, top) in &self.heads {
             make_room(out, 1 + stack.len())?;
             out.push(state);
             out.extend(stack.iter().rev());
             unwritten.push(top);
             while let Some(node) = unwritten.pop() {
                 make_room(out, 3)?;
-                // Until a lone reading branches, no node can come twice.
+                // Until a lone head branches, no node can come twice.
                 is_one_path &= unwritten.is_empty();
                 let place = (out.len() - start) as u32;
                 let known = if node != NIL && !is_one_path {
@@ -185,16 +181,16 @@ impl Forks {
         for frame in stack.drain(..) {
             self.nodes.check_room()?;
             let parent = std::mem::replace(&mut node, self.nodes.add_frame(frame));
-            self.nodes.wait_for(node, parent);
+            self.nodes.add_edge(node, parent);
         }
         Ok(node)
     }
 
-    /// Moves every reading over one byte or the end, and returns whether one accepts the text.
+    /// Moves every head over one byte or the end, and returns whether one accepts the text.
     fn read_column(&mut self, pushdown: &Pushdown, column: u32) -> Result<bool, Cause> {
         let table = &pushdown.table;
         self.pending.extend(
-            self.readings.drain(..).map(|(state, node)| (table.at_column(state, column), node)),
+            self.heads.drain(..).map(|(state, node)| (table.at_column(state, column), node)),
         );
         self.seen.clear();
         let now = self.nodes.next_position();
@@ -207,7 +203,7 @@ impl Forks {
             self.nodes.check_room()?;
             keep_room(&mut self.pending)?;
             match pushdown.action(cell) {
-                None => self.readings.push((cell, node)),
+                None => self.heads.push((cell, node)),
                 Some(&Action::Push(frames, next)) => {
                     let top = self.push_frames(cell, frames, node);
                     self.pending.extend(top.map(|top| (next, top)));
@@ -233,25 +229,25 @@ impl Forks {
         Ok(accepted)
     }
 
-    /// The node of the last frame, unless this joins a reading that has it already.
+    /// The node of the last frame, unless this joins a head that has it already.
     fn push_frames(&mut self, action: u32, frames: &[u32], mut node: u32) -> Option<u32> {
         for (index, &frame) in frames.iter().enumerate() {
             let (pushed, is_new) = self.nodes.frame_for(action, index as u32, frame);
-            self.nodes.wait_for(pushed, node);
+            self.nodes.add_edge(pushed, node);
             node = Some(pushed).filter(|_| is_new)?;
         }
         Some(node)
     }
 
-    /// Copies the nodes that some reading uses. A node's parents are older than it.
+    /// Copies the nodes that some head uses. A node's parents are older than it.
     #[cold]
     fn collect(&mut self) -> Result<(), Cause> {
-        let mut old = std::mem::replace(&mut self.nodes, CallGraph::new());
+        let mut old = std::mem::replace(&mut self.nodes, Gss::new());
         let mut new_ids = vec![NIL; old.next_position().frames as usize];
         let mark = |new_ids: &mut [u32], node: u32| {
             new_ids.get_mut(node as usize).map_or((), |id| *id = 0)
         };
-        self.readings.iter().for_each(|reading| mark(&mut new_ids, reading.1));
+        self.heads.iter().for_each(|head| mark(&mut new_ids, head.1));
         for node in (0..new_ids.len()).rev() {
             if new_ids[node] != NIL {
                 old.callers_of(node as u32).for_each(|parent| mark(&mut new_ids, parent));
@@ -263,11 +259,11 @@ impl Forks {
                 self.nodes.check_room()?;
                 new_ids[node] = self.nodes.add_frame(*old.note(node as u32));
                 for parent in old.callers_of(node as u32) {
-                    self.nodes.wait_for(new_ids[node], new_id(&new_ids, parent));
+                    self.nodes.add_edge(new_ids[node], new_id(&new_ids, parent));
                 }
             }
         }
-        self.readings.iter_mut().for_each(|reading| reading.1 = new_id(&new_ids, reading.1));
+        self.heads.iter_mut().for_each(|head| head.1 = new_id(&new_ids, head.1));
         self.collect_at = 2 * self.nodes.next_position().frames + SPARE_NODES;
         Ok(())
     }

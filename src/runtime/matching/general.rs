@@ -3,7 +3,7 @@
 //!
 //! All threads advance through the text together, so the worst case is cubic.
 
-use super::gss::{CallGraph, Mark, Steps, TOO_MANY_WAITERS};
+use super::gss::{Gss, Mark, Steps, TOO_MANY_EDGES};
 use super::seen::Seen;
 use crate::format::{Label, Neighbour};
 use crate::runtime::tables::{Cause, Dfa, MatcherTables, NIL};
@@ -63,7 +63,7 @@ pub struct General {
     /// The threads that take the current byte.
     advancing: Vec<Thread>,
     skipping: Vec<Comment>,
-    calls: CallGraph<Returned, Thread>,
+    calls: Gss<Returned, Thread>,
     seen: Seen,
 }
 
@@ -78,7 +78,7 @@ impl General {
             threads: Vec::new(),
             advancing: Vec::new(),
             skipping: Vec::new(),
-            calls: CallGraph::new(),
+            calls: Gss::new(),
             seen: Seen::default(),
         }
     }
@@ -124,7 +124,7 @@ impl General {
         trace: &mut T,
     ) -> Result<bool, Cause> {
         if bytes.len() >= (NIL - self.at) as usize {
-            return Err(TOO_MANY_WAITERS);
+            return Err(TOO_MANY_EDGES);
         }
         self.steps.earn(bytes.len());
         for &byte in bytes {
@@ -191,7 +191,7 @@ impl General {
                         self.advancing.push(Thread { skipped: false, ..moved });
                     }
                 }
-                Label::Call(rule) if !self.may_open(rule, ahead) => {}
+                Label::Call(rule) if !self.may_start(rule, ahead) => {}
                 Label::Call(rule) => {
                     let frame = self.call(tables.network.entries.get(rule), moved);
                     trace.called(rule, frame, self.at);
@@ -207,8 +207,8 @@ impl General {
     }
 
     #[inline]
-    fn may_open(&self, rule: u32, ahead: Option<u8>) -> bool {
-        let set = &self.matching.byte_sets[self.matching.openers.get(rule) as usize];
+    fn may_start(&self, rule: u32, ahead: Option<u8>) -> bool {
+        let set = &self.matching.byte_sets[self.matching.first_sets.get(rule) as usize];
         !matches!(ahead, Some(byte) if set[usize::from(byte >> 6)] >> (byte & 63) & 1 == 0)
     }
 
@@ -226,7 +226,7 @@ impl General {
         if is_new {
             self.add(Thread { state: entry, frame, ..caller });
         }
-        self.calls.wait_for(frame, caller);
+        self.calls.add_edge(frame, caller);
         // The callee may have matched the empty text before this caller came.
         if self.calls.note(frame)[usize::from(caller.skipped)] == self.at {
             self.add(caller);
@@ -242,7 +242,7 @@ impl General {
             if is_new {
                 self.skipping.push(Comment { dfa, state: dfa.start, frame });
             }
-            self.calls.wait_for(frame, thread);
+            self.calls.add_edge(frame, thread);
         }
     }
 
@@ -254,10 +254,10 @@ impl General {
     }
 
     fn resume(&mut self, frame: u32, skipped: bool) {
-        let mut waiter = self.calls.newest_waiter(frame);
-        while let Some((caller, before)) = self.calls.waiter(waiter) {
+        let mut edge = self.calls.newest_edge(frame);
+        while let Some((caller, before)) = self.calls.edge(edge) {
             self.add(Thread { skipped, ..caller });
-            waiter = before;
+            edge = before;
         }
     }
 }

@@ -12,9 +12,9 @@ const TOO_AMBIGUOUS: Cause = Cause(
     ErrorKind::WorkLimit,
     "is too ambiguous here: it needs more than the limit of 200 million steps, plus 1,000 a byte",
 );
-/// The most waiters, or branches of a forest, held at once: about 1 GB.
-pub const MOST_WAITERS: usize = 1 << 25;
-pub const TOO_MANY_WAITERS: Cause = Cause(
+/// The most edges, or nodes of a forest, held at once: about 1 GB.
+pub const MOST_EDGES: usize = 1 << 25;
+pub const TOO_MANY_EDGES: Cause = Cause(
     ErrorKind::MemoryLimit,
     "needs more than the limit of about 1 GB of memory for a text this long",
 );
@@ -39,38 +39,38 @@ impl Steps {
 }
 
 /// Frames, each with a `Note` and a list of the `Caller`s that wait for it to return.
-pub struct CallGraph<Note, Caller> {
-    /// Each with its newest waiter.
+pub struct Gss<Note, Caller> {
+    /// Each with its newest edge.
     frames: Vec<(Note, u32)>,
     /// Each with the one before it in its frame's list.
-    waiters: Vec<(Caller, u32)>,
+    edges: Vec<(Caller, u32)>,
     /// The frames of the current position.
     opened: Seen,
 }
 
-/// How many frames and waiters there were at the start of a position.
+/// How many frames and edges there were at the start of a position.
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
     pub frames: u32,
-    pub waiters: u32,
+    pub edges: u32,
 }
 
-impl<Note, Caller: Copy> CallGraph<Note, Caller> {
+impl<Note, Caller: Copy> Gss<Note, Caller> {
     pub fn new() -> Self {
-        CallGraph { frames: Vec::new(), waiters: Vec::new(), opened: Seen::default() }
+        Gss { frames: Vec::new(), edges: Vec::new(), opened: Seen::default() }
     }
 
     #[inline]
     pub fn next_position(&mut self) -> Mark {
         self.opened.clear();
-        Mark { frames: self.frames.len() as u32, waiters: self.waiter_count() }
+        Mark { frames: self.frames.len() as u32, edges: self.edge_count() }
     }
 
-    /// Forgets the positions from `mark` on. Only a position's own frames get waiters there.
+    /// Forgets the positions from `mark` on. Only a position's own frames get edges there.
     pub fn rewind(&mut self, mark: Mark) {
         self.opened.clear();
         self.frames.truncate(mark.frames as usize);
-        self.waiters.truncate(mark.waiters as usize);
+        self.edges.truncate(mark.edges as usize);
     }
 
     /// This position's frame for `automaton` in `mode`, and whether it is new.
@@ -90,19 +90,19 @@ impl<Note, Caller: Copy> CallGraph<Note, Caller> {
         self.frames.len() as u32 - 1
     }
 
-    /// Whether there is room for some more frames and waiters.
+    /// Whether there is room for some more frames and edges.
     #[inline]
     pub fn check_room(&mut self) -> Result<(), Cause> {
-        if self.waiters.len() > MOST_WAITERS {
-            return Err(TOO_MANY_WAITERS);
+        if self.edges.len() > MOST_EDGES {
+            return Err(TOO_MANY_EDGES);
         }
-        keep_room(&mut self.frames).and_then(|()| keep_room(&mut self.waiters))
+        keep_room(&mut self.frames).and_then(|()| keep_room(&mut self.edges))
     }
 
     #[inline]
     pub fn callers_of(&self, frame: u32) -> impl Iterator<Item = Caller> + '_ {
-        let newest = self.waiter(self.newest_waiter(frame));
-        std::iter::successors(newest, move |waiter| self.waiter(waiter.1)).map(|waiter| waiter.0)
+        let newest = self.edge(self.newest_edge(frame));
+        std::iter::successors(newest, move |edge| self.edge(edge.1)).map(|edge| edge.0)
     }
 
     #[inline]
@@ -111,25 +111,25 @@ impl<Note, Caller: Copy> CallGraph<Note, Caller> {
     }
 
     #[inline]
-    pub fn wait_for(&mut self, frame: u32, caller: Caller) {
-        let newest = self.waiter_count();
+    pub fn add_edge(&mut self, frame: u32, caller: Caller) {
+        let newest = self.edge_count();
         let before = std::mem::replace(&mut self.frames[frame as usize].1, newest);
-        self.waiters.push((caller, before));
+        self.edges.push((caller, before));
     }
 
     #[inline]
-    pub fn newest_waiter(&self, frame: u32) -> u32 {
+    pub fn newest_edge(&self, frame: u32) -> u32 {
         self.frames[frame as usize].1
     }
 
-    /// A waiter's caller, and the waiter before it in its frame's list.
+    /// An edge's caller, and the edge before it in its frame's list.
     #[inline]
-    pub fn waiter(&self, waiter: u32) -> Option<(Caller, u32)> {
-        self.waiters.get(waiter as usize).copied()
+    pub fn edge(&self, edge: u32) -> Option<(Caller, u32)> {
+        self.edges.get(edge as usize).copied()
     }
 
     #[inline]
-    pub fn waiter_count(&self) -> u32 {
-        self.waiters.len() as u32
+    pub fn edge_count(&self) -> u32 {
+        self.edges.len() as u32
     }
 }

@@ -10,10 +10,10 @@ mod pushdown;
 mod run;
 mod seen;
 
-pub use explain::{Explainer, Mismatch, Trail};
+pub use explain::{Checkpoints, Explainer, Mismatch};
 pub use forks::Forks;
 pub use general::General;
-pub use gss::{CallGraph, Mark, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
+pub use gss::{Gss, Mark, Steps, MOST_EDGES, TOO_MANY_EDGES};
 pub use lanes::Lanes;
 pub use run::Run;
 pub use seen::Seen;

@@ -37,7 +37,7 @@ impl Run<'_> {
         let (state, stack): (u32, &[u32]) = match self {
             Run::Dfa(_, state) => (*state, &[]),
             Run::Deterministic(_, state, stack) => (*state, stack),
-            Run::Forking(_, forks, stack) => return forks.write_readings(stack, out),
+            Run::Forking(_, forks, stack) => return forks.write_heads(stack, out),
             Run::General(_) => return Ok(()),
         };
         make_room(out, 1 + stack.len())?;

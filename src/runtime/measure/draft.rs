@@ -1,7 +1,7 @@
-//! Equations in the making, and the step that puts them in order.
+//! A normal form in the making, and the step that puts its terms in order.
 
-use super::normal_form::{Equations, Term, TermId, Way, EMPTY};
-use super::scc::circles;
+use super::normal_form::{NormalForm, Production, Term, TermId, EMPTY};
+use super::scc::sccs;
 use std::collections::HashMap;
 
 pub struct Draft {
@@ -31,14 +31,14 @@ impl Draft {
         TermId(self.terms.len() - 1)
     }
 
-    /// A sum with no ways yet.
+    /// A sum with no productions yet.
     pub fn sum(&mut self, is_blank: bool) -> TermId {
         self.add(Term::Sum(Vec::new()), is_blank)
     }
 
-    pub fn add_way(&mut self, sum: TermId, parts: [TermId; 2], odds: f64) {
-        if let Term::Sum(ways) = &mut self.terms[sum] {
-            ways.push(Way { parts, odds });
+    pub fn add_production(&mut self, sum: TermId, parts: [TermId; 2], odds: f64) {
+        if let Term::Sum(productions) = &mut self.terms[sum] {
+            productions.push(Production { parts, odds });
         }
     }
 
@@ -66,51 +66,59 @@ impl Draft {
         for term in letters.into_iter().filter(|term| term.variety() > 0) {
             let odds = f64::from(term.variety()) / f64::from(total);
             let term = self.add(term, false);
-            self.add_way(sum, [EMPTY, term], odds);
+            self.add_production(sum, [EMPTY, term], odds);
         }
         *self.classes.entry(ranges).or_insert(sum)
     }
 
-    /// Terms that derive just each other have the same texts. They become one, without the ways
-    /// that go round, and a term that only names another gives way to it.
-    pub fn finish(self, root: TermId) -> Equations {
+    /// Terms that derive just each other have the same texts. They become one, without the productions
+    /// that go round, and a term that only names another is replaced by it.
+    pub fn finish(self, root: TermId) -> NormalForm {
         let reached =
-            circles(self.terms.len(), [root.0], |term| self.terms[term].parts().map(|part| part.0));
+            sccs(self.terms.len(), [root.0], |term| self.terms[term].parts().map(|part| part.0));
         let starts = std::iter::once(EMPTY.0).chain(reached.into_iter().flatten());
-        let alike = circles(self.terms.len(), starts, |term| {
-            self.terms[term].ways().iter().flat_map(|way| self.whole_parts(way)).map(|part| part.0)
+        let alike = sccs(self.terms.len(), starts, |term| {
+            self.terms[term]
+                .productions()
+                .iter()
+                .flat_map(|production| self.whole_parts(production))
+                .map(|part| part.0)
         });
         let mut renamed = vec![None; self.terms.len()];
         let mut terms = Vec::new();
         for members in alike {
-            let leads_out = |way: &&Way| self.whole_parts(way).all(|part| renamed[part].is_some());
-            let ways = members.iter().flat_map(|&member| self.terms[member].ways());
-            let ways = Vec::from_iter(ways.filter(leads_out).copied());
-            let named = match ways[..] {
-                [Way { parts: [a, b], .. }] if renamed[a] == Some(EMPTY) => renamed[b],
-                [Way { parts: [a, b], .. }] if renamed[b] == Some(EMPTY) => renamed[a],
+            let leads_out = |production: &&Production| {
+                self.whole_parts(production).all(|part| renamed[part].is_some())
+            };
+            let productions = members.iter().flat_map(|&member| self.terms[member].productions());
+            let productions = Vec::from_iter(productions.filter(leads_out).copied());
+            let named = match productions[..] {
+                [Production { parts: [a, b], .. }] if renamed[a] == Some(EMPTY) => renamed[b],
+                [Production { parts: [a, b], .. }] if renamed[b] == Some(EMPTY) => renamed[a],
                 _ => None,
             };
             members
                 .iter()
                 .for_each(|&member| renamed[member] = named.or(Some(TermId(terms.len()))));
             terms.extend(named.is_none().then(|| match &self.terms[members[0]] {
-                Term::Sum(_) => Term::Sum(ways),
+                Term::Sum(_) => Term::Sum(productions),
                 leaf => leaf.clone(),
             }));
         }
         let rename = |term: TermId| renamed[term].unwrap_or(EMPTY);
         for term in &mut terms {
-            if let Term::Sum(ways) = term {
-                ways.iter_mut().for_each(|way| way.parts = way.parts.map(rename));
+            if let Term::Sum(productions) = term {
+                productions
+                    .iter_mut()
+                    .for_each(|production| production.parts = production.parts.map(rename));
             }
         }
-        Equations::new(terms, rename(root))
+        NormalForm::new(terms, rename(root))
     }
 
-    /// The parts that have all the text of `way`.
-    fn whole_parts(&self, way: &Way) -> impl Iterator<Item = TermId> {
-        let [a, b] = way.parts;
+    /// The parts that have all the text of `production`.
+    fn whole_parts(&self, production: &Production) -> impl Iterator<Item = TermId> {
+        let [a, b] = production.parts;
         self.is_blank[b].then_some(a).into_iter().chain(self.is_blank[a].then_some(b))
     }
 }

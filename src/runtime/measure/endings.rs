@@ -1,6 +1,6 @@
 //! How the rest of each automaton can end, and how likely each ending is.
 
-use super::scc::circles;
+use super::scc::sccs;
 use crate::format::Label;
 use crate::runtime::tables::{Choice, GeneratorTables, Network};
 use std::collections::HashMap;
@@ -85,10 +85,10 @@ impl<'a> Endings<'a> {
             .map(|&choice| (network.entries.get(choice.rule), choice));
         let of_state = vec![Chances::default(); network.first_edge.count() as usize];
         let mut endings = Endings { network, choices: choices.collect(), of_state };
-        for circle in circles(endings.of_state.len(), [entry as usize], needs) {
-            let mut rounds_left = if circle.len() > 1 { ROUNDS } else { 1 };
+        for scc in sccs(endings.of_state.len(), [entry as usize], needs) {
+            let mut rounds_left = if scc.len() > 1 { ROUNDS } else { 1 };
             while rounds_left > 0 {
-                let grown = circle.iter().filter(|&&state| endings.update(state as u32)).count();
+                let grown = scc.iter().filter(|&&state| endings.update(state as u32)).count();
                 rounds_left -= usize::from(grown == 0);
             }
         }
@@ -115,14 +115,14 @@ impl<'a> Endings<'a> {
 
     /// Returns whether `state` has got a new ending.
     fn update(&mut self, state: u32) -> bool {
-        let ways = self.network.edges(state).zip(0..).flat_map(|((label, to), edge)| {
+        let productions = self.network.edges(state).zip(0..).flat_map(|((label, to), edge)| {
             let tails = if label == Label::Return { Chances::surely(SILENT) } else { self.at(to) };
             let odds = self.odds(state, edge);
             self.of_label(label).each().flat_map(move |(head, first)| {
                 tails.each().map(move |(tail, second)| (head.then(tail), odds * first * second))
             })
         });
-        let found = ways.fold(Chances::default(), Chances::with);
+        let found = productions.fold(Chances::default(), Chances::with);
         let total: f64 = found.0.iter().sum();
         let scaled = Chances(found.0.map(|chance| chance / total.max(FAINT)));
         std::mem::replace(&mut self.of_state[state as usize], scaled).each().count()

@@ -8,7 +8,7 @@
 //! finitely many, and the iteration ends. The limit is a budget of steps, which only a grammar with
 //! many thousand lengths that follow no pattern can spend.
 
-use super::normal_form::{Bounds, Equations, TermId};
+use super::normal_form::{Bounds, NormalForm, TermId};
 use super::runs::{Lengths, Progression, HORIZON};
 use crate::runtime::tables::{Cause, ErrorKind};
 use std::cmp::Reverse;
@@ -29,19 +29,18 @@ struct Pivot {
 }
 
 struct Solver<'a> {
-    equations: &'a Equations,
+    normal_form: &'a NormalForm,
     bounds: &'a [Bounds],
-    circle_of: Vec<usize>,
+    scc_of: Vec<usize>,
     lengths: Vec<Lengths>,
     steps_left: usize,
 }
 
-pub fn lengths_of(equations: &Equations, bounds: &[Bounds]) -> Result<Vec<Lengths>, Cause> {
-    let lengths = vec![Lengths::default(); equations.terms.len()];
-    let circle_of = equations.circle_of();
-    let mut solver =
-        Solver { equations, bounds, circle_of, lengths, steps_left: MOST_LENGTH_STEPS };
-    equations.circles.iter().try_for_each(|circle| solver.solve(circle)).ok_or(TOO_IRREGULAR)?;
+pub fn lengths_of(normal_form: &NormalForm, bounds: &[Bounds]) -> Result<Vec<Lengths>, Cause> {
+    let lengths = vec![Lengths::default(); normal_form.terms.len()];
+    let scc_of = normal_form.scc_of();
+    let mut solver = Solver { normal_form, bounds, scc_of, lengths, steps_left: MOST_LENGTH_STEPS };
+    normal_form.sccs.iter().try_for_each(|scc| solver.solve(scc)).ok_or(TOO_IRREGULAR)?;
     Ok(solver.lengths)
 }
 
@@ -51,13 +50,13 @@ impl Solver<'_> {
         Some(())
     }
 
-    fn solve(&mut self, circle: &[TermId]) -> Option<()> {
-        let mut pivots = self.pivots(circle)?;
+    fn solve(&mut self, scc: &[TermId]) -> Option<()> {
+        let mut pivots = self.pivots(scc)?;
         let mut has_grown = true;
         // The last round changes no pivot, so what the others make of them is final.
         while std::mem::take(&mut has_grown) {
-            for &term in circle {
-                let mut lengths = self.of_ways(term)?;
+            for &term in scc {
+                let mut lengths = self.of_productions(term)?;
                 if let Some(pivot) = pivots.get_mut(&term) {
                     let endless = self.sums(&lengths.0, &[pivot.turns])?;
                     self.spend(endless.len() * (endless.len() + pivot.found.len()))?;
@@ -71,14 +70,13 @@ impl Solver<'_> {
     }
 
     /// The terms that a round uses before it comes to them.
-    fn pivots(&mut self, circle: &[TermId]) -> Option<HashMap<TermId, Pivot>> {
+    fn pivots(&mut self, scc: &[TermId]) -> Option<HashMap<TermId, Pivot>> {
         let mut pivots = HashMap::new();
         let mut passed = HashSet::new();
-        let equations = self.equations;
-        for &term in circle {
-            for part in equations.terms[term].parts() {
-                let is_ahead =
-                    self.circle_of[part] == self.circle_of[term] && !passed.contains(&part);
+        let normal_form = self.normal_form;
+        for &term in scc {
+            for part in normal_form.terms[term].parts() {
+                let is_ahead = self.scc_of[part] == self.scc_of[term] && !passed.contains(&part);
                 if is_ahead && !pivots.contains_key(&part) {
                     let turns = Progression::new(0, HORIZON, self.shortest_turn(part)?.max(1))?;
                     pivots.insert(part, Pivot { turns, found: Vec::new() });
@@ -101,23 +99,23 @@ impl Solver<'_> {
                 }
                 continue;
             }
-            let ways = self.equations.terms[term].ways();
-            self.spend(STEPS_PER_PROGRESSION * ways.len())?;
-            for [part, beside] in
-                ways.iter().flat_map(|way| [way.parts, [way.parts[1], way.parts[0]]])
-            {
-                if self.circle_of[part] == self.circle_of[pivot] {
+            let productions = self.normal_form.terms[term].productions();
+            self.spend(STEPS_PER_PROGRESSION * productions.len())?;
+            for [part, beside] in productions.iter().flat_map(|production| {
+                [production.parts, [production.parts[1], production.parts[0]]]
+            }) {
+                if self.scc_of[part] == self.scc_of[pivot] {
                     queue.push(Reverse((bytes.saturating_add(self.bounds[beside].least), part)));
                 }
             }
         }
     }
 
-    fn of_ways(&mut self, term: TermId) -> Option<Lengths> {
-        let term = &self.equations.terms[term];
+    fn of_productions(&mut self, term: TermId) -> Option<Lengths> {
+        let term = &self.normal_form.terms[term];
         let mut parts = Vec::from_iter(term.width().map(Progression::only));
-        for way in term.ways() {
-            let [a, b] = way.parts.map(|part| self.lengths[part].clone());
+        for production in term.productions() {
+            let [a, b] = production.parts.map(|part| self.lengths[part].clone());
             parts.extend(self.sums(&a.0, &b.0)?);
         }
         self.tidied(parts)
@@ -153,17 +151,17 @@ impl Pivot {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixture::{cases, equations};
+    use super::super::fixture::{cases, normal_form};
     use super::*;
 
-    fn of_root(equations: &Equations) -> Lengths {
-        lengths_of(equations, &equations.bounds()).unwrap().swap_remove(equations.root.0)
+    fn of_root(normal_form: &NormalForm) -> Lengths {
+        lengths_of(normal_form, &normal_form.bounds()).unwrap().swap_remove(normal_form.root.0)
     }
 
     #[test]
     fn lengths_are_those_of_the_texts() {
-        for (seed, equations, texts) in cases(300, 9) {
-            let lengths = of_root(&equations);
+        for (seed, normal_form, texts) in cases(300, 9) {
+            let lengths = of_root(&normal_form);
             for (length, texts) in texts.iter().enumerate() {
                 assert_eq!(lengths.has(length as u64), !texts.is_empty(), "seed {seed}, {length}");
             }
@@ -172,7 +170,7 @@ mod tests {
 
     #[test]
     fn a_pattern_holds_however_far_out() {
-        let lengths = of_root(&equations(&["B|C", "x|xxxxxxxB", "|xxxxxCxxxxxxC"]));
+        let lengths = of_root(&normal_form(&["B|C", "x|xxxxxxxB", "|xxxxxCxxxxxxC"]));
         for length in 1_000_000..1_000_200 {
             assert_eq!(lengths.has(length), length % 7 == 1 || length % 11 == 0, "{length}");
         }

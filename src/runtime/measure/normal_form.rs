@@ -1,6 +1,7 @@
-//! A language as equations: each term is a text, a letter, or a sum of products of two terms.
+//! A grammar in a normal form like Chomsky's: each term is a text, a letter, or a sum of
+//! productions of two terms each.
 
-use super::scc::circles;
+use super::scc::sccs;
 use std::ops::{Index, IndexMut, RangeInclusive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,25 +15,25 @@ pub enum Term {
     Text(String),
     /// One character from these ranges. They are in order and apart, and all of one width.
     Letters(Vec<(char, char)>),
-    Sum(Vec<Way>),
+    Sum(Vec<Production>),
 }
 
 /// A text of one term and then a text of another.
 #[derive(Clone, Copy, Debug)]
-pub struct Way {
+pub struct Production {
     pub parts: [TermId; 2],
-    /// Against the other ways of its sum, under random choice.
+    /// Against the other productions of its sum, under random choice.
     pub odds: f64,
 }
 
 /// Every term but the root has only the empty text, or only others. A term comes after the parts
 /// that can make up the whole of a text of it, so none derives just itself.
 #[derive(Clone, Debug)]
-pub struct Equations {
+pub struct NormalForm {
     pub terms: Vec<Term>,
     pub root: TermId,
     /// The terms that reach each other, each set after the sets that it reaches.
-    pub circles: Vec<Vec<TermId>>,
+    pub sccs: Vec<Vec<TermId>>,
 }
 
 /// The least and most bytes in a term's texts. `u64::MAX` stands for any more.
@@ -49,15 +50,15 @@ impl Bounds {
 }
 
 impl Term {
-    pub fn ways(&self) -> &[Way] {
+    pub fn productions(&self) -> &[Production] {
         match self {
-            Term::Sum(ways) => ways,
+            Term::Sum(productions) => productions,
             Term::Text(_) | Term::Letters(_) => &[],
         }
     }
 
     pub fn parts(&self) -> impl Iterator<Item = TermId> + '_ {
-        self.ways().iter().flat_map(|way| way.parts)
+        self.productions().iter().flat_map(|production| production.parts)
     }
 
     /// The bytes in each text, unless it is a sum.
@@ -96,22 +97,22 @@ impl Term {
     }
 }
 
-impl Equations {
-    pub fn new(terms: Vec<Term>, root: TermId) -> Equations {
-        let found = circles(terms.len(), [root.0], |term| terms[term].parts().map(|part| part.0));
-        let circles = found.into_iter().map(|circle| circle.into_iter().map(TermId).collect());
-        Equations { circles: circles.collect(), terms, root }
+impl NormalForm {
+    pub fn new(terms: Vec<Term>, root: TermId) -> NormalForm {
+        let found = sccs(terms.len(), [root.0], |term| terms[term].parts().map(|part| part.0));
+        let sccs = found.into_iter().map(|scc| scc.into_iter().map(TermId).collect());
+        NormalForm { sccs: sccs.collect(), terms, root }
     }
 
-    pub fn is_recursive(&self, circle: &[TermId]) -> bool {
-        circle.len() > 1 || self.terms[circle[0]].parts().any(|part| part == circle[0])
+    pub fn is_recursive(&self, scc: &[TermId]) -> bool {
+        scc.len() > 1 || self.terms[scc[0]].parts().any(|part| part == scc[0])
     }
 
-    /// For each term, its place in `circles`.
-    pub fn circle_of(&self) -> Vec<usize> {
+    /// For each term, its place in `sccs`.
+    pub fn scc_of(&self) -> Vec<usize> {
         let mut places = vec![usize::MAX; self.terms.len()];
-        for (place, circle) in self.circles.iter().enumerate() {
-            circle.iter().for_each(|&term| places[term] = place);
+        for (place, scc) in self.sccs.iter().enumerate() {
+            scc.iter().for_each(|&term| places[term] = place);
         }
         places
     }
@@ -123,17 +124,18 @@ impl Equations {
     /// As `bounds`, with another measure for the terms that are no sums.
     pub fn bounds_by(&self, width: impl Fn(&Term) -> Option<u64>) -> Vec<Bounds> {
         let mut bounds = vec![Bounds { least: u64::MAX, most: 0 }; self.terms.len()];
-        for circle in &self.circles {
-            let is_recursive = self.is_recursive(circle);
+        for scc in &self.sccs {
+            let is_recursive = self.is_recursive(scc);
             let mut has_changed = true;
             while std::mem::take(&mut has_changed) {
-                for &term in circle {
-                    let ways = self.terms[term]
-                        .ways()
+                for &term in scc {
+                    let productions = self.terms[term]
+                        .productions()
                         .iter()
-                        .map(|way| way.parts.map(|part| bounds[part]));
-                    let least = ways.clone().map(|[a, b]| a.least.saturating_add(b.least)).min();
-                    let most = ways.map(|[a, b]| a.most.saturating_add(b.most)).max();
+                        .map(|production| production.parts.map(|part| bounds[part]));
+                    let least =
+                        productions.clone().map(|[a, b]| a.least.saturating_add(b.least)).min();
+                    let most = productions.map(|[a, b]| a.most.saturating_add(b.most)).max();
                     let own = width(&self.terms[term]);
                     let least = own.or(least).unwrap_or(u64::MAX);
                     let most = if is_recursive { u64::MAX } else { own.or(most).unwrap_or(0) };

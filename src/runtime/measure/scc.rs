@@ -5,7 +5,7 @@ const PLACED: usize = usize::MAX - 1;
 
 /// The components that `roots` reach among `count` nodes, each after those that it reaches. Inside
 /// one, the nodes that the search met last come first.
-pub fn circles<I: Iterator<Item = usize>>(
+pub fn sccs<I: Iterator<Item = usize>>(
     count: usize,
     roots: impl IntoIterator<Item = usize>,
     edges: impl Fn(usize) -> I,
@@ -46,15 +46,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_circle_comes_whole_and_after_what_it_reaches() {
+    fn a_scc_comes_whole_and_after_what_it_reaches() {
         let edges: [&[usize]; 7] = [&[1, 4], &[2], &[3, 1], &[3], &[2, 5], &[0], &[0]];
-        let found = circles(7, [0, 3], |node| edges[node].iter().copied());
+        let found = sccs(7, [0, 3], |node| edges[node].iter().copied());
         assert_eq!(found, [vec![3], vec![2, 1], vec![5, 4, 0]]);
     }
 
     #[test]
     fn a_long_chain_needs_no_deep_call_stack() {
-        let found = circles(200_000, [0], |node| std::iter::once((node + 1) % 200_000));
+        let found = sccs(200_000, [0], |node| std::iter::once((node + 1) % 200_000));
         assert_eq!(Vec::from_iter(found.iter().map(Vec::len)), [200_000]);
     }
 }

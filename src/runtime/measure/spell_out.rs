@@ -1,12 +1,12 @@
-//! The equations of a symbol, from the spelling network.
+//! The normal form of a symbol, from the spelling network.
 //!
 //! A term is the rest of an automaton from some state, for one `Pending` before it and one
 //! `Ending`. So each space and capital is in the one term that writes it, and each derivation of the
-//! grammar is one of the equations.
+//! grammar is one of the normal form.
 
 use super::draft::Draft;
 use super::endings::{Ending, Endings};
-use super::normal_form::{Equations, TermId, EMPTY};
+use super::normal_form::{NormalForm, TermId, EMPTY};
 use crate::format::Label;
 use crate::runtime::tables::{GeneratorTables, Network, SymbolId};
 use std::collections::HashMap;
@@ -45,7 +45,7 @@ struct Speller<'a> {
     unspelt: Vec<(Rest, TermId)>,
 }
 
-pub fn spell_out(network: &Network, tables: &GeneratorTables, symbol: SymbolId) -> Equations {
+pub fn spell_out(network: &Network, tables: &GeneratorTables, symbol: SymbolId) -> NormalForm {
     let entry = network.entries.get(symbol.0 as u32);
     let mut speller = Speller {
         network,
@@ -60,7 +60,7 @@ pub fn spell_out(network: &Network, tables: &GeneratorTables, symbol: SymbolId) 
     let root = speller.draft.sum(false);
     for (ending, chance) in speller.endings.at(entry).each() {
         let whole = speller.term(Rest { state: entry, pending, ending });
-        speller.draft.add_way(root, [EMPTY, whole], chance);
+        speller.draft.add_production(root, [EMPTY, whole], chance);
     }
     while let Some((rest, term)) = speller.unspelt.pop() {
         speller.spell(rest, term);
@@ -85,14 +85,14 @@ impl Speller<'_> {
         let Rest { state, pending, ending } = rest;
         let Some((label, mut to)) = network.edges(state).next() else { return };
         match label {
-            Label::Return => self.draft.add_way(term, [EMPTY; 2], 1.0),
+            Label::Return => self.draft.add_production(term, [EMPTY; 2], 1.0),
             Label::Skip => {
                 for ((_, state), edge) in network.edges(state).zip(0..) {
                     for (_, chance) in
                         self.endings.at(state).each().filter(|found| found.0 == ending)
                     {
                         let alternative = self.term(Rest { state, ..rest });
-                        self.draft.add_way(
+                        self.draft.add_production(
                             term,
                             [EMPTY, alternative],
                             chance * self.endings.odds(rest.state, edge),
@@ -117,7 +117,7 @@ impl Speller<'_> {
                             _ => letters.unwrap_or(EMPTY),
                         };
                         let second = self.term(Rest { state: to, pending: after, ending: tail });
-                        self.draft.add_way(term, [first, second], head_chance * tail_chance);
+                        self.draft.add_production(term, [first, second], head_chance * tail_chance);
                     }
                 }
             }
@@ -145,7 +145,7 @@ impl Speller<'_> {
         }
         let parts = [self.draft.text(text), self.draft.class(ranges)];
         let spaced = self.draft.sum(false);
-        self.draft.add_way(spaced, parts, 1.0);
+        self.draft.add_production(spaced, parts, 1.0);
         spaced
     }
 

@@ -9,7 +9,7 @@
 //! whose order of magnitude is random.
 
 use super::lengths::lengths_of;
-use super::normal_form::{Bounds, Equations, Term, TermId, Way, EMPTY};
+use super::normal_form::{Bounds, NormalForm, Production, Term, TermId, EMPTY};
 use super::runs::Lengths;
 use crate::runtime::generate::Rng;
 use crate::runtime::tables::{make_room, Cause};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 /// The whole texts that are drawn before a length is fixed.
 const FREE_DRAWS: usize = 8;
-/// With no more bytes to spare than this, every way that fits keeps its odds.
+/// With no more bytes to spare than this, every production that fits keeps its odds.
 const LITTLE: u64 = 16;
 /// A smaller share is left to the odds of the rules.
 const LEAST_SHARE: u64 = 32;
@@ -41,7 +41,7 @@ enum Due {
 pub type Stretches = HashMap<usize, Arc<Stretch>>;
 
 pub struct Stretch {
-    equations: Equations,
+    normal_form: NormalForm,
     bounds: Vec<Bounds>,
     lengths: Vec<Lengths>,
     habits: Vec<Habit>,
@@ -50,19 +50,22 @@ pub struct Stretch {
 }
 
 impl Stretch {
-    pub fn new(equations: Equations) -> Result<Stretch, Cause> {
-        let bounds = equations.bounds();
-        let totals =
-            equations.terms.iter().map(|term| running_totals(term.ways().iter())).collect();
-        let lengths = lengths_of(&equations, &bounds)?;
-        let habits = habits_of(&equations);
-        Ok(Stretch { equations, bounds, lengths, habits, totals })
+    pub fn new(normal_form: NormalForm) -> Result<Stretch, Cause> {
+        let bounds = normal_form.bounds();
+        let totals = normal_form
+            .terms
+            .iter()
+            .map(|term| running_totals(term.productions().iter()))
+            .collect();
+        let lengths = lengths_of(&normal_form, &bounds)?;
+        let habits = habits_of(&normal_form);
+        Ok(Stretch { normal_form, bounds, lengths, habits, totals })
     }
 
     /// Nothing if some text is within `wanted`, and otherwise the nearest lengths on each side.
     pub fn misfit(&self, wanted: Bounds) -> Option<[Option<u64>; 2]> {
         let ends = |least, most| self.lengths().ends_within(least, most);
-        let own = self.bounds[self.equations.root];
+        let own = self.bounds[self.normal_form.root];
         let above = ends(wanted.least, u64::MAX)
             .map(|ends| ends.0)
             .or(Some(own.least).filter(|&least| least >= wanted.least));
@@ -72,14 +75,14 @@ impl Stretch {
     }
 
     fn lengths(&self) -> &Lengths {
-        &self.lengths[self.equations.root]
+        &self.lengths[self.normal_form.root]
     }
 
     /// Appends a text within `wanted`, if random choice soon gives one.
     pub fn try_freely(&self, wanted: Bounds, rng: &mut Rng, out: &mut Vec<u8>) -> bool {
         let start = out.len();
         (0..FREE_DRAWS).any(|_| {
-            let drawn = self.draw_freely(self.equations.root, wanted.most, rng, out);
+            let drawn = self.draw_freely(self.normal_form.root, wanted.most, rng, out);
             let fits = drawn.is_some_and(|length| length >= wanted.least);
             out.truncate(if fits { out.len() } else { start });
             fits
@@ -103,17 +106,17 @@ impl Stretch {
         let above = self.lengths().ends_within(aim, wanted.most).map_or(wanted.most, |ends| ends.0);
         let length = if aim - below + rng.below_wide(2) <= above - aim { below } else { above };
         make_room(out, length as usize)?;
-        let mut due = vec![Due::Exactly(self.equations.root, length)];
+        let mut due = vec![Due::Exactly(self.normal_form.root, length)];
         let mut aside = Vec::new();
         while let Some(next) = due.pop() {
             match next {
                 Due::Aside(start) => out.extend(aside.drain(start..)),
                 Due::Exactly(_, 0) => {}
                 Due::Exactly(term, length) => match self.choose(term, length, rng) {
-                    Some(way) => {
-                        due.extend(self.split(term, way, length, rng, &mut aside).into_iter().rev())
-                    }
-                    None => write_leaf(&self.equations.terms[term], rng, out),
+                    Some(production) => due.extend(
+                        self.split(term, production, length, rng, &mut aside).into_iter().rev(),
+                    ),
+                    None => write_leaf(&self.normal_form.terms[term], rng, out),
                 },
             }
         }
@@ -133,10 +136,10 @@ impl Stretch {
         let mut due = vec![term];
         let mut spare = most.checked_sub(least(term))?;
         while let Some(id) = due.pop() {
-            match &self.equations.terms[id] {
+            match &self.normal_form.terms[id] {
                 _ if self.bounds[id].most == 0 => {}
-                Term::Sum(ways) => {
-                    let [a, b] = ways[drawn_from(&self.totals[id], rng)].parts;
+                Term::Sum(productions) => {
+                    let [a, b] = productions[drawn_from(&self.totals[id], rng)].parts;
                     let Some(left) =
                         spare.checked_sub(least(a).saturating_add(least(b)) - least(id))
                     else {
@@ -152,36 +155,45 @@ impl Stretch {
         Some((out.len() - start) as u64)
     }
 
-    /// A way of `term` that has `length`, unless it is no sum.
-    fn choose(&self, term: TermId, length: u64, rng: &mut Rng) -> Option<Way> {
-        let ways = self.equations.terms[term].ways();
-        if ways.len() < 2 {
-            return ways.first().copied();
+    /// A production of `term` that has `length`, unless it is no sum.
+    fn choose(&self, term: TermId, length: u64, rng: &mut Rng) -> Option<Production> {
+        let productions = self.normal_form.terms[term].productions();
+        if productions.len() < 2 {
+            return productions.first().copied();
         }
-        let fits = |way: &&Way| {
-            self.lengths[way.parts[0]].share(&self.lengths[way.parts[1]], length, 0).is_some()
+        let fits = |production: &&Production| {
+            self.lengths[production.parts[0]]
+                .share(&self.lengths[production.parts[1]], length, 0)
+                .is_some()
         };
-        let mut fitting = Vec::from_iter(ways.iter().filter(fits));
+        let mut fitting = Vec::from_iter(productions.iter().filter(fits));
         if length - self.bounds[term].least > LITTLE {
-            let rank =
-                |way: &&Way| self.habits[way.parts[0]].rank.max(self.habits[way.parts[1]].rank);
+            let rank = |production: &&Production| {
+                self.habits[production.parts[0]].rank.max(self.habits[production.parts[1]].rank)
+            };
             let highest = fitting.iter().map(rank).max()?;
-            fitting.retain(|way| rank(way) == highest);
+            fitting.retain(|production| rank(production) == highest);
         }
-        fitting.get(drawn_from(&running_totals(fitting.iter().copied()), rng)).map(|&&way| way)
+        fitting
+            .get(drawn_from(&running_totals(fitting.iter().copied()), rng))
+            .map(|&&production| production)
     }
 
-    /// Shares `length` out between the parts of a way of `term`.
+    /// Shares `length` out between the parts of a production of `term`.
     fn split(
         &self,
         term: TermId,
-        way: Way,
+        production: Production,
         length: u64,
         rng: &mut Rng,
         aside: &mut Vec<u8>,
     ) -> [Due; 2] {
-        let is_first_minor = self.is_first_minor(term, way);
-        let [minor, major] = if is_first_minor { way.parts } else { [way.parts[1], way.parts[0]] };
+        let is_first_minor = self.is_first_minor(term, production);
+        let [minor, major] = if is_first_minor {
+            production.parts
+        } else {
+            [production.parts[1], production.parts[0]]
+        };
         let start = aside.len();
         let most = length - self.bounds[major].least;
         let (share, is_free) = self.share_for(minor, major, length, rng);
@@ -213,11 +225,13 @@ impl Stretch {
     }
 
     /// The major part takes what the minor one leaves. Between equals, it is the rest of the list.
-    fn is_first_minor(&self, term: TermId, way: Way) -> bool {
-        let [first, second] = way.parts.map(|part| (self.habits[part].rank, self.spread(part)));
-        let only_names = |way: &Way| way.parts == [EMPTY, term];
+    fn is_first_minor(&self, term: TermId, production: Production) -> bool {
+        let [first, second] =
+            production.parts.map(|part| (self.habits[part].rank, self.spread(part)));
+        let only_names = |production: &Production| production.parts == [EMPTY, term];
         let recurs_first = || {
-            way.parts[0] == term || self.equations.terms[way.parts[0]].ways().iter().any(only_names)
+            production.parts[0] == term
+                || self.normal_form.terms[production.parts[0]].productions().iter().any(only_names)
         };
         first < second || first == second && !recurs_first()
     }
@@ -276,12 +290,12 @@ fn write_leaf(leaf: &Term, rng: &mut Rng, out: &mut Vec<u8>) {
     leaf.write_nth(rng.below(leaf.variety() as usize) as u32, out);
 }
 
-fn running_totals<'a>(ways: impl Iterator<Item = &'a Way>) -> Vec<f64> {
-    let add = |total: &mut f64, way: &Way| {
-        *total += way.odds;
+fn running_totals<'a>(productions: impl Iterator<Item = &'a Production>) -> Vec<f64> {
+    let add = |total: &mut f64, production: &Production| {
+        *total += production.odds;
         Some(*total)
     };
-    ways.scan(0.0, add).collect()
+    productions.scan(0.0, add).collect()
 }
 
 fn drawn_from(totals: &[f64], rng: &mut Rng) -> usize {
@@ -290,29 +304,29 @@ fn drawn_from(totals: &[f64], rng: &mut Rng) -> usize {
     earlier.partition_point(|&total| total <= drawn)
 }
 
-fn habits_of(equations: &Equations) -> Vec<Habit> {
-    let mut habits = vec![Habit::default(); equations.terms.len()];
-    let circle_of = equations.circle_of();
-    for (place, circle) in equations.circles.iter().enumerate() {
+fn habits_of(normal_form: &NormalForm) -> Vec<Habit> {
+    let mut habits = vec![Habit::default(); normal_form.terms.len()];
+    let scc_of = normal_form.scc_of();
+    for (place, scc) in normal_form.sccs.iter().enumerate() {
         let mut habit = Habit::default();
         let mut branches = false;
-        for way in circle.iter().flat_map(|&term| equations.terms[term].ways()) {
-            let [a, b] = way.parts.map(|part| habits[part]);
-            let inside = way.parts.iter().filter(|&&part| circle_of[part] == place).count();
+        for production in scc.iter().flat_map(|&term| normal_form.terms[term].productions()) {
+            let [a, b] = production.parts.map(|part| habits[part]);
+            let inside = production.parts.iter().filter(|&&part| scc_of[part] == place).count();
             habit.rank = habit.rank.max(a.rank.max(b.rank) + u32::from(inside > 0));
             habit.is_bushy |= a.is_bushy || b.is_bushy;
             branches |= inside == 2;
         }
         habit =
             Habit { rank: habit.rank + u32::from(branches), is_bushy: habit.is_bushy || branches };
-        circle.iter().for_each(|&term| habits[term] = habit);
+        scc.iter().for_each(|&term| habits[term] = habit);
     }
     habits
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixture::{cases, equations};
+    use super::super::fixture::{cases, normal_form};
     use super::*;
 
     fn of_length(stretch: &Stretch, length: u64, seed: u64) -> Vec<u8> {
@@ -324,8 +338,8 @@ mod tests {
 
     #[test]
     fn every_length_that_exists_is_met_exactly_by_a_text_of_the_language() {
-        for (seed, equations, texts) in cases(200, 8) {
-            let stretch = Stretch::new(equations).unwrap();
+        for (seed, normal_form, texts) in cases(200, 8) {
+            let stretch = Stretch::new(normal_form).unwrap();
             for length in (0..9).chain(500..510).filter(|&length| stretch.lengths().has(length)) {
                 let text = of_length(&stretch, length, seed);
                 assert_eq!(text.len() as u64, length, "seed {seed}");
@@ -340,7 +354,7 @@ mod tests {
     #[test]
     fn lists_grow_while_tokens_and_depth_stay_small_however_the_list_is_spelt() {
         for list in ["A|A,B", "A|B,A", "A|B,B"] {
-            let stretch = Stretch::new(equations(&["[B]|C", list, "x|xC"])).unwrap();
+            let stretch = Stretch::new(normal_form(&["[B]|C", list, "x|xC"])).unwrap();
             let text = of_length(&stretch, 100_000, 1);
             let depths = text.iter().scan(0, |depth, &byte| {
                 *depth += i32::from(byte == b'[') - i32::from(byte == b']');

@@ -1,30 +1,30 @@
-//! Steps a parser where a text has several readings, until one is left.
+//! GLR: steps a parser where a text has several parses, until one is left.
 //!
-//! Readings may cut the text into different tokens, so they are taken in *tiers* by position, the
+//! Parses may lex the text differently, so they are taken in *levels* by position, the
 //! earliest first. A reduction goes down the graph of stacks one edge at a time, and waits at the
-//! vertices of its own tier for edges that come later. So empty rules and circles need nothing
+//! vertices of its own level for edges that come later. So empty rules and cycles need nothing
 //! special.
 
-use super::forest::{Branch, Forest, Way, NO_BRANCH};
-use super::scanner::{Lexed, Scanner, UNTOLD};
+use super::forest::{Forest, PackedNode, SppfNode, NO_NODE};
+use super::scanner::{Scanner, Token, UNTOLD};
 use super::settled::{Progress, Settled};
 use super::stacks::{Edge, Stacks, Vertex};
-use crate::format::{AT_ONCE, MAY_SKIP};
-use crate::runtime::matching::{Seen, Steps, MOST_WAITERS, TOO_MANY_WAITERS};
-use crate::runtime::tables::{keep_room, Act, Cause, Lookup, Parser, Reduction, NIL};
+use crate::format::{DEFAULT_REDUCTION, MAY_SKIP};
+use crate::runtime::matching::{Seen, Steps, MOST_EDGES, TOO_MANY_EDGES};
+use crate::runtime::tables::{keep_room, Cause, Lookup, ParseAction, Parser, Reduction, NIL};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// What is left of a text's readings when a stepper hands over.
+/// What is left of a text's parses when a stepper hands over.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Left {
-    Readings,
+    Several,
     Nothing,
     /// The whole text has been derived.
     Derivation,
 }
 
-/// A reduction that has so many signs left to pop, and has made `rest` of the others.
+/// A reduction that has so many symbols left to pop, and has made `rest` of the others.
 #[derive(Clone, Copy)]
 struct Popping {
     cell: u32,
@@ -35,21 +35,21 @@ struct Popping {
 }
 
 /// A position, and whether a gap has just taken something.
-type Tier = (u32, bool);
+type Level = (u32, bool);
 
 #[derive(Default)]
-pub(super) struct Rivals {
+pub(super) struct Glr {
     stacks: Stacks,
     forest: Forest,
-    /// Readings that go on later: the tier, the state, the vertex below and the branch between.
-    ahead: BinaryHeap<Reverse<(Tier, u32, u32, u32)>>,
-    tier: Tier,
-    /// The id of the first vertex of this tier, and of the one that accepts the text if any.
+    /// Parses that go on later: the level, the state, the vertex below and the SPPF node between.
+    ahead: BinaryHeap<Reverse<(Level, u32, u32, u32)>>,
+    level: Level,
+    /// The id of the first vertex of this level, and of the one that accepts the text if any.
     first_here: u32,
     accepting: Option<u32>,
     by_state: Seen,
     linked: Seen,
-    /// The cells that were followed from each vertex, and the signs that reductions got to there.
+    /// The cells that were followed from each vertex, and the symbols that reductions got to there.
     followed: Seen,
     reached: Seen,
     /// Each with the one that came to its vertex before it.
@@ -59,16 +59,16 @@ pub(super) struct Rivals {
     cells: Vec<u32>,
 }
 
-/// What one stretch of rivalry works on.
-struct Contest<'a> {
+/// What one run of the GLR parser works on.
+struct Run<'a> {
     parser: &'a Parser,
     text: &'a [u8],
     settled: &'a mut Settled,
     steps: &'a mut Steps,
 }
 
-impl Rivals {
-    /// Goes on from `settled`, and leaves there the one reading that is left.
+impl Glr {
+    /// Goes on from `settled`, and leaves there the one parse that is left.
     pub fn settle(
         &mut self,
         parser: &Parser,
@@ -77,50 +77,50 @@ impl Rivals {
         scanner: &mut Scanner,
         steps: &mut Steps,
     ) -> Result<Left, Cause> {
-        let contest = &mut Contest { parser, text, settled, steps };
-        self.start_contest(contest.settled);
-        while self.next_tier(contest.settled)? {
+        let run = &mut Run { parser, text, settled, steps };
+        self.begin(run.settled);
+        while self.next_level(run.settled)? {
             let is_first = self.first_here == self.stacks.floor;
             if !is_first && self.ahead.is_empty() && self.accepting.is_none() {
                 if let [Vertex { is_alone: true, .. }] = self.here() {
-                    return self.write_down(self.first_here, contest).map(|()| Left::Readings);
+                    return self.write_down(self.first_here, run).map(|()| Left::Several);
                 }
             }
-            self.work_through(scanner, contest)?;
+            self.work_through(scanner, run)?;
         }
         match self.accepting {
-            Some(vertex) => self.write_down(vertex, contest).map(|()| Left::Derivation),
+            Some(vertex) => self.write_down(vertex, run).map(|()| Left::Derivation),
             None => Ok(Left::Nothing),
         }
     }
 
-    fn start_contest(&mut self, settled: &Settled) {
+    fn begin(&mut self, settled: &Settled) {
         let Progress { height, at, ink_end, .. } = settled.progress;
         self.stacks.floor = height as u32 - 1;
         self.stacks.vertices.clear();
         self.stacks.edges.clear();
         self.crossing.clear();
-        self.forest.branches.clear();
+        self.forest.nodes.clear();
         self.ahead.clear();
-        self.tier = (NIL, false);
+        self.level = (NIL, false);
         self.first_here = self.stacks.floor;
         self.accepting = None;
         self.ahead.push(Reverse((
             (at, at > ink_end),
             settled.state(),
             self.stacks.floor - 1,
-            NO_BRANCH,
+            NO_NODE,
         )));
     }
 
-    /// Makes the first vertices of the next tier, if there is one.
-    fn next_tier(&mut self, settled: &Settled) -> Result<bool, Cause> {
+    /// Makes the first vertices of the next level, if there is one.
+    fn next_level(&mut self, settled: &Settled) -> Result<bool, Cause> {
         self.stacks.mark_alone(self.first_here, settled);
-        let tier = match self.ahead.peek() {
+        let level = match self.ahead.peek() {
             Some(next) => next.0 .0,
             None => return Ok(false),
         };
-        if std::mem::replace(&mut self.tier, tier).0 != tier.0 {
+        if std::mem::replace(&mut self.level, level).0 != level.0 {
             self.forest.move_on();
         }
         self.first_here = self.stacks.floor + self.stacks.vertices.len() as u32;
@@ -128,11 +128,11 @@ impl Rivals {
         for seen in [&mut self.by_state, &mut self.linked, &mut self.followed, &mut self.reached] {
             seen.clear();
         }
-        while let Some(&Reverse((_, state, below, branch))) =
-            self.ahead.peek().filter(|next| next.0 .0 == tier)
+        while let Some(&Reverse((_, state, below, node))) =
+            self.ahead.peek().filter(|next| next.0 .0 == level)
         {
             self.ahead.pop();
-            self.link(state, below, branch)?;
+            self.link(state, below, node)?;
         }
         self.stacks.mark_alone(self.first_here, settled);
         Ok(true)
@@ -142,45 +142,37 @@ impl Rivals {
         &self.stacks.vertices[(self.first_here - self.stacks.floor) as usize..]
     }
 
-    /// Makes every move of this tier. Those that need no token go first, as they narrow down the tokens.
-    fn work_through(
-        &mut self,
-        scanner: &mut Scanner,
-        contest: &mut Contest<'_>,
-    ) -> Result<(), Cause> {
-        let parser = contest.parser;
-        self.visit_all(&[UNTOLD], |state, _| parser.grid.cell(state, AT_ONCE), contest)?;
+    /// Makes every move of this level. Those that need no token go first, as they narrow down the tokens.
+    fn work_through(&mut self, scanner: &mut Scanner, run: &mut Run<'_>) -> Result<(), Cause> {
+        let parser = run.parser;
+        self.visit_all(&[UNTOLD], |state, _| parser.grid.cell(state, DEFAULT_REDUCTION), run)?;
         let undecided = || {
             self.here()
                 .iter()
                 .map(|vertex| vertex.state)
-                .filter(|&state| parser.grid.cell(state, AT_ONCE) == 0)
+                .filter(|&state| parser.grid.cell(state, DEFAULT_REDUCTION) == 0)
         };
         let may_skip =
-            !self.tier.1 && undecided().any(|state| parser.grid.cell(state, MAY_SKIP) != 0);
+            !self.level.1 && undecided().any(|state| parser.grid.cell(state, MAY_SKIP) != 0);
         let is_wanted =
             |terminal| undecided().any(|state| parser.cell_before(state, terminal) != 0);
         scanner.find_all(
             &parser.lexer,
-            contest.text,
-            self.tier.0 as usize,
+            run.text,
+            self.level.0 as usize,
             may_skip,
             is_wanted,
-            contest.steps,
+            run.steps,
         )?;
-        self.visit_all(
-            &scanner.found,
-            |state, terminal| parser.cell_before(state, terminal),
-            contest,
-        )
+        self.visit_all(&scanner.found, |state, terminal| parser.cell_before(state, terminal), run)
     }
 
     /// Follows the cell that each vertex has for each token, also of the vertices that this makes.
     fn visit_all(
         &mut self,
-        tokens: &[Lexed],
+        tokens: &[Token],
         cell_of: impl Fn(u32, u32) -> u32,
-        contest: &mut Contest<'_>,
+        run: &mut Run<'_>,
     ) -> Result<(), Cause> {
         let mut id = self.first_here;
         while let Some(&Vertex { state, .. }) =
@@ -190,11 +182,11 @@ impl Rivals {
                 self.cells.clear();
                 self.cells.push(cell_of(state, token.terminal));
                 while let Some(cell) = self.cells.pop() {
-                    self.follow_cell(id, cell, token, contest)?;
+                    self.follow_cell(id, cell, token, run)?;
                 }
             }
             while let Some((popping, edge)) = self.crossing.pop() {
-                self.cross(popping, edge, contest)?;
+                self.cross(popping, edge, run)?;
             }
             id += 1;
         }
@@ -205,57 +197,61 @@ impl Rivals {
         &mut self,
         id: u32,
         cell: u32,
-        token: &Lexed,
-        contest: &mut Contest<'_>,
+        token: &Token,
+        run: &mut Run<'_>,
     ) -> Result<(), Cause> {
-        contest.steps.spend(1)?;
-        let (at, has_skipped) = self.tier;
-        match contest.parser.act_of(cell) {
-            None if cell != 0 && token.cut.start == at => self.go_on_later(
-                (token.cut.end, false),
+        run.steps.spend(1)?;
+        let (at, has_skipped) = self.level;
+        match run.parser.action_of(cell) {
+            None if cell != 0 && token.raw.start == at => self.go_on_later(
+                (token.raw.end, false),
                 cell,
                 id,
-                Branch::Token { kind: token.kind, end: token.cut.end },
+                SppfNode::Token { kind: token.kind, end: token.raw.end },
             )?,
-            Some(&Act::Gap(_, next)) if token.cut.start > at => self.go_on_later(
-                (token.cut.start, true),
+            Some(&ParseAction::Gap(_, next)) if token.raw.start > at => self.go_on_later(
+                (token.raw.start, true),
                 next,
                 id,
-                Branch::Blanks { end: token.cut.start },
+                SppfNode::Blanks { end: token.raw.start },
             )?,
-            Some(&Act::Gap(test, _))
-                if !has_skipped && !test.passes_at(contest.text, at as usize) => {}
-            Some(&Act::Gap(_, next)) | Some(&Act::Enter(next)) => {
-                let branch = self.forest.grow_branch(Branch::Blanks { end: at });
-                self.link(next, id, branch)?;
+            Some(&ParseAction::Gap(test, _))
+                if !has_skipped && !test.passes_at(run.text, at as usize) => {}
+            Some(&ParseAction::Gap(_, next)) | Some(&ParseAction::Enter(next)) => {
+                let node = self.forest.add_node(SppfNode::Blanks { end: at });
+                self.link(next, id, node)?;
             }
-            Some(&Act::Fork(one, other)) => self.cells.extend_from_slice(&[one, other]),
-            Some(Act::Accept) if token.cut.start == at => self.accepting = Some(id),
-            Some(Act::Reduce(reduction) | Act::Wrap(reduction) | Act::Copy(reduction, _)) => {
+            Some(&ParseAction::Fork(one, other)) => self.cells.extend_from_slice(&[one, other]),
+            Some(ParseAction::Accept) if token.raw.start == at => self.accepting = Some(id),
+            Some(
+                ParseAction::Reduce(reduction)
+                | ParseAction::UnitReduce(reduction)
+                | ParseAction::Copy(reduction, _),
+            ) => {
                 if self.followed.get_or_insert(cell, id, 0).is_none() {
-                    let popping = Popping { cell, left: reduction.len, rest: NO_BRANCH, at };
+                    let popping = Popping { cell, left: reduction.len, rest: NO_NODE, at };
                     match reduction.len {
                         0 => self
                             .crossing
-                            .push((popping, Edge { below: id, branch: NO_BRANCH, older: NIL })),
+                            .push((popping, Edge { below: id, node: NO_NODE, older: NIL })),
                         _ => self.pop_from(id, popping)?,
                     }
                 }
             }
-            None | Some(Act::Accept) => {}
+            None | Some(ParseAction::Accept) => {}
         }
         Ok(())
     }
 
     fn go_on_later(
         &mut self,
-        tier: Tier,
+        level: Level,
         state: u32,
         below: u32,
-        branch: Branch,
+        node: SppfNode,
     ) -> Result<(), Cause> {
         self.check_size()?;
-        self.ahead.push(Reverse((tier, state, below, self.forest.grow_branch(branch))));
+        self.ahead.push(Reverse((level, state, below, self.forest.add_node(node))));
         Ok(())
     }
 
@@ -264,8 +260,7 @@ impl Rivals {
         let vertex = match id.checked_sub(self.stacks.floor) {
             Some(index) => &mut self.stacks.vertices[index as usize],
             None => {
-                self.crossing
-                    .push((popping, Edge { below: id - 1, branch: NO_BRANCH, older: NIL }));
+                self.crossing.push((popping, Edge { below: id - 1, node: NO_NODE, older: NIL }));
                 return Ok(());
             }
         };
@@ -283,33 +278,34 @@ impl Rivals {
         Ok(())
     }
 
-    fn cross(
-        &mut self,
-        popping: Popping,
-        edge: Edge,
-        contest: &mut Contest<'_>,
-    ) -> Result<(), Cause> {
-        contest.steps.spend(1)?;
-        let reduction: &Reduction = match contest.parser.act_of(popping.cell) {
-            Some(Act::Reduce(reduction) | Act::Wrap(reduction) | Act::Copy(reduction, _)) => {
-                reduction
-            }
+    fn cross(&mut self, popping: Popping, edge: Edge, run: &mut Run<'_>) -> Result<(), Cause> {
+        run.steps.spend(1)?;
+        let reduction: &Reduction = match run.parser.action_of(popping.cell) {
+            Some(
+                ParseAction::Reduce(reduction)
+                | ParseAction::UnitReduce(reduction)
+                | ParseAction::Copy(reduction, _),
+            ) => reduction,
             _ => return Ok(()),
         };
-        let below = self.stacks.vertex(edge.below, contest.settled);
-        let span = (below.at, self.tier.0);
+        let below = self.stacks.vertex(edge.below, run.settled);
+        let span = (below.at, self.level.0);
         let left = popping.left.saturating_sub(1);
         let base = Some(edge.below).filter(|&below| below < self.stacks.floor);
-        let way =
-            Way { cell: popping.cell, first: edge.branch, split: popping.at, rest: popping.rest };
+        let packed = PackedNode {
+            cell: popping.cell,
+            first: edge.node,
+            split: popping.at,
+            rest: popping.rest,
+        };
         if left == 0 {
-            let branch =
-                self.forest.offer(true, reduction.usual, base, span, way, contest.steps)?;
-            return self.link(reduction.goto(contest.parser.grid, below.state), edge.below, branch);
+            let node =
+                self.forest.offer(true, reduction.default_goto, base, span, packed, run.steps)?;
+            return self.link(reduction.goto(run.parser.grid, below.state), edge.below, node);
         }
-        let sign = reduction.first_sign + left;
-        let rest = self.forest.offer(false, sign, base, span, way, contest.steps)?;
-        match self.reached.get_or_insert(sign, edge.below, 0) {
+        let symbol = reduction.first_symbol + left;
+        let rest = self.forest.offer(false, symbol, base, span, packed, run.steps)?;
+        match self.reached.get_or_insert(symbol, edge.below, 0) {
             Some(_) => Ok(()),
             None => self.check_size().and_then(|()| {
                 self.pop_from(edge.below, Popping { left, rest, at: below.at, ..popping })
@@ -317,8 +313,8 @@ impl Rivals {
         }
     }
 
-    /// Puts this tier's vertex for `state` on top of `below`.
-    fn link(&mut self, state: u32, below: u32, branch: u32) -> Result<(), Cause> {
+    /// Puts this level's vertex for `state` on top of `below`.
+    fn link(&mut self, state: u32, below: u32, node: u32) -> Result<(), Cause> {
         if self.linked.get_or_insert(state, below, 0).is_some() {
             return Ok(());
         }
@@ -328,7 +324,7 @@ impl Rivals {
         if index == fresh {
             self.stacks.vertices.push(Vertex {
                 state,
-                at: self.tier.0,
+                at: self.level.0,
                 edge: NIL,
                 waiting: NIL,
                 is_alone: false,
@@ -337,7 +333,7 @@ impl Rivals {
         let vertex = &mut self.stacks.vertices[index as usize];
         let edge = Edge {
             below,
-            branch,
+            node,
             older: std::mem::replace(&mut vertex.edge, self.stacks.edges.len() as u32),
         };
         self.stacks.edges.push(edge);
@@ -351,16 +347,16 @@ impl Rivals {
 
     #[inline]
     fn check_size(&mut self) -> Result<(), Cause> {
-        if self.stacks.edges.len().max(self.forest.branches.len()) > MOST_WAITERS {
-            return Err(TOO_MANY_WAITERS);
+        if self.stacks.edges.len().max(self.forest.nodes.len()) > MOST_EDGES {
+            return Err(TOO_MANY_EDGES);
         }
         keep_room(&mut self.stacks.vertices)
             .and(keep_room(&mut self.stacks.edges))
-            .and(keep_room(&mut self.forest.branches))
+            .and(keep_room(&mut self.forest.nodes))
     }
 
     /// Makes the moves of the one stack that leads to `top` on the settled stack.
-    fn write_down(&mut self, mut top: u32, contest: &mut Contest<'_>) -> Result<(), Cause> {
+    fn write_down(&mut self, mut top: u32, run: &mut Run<'_>) -> Result<(), Cause> {
         let mut path = std::mem::take(&mut self.cells);
         path.clear();
         while let Some(index) = top.checked_sub(self.stacks.floor) {
@@ -371,13 +367,13 @@ impl Rivals {
         for &index in path.iter().rev() {
             let Vertex { state, edge, .. } = self.stacks.vertices[index as usize];
             self.forest.replay(
-                self.stacks.edges[edge as usize].branch,
-                contest.parser,
-                contest.settled,
-                contest.steps,
+                self.stacks.edges[edge as usize].node,
+                run.parser,
+                run.settled,
+                run.steps,
             )?;
             top += 1;
-            contest.settled.stack[top as usize].state = state;
+            run.settled.stack[top as usize].state = state;
         }
         self.cells = path;
         Ok(())

@@ -3,7 +3,7 @@
 //! A record comes after its children, so going from right to left reads the tape in order. The
 //! output is written backwards and then turned round.
 
-use super::ops::{block_of, Strokes, Then, JUST_TYPED, STROKE_BLOCK};
+use super::ops::{block_of, OutputOps, Then, JUST_TYPED, OP_BLOCK};
 use super::tape::Record;
 use crate::runtime::tables::{make_room, Cause, ErrorKind, TranslatorTables};
 
@@ -26,7 +26,7 @@ const LONGEST_PADDED: usize = 4096;
 /// A record whose output is being written.
 #[derive(Clone, Copy)]
 struct Task {
-    stroke: u32,
+    op: u32,
     record: u32,
     /// The record of the last child that was written, less those below it.
     passed: u32,
@@ -35,7 +35,7 @@ struct Task {
 #[derive(Default)]
 pub struct Assembler {
     /// One for each of a grammar's parsers.
-    strokes: [Strokes; 2],
+    ops: [OutputOps; 2],
     tasks: Vec<Task>,
     padded: Vec<u8>,
 }
@@ -52,7 +52,7 @@ impl Assembler {
         let mut text = text;
         let mut padding = 0;
         if text.len() <= LONGEST_PADDED {
-            padding = STROKE_BLOCK;
+            padding = OP_BLOCK;
             self.padded.resize(padding, 0);
             self.padded.extend_from_slice(text);
             text = &self.padded;
@@ -61,9 +61,8 @@ impl Assembler {
         let start = out.len();
         let gap = true;
         let mut pen = Pen { out, start, end: start, gap, text, padding };
-        let strokes = &mut self.strokes[tables.parser.number];
-        let end =
-            write_backwards(tables, tape, strokes, &mut self.tasks, &mut pen).map(|()| pen.end);
+        let ops = &mut self.ops[tables.parser.number];
+        let end = write_backwards(tables, tape, ops, &mut self.tasks, &mut pen).map(|()| pen.end);
         out.truncate(end.unwrap_or(start));
         out[start..].reverse();
         out.truncate(start.max(out.len().saturating_sub(1)));
@@ -75,41 +74,38 @@ impl Assembler {
 fn write_backwards(
     tables: &TranslatorTables,
     tape: &[Record],
-    strokes: &mut Strokes,
+    ops: &mut OutputOps,
     tasks: &mut Vec<Task>,
     pen: &mut Pen<'_>,
 ) -> Result<(), Cause> {
     let record = tape.len() as u32 - 1;
-    let mut task = Task {
-        stroke: strokes.first_of(tables, tape[record as usize].kind),
-        record,
-        passed: record,
-    };
-    if task.stroke == JUST_TYPED {
+    let mut task =
+        Task { op: ops.first_of(tables, tape[record as usize].kind), record, passed: record };
+    if task.op == JUST_TYPED {
         return pen.typed(&tape[record as usize]);
     }
     tasks.clear();
     for _ in 0..PARTS + PARTS_PER_RECORD * tape.len() as u64 {
-        let stroke = &strokes.all[task.stroke as usize];
-        if stroke.len != 0 {
-            pen.gap |= stroke.gap_first;
-            pen.block(stroke.block, stroke.len as usize)?;
+        let op = &ops.all[task.op as usize];
+        if op.len != 0 {
+            pen.gap |= op.gap_first;
+            pen.block(op.block, op.len as usize)?;
         }
-        pen.gap |= stroke.gap_then;
-        let mut is_last = stroke.is_last;
-        task.stroke += 1;
-        if stroke.then == Then::NextChild || task.prepare(stroke.then, tape, pen, &mut is_last)? {
+        pen.gap |= op.gap_then;
+        let mut is_last = op.is_last;
+        task.op += 1;
+        if op.then == Then::NextChild || task.prepare(op.then, tape, pen, &mut is_last)? {
             let record = task.passed - 1;
             let child = &tape[record as usize];
             task.passed -= child.size;
-            match strokes.first_of(tables, child.kind) {
+            match ops.first_of(tables, child.kind) {
                 JUST_TYPED => pen.typed(child)?,
-                stroke => {
+                op => {
                     if !is_last {
                         make_room(tasks, 1)?;
                         tasks.push(task);
                     }
-                    task = Task { stroke, record, passed: record };
+                    task = Task { op, record, passed: record };
                     continue;
                 }
             }
@@ -147,7 +143,7 @@ impl Task {
             Then::Children(have_gaps) => {
                 pen.gap |= have_gaps && self.passed < self.record;
                 if self.record - self.passed + 1 < node.size {
-                    self.stroke -= 1;
+                    self.op -= 1;
                     *is_last = false;
                     return Ok(true);
                 }
@@ -173,13 +169,13 @@ impl Pen<'_> {
     /// Whole blocks spare a branch on the length.
     #[inline(always)]
     fn block(&mut self, block: u128, len: usize) -> Result<(), Cause> {
-        if self.out.len() < self.end + STROKE_BLOCK + 1 {
+        if self.out.len() < self.end + OP_BLOCK + 1 {
             extend_output(self.out, self.end - self.start + len)?;
         }
-        let room = &mut self.out[self.end..][..STROKE_BLOCK + 1];
+        let room = &mut self.out[self.end..][..OP_BLOCK + 1];
         let gap = usize::from(std::mem::take(&mut self.gap));
         room[0] = b' ';
-        room[gap..gap + STROKE_BLOCK].copy_from_slice(&block.to_le_bytes());
+        room[gap..gap + OP_BLOCK].copy_from_slice(&block.to_le_bytes());
         self.end += gap + len;
         Ok(())
     }
@@ -189,8 +185,8 @@ impl Pen<'_> {
         let start = self.padding + node.start as usize;
         let mut end = self.padding + node.end as usize;
         while end > start {
-            let last = &self.text[end.saturating_sub(STROKE_BLOCK)..end];
-            let len = STROKE_BLOCK.min(end - start);
+            let last = &self.text[end.saturating_sub(OP_BLOCK)..end];
+            let len = OP_BLOCK.min(end - start);
             self.block(last.try_into().map_or_else(|_| block_of(last), u128::from_be_bytes), len)?;
             end -= len;
         }

@@ -1,32 +1,32 @@
 //! Finds the tokens that can come next.
 
-use crate::format::{is_blank, AT_ONCE};
+use crate::format::{is_blank, DEFAULT_REDUCTION};
 use crate::runtime::matching::Steps;
 use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup, NIL};
 
 /// A stretch of the text that is some token. What lies before it is left to a gap.
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
-    /// Its place in the lexer's `lexemes`, or `TOLD` plus the place of one token there.
-    pub lexeme: u32,
+pub(super) struct RawToken {
+    /// Its place in the lexer's `accepts`, or `TOLD` plus the place of one token there.
+    pub accept: u32,
     pub start: u32,
     pub end: u32,
 }
 
 const TOLD: u32 = 1 << 31;
 /// Stands for a token of which nothing is known.
-pub(super) const UNCUT: Cut = Cut { lexeme: NIL, start: NIL, end: NIL };
+pub(super) const NO_TOKEN: RawToken = RawToken { accept: NIL, start: NIL, end: NIL };
 
 #[derive(Clone, Copy)]
-pub(super) struct Lexed {
+pub(super) struct Token {
     pub terminal: u32,
     /// Of the node that it leaves, or 0 for none.
     pub kind: u32,
-    pub cut: Cut,
+    pub raw: RawToken,
 }
 
 /// Its column has the moves that need no token.
-pub(super) const UNTOLD: Lexed = Lexed { terminal: AT_ONCE, kind: 0, cut: UNCUT };
+pub(super) const UNTOLD: Token = Token { terminal: DEFAULT_REDUCTION, kind: 0, raw: NO_TOKEN };
 
 impl Lexer {
     pub(super) fn passes_over(&self, byte: u8) -> bool {
@@ -42,46 +42,51 @@ impl Lexer {
             || self.comments.iter().any(|dfa| comment_end(dfa, text, start).0.is_some())
     }
 
-    /// The token that a cut with `lexeme` is, if it is plain that just one `is_wanted`.
-    pub(super) fn tell(&self, lexeme: u32, is_wanted: impl Fn(u32) -> bool) -> Option<Lexed> {
-        if lexeme >= TOLD {
-            return Some(lexeme - TOLD)
-                .filter(|_| lexeme != NIL)
-                .map(|at| self.token_at(at, UNCUT));
+    /// The token that a raw token with `accept` is, if it is plain that just one `is_wanted`.
+    pub(super) fn tell(&self, accept: u32, is_wanted: impl Fn(u32) -> bool) -> Option<Token> {
+        if accept >= TOLD {
+            return Some(accept - TOLD)
+                .filter(|_| accept != NIL)
+                .map(|at| self.token_at(at, NO_TOKEN));
         }
-        if self.lexemes.get(lexeme) != 0 && self.is_worth_more(lexeme, &is_wanted) {
+        if self.accepts.get(accept) != 0 && self.is_worth_more(accept, &is_wanted) {
             return None;
         }
-        let mut wanted =
-            self.tokens_of(Cut { lexeme, ..UNCUT }).filter(|token| is_wanted(token.terminal));
+        let mut wanted = self
+            .tokens_of(RawToken { accept, ..NO_TOKEN })
+            .filter(|token| is_wanted(token.terminal));
         wanted.next().filter(|_| wanted.next().is_none())
     }
 
-    fn tokens_of(&self, cut: Cut) -> impl Iterator<Item = Lexed> + '_ {
-        (1..=self.lexemes.get(cut.lexeme + 1))
-            .map(move |nth| self.token_at(cut.lexeme + 2 * nth, cut))
+    fn tokens_of(&self, raw: RawToken) -> impl Iterator<Item = Token> + '_ {
+        (1..=self.accepts.get(raw.accept + 1))
+            .map(move |nth| self.token_at(raw.accept + 2 * nth, raw))
     }
 
-    fn token_at(&self, place: u32, cut: Cut) -> Lexed {
-        let pair = self.lexemes.range(place);
-        Lexed { terminal: pair.start, kind: pair.end, cut: Cut { lexeme: TOLD + place, ..cut } }
+    fn token_at(&self, place: u32, raw: RawToken) -> Token {
+        let pair = self.accepts.range(place);
+        Token {
+            terminal: pair.start,
+            kind: pair.end,
+            raw: RawToken { accept: TOLD + place, ..raw },
+        }
     }
 
-    /// Whether a token that is longer than those of `lexeme` can be wanted.
-    fn is_worth_more(&self, lexeme: u32, is_wanted: impl Fn(u32) -> bool) -> bool {
-        let at = lexeme + 2 + 2 * self.lexemes.get(lexeme + 1);
-        let count = self.lexemes.get(at);
-        count == 0 || (1..=count).any(|index| is_wanted(self.lexemes.get(at + index)))
+    /// Whether a token that is longer than those of `accept` can be wanted.
+    fn is_worth_more(&self, accept: u32, is_wanted: impl Fn(u32) -> bool) -> bool {
+        let at = accept + 2 + 2 * self.accepts.get(accept + 1);
+        let count = self.accepts.get(at);
+        count == 0 || (1..=count).any(|index| is_wanted(self.accepts.get(at + index)))
     }
 
     /// Steps from `at` until some tokens end or none can, and returns where that is.
-    fn next_lexeme(&self, state: u32, text: &[u8], at: usize) -> (Option<u32>, usize) {
+    fn next_accept(&self, state: u32, text: &[u8], at: usize) -> (Option<u32>, usize) {
         let (cell, end) = match self.table.cells {
             Cells::Dense(cells) => self.scan_on(cells, state, text, at),
             Cells::Wide(cells) => self.scan_on(cells, state, text, at),
             Cells::Sparse(cells) => self.scan_on(cells, state, text, at),
         };
-        (cell.checked_sub(self.first_lexeme), end)
+        (cell.checked_sub(self.first_accept), end)
     }
 
     #[inline(always)]
@@ -92,10 +97,10 @@ impl Lexer {
         text: &[u8],
         mut at: usize,
     ) -> (u32, usize) {
-        let last_state = self.first_lexeme - 1;
+        let last_state = self.first_accept - 1;
         while let Some(&byte) = text.get(at) {
             state = cells.cell(state, self.table.column(byte));
-            // One comparison catches both 0 and the lexemes.
+            // One comparison catches both 0 and the accept actions.
             if state.wrapping_sub(1) >= last_state {
                 return (state, at);
             }
@@ -123,7 +128,7 @@ fn comment_end(dfa: &Dfa, text: &[u8], start: usize) -> (Option<usize>, usize) {
 
 #[derive(Default)]
 pub(super) struct Scanner {
-    pub found: Vec<Lexed>,
+    pub found: Vec<Token>,
     /// Where a gap can end and that has not been looked at yet, from the furthest.
     starts: Vec<usize>,
 }
@@ -178,15 +183,15 @@ impl Scanner {
         let mut state = lexer.start;
         let mut at = start;
         loop {
-            let (lexeme, end) = match lexer.next_lexeme(state, text, at) {
-                (Some(lexeme), end) => (lexeme, end),
+            let (accept, end) = match lexer.next_accept(state, text, at) {
+                (Some(accept), end) => (accept, end),
                 (None, end) => return Ok(end),
             };
             keep_room(&mut self.found)?;
-            let tokens = lexer.tokens_of(Cut { lexeme, start: start as u32, end: end as u32 });
+            let tokens = lexer.tokens_of(RawToken { accept, start: start as u32, end: end as u32 });
             self.found.extend(tokens.filter(|token| is_wanted(token.terminal)));
-            state = lexer.lexemes.get(lexeme);
-            if state == 0 || !lexer.is_worth_more(lexeme, &is_wanted) {
+            state = lexer.accepts.get(accept);
+            if state == 0 || !lexer.is_worth_more(accept, &is_wanted) {
                 return Ok(end);
             }
             at = end + 1;

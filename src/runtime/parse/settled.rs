@@ -1,4 +1,4 @@
-//! The stack of the one reading that is settled, and the tape that its moves write.
+//! The stack of the one parse that is settled, and the tape that its moves write.
 
 use super::tape::{extend_tape, Record, NO_RECORD};
 use crate::format::Trim;
@@ -7,7 +7,7 @@ use crate::runtime::tables::{make_room, Cause, NIL};
 /// So many places are added to the stack at once.
 const STACK_STEP: usize = 64;
 
-/// A sign that has been read.
+/// A symbol that has been read.
 #[derive(Clone, Copy)]
 pub(super) struct Stacked {
     /// The state after it.
@@ -20,9 +20,9 @@ pub(super) struct Stacked {
     first_node: u32,
 }
 
-const NO_SIGN: Stacked = Stacked { state: 0, from: 0, ink: NIL, first_node: 0 };
+const NO_SYMBOL: Stacked = Stacked { state: 0, from: 0, ink: NIL, first_node: 0 };
 
-/// How far a reading has got.
+/// How far a parse has got.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {
     /// How much of the stack and of the tape is in use.
@@ -52,9 +52,9 @@ pub(super) const BOTH_ENDS: Trim = Trim { start: true, end: true };
 
 impl Settled {
     pub fn begin_with(&mut self, state: u32, text_len: usize) {
-        self.stack.resize(self.stack.len().max(STACK_STEP), NO_SIGN);
+        self.stack.resize(self.stack.len().max(STACK_STEP), NO_SYMBOL);
         // With two, the top always has something under it.
-        self.stack[..2].fill(Stacked { state, ..NO_SIGN });
+        self.stack[..2].fill(Stacked { state, ..NO_SYMBOL });
         self.progress = Progress { height: 2, nodes: 0, at: 0, ink_end: 0 };
         self.text_len = text_len;
     }
@@ -68,7 +68,7 @@ impl Settled {
     pub fn advance<T>(&mut self, moves: impl FnOnce(&mut Mover<'_>) -> T) -> Result<T, Cause> {
         if self.progress.height + 2 > self.stack.len() {
             make_room(&mut self.stack, STACK_STEP)?;
-            self.stack.resize(self.stack.len() + STACK_STEP, NO_SIGN);
+            self.stack.resize(self.stack.len() + STACK_STEP, NO_SYMBOL);
         }
         if self.progress.nodes == self.tape.len() {
             extend_tape(&mut self.tape, self.text_len)?;
@@ -87,24 +87,24 @@ impl Mover<'_> {
         self.progress.height + 2 <= self.stack.len() && self.progress.nodes < self.tape.len()
     }
 
-    /// The state of the sign that has `depth` above it.
+    /// The state of the symbol that has `depth` above it.
     #[inline(always)]
     pub fn state_at(&mut self, depth: usize) -> &mut u32 {
         &mut self.stack[self.progress.height - 1 - depth].state
     }
 
-    /// Tells the signs since the last token where the next one starts.
+    /// Tells the symbols since the last token where the next one starts.
     #[inline(always)]
     pub fn sight(&mut self, start: u32) {
         let ink_end = self.progress.ink_end;
-        let signs = self.stack[..self.progress.height].iter_mut().rev();
-        signs.take_while(|sign| sign.ink >= ink_end).for_each(|sign| sign.ink = start);
+        let symbols = self.stack[..self.progress.height].iter_mut().rev();
+        symbols.take_while(|symbol| symbol.ink >= ink_end).for_each(|symbol| symbol.ink = start);
     }
 
-    /// Reads a sign that ends at `end`, while the token in sight starts at `ink`. If `state`
+    /// Reads a symbol that ends at `end`, while the token in sight starts at `ink`. If `state`
     /// is 0 it leaves nothing on the stack.
     #[inline(always)]
-    pub fn stack_up(&mut self, state: u32, end: u32, ink: u32) {
+    pub fn push(&mut self, state: u32, end: u32, ink: u32) {
         let Progress { height, nodes, at, .. } = self.progress;
         self.stack[height] = Stacked { state, from: at, ink, first_node: nodes as u32 };
         self.progress.height += usize::from(state != 0);
@@ -115,30 +115,30 @@ impl Mover<'_> {
     #[inline(always)]
     pub fn shift(&mut self, state: u32, kind: u32, end: u32) {
         let start = self.progress.at;
-        self.stack_up(state, end, start);
+        self.push(state, end, start);
         self.progress.ink_end = end;
         self.record(Record { kind, start, end, size: 1 });
     }
 
-    /// Makes one sign of the top `len`, and leaves its state to the caller. `ink` is as for `stack_up`.
+    /// Makes one symbol of the top `len`, and leaves its state to the caller. `ink` is as for `push`.
     #[inline(always)]
-    pub fn fold_up(&mut self, len: u32, kind: u32, trim: Trim, ink: u32) {
+    pub fn reduce(&mut self, len: u32, kind: u32, trim: Trim, ink: u32) {
         match len {
-            0 => self.stack_up(NIL, self.progress.at, ink),
+            0 => self.push(NIL, self.progress.at, ink),
             _ => self.progress.height -= len as usize - 1,
         }
         let Progress { height, nodes, at, ink_end } = self.progress;
-        let sign = self.stack[height - 1];
-        let from = sign.from as usize;
-        let ink = sign.ink as usize..ink_end as usize;
+        let symbol = self.stack[height - 1];
+        let from = symbol.from as usize;
+        let ink = symbol.ink as usize..ink_end as usize;
         let span = trim.around(if ink.is_empty() { from..from } else { ink }, from..at as usize);
-        let size = nodes as u32 + 1 - sign.first_node;
+        let size = nodes as u32 + 1 - symbol.first_node;
         self.record(Record { kind, start: span.start as u32, end: span.end as u32, size });
     }
 
-    /// Puts nodes on top of the last record's, which is that of the top sign unless `more` is 0.
+    /// Puts nodes on top of the last record's, which is that of the top symbol unless `more` is 0.
     #[inline(always)]
-    pub fn wrap_up(&mut self, more: u32) {
+    pub fn reduce_unit(&mut self, more: u32) {
         if let Some(record) = self.tape.get_mut(self.progress.nodes.wrapping_sub(1)) {
             record.kind += more;
         }

@@ -1,4 +1,4 @@
-//! The stacks of rival readings as one graph, whose lowest vertices are the settled stack.
+//! The stacks of rival parses as one graph, whose lowest vertices are the settled stack.
 
 use super::settled::Settled;
 use crate::runtime::tables::NIL;
@@ -21,7 +21,7 @@ pub(super) struct Vertex {
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub below: u32,
-    pub branch: u32,
+    pub node: u32,
     pub older: u32,
 }
 
@@ -45,7 +45,7 @@ impl Stacks {
     }
 
     /// Unlinks the newer or older of neighbouring edges where it cannot win. Blanks that two rules
-    /// can share would otherwise keep the readings apart until the end of the rule around them.
+    /// can share would otherwise keep the parses apart until the end of the rule around them.
     fn drop_losers(&mut self, index: usize, settled: &Settled) {
         let mut kept = self.vertices[index].edge as usize;
         while let Some(&older) = self.edges.get(self.edges[kept].older as usize) {
@@ -57,7 +57,7 @@ impl Stacks {
         }
     }
 
-    /// Stacks with the same states have the same futures. In each, the lowest sign that differs is
+    /// Stacks with the same states have the same futures. In each, the lowest symbol that differs is
     /// an item of the outermost rule, so the stack where that takes more wins. Others are `Equal`.
     fn compare_stacks(&self, mut one: u32, mut other: u32, settled: &Settled) -> Ordering {
         let mut order = Ordering::Equal;

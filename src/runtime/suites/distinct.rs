@@ -1,7 +1,7 @@
-//! `--unique`: takes texts from one source after another, and gives none twice.
+//! `--unique`: takes texts from one supply after another, and gives none twice.
 //!
-//! Random texts repeat more and more, and never show that there are no others. So a random source
-//! is left once it has been `PATIENCE` times as wasteful as useful, and the last source is a list.
+//! Random texts repeat more and more, and never show that there are no others. So a random supply
+//! is left once it has been `REPEATS_PER_TEXT` times as wasteful as useful, and the last supply is a list.
 
 use crate::runtime::tables::{Cause, Error, ErrorKind};
 use std::collections::HashSet;
@@ -13,12 +13,12 @@ const TOO_MANY_TO_REMEMBER: Cause =
     Cause(ErrorKind::MemoryLimit, "cannot give more than the limit of 10000000 unique texts");
 pub const EXHAUSTED: Cause = Cause(ErrorKind::Exhausted, "has no more texts that differ");
 /// Drawing all of n equally likely texts takes about ln n draws for each.
-const PATIENCE: usize = 20;
-const FIRST_PATIENCE: usize = 1000;
+const REPEATS_PER_TEXT: usize = 20;
+const FIRST_REPEATS: usize = 1000;
 
 type Texts = Box<dyn Iterator<Item = Result<String, Error>> + Send + Sync>;
 
-pub enum Source {
+pub enum Supply {
     Random(Texts),
     /// It is read to its end.
     List(Texts),
@@ -26,22 +26,22 @@ pub enum Source {
 
 pub struct Distinct {
     /// The next is the last.
-    sources: Vec<Source>,
+    supplies: Vec<Supply>,
     repeats_left: usize,
     given: HashSet<u128>,
     too_many: Error,
-    /// What to say after the last source.
+    /// What to say after the last supply.
     ending: Option<Error>,
 }
 
 impl Distinct {
-    pub fn new(mut sources: Vec<Source>, symbol: &'static str, ending: Cause) -> Distinct {
-        sources.reverse();
+    pub fn new(mut supplies: Vec<Supply>, symbol: &'static str, ending: Cause) -> Distinct {
+        supplies.reverse();
         let too_many = Error::new(TOO_MANY_TO_REMEMBER, symbol);
         let ending = Error::new(ending, symbol);
         Distinct {
-            sources,
-            repeats_left: FIRST_PATIENCE,
+            supplies,
+            repeats_left: FIRST_REPEATS,
             given: HashSet::new(),
             too_many,
             ending: Some(ending),
@@ -50,15 +50,15 @@ impl Distinct {
 
     fn find(&mut self) -> Option<Result<String, Error>> {
         loop {
-            let drawn = match self.sources.last_mut() {
+            let drawn = match self.supplies.last_mut() {
                 None => return self.ending.map(Err),
-                Some(Source::Random(_)) if self.repeats_left == 0 => None,
-                Some(Source::Random(texts) | Source::List(texts)) => texts.next(),
+                Some(Supply::Random(_)) if self.repeats_left == 0 => None,
+                Some(Supply::Random(texts) | Supply::List(texts)) => texts.next(),
             };
             match drawn {
                 None => {
-                    self.sources.pop();
-                    self.repeats_left = FIRST_PATIENCE;
+                    self.supplies.pop();
+                    self.repeats_left = FIRST_REPEATS;
                 }
                 Some(Ok(_)) if self.given.len() == MOST_DISTINCT => {
                     return Some(Err(self.too_many))
@@ -67,7 +67,7 @@ impl Distinct {
                     self.repeats_left = self.repeats_left.saturating_sub(1);
                 }
                 Some(found) => {
-                    self.repeats_left += PATIENCE;
+                    self.repeats_left += REPEATS_PER_TEXT;
                     return Some(found);
                 }
             }
@@ -81,7 +81,7 @@ impl Iterator for Distinct {
     fn next(&mut self) -> Option<Self::Item> {
         let found = self.find()?;
         if found.is_err() {
-            (self.sources, self.ending) = (Vec::new(), None);
+            (self.supplies, self.ending) = (Vec::new(), None);
         }
         Some(found)
     }
@@ -100,10 +100,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_source_that_only_repeats_gives_way_and_the_end_is_said_once() {
+    fn a_supply_that_only_repeats_gives_way_and_the_end_is_said_once() {
         let owned = |text: &str| Ok(text.to_owned());
-        let random = Source::Random(Box::new(["b", "b", "d"].into_iter().cycle().map(owned)));
-        let list = Source::List(Box::new(
+        let random = Supply::Random(Box::new(["b", "b", "d"].into_iter().cycle().map(owned)));
+        let list = Supply::List(Box::new(
             std::iter::repeat_n("b", 5000).chain(["a", "d", "c"]).map(owned),
         ));
         let found = Vec::from_iter(Distinct::new(vec![random, list], "s", EXHAUSTED));

@@ -9,7 +9,7 @@ mod routes;
 
 pub use all::{All, LONGEST_UNASKED};
 pub use cover::Cover;
-pub use distinct::{Distinct, Source, EXHAUSTED, MOST_DISTINCT};
+pub use distinct::{Distinct, Supply, EXHAUSTED, MOST_DISTINCT};
 pub use invalid::{Language, NearMisses};
 pub use oversteps::Oversteps;
 pub use routes::Routes;

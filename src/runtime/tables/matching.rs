@@ -50,7 +50,7 @@ pub struct MatcherTables {
     /// For each rule, the bits `NULLABLE`, `LEXICAL` and `NAMED`.
     pub roles: Numbers,
     /// For each rule, which of `byte_sets` its texts start with.
-    pub openers: Numbers,
+    pub first_sets: Numbers,
     pub byte_sets: &'static [[u64; 4]],
     /// What the label `Comment` takes.
     pub comments: &'static [Dfa],

@@ -25,7 +25,7 @@ pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;
 pub use optional::Optional;
-pub use parsing::{Act, Grid, Lexer, Lists, Parser, Reduction, Rows};
+pub use parsing::{Grid, Lexer, Lists, ParseAction, Parser, Reduction, Rows};
 pub use room::{could_grow, keep_room, make_room};
 pub use symbols::{SymbolId, SymbolNames};
 pub use transitions::{dense, Cells, Columns, Lookup, Table};

@@ -11,9 +11,9 @@ pub struct Parser {
     pub number: usize,
     pub lexer: Lexer,
     pub grid: Grid,
-    /// A cell from this value on is an index into `acts`. A lower one is a state that takes the token.
-    pub first_act: u32,
-    pub acts: &'static [Act],
+    /// A cell from this value on is an index into `actions`. A lower one is a state that takes the token.
+    pub first_action: u32,
+    pub actions: &'static [ParseAction],
     /// For each kind of record, the pair that `role_of` gives.
     pub roles: Numbers,
     pub alternatives: Numbers,
@@ -23,11 +23,11 @@ pub struct Parser {
 pub struct Lexer {
     pub start: u32,
     pub table: Table,
-    /// A cell from this value on is a place in `lexemes`, where tokens end before the byte.
-    pub first_lexeme: u32,
+    /// A cell from this value on is a place in `accepts`, where tokens end before the byte.
+    pub first_accept: u32,
     /// Each has: the state after the byte, or 0; a count of tokens, and the terminal and kind of
     /// each; a count of the terminals that this state can lead to, or 0 for many, and those.
-    pub lexemes: Numbers,
+    pub accepts: Numbers,
     /// A bit for each blank that starts no token and no comment.
     pub passed_blanks: u64,
     /// Whether a blank can both start a token and be taken by a gap.
@@ -52,10 +52,10 @@ pub struct Rows(pub &'static [u16]);
 pub struct Lists(pub Numbers);
 
 #[derive(Clone, Copy)]
-pub enum Act {
+pub enum ParseAction {
     Reduce(Reduction),
-    /// As `Reduce` of one sign, whose record gets the node: `kind` is added to its own.
-    Wrap(Reduction),
+    /// As `Reduce` of one symbol, whose record gets the node: `kind` is added to its own.
+    UnitReduce(Reduction),
     /// As `Reduce`, for a node that leaves out what gaps took only at these ends.
     Copy(Reduction, Trim),
     /// Takes what lies before the token in sight, if that is something or the position passes
@@ -68,18 +68,18 @@ pub enum Act {
     Accept,
 }
 
-/// The end of a production. Of two for one nonterminal, the earlier in `acts` is preferred.
+/// The end of a production. Of two for one nonterminal, the earlier in `actions` is preferred.
 #[derive(Clone, Copy)]
 pub struct Reduction {
     pub len: u32,
     /// Of the record that it leaves, or 0 for none.
     pub kind: u32,
-    /// The state that it leads to is the cell in this column, or failing that `usual`.
+    /// The state that it leads to is the cell in this column, or failing that `default_goto`.
     pub column: u32,
     /// No other nonterminal of the same text has this one.
-    pub usual: u32,
-    /// Its signs are numbered from this on, among those of all productions.
-    pub first_sign: u32,
+    pub default_goto: u32,
+    /// Its symbols are numbered from this on, among those of all productions.
+    pub first_symbol: u32,
 }
 
 impl Parser {
@@ -92,12 +92,12 @@ impl Parser {
     }
 
     #[inline(always)]
-    pub fn act_of(&self, cell: u32) -> Option<&Act> {
-        self.acts.get(cell.wrapping_sub(self.first_act) as usize)
+    pub fn action_of(&self, cell: u32) -> Option<&ParseAction> {
+        self.actions.get(cell.wrapping_sub(self.first_action) as usize)
     }
 
     pub fn is_state(&self, cell: u32) -> bool {
-        cell != 0 && cell < self.first_act
+        cell != 0 && cell < self.first_action
     }
 
     /// What `state` does before a token.
@@ -114,19 +114,25 @@ impl Reduction {
     #[inline(always)]
     pub fn goto(&self, cells: Grid, below: u32) -> u32 {
         match cells.cell(below, self.column) {
-            0 => self.usual,
+            0 => self.default_goto,
             state => state,
         }
     }
 }
 
-impl Act {
-    pub const fn wrap(kind: u32, column: u32, usual: u32) -> Act {
-        Act::Wrap(Reduction { len: 1, kind, column, usual, first_sign: 0 })
+impl ParseAction {
+    pub const fn unit_reduce(kind: u32, column: u32, default_goto: u32) -> ParseAction {
+        ParseAction::UnitReduce(Reduction { len: 1, kind, column, default_goto, first_symbol: 0 })
     }
 
-    pub const fn reduce(len: u32, kind: u32, column: u32, usual: u32, first_sign: u32) -> Act {
-        Act::Reduce(Reduction { len, kind, column, usual, first_sign })
+    pub const fn reduce(
+        len: u32,
+        kind: u32,
+        column: u32,
+        default_goto: u32,
+        first_symbol: u32,
+    ) -> ParseAction {
+        ParseAction::Reduce(Reduction { len, kind, column, default_goto, first_symbol })
     }
 }
 

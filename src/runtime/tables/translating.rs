@@ -4,7 +4,7 @@ use super::matching::Dfa;
 use super::numbers::Numbers;
 use super::parsing::Parser;
 use super::words::Words;
-use crate::format::{Source, Trim};
+use crate::format::{OutputPart, Trim};
 
 #[derive(Clone, Copy)]
 pub enum Translation {
@@ -30,6 +30,6 @@ pub struct TranslatorTables {
     /// For each kind of record, the number of its output.
     pub outputs: Numbers,
     /// Each part says whether a gap follows it. A text is the number of an output.
-    pub templates: &'static [&'static [(Source<u32>, bool)]],
+    pub templates: &'static [&'static [(OutputPart<u32>, bool)]],
     pub texts: Words,
 }

@@ -105,7 +105,7 @@ impl Pass<'_> {
             self.dfa(removed).map_err(|fault| error(self.grammar, fault, removed, "right"))?;
         let product = Product::of(self.grammar, nfa, &dfa, &mut self.work)
             .map_err(|fault| fault.error(self.grammar, span, "this `-`"))?;
-        if product.nodes[0].ways.is_empty() {
+        if product.nodes[0].productions.is_empty() {
             let error = Diagnostic::error(span, "this `-` leaves no text");
             return Err(error.help("every text of its left side is a text of its right side"));
         }
@@ -125,7 +125,7 @@ impl Pass<'_> {
         let product = self
             .less_keywords(written)
             .map_err(|fault| fault.error(self.grammar, span, &subject))?;
-        if product.nodes[0].ways.is_empty() {
+        if product.nodes[0].productions.is_empty() {
             let error =
                 Diagnostic::error(span, format!("{subject} has no text that is not a keyword"));
             return Err(error.help(

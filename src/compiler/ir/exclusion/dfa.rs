@@ -4,7 +4,7 @@
 //! takes one pass and is minimal for a list of words.
 
 use super::fault::{Fault, Work, MOST_STATES};
-use super::nfa::{Nfa, NfaState, Step};
+use super::nfa::{Nfa, NfaState, Transition};
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::characters;
 use crate::compiler::ir::grammar::Grammar;
@@ -83,7 +83,10 @@ impl Dfa {
 type Cell = ((char, char), Vec<NfaState>);
 
 /// Cuts the characters of `steps` into ranges that no step tells apart, each with its targets.
-fn split<'a>(steps: impl Iterator<Item = &'a Step>, work: &mut Work) -> Result<Vec<Cell>, Fault> {
+fn split<'a>(
+    steps: impl Iterator<Item = &'a Transition>,
+    work: &mut Work,
+) -> Result<Vec<Cell>, Fault> {
     let mut ranges = Vec::new();
     for step in steps {
         work.spend(step.matched.ranges().len())?;

@@ -2,8 +2,8 @@
 //!
 //! This is Nederhof's construction, built from the end backwards. A call is spelt out once for
 //! each state that it returns to, so a tail call finds its own state again and makes a loop.
-//! Left recursion gets a state for "just finished" for each rule of its circle. The odds are
-//! exact, except around loops that take no character and circles of several rules.
+//! Left recursion gets a state for "just finished" for each rule of its cycle. The odds are
+//! exact, except around loops that take no character and cycles of several rules.
 
 use super::fault::{Fault, Work};
 use super::shape::Shape;
@@ -34,8 +34,8 @@ struct State {
     forks: Vec<(f64, NfaState)>,
 }
 
-/// A way to take one character.
-pub struct Step {
+/// A transition on one character.
+pub struct Transition {
     pub matched: ClassUnicode,
     pub generated: ClassUnicode,
     pub odds: f64,
@@ -46,7 +46,7 @@ pub struct Step {
 pub struct Moves {
     /// The odds of ending here, if it can.
     pub end: Option<f64>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Transition>,
 }
 
 pub struct Nfa {
@@ -79,8 +79,8 @@ impl Nfa {
         let mut done = 0;
         while let Some((&(rule, to), &from)) = nfa.calls.get_index(done) {
             done += 1;
-            if let Some(circle) = shape.left_circle(rule) {
-                nfa.add_circle(grammar, circle, rule, (from, to), work)?;
+            if let Some(cycle) = shape.left_cycle(rule) {
+                nfa.add_cycle(grammar, cycle, rule, (from, to), work)?;
                 continue;
             }
             for (share, alternative) in shares(&grammar[rule]) {
@@ -91,19 +91,19 @@ impl Nfa {
         Ok(nfa)
     }
 
-    fn add_circle(
+    fn add_cycle(
         &mut self,
         grammar: &Grammar,
-        circle: &[RuleId],
+        cycle: &[RuleId],
         rule: RuleId,
         (from, to): (NfaState, NfaState),
         work: &mut Work,
     ) -> Result<(), Fault> {
         let finished: Vec<NfaState> =
-            circle.iter().map(|_| self.add_state(None, work)).collect::<Result<_, _>>()?;
-        let finished = |rule: RuleId| Some(finished[circle.binary_search(&rule).ok()?]);
+            cycle.iter().map(|_| self.add_state(None, work)).collect::<Result<_, _>>()?;
+        let finished = |rule: RuleId| Some(finished[cycle.binary_search(&rule).ok()?]);
         let mut way_out = 0.0;
-        for (member, end) in circle.iter().filter_map(|&member| Some((member, finished(member)?))) {
+        for (member, end) in cycle.iter().filter_map(|&member| Some((member, finished(member)?))) {
             for (share, alternative) in shares(&grammar[member]) {
                 let corner = alternative.items.first().and_then(Item::callee).and_then(finished);
                 let items = &alternative.items[usize::from(corner.is_some())..];
@@ -176,7 +176,7 @@ impl Nfa {
         let mut odds = FxHashMap::from_iter([(from, 1.0)]);
         // Characters that lead to one state and are equally likely make one step, so that
         // `a | b | c` costs no more than `[abc]`.
-        let mut steps: IndexMap<(NfaState, u32), Step> = IndexMap::new();
+        let mut steps: IndexMap<(NfaState, u32), Transition> = IndexMap::new();
         for state in self.forks_in_order(from) {
             let State { next, forks } = &self.states[state.0];
             let here = odds[&state];
@@ -188,7 +188,7 @@ impl Nfa {
             let Some((item, to)) = next else { continue };
             let Some((matched, generated)) = characters_of(grammar, item) else { continue };
             let each = (here / characters::count(&generated) as f64) as f32;
-            let step = steps.entry((*to, each.to_bits())).or_insert_with(|| Step {
+            let step = steps.entry((*to, each.to_bits())).or_insert_with(|| Transition {
                 matched: ClassUnicode::empty(),
                 generated: ClassUnicode::empty(),
                 odds: 0.0,
@@ -262,7 +262,7 @@ mod tests {
         let mut nfa = Nfa::of_rule(&grammar, &shape, work).unwrap();
         let second = nfa.moves(&grammar, nfa.start, work).unwrap().steps[0].to;
         let moves = nfa.moves(&grammar, second, work).unwrap();
-        let step = |step: &Step| (characters::count(&step.matched), step.odds);
+        let step = |step: &Transition| (characters::count(&step.matched), step.odds);
         (moves.end, moves.steps.iter().map(step).collect())
     }
 

@@ -1,29 +1,29 @@
 //! The texts of an NFA that a DFA does not accept, by the product construction.
 //!
 //! A node pairs the two states that some start of a text leads to. The NFA is not made
-//! deterministic, so each way keeps the odds that the rule gave it. Once the DFA has no state,
-//! nothing can be excluded any more, and a way goes on with the grammar's own items.
+//! deterministic, so each production keeps the odds that the rule gave it. Once the DFA has no state,
+//! nothing can be excluded any more, and a production goes on with the grammar's own items.
 
 use super::dfa::{Dfa, DfaState};
 use super::fault::{Fault, Work, MOST_STATES};
-use super::nfa::{Nfa, NfaState, Step};
+use super::nfa::{Nfa, NfaState, Transition};
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::characters;
 use crate::compiler::ir::grammar::{push_item, Grammar, Item};
 use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
 
-/// How many of the grammar's own items or characters one way takes before it goes to a node.
+/// How many of the grammar's own items or characters one production takes before it goes to a node.
 const MOST_OWN_ITEMS: usize = 16;
-/// What a way costs, since every later stage has to deal with it.
-const STEPS_PER_WAY: usize = 50;
+/// What a production costs, since every later stage has to deal with it.
+const STEPS_PER_PRODUCTION: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NodeId(pub usize);
 
-/// One character, then `items`, then a text of `next`. The way that ends a text has none of them.
+/// One character, then `items`, then a text of `next`. The production that ends a text has none of them.
 #[derive(Default)]
-pub struct Way {
+pub struct Production {
     /// What it matches and what it generates.
     pub character: Option<(ClassUnicode, ClassUnicode)>,
     pub items: Vec<Item>,
@@ -34,7 +34,7 @@ pub struct Way {
 pub struct Node {
     pub place: NfaState,
     /// Each of them can finish.
-    pub ways: Vec<Way>,
+    pub productions: Vec<Production>,
     pub is_on_a_loop: bool,
 }
 
@@ -63,7 +63,8 @@ impl Product {
             let is_excluded = state.is_some_and(|state| removed.accepts(state));
             product.excludes_any |= is_excluded && moves.end.is_some();
             let end = moves.end.filter(|_| !is_excluded);
-            let mut ways = Vec::from_iter(end.map(|odds| Way { odds, ..Way::default() }));
+            let mut productions =
+                Vec::from_iter(end.map(|odds| Production { odds, ..Production::default() }));
             let edges = match state {
                 Some(state) => removed.edges(state),
                 None => vec![(characters::set([('\0', char::MAX)]), None)],
@@ -71,16 +72,16 @@ impl Product {
             for step in &moves.steps {
                 for (class, state) in &edges {
                     work.spend(class.ranges().len() + step.matched.ranges().len())?;
-                    let Some(mut way) = narrowed(step, class) else { continue };
-                    work.spend(STEPS_PER_WAY)?;
+                    let Some(mut production) = narrowed(step, class) else { continue };
+                    work.spend(STEPS_PER_PRODUCTION)?;
                     // At the end of the NFA, all that matters of the DFA is whether it accepts.
                     let state =
                         state.filter(|&state| step.to != NfaState::END || removed.accepts(state));
-                    go_on(&mut way, &kept, (step.to, state), &mut pairs);
-                    ways.push(way);
+                    go_on(&mut production, &kept, (step.to, state), &mut pairs);
+                    productions.push(production);
                 }
             }
-            product.nodes.push(Node { place, ways, is_on_a_loop: false });
+            product.nodes.push(Node { place, productions, is_on_a_loop: false });
         }
         product.drop_dead_ends();
         Ok(product)
@@ -89,22 +90,25 @@ impl Product {
     fn drop_dead_ends(&mut self) {
         let nodes = || self.nodes.iter().enumerate();
         let edges = nodes().flat_map(|(from, node)| {
-            node.ways.iter().filter_map(move |way| Some((from, way.next?.0)))
+            node.productions.iter().filter_map(move |production| Some((from, production.next?.0)))
         });
         let graph = Graph::new(self.nodes.len(), edges);
-        let ends = nodes().filter(|(_, node)| node.ways.iter().any(|way| way.next.is_none()));
+        let ends = nodes().filter(|(_, node)| {
+            node.productions.iter().any(|production| production.next.is_none())
+        });
         let can_finish = graph.reaching(ends.map(|(index, _)| index));
         let component = graph.component_numbers();
         for (index, node) in self.nodes.iter_mut().enumerate() {
-            node.ways.retain(|way| way.next.is_none_or(|next| can_finish[next.0]));
-            let mut nexts = node.ways.iter().filter_map(|way| way.next);
+            node.productions
+                .retain(|production| production.next.is_none_or(|next| can_finish[next.0]));
+            let mut nexts = node.productions.iter().filter_map(|production| production.next);
             node.is_on_a_loop = nexts.any(|next| component[next.0] == component[index]);
         }
     }
 }
 
 /// The part of `step` that takes a character of `class`, with that part of its odds.
-fn narrowed(step: &Step, class: &ClassUnicode) -> Option<Way> {
+fn narrowed(step: &Transition, class: &ClassUnicode) -> Option<Production> {
     let within = |own: &ClassUnicode| {
         let mut both = own.clone();
         both.intersect(class);
@@ -118,12 +122,16 @@ fn narrowed(step: &Step, class: &ClassUnicode) -> Option<Way> {
     let generated = generated
         .or_else(|| characters::generated_by_negation(&matched))
         .unwrap_or_else(|| matched.clone());
-    Some(Way { character: Some((matched, generated)), odds: step.odds * share, ..Way::default() })
+    Some(Production {
+        character: Some((matched, generated)),
+        odds: step.odds * share,
+        ..Production::default()
+    })
 }
 
-/// Says what follows the character of `way`, which led to this pair of states.
+/// Says what follows the character of `production`, which led to this pair of states.
 fn go_on(
-    way: &mut Way,
+    production: &mut Production,
     kept: &Nfa,
     (mut place, state): (NfaState, Option<DfaState>),
     pairs: &mut Pairs,
@@ -131,11 +139,11 @@ fn go_on(
     if state.is_none() {
         let own = std::iter::successors(kept.next_item(place), |(_, to)| kept.next_item(*to));
         for (item, to) in own.take(MOST_OWN_ITEMS) {
-            push_item(&mut way.items, item);
+            push_item(&mut production.items, item);
             place = to;
         }
     }
     if (place, state) != (NfaState::END, None) {
-        way.next = Some(NodeId(pairs.insert_full((place, state)).0));
+        production.next = Some(NodeId(pairs.insert_full((place, state)).0));
     }
 }

@@ -1,7 +1,7 @@
-//! A product as plain rules: a rule for each node, and a tail call for each way to one.
+//! A product as plain rules: a rule for each node, and a tail call for each production to one.
 
 use super::nfa::NfaState;
-use super::product::{Node, NodeId, Product, Way};
+use super::product::{Node, NodeId, Product, Production};
 use crate::compiler::ir::characters;
 use crate::compiler::ir::grammar::{
     push_item, Alternative, Case, ChoicePoint, ClassId, Grammar, Item, Rule, RuleId, RuleKind, Text,
@@ -16,8 +16,8 @@ const TOTAL_WEIGHT: f64 = 65536.0;
 
 /// Gives `target` the texts of `product` in place of its own.
 pub fn write(grammar: &mut Grammar, product: &Product, target: RuleId, span: Span) {
-    let ways = product.nodes.iter().flat_map(|node| &node.ways);
-    let called: IndexSet<NodeId> = ways.filter_map(|way| way.next).collect();
+    let productions = product.nodes.iter().flat_map(|node| &node.productions);
+    let called: IndexSet<NodeId> = productions.filter_map(|production| production.next).collect();
     let mut writer = Writer {
         owner: grammar[target].owner,
         first_rule: grammar.rules.len(),
@@ -55,39 +55,46 @@ impl Writer<'_> {
         self.grammar.rules.push(Rule { kind, owner, point, capitalized: false, alternatives });
     }
 
-    /// Nodes at one place of the written rule share a point if they have as many ways, or
+    /// Nodes at one place of the written rule share a point if they have as many productions, or
     /// `--cover` would spell out every start of every keyword. Those on a loop do not: under
     /// `%choice per-symbol` they could hand each other the turns that never leave it.
     fn point(&mut self, node: &Node) -> ChoicePoint {
         if node.is_on_a_loop {
             return self.grammar.add_choice_point();
         }
-        let shared = self.points.entry((node.place, node.ways.len()));
+        let shared = self.points.entry((node.place, node.productions.len()));
         *shared.or_insert_with(|| self.grammar.add_choice_point())
     }
 
     fn alternatives(&mut self, node: &Node) -> Vec<Alternative> {
-        let total = node.ways.iter().map(|way| way.odds).sum::<f64>().max(f64::MIN_POSITIVE);
-        let alternative = |way: &Way| {
-            let weight = ((way.odds / total * TOTAL_WEIGHT).round() as u32).max(1);
+        let total = node
+            .productions
+            .iter()
+            .map(|production| production.odds)
+            .sum::<f64>()
+            .max(f64::MIN_POSITIVE);
+        let alternative = |production: &Production| {
+            let weight = ((production.odds / total * TOTAL_WEIGHT).round() as u32).max(1);
             Alternative {
-                items: self.items(way),
+                items: self.items(production),
                 output: None,
                 is_spaced: false,
                 weight,
                 span: self.span,
             }
         };
-        node.ways.iter().map(alternative).collect()
+        node.productions.iter().map(alternative).collect()
     }
 
-    fn items(&mut self, way: &Way) -> Vec<Item> {
-        let first =
-            way.character.as_ref().map(|(matched, generated)| self.character(matched, generated));
-        let next = way.next.and_then(|next| self.called.get_index_of(&next));
+    fn items(&mut self, production: &Production) -> Vec<Item> {
+        let first = production
+            .character
+            .as_ref()
+            .map(|(matched, generated)| self.character(matched, generated));
+        let next = production.next.and_then(|next| self.called.get_index_of(&next));
         let call = next.map(|place| Item::Call(RuleId(self.first_rule + place)));
         let mut items = Vec::new();
-        for item in first.into_iter().chain(way.items.iter().cloned()).chain(call) {
+        for item in first.into_iter().chain(production.items.iter().cloned()).chain(call) {
             push_item(&mut items, item);
         }
         items

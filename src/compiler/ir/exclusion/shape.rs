@@ -14,8 +14,8 @@ pub struct Shape {
     /// The root, and then the rules that it reaches.
     reached: IndexSet<RuleId, FxBuildHasher>,
     /// The sets of rules that call each other by their first items, each in order.
-    circles: Vec<Vec<RuleId>>,
-    circle_of: FxHashMap<RuleId, usize>,
+    cycles: Vec<Vec<RuleId>>,
+    cycle_of: FxHashMap<RuleId, usize>,
 }
 
 impl Shape {
@@ -34,7 +34,7 @@ impl Shape {
             );
             caller += 1;
         }
-        let mut shape = Shape { reached, circles: Vec::new(), circle_of: FxHashMap::default() };
+        let mut shape = Shape { reached, cycles: Vec::new(), cycle_of: FxHashMap::default() };
         for places in Graph::new(shape.reached.len(), calls).components() {
             let mut members = Vec::from_iter(places.iter().map(|&place| shape.reached[place]));
             members.sort_unstable();
@@ -59,8 +59,8 @@ impl Shape {
             (None, _) => {}
             (Some(rule), Some(_)) => return Err(Fault::Nests(calls_inside(1, 1).unwrap_or(rule))),
             (Some(_), None) => {
-                self.circle_of.extend(members.iter().map(|&member| (member, self.circles.len())));
-                self.circles.push(members);
+                self.cycle_of.extend(members.iter().map(|&member| (member, self.cycles.len())));
+                self.cycles.push(members);
             }
         }
         Ok(())
@@ -75,8 +75,8 @@ impl Shape {
     }
 
     /// If `rule` is left-recursive, the rules that it is so with, in order.
-    pub fn left_circle(&self, rule: RuleId) -> Option<&[RuleId]> {
-        Some(&self.circles[*self.circle_of.get(&rule)?])
+    pub fn left_cycle(&self, rule: RuleId) -> Option<&[RuleId]> {
+        Some(&self.cycles[*self.cycle_of.get(&rule)?])
     }
 }
 
@@ -91,7 +91,7 @@ mod tests {
     }
 
     #[test]
-    fn each_circle_may_recurse_on_one_side() {
+    fn each_cycle_may_recurse_on_one_side() {
         assert_eq!(fault("<s> ::= <l>x<r>\n<l> ::= <l>a | b\n<r> ::= a<q> | b\n<q> ::= <r>"), None);
         for body in ["(<t>)", "<t><t>", "a<t> | <t>b"] {
             let rules = format!("<s> ::= <t>\n<t> ::= {body} | c");

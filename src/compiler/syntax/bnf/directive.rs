@@ -1,7 +1,7 @@
 //! Reads `%` lines.
 
 use super::literal;
-use super::pieces::{Piece, Rule};
+use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::modes::{Modes, Notation};
 use crate::compiler::syntax::source::Span;
@@ -51,8 +51,8 @@ impl Directives {
     /// For `%include`, it gives the path and where that stands.
     pub fn apply(
         &mut self,
-        directive: &Piece<'_>,
-        arguments: &[Piece<'_>],
+        directive: &Pair<'_>,
+        arguments: &[Pair<'_>],
     ) -> Result<Option<(String, Span)>, Diagnostic> {
         let line = Line { directive, arguments };
         let settings = &mut self.settings;
@@ -74,7 +74,7 @@ impl Directives {
                 line.set_once(&mut settings.framing.first_line, line.keyword(&FIRST_LINES)?)?
             }
             "%ignore-case" if arguments.is_empty() => settings.ignore_case = true,
-            "%ignore-case" if line.only().map(Piece::text) == Some("keywords") => {
+            "%ignore-case" if line.only().map(Pair::text) == Some("keywords") => {
                 settings.ignore_keyword_case = true
             }
             "%ignore-case" => return Err(line.takes("no argument, or `keywords`")),
@@ -110,8 +110,8 @@ impl Directives {
 }
 
 struct Line<'a, 'text> {
-    directive: &'a Piece<'text>,
-    arguments: &'a [Piece<'text>],
+    directive: &'a Pair<'text>,
+    arguments: &'a [Pair<'text>],
 }
 
 impl<'text> Line<'_, 'text> {
@@ -121,19 +121,19 @@ impl<'text> Line<'_, 'text> {
             [first, ..] => first.span().to(self.arguments[self.arguments.len() - 1].span()),
         };
         let error = Diagnostic::error(span, format!("`{}` takes {what}", self.directive.text()));
-        match self.arguments.first().map(Piece::text) {
+        match self.arguments.first().map(Pair::text) {
             Some("“" | "„" | "‘") => error
                 .help("these are curly quotes, as a word processor types them; use straight ones"),
             _ => error,
         }
     }
 
-    fn only(&self) -> Option<&Piece<'text>> {
+    fn only(&self) -> Option<&Pair<'text>> {
         self.arguments.first().filter(|_| self.arguments.len() == 1)
     }
 
     fn keyword<T: Copy>(&self, options: &[(&str, T)]) -> Result<T, Diagnostic> {
-        let given = self.only().map(Piece::text);
+        let given = self.only().map(Pair::text);
         options.iter().find(|option| Some(option.0) == given).map(|option| option.1).ok_or_else(
             || {
                 let words: Vec<String> =
@@ -155,12 +155,12 @@ impl<'text> Line<'_, 'text> {
     }
 
     fn text(&self) -> Result<String, Diagnostic> {
-        let quoted = self.only().filter(|piece| piece.rule() == Rule::quoted);
+        let quoted = self.only().filter(|pair| pair.rule() == Rule::quoted);
         literal::quoted(quoted.ok_or_else(|| self.takes("one quoted text, such as `\"no\"`"))?)
     }
 
     fn path(&self) -> Result<String, Diagnostic> {
-        let quoted = self.only().filter(|piece| piece.rule() == Rule::quoted);
+        let quoted = self.only().filter(|pair| pair.rule() == Rule::quoted);
         literal::quoted(
             quoted.ok_or_else(|| self.takes("one quoted path, such as `\"rfc/uri.abnf\"`"))?,
         )
@@ -192,7 +192,7 @@ impl<'text> Line<'_, 'text> {
     }
 }
 
-fn name(piece: &Piece<'_>) -> Option<Name> {
-    matches!(piece.rule(), Rule::name | Rule::identifier)
-        .then(|| Name { text: piece.name(), span: piece.span() })
+fn name(pair: &Pair<'_>) -> Option<Name> {
+    matches!(pair.rule(), Rule::name | Rule::identifier)
+        .then(|| Name { text: pair.name(), span: pair.span() })
 }

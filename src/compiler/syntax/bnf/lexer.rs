@@ -3,7 +3,7 @@
 use super::directive::Directives;
 use super::lexed::{Entry, Heads, Lexed};
 use super::literal;
-use super::pieces::{Bnf, Piece, Rule};
+use super::pairs::{Bnf, Pair, Rule};
 use super::token::{Kind, RawRule, Token};
 use crate::compiler::syntax::diagnostic::{shorten, Diagnostic};
 use crate::compiler::syntax::modes::{Modes, Notation, Standard};
@@ -23,7 +23,7 @@ pub struct Include {
     pub modes: Modes,
 }
 
-pub struct Reading<'a> {
+pub struct LexOptions<'a> {
     /// At the start of the file.
     pub modes: Modes,
     /// What `[` opens depends on the names that are defined.
@@ -33,7 +33,7 @@ pub struct Reading<'a> {
 }
 
 /// The parts of one file, and all else that it says. The caller makes entries of the parts.
-pub fn lex(source: &Source, file: FileId, reading: Reading<'_>) -> (Vec<Part>, Lexed) {
+pub fn lex(source: &Source, file: FileId, reading: LexOptions<'_>) -> (Vec<Part>, Lexed) {
     let mut lexer = Lexer {
         source,
         file: source[file].span,
@@ -70,7 +70,7 @@ pub fn lex(source: &Source, file: FileId, reading: Reading<'_>) -> (Vec<Part>, L
 struct Lexer<'a> {
     source: &'a Source,
     file: Span,
-    reading: Reading<'a>,
+    reading: LexOptions<'a>,
     at: usize,
     /// The file's separator, once the first rule has fixed it.
     separator: Option<&'a str>,
@@ -93,8 +93,8 @@ impl<'a> Lexer<'a> {
     }
 
     /// Gives `None` at the end of the line.
-    fn peek(&self, rule: Rule) -> Option<Piece<'a>> {
-        Piece::all::<Bnf>(self.source, self.rest_of_line(), rule).next()
+    fn peek(&self, rule: Rule) -> Option<Pair<'a>> {
+        Pair::all::<Bnf>(self.source, self.rest_of_line(), rule).next()
     }
 
     fn skip_line(&mut self) {
@@ -102,35 +102,35 @@ impl<'a> Lexer<'a> {
     }
 
     fn line(&mut self) {
-        let Some(piece) = self.peek(Rule::line_start) else { return self.skip_line() };
+        let Some(pair) = self.peek(Rule::line_start) else { return self.skip_line() };
         if let Some(notation) = self.reading.instead {
             self.directives.modes.set_notation(notation);
         }
         if let Some(Notation::Published(standard)) = self.directives.modes.notation {
-            if !matches!(piece.rule(), Rule::line_comment | Rule::directive) {
+            if !matches!(pair.rule(), Rule::line_comment | Rule::directive) {
                 return self.published(standard);
             }
         }
-        match piece.rule() {
+        match pair.rule() {
             Rule::line_comment => self.line_comment(),
-            Rule::block_comment => self.block_comment(&piece),
+            Rule::block_comment => self.block_comment(&pair),
             Rule::semicolon => {
                 let alone = self.source.slice(self.rest_of_line()).trim_end() == ";";
                 if let Some(rule) = self.rules.last_mut().filter(|rule| alone && rule.is_complete())
                 {
                     let next_line = self.source.line_number(rule.end().end) + 1;
                     if self.source.line_number(self.at) == next_line {
-                        rule.lone_semicolon = Some(piece.span());
+                        rule.lone_semicolon = Some(pair.span());
                     }
                 }
                 self.skip_line();
             }
-            Rule::directive if piece.text() != "%" || !self.awaits_plain_text() => {
-                self.directive(&piece)
+            Rule::directive if pair.text() != "%" || !self.awaits_plain_text() => {
+                self.directive(&pair)
             }
             // After `|`, `a = b` is text, but `::=` never is.
-            Rule::head if !self.awaits_plain_text() || piece.text().ends_with("::=") => {
-                self.head(&piece)
+            Rule::head if !self.awaits_plain_text() || pair.text().ends_with("::=") => {
+                self.head(&pair)
             }
             _ => self.continuation(),
         }
@@ -160,7 +160,7 @@ impl<'a> Lexer<'a> {
             && self.rules.last().is_some_and(|rule| !rule.modes.is_ebnf() && !rule.is_complete())
     }
 
-    fn block_comment(&mut self, opener: &Piece<'_>) {
+    fn block_comment(&mut self, opener: &Pair<'_>) {
         let closer = if opener.text() == "/*" { "*/" } else { "*)" };
         let inside = opener.span().end;
         match self.source.text[inside..self.file.end].find(closer) {
@@ -173,9 +173,9 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn directive(&mut self, piece: &Piece<'_>) {
+    fn directive(&mut self, pair: &Pair<'_>) {
         self.open = false;
-        self.at = piece.span().end;
+        self.at = pair.span().end;
         let mut arguments = Vec::new();
         while let Some(argument) = self.peek(Rule::ebnf_token) {
             self.at = argument.span().end;
@@ -185,7 +185,7 @@ impl<'a> Lexer<'a> {
                 _ => arguments.push(argument),
             }
         }
-        match self.directives.apply(piece, &arguments) {
+        match self.directives.apply(pair, &arguments) {
             Ok(Some((path, span))) => self.add_parts([Part::Include(Include {
                 path,
                 span,
@@ -196,8 +196,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn head(&mut self, piece: &Piece<'a>) {
-        let mut parts = piece.parts();
+    fn head(&mut self, pair: &Pair<'a>) {
+        let mut parts = pair.parts();
         let (Some(name), Some(separator)) = (parts.next(), parts.next()) else {
             return self.skip_line();
         };
@@ -208,7 +208,7 @@ impl<'a> Lexer<'a> {
             self.diagnostics
                 .push(error.help("the first rule fixes the separator for the whole file"));
         }
-        self.at = piece.span().end;
+        self.at = pair.span().end;
         let repeats_own_head = self.open
             && self
                 .rules
@@ -267,41 +267,40 @@ impl<'a> Lexer<'a> {
         let mut in_output = false;
         loop {
             let ebnf = rule.modes.is_ebnf() && !in_output;
-            let Some(mut piece) =
-                self.peek(if ebnf { Rule::ebnf_token } else { Rule::plain_token })
+            let Some(mut pair) = self.peek(if ebnf { Rule::ebnf_token } else { Rule::plain_token })
             else {
                 break;
             };
-            if ebnf && piece.text() == "[" && !self.opens_optional() {
-                piece = self.peek(Rule::class).unwrap_or(piece);
+            if ebnf && pair.text() == "[" && !self.opens_optional() {
+                pair = self.peek(Rule::class).unwrap_or(pair);
             }
-            self.at = piece.span().end;
-            match piece.rule() {
-                Rule::line_comment if piece.text().starts_with('#') => {
-                    rule.hash_comments.push(piece.span())
+            self.at = pair.span().end;
+            match pair.rule() {
+                Rule::line_comment if pair.text().starts_with('#') => {
+                    rule.hash_comments.push(pair.span())
                 }
                 Rule::blanks | Rule::line_comment => {}
-                Rule::block_comment => self.block_comment(&piece),
+                Rule::block_comment => self.block_comment(&pair),
                 Rule::semicolon => {
                     self.open = false;
                     break;
                 }
-                Rule::other if piece.text() == "#" && after_blank && self.is_at_blank() => {
+                Rule::other if pair.text() == "#" && after_blank && self.is_at_blank() => {
                     self.skip_line();
-                    rule.hash_comments.push(Span::from(piece.span().start..self.at));
+                    rule.hash_comments.push(Span::from(pair.span().start..self.at));
                 }
                 Rule::definition if self.separator == Some("::=") && rule.drop_repeated_head() => {}
                 _ => {
-                    let kind = match piece.rule() {
-                        Rule::identifier if self.is_shared(piece.text()) => {
-                            Ok(Kind::Name(piece.name()))
+                    let kind = match pair.rule() {
+                        Rule::identifier if self.is_shared(pair.text()) => {
+                            Ok(Kind::Name(pair.name()))
                         }
                         Rule::word
-                            if rule.has_bare_head && !in_output && self.is_shared(piece.text()) =>
+                            if rule.has_bare_head && !in_output && self.is_shared(pair.text()) =>
                         {
-                            Ok(Kind::Name(piece.name()))
+                            Ok(Kind::Name(pair.name()))
                         }
-                        _ => token_kind(&piece, in_output),
+                        _ => token_kind(&pair, in_output),
                     };
                     match kind {
                         Ok(kind) => {
@@ -309,13 +308,13 @@ impl<'a> Lexer<'a> {
                             let opens_output = matches!(kind, Kind::Arrow);
                             rule.tokens.push(Token {
                                 kind,
-                                span: piece.span(),
+                                span: pair.span(),
                                 after_blank,
                                 in_output,
                             });
                             in_output |= opens_output;
                         }
-                        Err(error) => rule.fail(error, &piece, &mut self.diagnostics),
+                        Err(error) => rule.fail(error, &pair, &mut self.diagnostics),
                     }
                     after_blank = false;
                     continue;
@@ -351,28 +350,28 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn token_kind(piece: &Piece<'_>, in_output: bool) -> Result<Kind, Diagnostic> {
-    Ok(match piece.rule() {
+fn token_kind(pair: &Pair<'_>, in_output: bool) -> Result<Kind, Diagnostic> {
+    Ok(match pair.rule() {
         Rule::bar => Kind::Bar,
         Rule::arrow => Kind::Arrow,
-        Rule::name => Kind::Name(piece.name()),
-        Rule::quoted => Kind::Quoted(literal::quoted(piece)?),
-        Rule::class => Kind::Class(literal::class(piece)?),
-        Rule::count => Kind::Count(literal::count(piece)?),
-        Rule::weight => Kind::Weight(literal::weight(piece)?),
+        Rule::name => Kind::Name(pair.name()),
+        Rule::quoted => Kind::Quoted(literal::quoted(pair)?),
+        Rule::class => Kind::Class(literal::class(pair)?),
+        Rule::count => Kind::Count(literal::count(pair)?),
+        Rule::weight => Kind::Weight(literal::weight(pair)?),
         Rule::placeholder if in_output => Kind::Placeholder(
-            piece.parts().next().map_or(0, |digits| literal::number(&digits) as usize),
+            pair.parts().next().map_or(0, |digits| literal::number(&digits) as usize),
         ),
-        Rule::word | Rule::identifier | Rule::placeholder => Kind::Word(piece.text().to_owned()),
+        Rule::word | Rule::identifier | Rule::placeholder => Kind::Word(pair.text().to_owned()),
         Rule::definition => {
-            let error = Diagnostic::error(piece.span(), "`::=` in the middle of a line");
+            let error = Diagnostic::error(pair.span(), "`::=` in the middle of a line");
             return Err(
                 error.help("start each rule on a line of its own; for the text, write `\"::=\"`")
             );
         }
         _ => {
-            let mark = piece.text().chars().next().unwrap_or_default();
-            odd_character(mark, piece.span()).map_or(Ok(Kind::Mark(mark)), Err)?
+            let mark = pair.text().chars().next().unwrap_or_default();
+            odd_character(mark, pair.span()).map_or(Ok(Kind::Mark(mark)), Err)?
         }
     })
 }
@@ -398,12 +397,12 @@ impl RawRule {
     }
 
     /// Reports the rule's first fault only, since later ones tend to follow from it.
-    fn fail(&mut self, error: Diagnostic, piece: &Piece<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    fn fail(&mut self, error: Diagnostic, pair: &Pair<'_>, diagnostics: &mut Vec<Diagnostic>) {
         if !std::mem::replace(&mut self.faulty, true) {
             diagnostics.push(error);
         }
         let kind = Kind::Quoted(String::new());
-        self.tokens.push(Token { kind, span: piece.span(), after_blank: true, in_output: false });
+        self.tokens.push(Token { kind, span: pair.span(), after_blank: true, in_output: false });
     }
 }
 

@@ -1,6 +1,6 @@
 //! The values of quoted text, classes, counts and weights.
 
-use super::pieces::{Piece, Rule};
+use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count};
@@ -8,14 +8,14 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 const HEAVIEST: u32 = 1_000_000;
 
-pub fn quoted(piece: &Piece<'_>) -> Result<String, Diagnostic> {
-    if piece.parts().any(|part| part.rule() == Rule::unclosed) {
-        let start = piece.span().start;
+pub fn quoted(pair: &Pair<'_>) -> Result<String, Diagnostic> {
+    if pair.parts().any(|part| part.rule() == Rule::unclosed) {
+        let start = pair.span().start;
         let error =
             Diagnostic::error((start..start + 1).into(), "this quote is not closed on its line");
         // An earlier `'\'` on the line swaps what is inside quotes and what is outside.
         let quote =
-            ["'", "\""].into_iter().find(|quote| piece.line().contains(&format!("\\{quote}")));
+            ["'", "\""].into_iter().find(|quote| pair.line().contains(&format!("\\{quote}")));
         return Err(match quote {
             Some(quote) => error
                 .help(format!("a backslash escapes the quote after it; for the backslash itself, write `{quote}\\\\{quote}`"))
@@ -23,7 +23,7 @@ pub fn quoted(piece: &Piece<'_>) -> Result<String, Diagnostic> {
             None => error.help("for a quote as text, put it in quotes of the other kind: `\"'\"` or `'\"'`"),
         });
     }
-    piece.parts().try_fold(String::new(), |mut text, part| {
+    pair.parts().try_fold(String::new(), |mut text, part| {
         match part.rule() {
             Rule::escape => text.push(escape(&part)?),
             _ => text.push_str(part.text()),
@@ -32,8 +32,8 @@ pub fn quoted(piece: &Piece<'_>) -> Result<String, Diagnostic> {
     })
 }
 
-fn escape(piece: &Piece<'_>) -> Result<char, Diagnostic> {
-    let body = &piece.text()[1..];
+fn escape(pair: &Pair<'_>) -> Result<char, Diagnostic> {
+    let body = &pair.text()[1..];
     let digits = body.get(1..).unwrap_or_default().trim_matches(['{', '}']);
     match body.chars().next() {
         Some('n') => Ok('\n'),
@@ -41,28 +41,31 @@ fn escape(piece: &Piece<'_>) -> Result<char, Diagnostic> {
         Some('t') => Ok('\t'),
         Some('x' | 'u') if !digits.is_empty() => {
             u32::from_str_radix(digits, 16).ok().and_then(char::from_u32).ok_or_else(|| {
-                Diagnostic::error(piece.span(), format!("`{}` is not a character", piece.text()))
-                    .help("characters run from U+0 to U+10FFFF, without the surrogates U+D800 to U+DFFF")
+                Diagnostic::error(pair.span(), format!("`{}` is not a character", pair.text()))
+                    .help(
+                    "characters run from U+0 to U+10FFFF, without the surrogates U+D800 to U+DFFF",
+                )
             })
         }
         Some(mark) if !mark.is_alphanumeric() => Ok(mark),
-        _ => Err(Diagnostic::error(piece.span(), format!("unknown escape `{}`", piece.text()))
-            .help(r"the escapes are \n, \r, \t, \xHH, \uHHHH, \u{…} and a backslash before punctuation")),
+        _ => Err(Diagnostic::error(pair.span(), format!("unknown escape `{}`", pair.text())).help(
+            r"the escapes are \n, \r, \t, \xHH, \uHHHH, \u{…} and a backslash before punctuation",
+        )),
     }
 }
 
-pub fn class(piece: &Piece<'_>) -> Result<Class, Diagnostic> {
-    let character = |end: Piece<'_>| match end.rule() {
+pub fn class(pair: &Pair<'_>) -> Result<Class, Diagnostic> {
+    let character = |end: Pair<'_>| match end.rule() {
         Rule::escape => escape(&end),
         _ => Ok(end.text().chars().next().unwrap_or_default()),
     };
     let mut ranges = Vec::new();
     let mut negated = false;
-    for part in piece.parts() {
+    for part in pair.parts() {
         match part.rule() {
             Rule::negation => negated = true,
             Rule::unclosed => {
-                let error = Diagnostic::error(piece.span(), "this class is not closed on its line");
+                let error = Diagnostic::error(pair.span(), "this class is not closed on its line");
                 return Err(
                     error.help("`[` opens an optional only before a defined name or quoted text")
                 );
@@ -72,7 +75,7 @@ pub fn class(piece: &Piece<'_>) -> Result<Class, Diagnostic> {
                 let (low, high) = (ends[0], ends[ends.len() - 1]);
                 if low > high {
                     let error = Diagnostic::error(part.span(), "this range runs backwards");
-                    return Err(error.help(match high == '#' && piece.text().contains("-#x") {
+                    return Err(error.help(match high == '#' && pair.text().contains("-#x") {
                         true => {
                             "`#x7E` is one character only in `%notation w3c`; here it is `\\u{7E}`"
                         }
@@ -84,7 +87,7 @@ pub fn class(piece: &Piece<'_>) -> Result<Class, Diagnostic> {
         }
     }
     if ranges.is_empty() {
-        let error = Diagnostic::error(piece.span(), "this class is empty");
+        let error = Diagnostic::error(pair.span(), "this class is empty");
         return Err(error.help("write `\\]` for a bracket, or `.` for any character"));
     }
     Ok(Class { members: ClassUnicode::new(ranges), negated })
@@ -102,22 +105,22 @@ pub fn code_point(source: &Source, span: Span) -> Option<(Span, String)> {
 }
 
 /// A number too large for a `u32` is past every limit anyway.
-pub fn number(piece: &Piece<'_>) -> u32 {
-    piece.text().parse().unwrap_or(u32::MAX)
+pub fn number(pair: &Pair<'_>) -> u32 {
+    pair.text().parse().unwrap_or(u32::MAX)
 }
 
-pub fn count(piece: &Piece<'_>) -> Result<Count, Diagnostic> {
-    let parts: Vec<_> = piece.parts().collect();
+pub fn count(pair: &Pair<'_>) -> Result<Count, Diagnostic> {
+    let parts: Vec<_> = pair.parts().collect();
     let min = number(&parts[0]);
     let max = parts.last().filter(|last| last.rule() == Rule::number).map(number);
-    Count::checked(min, max, piece.span())
+    Count::checked(min, max, pair.span())
 }
 
-pub fn weight(piece: &Piece<'_>) -> Result<u32, Diagnostic> {
-    let weight = piece.parts().next().map(|digits| number(&digits));
+pub fn weight(pair: &Pair<'_>) -> Result<u32, Diagnostic> {
+    let weight = pair.parts().next().map(|digits| number(&digits));
     weight.filter(|weight| (1..=HEAVIEST).contains(weight)).ok_or_else(|| {
         Diagnostic::error(
-            piece.span(),
+            pair.span(),
             format!("`%weight` needs a whole number from 1 to {HEAVIEST}"),
         )
     })
@@ -126,16 +129,12 @@ pub fn weight(piece: &Piece<'_>) -> Result<u32, Diagnostic> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compiler::syntax::bnf::pieces::Bnf;
+    use crate::compiler::syntax::bnf::pairs::Bnf;
     use crate::compiler::syntax::fixture::source;
 
     /// What `value` makes of `text`, or `None` if it finds fault.
-    fn read<T>(
-        rule: Rule,
-        value: fn(&Piece<'_>) -> Result<T, Diagnostic>,
-        text: &str,
-    ) -> Option<T> {
-        value(&Piece::all::<Bnf>(&source(text), (0..text.len()).into(), rule).next().unwrap()).ok()
+    fn read<T>(rule: Rule, value: fn(&Pair<'_>) -> Result<T, Diagnostic>, text: &str) -> Option<T> {
+        value(&Pair::all::<Bnf>(&source(text), (0..text.len()).into(), rule).next().unwrap()).ok()
     }
 
     #[test]

@@ -6,12 +6,12 @@ pub mod guess;
 mod lexed;
 mod lexer;
 mod literal;
+mod pairs;
 mod parser;
-mod pieces;
 mod token;
 
 pub use lexed::{Entry, Heads, Lexed};
-pub use lexer::{lex, Include, Part, Reading};
+pub use lexer::{lex, Include, LexOptions, Part};
 pub use literal::code_point;
 pub use parser::parse_rule;
 pub use token::{Kind, RawRule, Token};

@@ -2,7 +2,7 @@
 
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::modes::{Modes, Standard};
-use crate::compiler::syntax::pair::{odd_character, Piece};
+use crate::compiler::syntax::pair::{odd_character, Pair};
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{
     Alternative, Class, Count, Item, ItemKind, Name, Rule, Spacing, DEEPEST, MOST_OPERATORS,
@@ -41,11 +41,11 @@ pub trait Notation: Sized {
     const HAS_BLANK_ALTERNATIVES: bool;
 
     /// The last one marks where they end.
-    fn pieces(source: &Source, span: Span) -> (Self, Vec<Piece<'_, Self::Rule>>);
+    fn pairs(source: &Source, span: Span) -> (Self, Vec<Pair<'_, Self::Rule>>);
     fn shape(matched: Self::Rule) -> Shape;
     /// At least one item.
-    fn terminal(&self, piece: &Piece<'_, Self::Rule>) -> Parsed<Vec<Item>>;
-    fn count(piece: &Piece<'_, Self::Rule>) -> Parsed<Count>;
+    fn terminal(&self, pair: &Pair<'_, Self::Rule>) -> Parsed<Vec<Item>>;
+    fn count(pair: &Pair<'_, Self::Rule>) -> Parsed<Count>;
     /// For text that fits nowhere.
     fn advice(stray: &str) -> Option<&'static str>;
 }
@@ -69,24 +69,24 @@ pub struct Section {
 }
 
 pub fn read<N: Notation>(source: &Source, span: Span, modes: Modes) -> Section {
-    let (notation, mut pieces) = N::pieces(source, span);
-    let end = pieces.pop().map_or(span.end, |end| end.span().end);
+    let (notation, mut pairs) = N::pairs(source, span);
+    let end = pairs.pop().map_or(span.end, |end| end.span().end);
     let mut section = Section { rules: Vec::new(), diagnostics: Vec::new(), end, modes };
-    for piece in &pieces {
-        match N::shape(piece.rule()) {
-            Shape::Rule => Step(&notation).add_rule(piece, &mut section),
+    for pair in &pairs {
+        match N::shape(pair.rule()) {
+            Shape::Rule => Converter(&notation).add_rule(pair, &mut section),
             Shape::Terminals => section.modes.set_spacing(Spacing::None),
-            _ => section.diagnostics.push(stray::<N>(piece, true)),
+            _ => section.diagnostics.push(stray::<N>(pair, true)),
         }
     }
     section
 }
 
-struct Step<'a, N>(&'a N);
+struct Converter<'a, N>(&'a N);
 
-impl<N: Notation> Step<'_, N> {
-    fn add_rule(&self, piece: &Piece<'_, N::Rule>, section: &mut Section) {
-        let parts = Vec::from_iter(piece.parts());
+impl<N: Notation> Converter<'_, N> {
+    fn add_rule(&self, pair: &Pair<'_, N::Rule>, section: &mut Section) {
+        let parts = Vec::from_iter(pair.parts());
         let find = |shape| parts[1..].iter().find(|part| N::shape(part.rule()) == shape);
         let head = Name { text: parts[0].name(), span: parts[0].span() };
         let body = match (find(Shape::Stray), find(Shape::Choice), find(Shape::Terminal)) {
@@ -94,21 +94,21 @@ impl<N: Notation> Step<'_, N> {
             (None, Some(choice), _) => self.choice(choice),
             (None, None, prose) => {
                 let items = prose.map_or(Ok(Vec::new()), |prose| self.0.terminal(prose));
-                items.map(|items| vec![Alternative::of(items, piece.span())])
+                items.map(|items| vec![Alternative::of(items, pair.span())])
             }
         };
         let alternatives = body.unwrap_or_else(|error| {
             section.diagnostics.push(error);
             Vec::new()
         });
-        let rule = Rule { head, span: piece.span(), spacing: Spacing::None, alternatives };
+        let rule = Rule { head, span: pair.span(), spacing: Spacing::None, alternatives };
         let modes = section.modes;
         let adds = find(Shape::Adds).is_some();
         section.rules.push(Published { rule, modes, standard: N::STANDARD, adds });
     }
 
-    fn choice(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Alternative>> {
-        let parts = Vec::from_iter(piece.parts());
+    fn choice(&self, pair: &Pair<'_, N::Rule>) -> Parsed<Vec<Alternative>> {
+        let parts = Vec::from_iter(pair.parts());
         let mut alternatives = Vec::new();
         for part in &parts {
             alternatives.push(self.sequence(part)?);
@@ -121,26 +121,26 @@ impl<N: Notation> Step<'_, N> {
         Ok(alternatives)
     }
 
-    fn sequence(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Alternative> {
+    fn sequence(&self, pair: &Pair<'_, N::Rule>) -> Parsed<Alternative> {
         let mut items = Vec::new();
-        for part in piece.parts().filter(|part| N::shape(part.rule()) != Shape::Punctuation) {
+        for part in pair.parts().filter(|part| N::shape(part.rule()) != Shape::Punctuation) {
             items.extend(self.items(&part)?);
         }
         if items.is_empty() && !N::HAS_BLANK_ALTERNATIVES {
-            let error = Diagnostic::error(piece.span(), "this alternative is blank");
+            let error = Diagnostic::error(pair.span(), "this alternative is blank");
             return Err(error.help("for the empty text, write `\"\"`"));
         }
-        Ok(Alternative::of(items, piece.span()))
+        Ok(Alternative::of(items, pair.span()))
     }
 
     /// One, unless it has several names in a row. An operator then takes only the nearest.
-    fn items(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Item>> {
-        match N::shape(piece.rule()) {
-            Shape::Exclusion => self.exclusion(piece),
-            Shape::Repetition => self.repetition(piece),
+    fn items(&self, pair: &Pair<'_, N::Rule>) -> Parsed<Vec<Item>> {
+        match N::shape(pair.rule()) {
+            Shape::Exclusion => self.exclusion(pair),
+            Shape::Repetition => self.repetition(pair),
             Shape::Bracket(count) => {
-                let mut parts = piece.parts();
-                let span = piece.span();
+                let mut parts = pair.parts();
+                let span = pair.span();
                 let choice = parts.next().map_or(Ok(Vec::new()), |choice| self.choice(&choice))?;
                 if parts.next().is_some() {
                     let opener = Span::from(span.start..span.start + 1);
@@ -153,19 +153,19 @@ impl<N: Notation> Step<'_, N> {
                 }])
             }
             Shape::TooDeep => {
-                let opener = Span::from(piece.span().start..piece.span().start + 1);
+                let opener = Span::from(pair.span().start..pair.span().start + 1);
                 Err(Diagnostic::error(
                     opener,
                     format!("brackets nest deeper than the limit of {DEEPEST}"),
                 ))
             }
-            _ => self.0.terminal(piece),
+            _ => self.0.terminal(pair),
         }
     }
 
-    fn repetition(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Item>> {
+    fn repetition(&self, pair: &Pair<'_, N::Rule>) -> Parsed<Vec<Item>> {
         let (counts, operands): (Vec<_>, Vec<_>) =
-            piece.parts().partition(|part| N::shape(part.rule()) == Shape::Count);
+            pair.parts().partition(|part| N::shape(part.rule()) == Shape::Count);
         if let Some(extra) = counts.get(MOST_OPERATORS) {
             let message = format!("more operators in a row than the limit of {MOST_OPERATORS}");
             return Err(Diagnostic::error(extra.span(), message));
@@ -182,9 +182,9 @@ impl<N: Notation> Step<'_, N> {
         Ok(items)
     }
 
-    fn exclusion(&self, piece: &Piece<'_, N::Rule>) -> Parsed<Vec<Item>> {
+    fn exclusion(&self, pair: &Pair<'_, N::Rule>) -> Parsed<Vec<Item>> {
         let mut items: Vec<Item> = Vec::new();
-        for part in piece.parts() {
+        for part in pair.parts() {
             let is_blank = N::shape(part.rule()) == Shape::NoException;
             let mut operand = match is_blank {
                 true => vec![Item::of(ItemKind::Text(String::new()), part.span())].into_iter(),
@@ -230,9 +230,9 @@ fn elided(alternatives: &[Alternative], index: usize) -> Parsed<Item> {
     Ok(Item::of(ItemKind::Class(between.ok_or_else(fault)?), span))
 }
 
-fn stray<N: Notation>(piece: &Piece<'_, N::Rule>, is_alone: bool) -> Diagnostic {
-    let text = piece.text();
-    let start = piece.span().start;
+fn stray<N: Notation>(pair: &Pair<'_, N::Rule>, is_alone: bool) -> Diagnostic {
+    let text = pair.text();
+    let start = pair.span().start;
     let first = text.chars().next().unwrap_or_default();
     let span = Span::from(start..start + first.len_utf8().min(text.len()));
     let is_closed = text.lines().next().is_some_and(|line| line.matches(first).count() > 1);

@@ -17,9 +17,9 @@ use super::source::{Source, Span};
 /// Reads the rules in `span` up to its first directive.
 pub fn read(source: &Source, span: Span, standard: Standard, modes: Modes) -> Section {
     match standard {
-        Standard::Abnf => step::read::<abnf::Abnf>(source, span, modes),
-        Standard::W3c => step::read::<w3c::W3c>(source, span, modes),
-        Standard::Iso => step::read::<iso::Iso>(source, span, modes),
-        Standard::Gbnf => step::read::<gbnf::Gbnf>(source, span, modes),
+        Standard::Abnf => convert::read::<abnf::Abnf>(source, span, modes),
+        Standard::W3c => convert::read::<w3c::W3c>(source, span, modes),
+        Standard::Iso => convert::read::<iso::Iso>(source, span, modes),
+        Standard::Gbnf => convert::read::<gbnf::Gbnf>(source, span, modes),
     }
 }

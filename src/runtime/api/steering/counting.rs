@@ -2,10 +2,10 @@
 
 use super::lengths::{check_fit, stretch_of};
 use crate::runtime::api::generator::{limit_for, Generator};
-use crate::runtime::count::{survey, Census, Counted};
+use crate::runtime::count::{survey, CountTable, Counted};
 use crate::runtime::generate::Rng;
-use crate::runtime::measure::{Bounds, Equations};
-use crate::runtime::suites::{Distinct, Source, EXHAUSTED, MOST_DISTINCT};
+use crate::runtime::measure::{Bounds, NormalForm};
+use crate::runtime::suites::{Distinct, Supply, EXHAUSTED, MOST_DISTINCT};
 use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
 use num_bigint::BigUint;
 use std::fmt;
@@ -55,7 +55,7 @@ impl fmt::Display for Count {
 /// An endless run of texts that are all equally likely.
 #[derive(Clone)]
 pub struct Uniform {
-    census: Arc<Census>,
+    count_table: Arc<CountTable>,
     counted: Counted,
     symbol: &'static str,
     rng: Rng,
@@ -69,12 +69,13 @@ impl Uniform {
 
     /// The same, but no text twice. It ends as [`Generator::unique`] does.
     pub fn unique(self) -> impl Iterator<Item = Result<String, Error>> {
-        let census = Arc::clone(&self.census);
+        let count_table = Arc::clone(&self.count_table);
         let symbol = self.symbol;
-        let ranks = usize::try_from(&census.total).ok().filter(|&ranks| ranks <= MOST_RANKS);
-        let rest = (0..ranks.unwrap_or(MOST_RANKS)).map(move |rank| Ok(census.text(&rank.into())));
-        let sources = vec![Source::Random(Box::new(self.map(Ok))), Source::List(Box::new(rest))];
-        Distinct::new(sources, symbol, ranks.map_or(TOO_MANY_RANKS, |_| EXHAUSTED))
+        let ranks = usize::try_from(&count_table.total).ok().filter(|&ranks| ranks <= MOST_RANKS);
+        let rest =
+            (0..ranks.unwrap_or(MOST_RANKS)).map(move |rank| Ok(count_table.text(&rank.into())));
+        let supplies = vec![Supply::Random(Box::new(self.map(Ok))), Supply::List(Box::new(rest))];
+        Distinct::new(supplies, symbol, ranks.map_or(TOO_MANY_RANKS, |_| EXHAUSTED))
     }
 }
 
@@ -82,7 +83,7 @@ impl Iterator for Uniform {
     type Item = String;
 
     fn next(&mut self) -> Option<String> {
-        Some(self.census.text(&self.census.random_rank(&mut self.rng)))
+        Some(self.count_table.text(&self.count_table.random_rank(&mut self.rng)))
     }
 }
 
@@ -95,7 +96,7 @@ impl fmt::Debug for Uniform {
 /// What is counted. It stands apart from a grammar's tables, so the command can get it from a
 /// grammar file's program, which has no big integers.
 pub struct Subject {
-    pub equations: Equations,
+    pub normal_form: NormalForm,
     pub symbol: &'static str,
     pub min_len: usize,
     pub max_len: Option<usize>,
@@ -104,29 +105,30 @@ pub struct Subject {
 impl Subject {
     pub fn count(&self) -> Result<Count, Error> {
         let is_infinite =
-            self.equations.circles.iter().any(|circle| self.equations.is_recursive(circle));
+            self.normal_form.sccs.iter().any(|scc| self.normal_form.is_recursive(scc));
         if is_infinite && self.max_len.is_none() {
             return Ok(Count { number: None, counted: Counted::Texts });
         }
-        let (census, counted) = self.census(self.max_len.map_or(u64::MAX, |bytes| bytes as u64))?;
-        Ok(Count { number: Some(census.total), counted })
+        let (count_table, counted) =
+            self.count_table(self.max_len.map_or(u64::MAX, |bytes| bytes as u64))?;
+        Ok(Count { number: Some(count_table.total), counted })
     }
 
     pub fn uniform(&self, seed: Option<u64>) -> Result<Uniform, Error> {
         let limit = limit_for(self.min_len, self.max_len);
         check_fit(
-            &stretch_of(self.equations.clone(), self.symbol)?,
+            &stretch_of(self.normal_form.clone(), self.symbol)?,
             self.min_len,
             limit,
             self.symbol,
         )?;
-        let (census, counted) = self.census(limit as u64)?;
+        let (count_table, counted) = self.count_table(limit as u64)?;
         let rng = seed.map_or_else(Rng::unseeded, Rng::new);
-        Ok(Uniform { census: Arc::new(census), counted, symbol: self.symbol, rng })
+        Ok(Uniform { count_table: Arc::new(count_table), counted, symbol: self.symbol, rng })
     }
 
-    fn census(&self, most: u64) -> Result<(Census, Counted), Error> {
-        let found = survey(&self.equations, Bounds { least: self.min_len as u64, most });
+    fn count_table(&self, most: u64) -> Result<(CountTable, Counted), Error> {
+        let found = survey(&self.normal_form, Bounds { least: self.min_len as u64, most });
         found.map_err(|cause| Error::new(cause, self.symbol))
     }
 }
@@ -159,8 +161,8 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     }
 
     fn subject(&self, symbol: SymbolId) -> Subject {
-        let equations = self.grammar.equations(symbol);
+        let normal_form = self.grammar.normal_form(symbol);
         let symbol = self.grammar.names.name_of(symbol);
-        Subject { equations, symbol, min_len: self.min_len, max_len: self.max_len }
+        Subject { normal_form, symbol, min_len: self.min_len, max_len: self.max_len }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::runtime::api::generator::{Generator, LONGEST_TEXT};
 use crate::runtime::api::grammar::Grammar;
-use crate::runtime::measure::{spell_out, Bounds, Equations, Stretch};
+use crate::runtime::measure::{spell_out, Bounds, NormalForm, Stretch};
 use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ impl<S> Generator<S> {
         let stretch = match self.stretches.entry(symbol.0) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(Arc::new(stretch_of(self.grammar.equations(symbol), name)?))
+                place.insert(Arc::new(stretch_of(self.grammar.normal_form(symbol), name)?))
             }
         };
         check_fit(stretch, self.min_len, limit, name)?;
@@ -62,8 +62,8 @@ impl<S> Generator<S> {
     }
 }
 
-pub fn stretch_of(equations: Equations, symbol: &'static str) -> Result<Stretch, Error> {
-    Stretch::new(equations).map_err(|cause| Error::new(cause, symbol))
+pub fn stretch_of(normal_form: NormalForm, symbol: &'static str) -> Result<Stretch, Error> {
+    Stretch::new(normal_form).map_err(|cause| Error::new(cause, symbol))
 }
 
 pub fn check_fit(
@@ -81,7 +81,7 @@ pub fn check_fit(
 }
 
 impl Grammar {
-    pub fn equations(&self, symbol: SymbolId) -> Equations {
+    pub fn normal_form(&self, symbol: SymbolId) -> NormalForm {
         spell_out(&self.spelling.network, self.generating, symbol)
     }
 
@@ -93,8 +93,9 @@ impl Grammar {
     ) -> Error {
         let least = match cause.0 {
             ErrorKind::TooLong(limit) if limit < self.roots[symbol.0].reserve as usize => {
-                let equations = self.equations(symbol);
-                Some(equations.bounds()[equations.root].least).filter(|&least| least > limit as u64)
+                let normal_form = self.normal_form(symbol);
+                Some(normal_form.bounds()[normal_form.root].least)
+                    .filter(|&least| least > limit as u64)
             }
             _ => None,
         };

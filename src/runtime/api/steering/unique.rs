@@ -3,7 +3,7 @@
 use crate::runtime::api::generator::Generator;
 use crate::runtime::generate::Rng;
 use crate::runtime::measure::Bounds;
-use crate::runtime::suites::{Distinct, Source, EXHAUSTED};
+use crate::runtime::suites::{Distinct, Supply, EXHAUSTED};
 use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
 use std::iter::{repeat_with, successors};
 
@@ -31,18 +31,18 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
         let stretch = self.stretch_up_to(symbol, self.limit());
         let mut usual = self.twin();
         usual.writer.chooser.rng = self.split_rng();
-        let mut sources =
-            vec![Source::Random(Box::new(repeat_with(move || usual.text_of(symbol))))];
+        let mut supplies =
+            vec![Supply::Random(Box::new(repeat_with(move || usual.text_of(symbol))))];
         let least = self.min_len as u64;
         let limit = self.limit() as u64;
-        // If the lengths cannot be had, the first source says why, or the last does without them.
+        // If the lengths cannot be had, the first supply says why, or the last does without them.
         if let Ok(stretch) = stretch {
             let doubled = |&spare: &u64| (least + spare < limit).then_some(2 * spare);
             for spare in successors(Some(FIRST_SPARE), doubled) {
                 let stretch = stretch.clone();
                 let grammar = self.grammar;
                 let mut rng = self.split_rng();
-                sources.push(Source::Random(Box::new(repeat_with(move || {
+                supplies.push(Supply::Random(Box::new(repeat_with(move || {
                     let mut text = Vec::new();
                     let wanted = Bounds { least, most: limit.min(least + spare) };
                     stretch
@@ -52,14 +52,14 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
                 }))));
             }
         }
-        sources.push(Source::List(Box::new(self.twin().every_text(symbol, Some(self.limit())))));
-        Distinct::new(sources, self.grammar.names.name_of(symbol), EXHAUSTED)
+        supplies.push(Supply::List(Box::new(self.twin().every_text(symbol, Some(self.limit())))));
+        Distinct::new(supplies, self.grammar.names.name_of(symbol), EXHAUSTED)
     }
 
     /// As [`invalid`](Self::invalid), but no text twice. It ends as [`unique`](Self::unique) does.
     pub fn unique_invalid(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
-        let source = Source::Random(Box::new(self.offshoot().near_misses(symbol.into())));
-        Distinct::new(vec![source], self.grammar.names.name_of(symbol.into()), NO_NEW_NEAR_MISS)
+        let supply = Supply::Random(Box::new(self.offshoot().near_misses(symbol.into())));
+        Distinct::new(vec![supply], self.grammar.names.name_of(symbol.into()), NO_NEW_NEAR_MISS)
     }
 
     fn split_rng(&mut self) -> Rng {

@@ -8,34 +8,34 @@ use crate::runtime::tables::{make_room, Cause};
 use std::collections::HashMap;
 use std::ops::Range;
 
-/// The fewest bytes between two footprints.
-const SHORTEST_STRIDE: usize = 512;
+/// The fewest bytes between two checkpoints.
+const SHORTEST_INTERVAL: usize = 512;
 /// A deep stack is copied less often, which keeps time and memory linear.
-const STRIDE_PER_FRAME: usize = 16;
-/// Nothing is cut after this many footprints from the last, since a message tells of that text.
-const LAST_STRIDES: usize = 4;
+const INTERVAL_PER_FRAME: usize = 16;
+/// Nothing is cut after this many checkpoints from the last, since a message tells of that text.
+const LAST_INTERVALS: usize = 4;
 
-/// A position, and where its configuration lies in `Trail::configurations`.
-struct Footprint {
+/// A position, and where its configuration lies in `Checkpoints::configurations`.
+struct Checkpoint {
     at: usize,
     configuration: Range<usize>,
 }
 
 /// Some of the configurations that a run went through.
-pub struct Trail {
-    footprints: Vec<Footprint>,
+pub struct Checkpoints {
+    taken: Vec<Checkpoint>,
     configurations: Vec<u32>,
     fed: usize,
     next_at: usize,
 }
 
-impl Trail {
-    pub fn new() -> Trail {
-        Trail {
-            footprints: Vec::new(),
+impl Checkpoints {
+    pub fn new() -> Checkpoints {
+        Checkpoints {
+            taken: Vec::new(),
             configurations: Vec::new(),
             fed: 0,
-            next_at: SHORTEST_STRIDE,
+            next_at: SHORTEST_INTERVAL,
         }
     }
 
@@ -48,27 +48,27 @@ impl Trail {
             if !is_alive || self.fed < self.next_at {
                 return Ok(is_alive);
             }
-            self.leave_footprint(run)?;
+            self.take_checkpoint(run)?;
             bytes = later;
         }
     }
 
-    fn leave_footprint(&mut self, run: &mut Run<'_>) -> Result<(), Cause> {
+    fn take_checkpoint(&mut self, run: &mut Run<'_>) -> Result<(), Cause> {
         let start = self.configurations.len();
         run.write_configuration(&mut self.configurations)?;
         let configuration = start..self.configurations.len();
-        self.next_at = self.fed + SHORTEST_STRIDE.max(STRIDE_PER_FRAME * configuration.len());
+        self.next_at = self.fed + SHORTEST_INTERVAL.max(INTERVAL_PER_FRAME * configuration.len());
         if !configuration.is_empty() {
-            make_room(&mut self.footprints, 1)?;
-            self.footprints.push(Footprint { at: self.fed, configuration });
+            make_room(&mut self.taken, 1)?;
+            self.taken.push(Checkpoint { at: self.fed, configuration });
         }
         Ok(())
     }
 
     /// The stretches to keep of a text of `len` bytes, in order. One of them holds `pinned`.
     pub(super) fn abridge(&self, len: usize, pinned: usize) -> Vec<Range<usize>> {
-        let footprints = &self.footprints[..self.footprints.len().saturating_sub(LAST_STRIDES)];
-        let (before, after) = footprints.split_at(footprints.partition_point(|f| f.at <= pinned));
+        let taken = &self.taken[..self.taken.len().saturating_sub(LAST_INTERVALS)];
+        let (before, after) = taken.split_at(taken.partition_point(|f| f.at <= pinned));
         let mut kept = Vec::new();
         let mut end = len;
         for cut in self.cuts_among(after).into_iter().chain(self.cuts_among(before)) {
@@ -80,19 +80,19 @@ impl Trail {
         kept
     }
 
-    /// From the last to the first. Each goes back as far as it can, so few strides are left.
-    fn cuts_among(&self, footprints: &[Footprint]) -> Vec<Range<usize>> {
-        let key = |index: usize| &self.configurations[footprints[index].configuration.clone()];
+    /// From the last to the first. Each goes back as far as it can, so few intervals are left.
+    fn cuts_among(&self, taken: &[Checkpoint]) -> Vec<Range<usize>> {
+        let key = |index: usize| &self.configurations[taken[index].configuration.clone()];
         let mut firsts = HashMap::new();
-        for index in 0..footprints.len() {
+        for index in 0..taken.len() {
             firsts.entry(key(index)).or_insert(index);
         }
         let mut cuts = Vec::new();
-        let mut left = footprints.len();
+        let mut left = taken.len();
         while let Some(last) = left.checked_sub(1) {
             left = firsts[key(last)];
             if left < last {
-                cuts.push(footprints[left].at..footprints[last].at);
+                cuts.push(taken[left].at..taken[last].at);
             }
         }
         cuts

@@ -1,7 +1,7 @@
 //! Decides what to say of a text that does not match.
 
 use super::brackets::{closer_of, is_closing_bracket, is_quote, last_unclosed};
-use super::checkpoints::Trail;
+use super::checkpoints::Checkpoints;
 use super::exits::{after_spelling, is_in_words};
 use super::listing::{Begun, Listing};
 use super::mismatch::{in_quotes, valid_start, Mismatch, Unclosed};
@@ -34,14 +34,14 @@ struct Diagnosis {
 }
 
 impl Explainer<'_> {
-    /// Why `text` does not match. The run that rejected it left `trail`.
-    pub fn mismatch(&mut self, text: &[u8], trail: &Trail) -> Result<Mismatch, Cause> {
-        let kept = trail.abridge(text.len(), 0);
+    /// Why `text` does not match. The run that rejected it left `checkpoints`.
+    pub fn mismatch(&mut self, text: &[u8], checkpoints: &Checkpoints) -> Result<Mismatch, Cause> {
+        let kept = checkpoints.abridge(text.len(), 0);
         let Diagnosis { stop, from, expected, mut unclosed } = self.diagnose(text, &kept)?;
         if let Some(open) = &mut unclosed {
             let uncut = kept.last().map_or(0, |stretch| stretch.start);
             if open.offset < Some(uncut) {
-                open.offset = self.confirmed_offset(text, trail, stop, open)?;
+                open.offset = self.confirmed_offset(text, checkpoints, stop, open)?;
             }
         }
         Ok(Mismatch::new(text, from, stop, &expected, unclosed))
@@ -52,14 +52,14 @@ impl Explainer<'_> {
     fn confirmed_offset(
         &mut self,
         text: &[u8],
-        trail: &Trail,
+        checkpoints: &Checkpoints,
         stop: usize,
         open: &Unclosed,
     ) -> Result<Option<usize>, Cause> {
         let counted = open.opener.and_then(|opener| last_unclosed(&text[..stop], opener));
         match counted {
             Some(offset) if counted != open.offset => {
-                let again = self.diagnose(text, &trail.abridge(text.len(), offset))?.unclosed;
+                let again = self.diagnose(text, &checkpoints.abridge(text.len(), offset))?.unclosed;
                 Ok(again.and_then(|open| open.offset).filter(|&found| found == offset))
             }
             _ => Ok(counted),

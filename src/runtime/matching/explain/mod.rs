@@ -1,7 +1,7 @@
 //! Says where a text stopped matching and what could have come next.
 //!
 //! A table knows that a text is wrong, but not what its states stand for. The general machine
-//! does, and is far slower. So the table leaves a `Trail`, which shows what can be cut out of
+//! does, and is far slower. So the table leaves `Checkpoints`, which show what can be cut out of
 //! the text, and the general machine replays the rest.
 
 mod brackets;
@@ -13,6 +13,6 @@ mod mismatch;
 mod prospects;
 mod replay;
 
-pub use checkpoints::Trail;
+pub use checkpoints::Checkpoints;
 pub use diagnosis::Explainer;
 pub use mismatch::Mismatch;

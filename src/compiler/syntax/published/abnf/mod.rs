@@ -4,7 +4,7 @@ use super::convert::{Notation, Shape};
 use super::values;
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::modes::Standard;
-use crate::compiler::syntax::pair::Piece;
+use crate::compiler::syntax::pair::Pair;
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count, Item, ItemKind};
 use regex_syntax::hir::ClassUnicode;
@@ -26,8 +26,8 @@ impl Notation for Abnf {
     const STANDARD: Standard = Standard::Abnf;
     const HAS_BLANK_ALTERNATIVES: bool = false;
 
-    fn pieces(source: &Source, span: Span) -> (Abnf, Vec<Piece<'_, Rule>>) {
-        (Abnf, Piece::all::<Abnf>(source, span, Rule::rulelist).collect())
+    fn pairs(source: &Source, span: Span) -> (Abnf, Vec<Pair<'_, Rule>>) {
+        (Abnf, Pair::all::<Abnf>(source, span, Rule::rulelist).collect())
     }
 
     fn shape(matched: Rule) -> Shape {
@@ -46,26 +46,26 @@ impl Notation for Abnf {
         }
     }
 
-    fn terminal(&self, piece: &Piece<'_, Rule>) -> Parsed<Vec<Item>> {
-        let kind = match piece.rule() {
+    fn terminal(&self, pair: &Pair<'_, Rule>) -> Parsed<Vec<Item>> {
+        let kind = match pair.rule() {
             Rule::char_val => {
-                let text = piece.parts().last().map_or("", |quoted| quoted.text()).to_owned();
-                match piece.has(Rule::case_sensitive)
+                let text = pair.parts().last().map_or("", |quoted| quoted.text()).to_owned();
+                match pair.has(Rule::case_sensitive)
                     || !text.contains(|c: char| c.is_ascii_alphabetic())
                 {
                     true => ItemKind::Text(text),
                     false => ItemKind::Caseless(text),
                 }
             }
-            Rule::num_val => numeric_value(piece)?,
-            Rule::prose_val => values::prose(piece.text()),
-            _ => ItemKind::Reference(piece.name()),
+            Rule::num_val => numeric_value(pair)?,
+            Rule::prose_val => values::prose(pair.text()),
+            _ => ItemKind::Reference(pair.name()),
         };
-        Ok(vec![Item::of(kind, piece.span())])
+        Ok(vec![Item::of(kind, pair.span())])
     }
 
-    fn count(piece: &Piece<'_, Rule>) -> Parsed<Count> {
-        values::count(piece.text(), '*', piece.span())
+    fn count(pair: &Pair<'_, Rule>) -> Parsed<Count> {
+        values::count(pair.text(), '*', pair.span())
     }
 
     fn advice(stray: &str) -> Option<&'static str> {
@@ -82,14 +82,14 @@ impl Notation for Abnf {
     }
 }
 
-fn numeric_value(piece: &Piece<'_, Rule>) -> Parsed<ItemKind> {
-    let radix = match piece.text().as_bytes()[1].to_ascii_lowercase() {
+fn numeric_value(pair: &Pair<'_, Rule>) -> Parsed<ItemKind> {
+    let radix = match pair.text().as_bytes()[1].to_ascii_lowercase() {
         b'b' => 2,
         b'd' => 10,
         _ => 16,
     };
     let mut codes = Vec::new();
-    for digits in piece.parts().filter(|part| part.rule() == Rule::digits) {
+    for digits in pair.parts().filter(|part| part.rule() == Rule::digits) {
         if !digits.text().chars().all(|digit| digit.is_digit(radix)) {
             return Err(Diagnostic::error(
                 digits.span(),
@@ -98,10 +98,10 @@ fn numeric_value(piece: &Piece<'_, Rule>) -> Parsed<ItemKind> {
         }
         codes.push(u32::from_str_radix(digits.text(), radix).unwrap_or(u32::MAX));
     }
-    if piece.has(Rule::to) {
-        let members = ClassUnicode::new([values::range(codes[0], codes[1], piece.span())?]);
+    if pair.has(Rule::to) {
+        let members = ClassUnicode::new([values::range(codes[0], codes[1], pair.span())?]);
         return Ok(ItemKind::Class(Class { members, negated: false }));
     }
-    let characters = codes.into_iter().map(|code| values::character(code, piece.span()));
+    let characters = codes.into_iter().map(|code| values::character(code, pair.span()));
     Ok(ItemKind::Text(characters.collect::<Parsed<_>>()?))
 }

@@ -4,7 +4,7 @@ use super::convert::{Notation, Shape};
 use super::values;
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::modes::Standard;
-use crate::compiler::syntax::pair::Piece;
+use crate::compiler::syntax::pair::Pair;
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count, Item, ItemKind};
 use regex_syntax::hir::ClassUnicode;
@@ -19,8 +19,8 @@ impl Notation for Gbnf {
     const STANDARD: Standard = Standard::Gbnf;
     const HAS_BLANK_ALTERNATIVES: bool = true;
 
-    fn pieces(source: &Source, span: Span) -> (Gbnf, Vec<Piece<'_, Rule>>) {
-        (Gbnf, Piece::all::<Gbnf>(source, span, Rule::grammar).collect())
+    fn pairs(source: &Source, span: Span) -> (Gbnf, Vec<Pair<'_, Rule>>) {
+        (Gbnf, Pair::all::<Gbnf>(source, span, Rule::grammar).collect())
     }
 
     fn shape(matched: Rule) -> Shape {
@@ -37,34 +37,34 @@ impl Notation for Gbnf {
         }
     }
 
-    fn terminal(&self, piece: &Piece<'_, Rule>) -> Parsed<Vec<Item>> {
-        let kind = match piece.rule() {
+    fn terminal(&self, pair: &Pair<'_, Rule>) -> Parsed<Vec<Item>> {
+        let kind = match pair.rule() {
             Rule::literal => {
                 let characters =
-                    piece.parts().map(|member| values::character(code(&member)?, member.span()));
+                    pair.parts().map(|member| values::character(code(&member)?, member.span()));
                 ItemKind::Text(characters.collect::<Parsed<_>>()?)
             }
-            Rule::class if !piece.has(Rule::range) && !piece.has(Rule::negation) => {
-                return Err(Diagnostic::error(piece.span(), "this class is empty"))
+            Rule::class if !pair.has(Rule::range) && !pair.has(Rule::negation) => {
+                return Err(Diagnostic::error(pair.span(), "this class is empty"))
             }
             Rule::class => {
-                let ranges = piece.parts().filter(|part| part.rule() == Rule::range).map(|range| {
+                let ranges = pair.parts().filter(|part| part.rule() == Rule::range).map(|range| {
                     let ends = range.parts().map(|end| code(&end)).collect::<Parsed<Vec<_>>>()?;
                     values::range(ends[0], ends[ends.len() - 1], range.span())
                 });
                 let members = ClassUnicode::new(ranges.collect::<Parsed<Vec<_>>>()?);
-                ItemKind::Class(Class { members, negated: piece.has(Rule::negation) })
+                ItemKind::Class(Class { members, negated: pair.has(Rule::negation) })
             }
             Rule::any => ItemKind::Class(Class::any()),
-            _ => ItemKind::Reference(piece.name()),
+            _ => ItemKind::Reference(pair.name()),
         };
-        Ok(vec![Item::of(kind, piece.span())])
+        Ok(vec![Item::of(kind, pair.span())])
     }
 
-    fn count(piece: &Piece<'_, Rule>) -> Parsed<Count> {
-        match piece.rule() {
-            Rule::count => values::count(values::inside(piece.text()), ',', piece.span()),
-            _ => Ok(values::operator(piece.text())),
+    fn count(pair: &Pair<'_, Rule>) -> Parsed<Count> {
+        match pair.rule() {
+            Rule::count => values::count(values::inside(pair.text()), ',', pair.span()),
+            _ => Ok(values::operator(pair.text())),
         }
     }
 
@@ -81,7 +81,7 @@ impl Notation for Gbnf {
     }
 }
 
-fn code(member: &Piece<'_, Rule>) -> Parsed<u32> {
+fn code(member: &Pair<'_, Rule>) -> Parsed<u32> {
     let mut characters = member.text().chars();
     let character = match (characters.next(), characters.next()) {
         (only, None) => only.unwrap_or_default(),

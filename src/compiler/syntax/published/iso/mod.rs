@@ -4,7 +4,7 @@ use super::convert::{Notation, Shape};
 use super::values;
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::modes::Standard;
-use crate::compiler::syntax::pair::Piece;
+use crate::compiler::syntax::pair::Pair;
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count, Item, ItemKind};
 use regex_syntax::hir::ClassUnicode;
@@ -29,11 +29,11 @@ impl Notation for Iso {
     const STANDARD: Standard = Standard::Iso;
     const HAS_BLANK_ALTERNATIVES: bool = true;
 
-    fn pieces(source: &Source, span: Span) -> (Iso, Vec<Piece<'_, Rule>>) {
-        let pieces = Vec::from_iter(Piece::all::<Grammar>(source, span, Rule::syntax));
-        let heads = pieces.iter().filter_map(|rule| Some(rule.parts().next()?.name())).collect();
-        let has_commas = pieces.iter().any(|rule| rule.has_below(Rule::comma));
-        (Iso { heads, has_commas }, pieces)
+    fn pairs(source: &Source, span: Span) -> (Iso, Vec<Pair<'_, Rule>>) {
+        let pairs = Vec::from_iter(Pair::all::<Grammar>(source, span, Rule::syntax));
+        let heads = pairs.iter().filter_map(|rule| Some(rule.parts().next()?.name())).collect();
+        let has_commas = pairs.iter().any(|rule| rule.has_below(Rule::comma));
+        (Iso { heads, has_commas }, pairs)
     }
 
     fn shape(matched: Rule) -> Shape {
@@ -56,29 +56,29 @@ impl Notation for Iso {
         }
     }
 
-    fn terminal(&self, piece: &Piece<'_, Rule>) -> Parsed<Vec<Item>> {
-        let kind = match piece.rule() {
-            Rule::terminal_string => ItemKind::Text(text(piece)),
-            Rule::range => range(piece)?,
-            Rule::special_sequence if self.heads.contains(values::inside(piece.text()).trim()) => {
+    fn terminal(&self, pair: &Pair<'_, Rule>) -> Parsed<Vec<Item>> {
+        let kind = match pair.rule() {
+            Rule::terminal_string => ItemKind::Text(text(pair)),
+            Rule::range => range(pair)?,
+            Rule::special_sequence if self.heads.contains(values::inside(pair.text()).trim()) => {
                 let error = Diagnostic::error(
-                    piece.span(),
+                    pair.span(),
                     "this could be prose, or a name between two operators",
                 );
                 return Err(error.help("for an optional, let the `?` touch its item"));
             }
-            Rule::special_sequence => values::prose(values::inside(piece.text())),
-            Rule::remark => values::remark(piece.text()),
-            _ if piece.text().starts_with('<') => ItemKind::Reference(piece.name()),
-            _ => return Ok(self.names(piece)),
+            Rule::special_sequence => values::prose(values::inside(pair.text())),
+            Rule::remark => values::remark(pair.text()),
+            _ if pair.text().starts_with('<') => ItemKind::Reference(pair.name()),
+            _ => return Ok(self.names(pair)),
         };
-        Ok(vec![Item::of(kind, piece.span())])
+        Ok(vec![Item::of(kind, pair.span())])
     }
 
-    fn count(piece: &Piece<'_, Rule>) -> Parsed<Count> {
-        match piece.rule() {
-            Rule::integer => values::count(piece.text(), '*', piece.span()),
-            _ => Ok(values::operator(piece.text())),
+    fn count(pair: &Pair<'_, Rule>) -> Parsed<Count> {
+        match pair.rule() {
+            Rule::integer => values::count(pair.text(), '*', pair.span()),
+            _ => Ok(values::operator(pair.text())),
         }
     }
 
@@ -95,8 +95,8 @@ impl Notation for Iso {
 
 impl Iso {
     /// Cuts a run of words into the longest names that are defined.
-    fn names(&self, piece: &Piece<'_, Rule>) -> Vec<Item> {
-        let words = Vec::from_iter(piece.words());
+    fn names(&self, pair: &Pair<'_, Rule>) -> Vec<Item> {
+        let words = Vec::from_iter(pair.words());
         let mut items = Vec::new();
         let mut are_defined = true;
         let joined =
@@ -111,7 +111,7 @@ impl Iso {
             left = rest;
         }
         match self.has_commas && !are_defined {
-            true => vec![self.name(piece.name(), piece.span())],
+            true => vec![self.name(pair.name(), pair.span())],
             false => items,
         }
     }
@@ -135,18 +135,18 @@ impl Iso {
     }
 }
 
-fn text(string: &Piece<'_, Rule>) -> String {
+fn text(string: &Pair<'_, Rule>) -> String {
     let quote = &string.text()[..1];
     values::inside(string.text()).replace(&quote.repeat(2), quote)
 }
 
-fn range(piece: &Piece<'_, Rule>) -> Parsed<ItemKind> {
-    let code = |end: Piece<'_, Rule>| match text(&end).parse::<char>() {
+fn range(pair: &Pair<'_, Rule>) -> Parsed<ItemKind> {
+    let code = |end: Pair<'_, Rule>| match text(&end).parse::<char>() {
         Ok(character) => Ok(u32::from(character)),
         Err(_) => Err(Diagnostic::error(end.span(), "each end of a range must be one character")),
     };
-    let ends = piece.parts().filter(|part| part.rule() == Rule::terminal_string);
+    let ends = pair.parts().filter(|part| part.rule() == Rule::terminal_string);
     let ends = ends.map(code).collect::<Parsed<Vec<_>>>()?;
-    let members = ClassUnicode::new([values::range(ends[0], ends[1], piece.span())?]);
+    let members = ClassUnicode::new([values::range(ends[0], ends[1], pair.span())?]);
     Ok(ItemKind::Class(Class { members, negated: false }))
 }

@@ -4,7 +4,7 @@ use super::convert::{Notation, Shape};
 use super::values;
 use crate::compiler::syntax::diagnostic::Parsed;
 use crate::compiler::syntax::modes::Standard;
-use crate::compiler::syntax::pair::Piece;
+use crate::compiler::syntax::pair::Pair;
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count, Item, ItemKind};
 use regex_syntax::hir::ClassUnicode;
@@ -19,8 +19,8 @@ impl Notation for W3c {
     const STANDARD: Standard = Standard::W3c;
     const HAS_BLANK_ALTERNATIVES: bool = false;
 
-    fn pieces(source: &Source, span: Span) -> (W3c, Vec<Piece<'_, Rule>>) {
-        (W3c, Piece::all::<W3c>(source, span, Rule::grammar).collect())
+    fn pairs(source: &Source, span: Span) -> (W3c, Vec<Pair<'_, Rule>>) {
+        (W3c, Pair::all::<W3c>(source, span, Rule::grammar).collect())
     }
 
     fn shape(matched: Rule) -> Shape {
@@ -39,29 +39,27 @@ impl Notation for W3c {
         }
     }
 
-    fn terminal(&self, piece: &Piece<'_, Rule>) -> Parsed<Vec<Item>> {
-        let kind = match piece.rule() {
-            Rule::string => ItemKind::Text(values::inside(piece.text()).to_owned()),
-            Rule::code_point => {
-                ItemKind::Text(values::character(code(piece), piece.span())?.into())
-            }
+    fn terminal(&self, pair: &Pair<'_, Rule>) -> Parsed<Vec<Item>> {
+        let kind = match pair.rule() {
+            Rule::string => ItemKind::Text(values::inside(pair.text()).to_owned()),
+            Rule::code_point => ItemKind::Text(values::character(code(pair), pair.span())?.into()),
             Rule::class => {
-                let ranges = piece.parts().filter(|part| part.rule() == Rule::range).map(|range| {
+                let ranges = pair.parts().filter(|part| part.rule() == Rule::range).map(|range| {
                     let ends = Vec::from_iter(range.parts().map(|end| code(&end)));
                     values::range(ends[0], ends[ends.len() - 1], range.span())
                 });
                 let members = ClassUnicode::new(ranges.collect::<Parsed<Vec<_>>>()?);
-                ItemKind::Class(Class { members, negated: piece.has(Rule::negation) })
+                ItemKind::Class(Class { members, negated: pair.has(Rule::negation) })
             }
-            Rule::link => values::prose(piece.text()),
-            Rule::remark => values::remark(piece.text()),
-            _ => ItemKind::Reference(piece.name()),
+            Rule::link => values::prose(pair.text()),
+            Rule::remark => values::remark(pair.text()),
+            _ => ItemKind::Reference(pair.name()),
         };
-        Ok(vec![Item::of(kind, piece.span())])
+        Ok(vec![Item::of(kind, pair.span())])
     }
 
-    fn count(piece: &Piece<'_, Rule>) -> Parsed<Count> {
-        Ok(values::operator(piece.text()))
+    fn count(pair: &Pair<'_, Rule>) -> Parsed<Count> {
+        Ok(values::operator(pair.text()))
     }
 
     fn advice(stray: &str) -> Option<&'static str> {
@@ -75,7 +73,7 @@ impl Notation for W3c {
     }
 }
 
-fn code(member: &Piece<'_, Rule>) -> u32 {
+fn code(member: &Pair<'_, Rule>) -> u32 {
     match member.rule() {
         Rule::code_point => values::hexadecimal(&member.text()[2..]),
         _ => member.text().chars().next().map_or(0, u32::from),

@@ -4,4 +4,4 @@
 #[grammar = "compiler/syntax/bnf/bnf.pest"]
 pub struct Bnf;
 
-pub type Piece<'a> = crate::compiler::syntax::pair::Piece<'a, Rule>;
+pub type Pair<'a> = crate::compiler::syntax::pair::Pair<'a, Rule>;
