@@ -58,7 +58,8 @@ pub use runtime::api::{Count, Uniform};
 pub use runtime::matching::Mismatch;
 pub use runtime::tables::{Error, ErrorKind};
 
-/// The grammars in `grammars/`, and those in the folder that `BNFKILN_GRAMMARS` named at build time.
+/// The grammars in `grammars/`, and those in the folder that `BNFKILN_GRAMMARS` named at build
+/// time.
 #[cfg(feature = "bundled")]
 pub mod grammars {
     include!(concat!(env!("OUT_DIR"), "/modules.rs"));

@@ -274,8 +274,8 @@ impl Plain {
     }
 }
 
-/// `sums.bnf`, `json-lists.bnf` and `logic.bnf` in `benches/grammars`. As in a fuzzer, each takes its
-/// shortest alternatives once `depth` has run out.
+/// `sums.bnf`, `json-lists.bnf` and `logic.bnf` in `benches/grammars`. As in a fuzzer, each takes
+/// its shortest alternatives once `depth` has run out.
 impl Plain {
     pub fn sum(&mut self, depth: u32) {
         match if depth == 0 { 3 } else { self.below(4) } {

@@ -176,7 +176,8 @@ impl Races<'_> {
     }
 
     /// Each peer comes with the factor by which it gets fewer texts, to keep a slow one short.
-    /// Its texts must all match the grammar, and unless it limits their depth, be as long as ours on average.
+    /// Its texts must all match the grammar, and unless it limits their depth, be as long as ours
+    /// on average.
     fn generating(&mut self, work: &str, grammar: &str, count: usize, peers: &[(&str, usize)]) {
         if !self.track.wants(work) {
             return;

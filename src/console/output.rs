@@ -105,7 +105,8 @@ impl Output {
     }
 }
 
-/// `Stdout` looks for the last line feed in all that it is given, which is slow where there is none.
+/// `Stdout` looks for the last line feed in all that it is given, which is slow where there is
+/// none.
 #[clippy::msrv = "1.66"]
 fn write_out(bytes: &[u8]) -> io::Result<()> {
     #[cfg(unix)]

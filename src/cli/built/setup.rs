@@ -123,8 +123,8 @@ pub fn write_files(
     Ok(())
 }
 
-/// Marks the functions of a `DEFERRED` file `#[inline]`. rustc then makes their code only in a crate
-/// that calls them, as its unstable `hint-mostly-unused` would.
+/// Marks the functions of a `DEFERRED` file `#[inline]`. rustc then makes their code only in a
+/// crate that calls them, as its unstable `hint-mostly-unused` would.
 fn deferred(path: &str, source: &str) -> String {
     let mut functions = Functions::default();
     if DEFERRED.iter().any(|folder| path.starts_with(folder)) {

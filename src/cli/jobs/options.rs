@@ -20,7 +20,8 @@ wired! {
         /// Choose at random from this seed, whatever `%choice` says
         #[arg(long, value_name = "S")]
         pub seed: Option<u64>,
-        /// The longest text, in bytes [default: 4096 or twice --min-len, but none for --all and --cover]
+        /// The longest text, in bytes [default: 4096 or twice --min-len, but none for --all and
+        /// --cover]
         #[arg(long, value_name = "BYTES")]
         pub max_len: Option<usize>,
     }
@@ -76,7 +77,8 @@ wired! {
         /// Every text once, in byte order; an infinite language needs --max-len
         #[arg(long, conflicts_with_all = ["cover", "invalid", "seed"])]
         pub all: bool,
-        /// A small set of texts that together use every alternative, and both ends of every count and range
+        /// A small set of texts that together use every alternative, and both ends of every count
+        /// and range
         #[arg(long, conflicts_with_all = ["invalid", "seed", "count"])]
         pub cover: bool,
         /// Texts that are one small edit from a valid one, or one past an end, and do not match

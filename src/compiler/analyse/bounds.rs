@@ -30,7 +30,8 @@ pub struct Bounds<'a> {
     rules: &'a Rules,
     /// For each item: the least length of the symbols after it, and what can come next.
     ahead: Vec<Vec<(u32, Next)>>,
-    /// For each node: its least length, the least around it, what can follow it, and its left corners.
+    /// For each node: its least length, the least around it, what can follow it, and its left
+    /// corners.
     least: Vec<u32>,
     outside: IndexMap<Node, u32>,
     follow: Vec<Next>,

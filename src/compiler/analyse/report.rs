@@ -123,7 +123,8 @@ impl Outline<'_> {
         ) + more
     }
 
-    /// Where the repeat is written that `rule` is a part of: its needed turns, or some that may follow.
+    /// Where the repeat is written that `rule` is a part of: its needed turns, or some that may
+    /// follow.
     fn repeat_of(&self, rule: RuleId) -> Option<Span> {
         let of_turns =
             |rule: &Rule| (rule.kind == RuleKind::Turns).then(|| rule.alternatives[0].span);

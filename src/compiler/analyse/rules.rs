@@ -47,7 +47,8 @@ pub struct Production {
 pub struct Rules {
     pub productions: Vec<Production>,
     pub sets: Vec<ClassUnicode>,
-    /// For each node: the rule that it is a view of, where its productions start, and where it is called.
+    /// For each node: the rule that it is a view of, where its productions start, and where it is
+    /// called.
     pub rules: Vec<Option<RuleId>>,
     pub starts: Vec<Vec<LrItem>>,
     pub uses: Vec<Vec<LrItem>>,

@@ -16,7 +16,8 @@ const MOST_STATES: usize = 500_000;
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Pair {
     sides: [Side; 2],
-    /// The symbols that one side has claimed and the other has not, from right to left, and that side.
+    /// The symbols that one side has claimed and the other has not, from right to left, and that
+    /// side.
     debt: Vec<Symbol>,
     creditor: usize,
     /// The seam before all that has been claimed.

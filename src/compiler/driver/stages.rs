@@ -22,7 +22,8 @@ pub struct Compiled {
     pub fingerprint: u64,
 }
 
-/// A number that differs when the file at `path`, which holds `bytes`, or one that it includes does.
+/// A number that differs when the file at `path`, which holds `bytes`, or one that it includes
+/// does.
 #[doc(hidden)]
 pub fn fingerprint(path: &Path, bytes: &[u8]) -> u64 {
     let mut source = Source::decode(path, bytes).0;
@@ -75,7 +76,8 @@ impl Compiled {
             .collect()
     }
 
-    /// The name of each symbol that has no plain table, its kind of machine and the reason. The start comes first.
+    /// The name of each symbol that has no plain table, its kind of machine and the reason. The
+    /// start comes first.
     pub fn slow_symbols(&self) -> Vec<(&str, &str, String)> {
         let Some(program) = &self.program else { return Vec::new() };
         let symbols = program.grammar.start_first().map(|symbol| {

@@ -1,4 +1,5 @@
-//! The files that list the bundled grammars and the sources that exports and programs are made from.
+//! The files that list the bundled grammars and the sources that exports and programs are made
+//! from.
 
 use super::comment::one_line;
 use super::data::Data;

@@ -3,7 +3,8 @@
 use super::facts::Facts;
 use super::grammar::{Alternative, Case, Grammar, Item, Output, RuleId, RuleKind};
 
-/// Where a part of an output comes from. Items are numbered within their alternative, gaps included.
+/// Where a part of an output comes from. Items are numbered within their alternative, gaps
+/// included.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {
     Text(String),

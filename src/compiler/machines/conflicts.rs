@@ -59,7 +59,8 @@ impl<'a> Finder<'a> {
         Some(Conflict { going_on, rival, example })
     }
 
-    /// Follows a pop only into the frames that this symbol pushes, as the others are other symbols'.
+    /// Follows a pop only into the frames that this symbol pushes, as the others are other
+    /// symbols'.
     fn some_fork(&self, start: usize) -> Option<usize> {
         let mut seen = FxHashSet::default();
         let mut pushed = FxHashSet::<usize>::default();

@@ -128,8 +128,8 @@ impl Builder<'_> {
     }
 
     /// A nondeterministic automaton for `rule`, by the left-corner construction: each
-    /// rule of `scc`, a strongly connected component, has a state for "just finished", and an alternative that starts
-    /// with one of them carries on from that state.
+    /// rule of `scc`, a strongly connected component, has a state for "just finished", and an
+    /// alternative that starts with one of them carries on from that state.
     fn loose(&self, rule: RuleId, scc: &[usize], merged: &[RuleId]) -> Automaton {
         let mut automaton = Automaton::default();
         let start = automaton.add_state();

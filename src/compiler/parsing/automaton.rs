@@ -186,7 +186,8 @@ impl Builder<'_> {
         self.kernels.insert_full(kernel).0
     }
 
-    /// Puts `action` before every token that can come next in `items`, and returns whether a gap can.
+    /// Puts `action` before every token that can come next in `items`, and returns whether a gap
+    /// can.
     fn put_before(
         &mut self,
         cells: &mut BTreeMap<usize, Cell>,

@@ -32,7 +32,8 @@ pub struct Accept {
     pub longer: Vec<TerminalId>,
 }
 
-/// Its first state is the start. An action is where an accept action starts in the runtime's numbers.
+/// Its first state is the start. An action is where an accept action starts in the runtime's
+/// numbers.
 pub struct Lexer {
     pub table: Table,
     pub accepts: IndexSet<Accept, FxBuildHasher>,

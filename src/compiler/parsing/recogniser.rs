@@ -58,7 +58,8 @@ impl Recogniser {
     ) -> Built<Recogniser> {
         let mut network = nodes.gapless.clone();
         let start = network.automaton.add_state();
-        // For each path: whether it makes a token of its terminal, and the alternative that it tells.
+        // For each path: whether it makes a token of its terminal, and the alternative that it
+        // tells.
         let mut paths: Vec<(TerminalId, bool, usize)> = Vec::new();
         let mut add = |items: &[Item], path| {
             let automaton = &mut network.automaton;

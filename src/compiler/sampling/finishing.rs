@@ -17,7 +17,8 @@ pub enum Pace {
 /// For each rule, the numbers of those alternatives.
 ///
 /// Among rules that call each other, a restrained one calls only those whose shortest way to finish
-/// is fewer calls deep than its own. That is so of its own shortest alternative, so it always has one.
+/// is fewer calls deep than its own. That is so of its own shortest alternative, so it always has
+/// one.
 pub fn finishing_alternatives(
     grammar: &Grammar,
     facts: &Facts,

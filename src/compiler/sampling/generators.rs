@@ -1,4 +1,5 @@
-//! Gives each symbol straight-line code, a fused automaton or neither, within one grammar's budgets.
+//! Gives each symbol straight-line code, a fused automaton or neither, within one grammar's
+//! budgets.
 
 use super::fuse::{fuse, Budget, Fused, Wish, MOVE_SIZE};
 use super::leaves::Grower;
@@ -25,7 +26,8 @@ const PICKS_IF_FINITE: usize = 7;
 const PICKS_IF_INFINITE: usize = 2;
 /// The length limit is far enough away at this multiple of the mean length.
 const ROOM_PER_MEAN_BYTE: f64 = 32.0;
-/// A symbol that would need more than the usual limit gets a budget, and then needs the lesser room.
+/// A symbol that would need more than the usual limit gets a budget, and then needs the lesser
+/// room.
 const MOST_ROOM: u64 = 4096;
 const ROOM_WITH_BUDGET: u64 = 1024;
 const MOST_MEAN_EXPANSIONS: f64 = 10_000.0;
@@ -123,7 +125,8 @@ impl<'a> Fuser<'a> {
         }
     }
 
-    /// Builds something within both budgets, or leaves the tables as they were. `build` also gives its size.
+    /// Builds something within both budgets, or leaves the tables as they were. `build` also gives
+    /// its size.
     fn attempt<T>(&mut self, build: impl FnOnce(&mut Self) -> Option<(T, usize)>) -> Option<T> {
         let tables = self.picks.tables.len();
         let tallies = self.tallies.0.len();

@@ -28,7 +28,8 @@ impl Guard {
         Guard::NEVER.or(Guard::Drew([(place, vec![slots])].into()), picks)
     }
 
-    /// Any slot of a pick is the same as that pick's own guard, so branches that meet again are forgotten.
+    /// Any slot of a pick is the same as that pick's own guard, so branches that meet again are
+    /// forgotten.
     pub fn or(self, other: Guard, picks: &[Guarded]) -> Guard {
         let (Guard::Drew(mut own), Guard::Drew(other)) = (self, other) else {
             return Guard::Always;

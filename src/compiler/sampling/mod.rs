@@ -1,5 +1,5 @@
-//! Tables and straight-line code that stand in for a generator's functions. Each pass has a size budget, serves
-//! the start symbol first, and may decline: the functions give the same odds.
+//! Tables and straight-line code that stand in for a generator's functions. Each pass has a size
+//! budget, serves the start symbol first, and may decline: the functions give the same odds.
 
 mod arithmetic;
 pub mod cycle;

@@ -7,7 +7,8 @@ use crate::compiler::ir::RuleId;
 use indexmap::IndexMap;
 use std::rc::Rc;
 
-/// The picks that share one random number have so many slots together, which leaves 24 bits against rounding.
+/// The picks that share one random number have so many slots together, which leaves 24 bits against
+/// rounding.
 pub const MOST_SLOTS_PER_DRAW: u64 = 1 << 40;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

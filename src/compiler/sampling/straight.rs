@@ -1,9 +1,10 @@
-//! Turns a symbol that does not recurse into straight-line code: table picks, with no loop or branch.
+//! Turns a symbol that does not recurse into straight-line code: table picks, with no loop or
+//! branch.
 //!
 //! This is if-conversion (Allen, Kennedy, Porterfield and Warren). What all alternatives start or
 //! end with is written once. The texts that they then start with share one table, and the slot that
-//! is drawn from it says which alternative was taken. Invariant: every pick is always made, and counts
-//! just when its guard holds. So the pass declines where most picks would be wasted.
+//! is drawn from it says which alternative was taken. Invariant: every pick is always made, and
+//! counts just when its guard holds. So the pass declines where most picks would be wasted.
 
 use super::guard::{Guard, Guarded, Place};
 use super::picks::{Mode, Pick, Picks};
@@ -304,8 +305,8 @@ mod tests {
     use crate::compiler::ir::fixture::lowered;
     use std::collections::BTreeMap;
 
-    /// The number of picks, and each text with its chance. A word that starts with a capital is made too
-    /// long to share a piece with another.
+    /// The number of picks, and each text with its chance. A word that starts with a capital is
+    /// made too long to share a piece with another.
     fn odds(rules: &str) -> Option<(usize, BTreeMap<String, f64>)> {
         let padding = "_".repeat(LONGEST / 2);
         let padded = rules

@@ -108,7 +108,8 @@ fn lines_with<'a>(faults: impl Iterator<Item = &'a Diagnostic>, source: &Source)
     HashSet::<usize>::from_iter(faults.map(|fault| source.line_number(fault.span.start))).len()
 }
 
-/// Prose without quotes would pass for names, and most rules pass for GBNF or for ISO without their ends.
+/// Prose without quotes would pass for names, and most rules pass for GBNF or for ISO without their
+/// ends.
 fn is_plausible(standard: Standard, lexed: &Lexed, source: &Source) -> bool {
     let defined: HashSet<String> = lexed.heads.names().map(str::to_ascii_uppercase).collect();
     let is_core = |name: &str| standard == Standard::Abnf && is_core_rule(name);

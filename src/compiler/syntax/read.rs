@@ -8,7 +8,8 @@ use super::tree::{File, Rule, Spacing};
 use super::{gaps, include, lint, misfit, names, prose, start, unspace};
 
 /// Parses as much as it can, and adds the included files to `source`. A faulty rule is kept with
-/// no alternatives, so that its name stays defined. Gives `None` if nothing more can usefully be checked.
+/// no alternatives, so that its name stays defined. Gives `None` if nothing more can usefully be
+/// checked.
 pub fn parse(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<File> {
     let mut lexed = include::lex_all(source);
     source.allowed = std::mem::take(&mut lexed.settings.allowed);

@@ -159,7 +159,8 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         self.explain(symbol, bytes)?.map(Err).ok_or_else(|| self.grammar.error(id, NO_DERIVATION))
     }
 
-    /// Takes back the buffer of `tree`, which spares the next [`parse`](Self::parse) its allocations.
+    /// Takes back the buffer of `tree`, which spares the next [`parse`](Self::parse) its
+    /// allocations.
     pub fn recycle(&mut self, tree: Tree<'_, S>) {
         self.deriver.give_tape(tree.tape);
     }

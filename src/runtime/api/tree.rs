@@ -25,7 +25,8 @@ pub struct Tree<'text, S> {
 pub struct Node<'tree, S> {
     tree: &'tree Tree<'tree, S>,
     index: usize,
-    /// A record stands for a chain of nodes. This is the kind of the part that starts with this one.
+    /// A record stands for a chain of nodes. This is the kind of the part that starts with this
+    /// one.
     kind: u32,
 }
 

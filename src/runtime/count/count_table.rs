@@ -1,9 +1,10 @@
 //! Counts the derivations of each term at each length, and finds the one of a given rank.
 //!
 //! This is the recursive method of Nijenhuis and Wilf, with the boustrophedon order of Flajolet,
-//! Zimmermann and Van Cutsem for a production's splits. Invariant: a count is made only from those of
-//! shorter lengths or of earlier terms. A product of two infinite terms takes a number of
-//! multiplications that is quadratic in the length, so `Estimate` says beforehand what is affordable.
+//! Zimmermann and Van Cutsem for a production's splits. Invariant: a count is made only from those
+//! of shorter lengths or of earlier terms. A product of two infinite terms takes a number of
+//! multiplications that is quadratic in the length, so `Estimate` says beforehand what is
+//! affordable.
 
 use super::estimate::Estimate;
 use crate::runtime::generate::Rng;

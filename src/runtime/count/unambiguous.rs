@@ -1,10 +1,11 @@
 //! Shows that no text has two derivations, where that can be seen without a stack.
 //!
 //! This is Schmitz's noncanonical unambiguity test, on LR(0) items. Two readers take the same
-//! letters, or step over the same term together. Where one ends a production and the other does not, they
-//! have *parted*, and the first goes on after any use of that term. Invariant: two derivations of one
-//! text always bring parted readers to the same place. The converse fails, so the test may find fault
-//! with an unambiguous grammar, though with no SLR one. Past a budget it gives up.
+//! letters, or step over the same term together. Where one ends a production and the other does
+//! not, they have *parted*, and the first goes on after any use of that term. Invariant: two
+//! derivations of one text always bring parted readers to the same place. The converse fails, so
+//! the test may find fault with an unambiguous grammar, though with no SLR one. Past a budget it
+//! gives up.
 
 use crate::runtime::measure::{NormalForm, Term, TermId, EMPTY};
 use std::collections::HashSet;

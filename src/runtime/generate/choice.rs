@@ -30,7 +30,8 @@ impl Strategy {
     }
 }
 
-/// An explosive symbol spends whatever it is given, so it gets an amount whose order of magnitude is random.
+/// An explosive symbol spends whatever it is given, so it gets an amount whose order of magnitude
+/// is random.
 #[inline]
 pub fn random_budget(most: usize, rng: &mut Rng) -> usize {
     let doublings = usize::BITS - (most / UNSTEERED).leading_zeros();

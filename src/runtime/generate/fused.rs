@@ -195,7 +195,8 @@ impl<S: Steering, const PICKS: usize> Fused<S, PICKS> {
 const FINISHED: usize = usize::MAX;
 
 impl<const PICKS: usize> Move<PICKS> {
-    /// Updates the stack and returns the next row, with the shift for going on or that for returning.
+    /// Updates the stack and returns the next row, with the shift for going on or that for
+    /// returning.
     #[inline(always)]
     fn follow(&self, stack: &mut [u16], depth: &mut usize, [own, callers]: [u16; 2]) -> u16 {
         // All ones after a pop and otherwise zero: a mask cannot be mispredicted.
@@ -206,7 +207,8 @@ impl<const PICKS: usize> Move<PICKS> {
         row
     }
 
-    /// Writes its pieces at the start of `window` and returns their length. One draw does for them all.
+    /// Writes its pieces at the start of `window` and returns their length. One draw does for them
+    /// all.
     #[inline(always)]
     fn put_pieces(&self, rng: &mut Rng, window: &mut [u8], count: &mut impl FnMut(u16)) -> usize {
         let mut bits = rng.draw();

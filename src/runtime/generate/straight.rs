@@ -46,7 +46,8 @@ impl Picker<'_> {
         self.bits = self.rng.draw();
     }
 
-    /// Copies a random piece, but steps past it only if it `counts`. It returns the slot, or else none that exists.
+    /// Copies a random piece, but steps past it only if it `counts`. It returns the slot, or else
+    /// none that exists.
     #[inline(always)]
     pub fn put_one(&mut self, slots: &[&Piece], counts: bool) -> usize {
         let (slot, rest) = multiply(self.bits, slots.len() as u64);

@@ -86,7 +86,8 @@ impl Forks {
         Ok(!self.heads.is_empty())
     }
 
-    /// The cell and the floor of a lone head after `cell`, if that pops its floor and it stays alone.
+    /// The cell and the floor of a lone head after `cell`, if that pops its floor and it stays
+    /// alone.
     fn pop_floor(&mut self, pushdown: &Pushdown, cell: u32, floor: u32) -> Option<(u32, u32)> {
         match pushdown.action(cell) {
             Some(&Action::Pop(offset)) if floor != NIL => {

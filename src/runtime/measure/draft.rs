@@ -71,8 +71,8 @@ impl Draft {
         *self.classes.entry(ranges).or_insert(sum)
     }
 
-    /// Terms that derive just each other have the same texts. They become one, without the productions
-    /// that go round, and a term that only names another is replaced by it.
+    /// Terms that derive just each other have the same texts. They become one, without the
+    /// productions that go round, and a term that only names another is replaced by it.
     pub fn finish(self, root: TermId) -> NormalForm {
         let reached =
             sccs(self.terms.len(), [root.0], |term| self.terms[term].parts().map(|part| part.0));

@@ -5,7 +5,8 @@ use crate::format::Label;
 use crate::runtime::tables::{Choice, GeneratorTables, Network};
 use std::collections::HashMap;
 
-/// The rounds in which the chances of states that reach each other settle, once all their endings are known.
+/// The rounds in which the chances of states that reach each other settle, once all their endings
+/// are known.
 const ROUNDS: usize = 16;
 /// No ending that exists has a lower chance, so none is lost to rounding.
 const FAINT: f64 = 1e-60;
@@ -36,7 +37,8 @@ impl Ending {
     }
 }
 
-/// They add up to 1 even for a rule that would mostly grow without end, or it would seldom be chosen.
+/// They add up to 1 even for a rule that would mostly grow without end, or it would seldom be
+/// chosen.
 #[derive(Clone, Copy, Default)]
 pub struct Chances([f64; 4]);
 

@@ -1,8 +1,8 @@
 //! The lengths that a symbol's texts can have, and texts of a given length.
 //!
-//! The spelling network is turned into a normal form whose terms know exactly where spaces and capitals
-//! fall. They are derived when they are first needed, so a program that asks for no length pays
-//! nothing for them.
+//! The spelling network is turned into a normal form whose terms know exactly where spaces and
+//! capitals fall. They are derived when they are first needed, so a program that asks for no length
+//! pays nothing for them.
 
 mod draft;
 mod endings;

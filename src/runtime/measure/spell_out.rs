@@ -1,8 +1,8 @@
 //! The normal form of a symbol, from the spelling network.
 //!
 //! A term is the rest of an automaton from some state, for one `Pending` before it and one
-//! `Ending`. So each space and capital is in the one term that writes it, and each derivation of the
-//! grammar is one of the normal form.
+//! `Ending`. So each space and capital is in the one term that writes it, and each derivation of
+//! the grammar is one of the normal form.
 
 use super::draft::Draft;
 use super::endings::{Ending, Endings};

@@ -5,8 +5,8 @@
 //! and the time is linear.
 //!
 //! Shape comes from who gets the bytes. A long share goes to the part that repeats the most, so a
-//! list grows and a token does not. The other part is drawn by the odds of the rules, or gets a share
-//! whose order of magnitude is random.
+//! list grows and a token does not. The other part is drawn by the odds of the rules, or gets a
+//! share whose order of magnitude is random.
 
 use super::lengths::lengths_of;
 use super::normal_form::{Bounds, NormalForm, Production, Term, TermId, EMPTY};
@@ -245,8 +245,8 @@ impl Stretch {
         }
     }
 
-    /// The bytes for `minor`, and whether a text by the odds of the rules may take their place. Such
-    /// a text must have half of them.
+    /// The bytes for `minor`, and whether a text by the odds of the rules may take their place.
+    /// Such a text must have half of them.
     fn share_for(&self, minor: TermId, major: TermId, length: u64, rng: &mut Rng) -> (u64, bool) {
         let own = self.habits[minor];
         let other = self.habits[major];

@@ -142,7 +142,8 @@ impl Glr {
         &self.stacks.vertices[(self.first_here - self.stacks.floor) as usize..]
     }
 
-    /// Makes every move of this level. Those that need no token go first, as they narrow down the tokens.
+    /// Makes every move of this level. Those that need no token go first, as they narrow down the
+    /// tokens.
     fn work_through(&mut self, scanner: &mut Scanner, run: &mut Run<'_>) -> Result<(), Cause> {
         let parser = run.parser;
         self.visit_all(&[UNTOLD], |state, _| parser.grid.cell(state, DEFAULT_REDUCTION), run)?;

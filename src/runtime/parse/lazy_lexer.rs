@@ -78,8 +78,8 @@ impl LazyLexer {
         self.window_len = MOST_AHEAD;
     }
 
-    /// The next tokens from `at` on, as far as the text can be lexed in only one way, and then `NO_TOKEN`.
-    /// `at` must not go back within a text.
+    /// The next tokens from `at` on, as far as the text can be lexed in only one way, and then
+    /// `NO_TOKEN`. `at` must not go back within a text.
     #[inline(always)]
     pub fn tokens_from(&mut self, lexer: &Lexer, text: &[u8], at: u32) -> &[RawToken] {
         let ahead = &self.raw_tokens[self.ahead.clone()];
@@ -98,7 +98,8 @@ impl LazyLexer {
         &self.raw_tokens[self.ahead.start..=self.ahead.end]
     }
 
-    /// `raw_tokens` has two more places than `window` has bytes. Returns how many there are, before the `NO_TOKEN`.
+    /// `raw_tokens` has two more places than `window` has bytes. Returns how many there are, before
+    /// the `NO_TOKEN`.
     #[inline(never)]
     fn lex_window(
         &mut self,

@@ -1,9 +1,9 @@
 //! Remembers what a parser does in each situation that it has met, as a lazy DFA does.
 //!
-//! Between two tokens the tables have many small steps: which token the accept action is, a reduction for
-//! each level above an operand, a gap. They depend only on the top two symbols and the accept action, so
-//! they are joined into one move. A table of all such moves would be cubic in the grammar, but a
-//! text meets few of them.
+//! Between two tokens the tables have many small steps: which token the accept action is, a
+//! reduction for each level above an operand, a gap. They depend only on the top two symbols and
+//! the accept action, so they are joined into one move. A table of all such moves would be cubic in
+//! the grammar, but a text meets few of them.
 
 use super::scanner::Token;
 use crate::format::{Label, DEFAULT_REDUCTION};

@@ -41,7 +41,8 @@ pub struct Assembler {
 }
 
 impl Assembler {
-    /// Appends the translation of the tape's last record, or nothing. There is room for a byte more.
+    /// Appends the translation of the tape's last record, or nothing. There is room for a byte
+    /// more.
     pub fn assemble(
         &mut self,
         tables: &TranslatorTables,

@@ -89,8 +89,8 @@ impl Deriver {
     }
 }
 
-/// Takes `raw_tokens`, which end with `NO_TOKEN`, for as long as there is one move to make, and returns how
-/// many it took. It says what is left unless it stopped at a token that is undecided.
+/// Takes `raw_tokens`, which end with `NO_TOKEN`, for as long as there is one move to make, and
+/// returns how many it took. It says what is left unless it stopped at a token that is undecided.
 fn take_tokens(
     parser: &Parser,
     memo: &mut Memo,

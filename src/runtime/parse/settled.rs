@@ -120,7 +120,8 @@ impl Mover<'_> {
         self.record(Record { kind, start, end, size: 1 });
     }
 
-    /// Makes one symbol of the top `len`, and leaves its state to the caller. `ink` is as for `push`.
+    /// Makes one symbol of the top `len`, and leaves its state to the caller. `ink` is as for
+    /// `push`.
     #[inline(always)]
     pub fn reduce(&mut self, len: u32, kind: u32, trim: Trim, ink: u32) {
         match len {

@@ -57,8 +57,9 @@ impl Stacks {
         }
     }
 
-    /// Stacks with the same states have the same futures. In each, the lowest symbol that differs is
-    /// an item of the outermost rule, so the stack where that takes more wins. Others are `Equal`.
+    /// Stacks with the same states have the same futures. In each, the lowest symbol that differs
+    /// is an item of the outermost rule, so the stack where that takes more wins. Others are
+    /// `Equal`.
     fn compare_stacks(&self, mut one: u32, mut other: u32, settled: &Settled) -> Ordering {
         let mut order = Ordering::Equal;
         for _ in 0..MOST_COMPARED {

@@ -22,7 +22,8 @@ pub struct Record {
 
 pub(super) const NO_RECORD: Record = Record { kind: 0, start: 0, end: 0, size: 0 };
 
-/// Adds places for nodes of a text of `len` bytes: few enough to stay in the cache until they are used.
+/// Adds places for nodes of a text of `len` bytes: few enough to stay in the cache until they are
+/// used.
 #[cold]
 pub(super) fn extend_tape(tape: &mut Vec<Record>, len: usize) -> Result<(), Cause> {
     let most = NODES.saturating_add(len.saturating_mul(NODES_PER_BYTE)).min(1 << 30);

@@ -1,7 +1,8 @@
 //! `--unique`: takes texts from one supply after another, and gives none twice.
 //!
 //! Random texts repeat more and more, and never show that there are no others. So a random supply
-//! is left once it has been `REPEATS_PER_TEXT` times as wasteful as useful, and the last supply is a list.
+//! is left once it has been `REPEATS_PER_TEXT` times as wasteful as useful, and the last supply is
+//! a list.
 
 use crate::runtime::tables::{Cause, Error, ErrorKind};
 use std::collections::HashSet;

@@ -11,7 +11,8 @@ pub struct Parser {
     pub number: usize,
     pub lexer: Lexer,
     pub grid: Grid,
-    /// A cell from this value on is an index into `actions`. A lower one is a state that takes the token.
+    /// A cell from this value on is an index into `actions`. A lower one is a state that takes the
+    /// token.
     pub first_action: u32,
     pub actions: &'static [ParseAction],
     /// For each kind of record, the pair that `role_of` gives.

@@ -42,7 +42,8 @@ pub fn alphabet(grammar: &Grammar) -> BTreeSet<char> {
     alphabet
 }
 
-/// The start symbol's texts of up to `max_len` bytes with several derivations, unless there are too many to count.
+/// The start symbol's texts of up to `max_len` bytes with several derivations, unless there are too
+/// many to count.
 pub fn ambiguous_texts(grammar: &Grammar, max_len: usize) -> Option<BTreeSet<String>> {
     let alphabet = alphabet(grammar);
     let mut symbols = vec![Forms::new(); grammar.symbols.len()];

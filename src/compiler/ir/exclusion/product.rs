@@ -1,8 +1,8 @@
 //! The texts of an NFA that a DFA does not accept, by the product construction.
 //!
 //! A node pairs the two states that some start of a text leads to. The NFA is not made
-//! deterministic, so each production keeps the odds that the rule gave it. Once the DFA has no state,
-//! nothing can be excluded any more, and a production goes on with the grammar's own items.
+//! deterministic, so each production keeps the odds that the rule gave it. Once the DFA has no
+//! state, nothing can be excluded any more, and a production goes on with the grammar's own items.
 
 use super::dfa::{Dfa, DfaState};
 use super::fault::{Fault, Work, MOST_STATES};
@@ -21,7 +21,8 @@ const STEPS_PER_PRODUCTION: usize = 50;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NodeId(pub usize);
 
-/// One character, then `items`, then a text of `next`. The production that ends a text has none of them.
+/// One character, then `items`, then a text of `next`. The production that ends a text has none of
+/// them.
 #[derive(Default)]
 pub struct Production {
     /// What it matches and what it generates.

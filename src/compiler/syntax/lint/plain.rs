@@ -115,7 +115,8 @@ fn range(choices: &[Choice<'_>], at: usize, report: &mut Report<'_>) -> Option<(
     Some(())
 }
 
-/// `"key":` as in JSON, or `="value"` as in XML. A word needs no quotes, so they were meant as text.
+/// `"key":` as in JSON, or `="value"` as in XML. A word needs no quotes, so they were meant as
+/// text.
 fn dropped_quotes(
     tokens: &[Token],
     at: usize,

@@ -26,7 +26,8 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     }
 
     /// A small set of texts, always the same, that together use every alternative
-    /// reachable from `symbol`, and both ends of every count and integer range. An error is the last item.
+    /// reachable from `symbol`, and both ends of every count and integer range. An error is the
+    /// last item.
     pub fn cover(&self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
         let grammar = self.grammar;
         let symbol = symbol.into();
@@ -40,7 +41,8 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     }
 
     /// An endless run of texts that are one small edit from a text of `symbol`, or one past the end
-    /// of a count or integer range, and do not match it. It ends with an error if none can be found.
+    /// of a count or integer range, and do not match it. It ends with an error if none can be
+    /// found.
     pub fn invalid(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
         self.offshoot().near_misses(symbol.into())
     }
