@@ -16,6 +16,7 @@ mod bits;
 mod driver;
 mod emit;
 mod graph;
+mod interner;
 mod ir;
 mod machines;
 mod network;

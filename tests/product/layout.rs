@@ -11,6 +11,7 @@ const LAYERS: [&[&str]; 2] = [
         "format",
         "compiler/bits",
         "compiler/graph",
+        "compiler/interner",
         "compiler/syntax",
         "compiler/ir",
         "compiler/analyse",

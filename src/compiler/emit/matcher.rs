@@ -6,9 +6,9 @@ use super::emitter::Emitter;
 use super::names::ident;
 use super::reasons::reason;
 use super::transitions::Legend;
-use crate::compiler::machines::pushdown::Pushdown;
-use crate::compiler::machines::table::Cell;
-use crate::compiler::machines::{Action, Machine};
+use crate::compiler::machines::pushdown::{Action, Pushdown};
+use crate::compiler::machines::table::{ActionId, Cell};
+use crate::compiler::machines::Machine;
 use crate::format::NAME_KEY;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -23,10 +23,10 @@ impl Emitter<'_> {
             let machine = match (&matchers.machines[symbol.0], &matchers.pushdown) {
                 (Machine::Dfa(_), _) => format!("Dfa(&{})", self.names.table("DFA", symbol)),
                 (&Machine::Deterministic(state), Some(pushdown)) => {
-                    format!("Deterministic(&PUSHDOWN, {})", pushdown.table.offsets[state])
+                    format!("Deterministic(&PUSHDOWN, {})", pushdown.table.offsets[state.0])
                 }
                 (&Machine::Forking(state, ..), Some(pushdown)) => {
-                    format!("Forking(&PUSHDOWN, {})", pushdown.table.offsets[state])
+                    format!("Forking(&PUSHDOWN, {})", pushdown.table.offsets[state.0])
                 }
                 _ => "General".to_owned(),
             };
@@ -65,15 +65,15 @@ impl Emitter<'_> {
 
     fn pushdown(&self, pushdown: &Pushdown) -> TokenStream {
         let offsets = &pushdown.table.offsets;
-        let (rows, resumes) = pushdown.table.overlap_resumes(&pushdown.resumes);
+        let (rows, gotos) = pushdown.table.overlap_gotos(&pushdown.gotos);
         let legend = Legend {
-            state: &|state| match &pushdown.places[state][..] {
+            state: &|state| match &pushdown.rules[state][..] {
                 [] => "between rules".to_owned(),
                 rules => format!("in {}", describe_all(&self.program.grammar, rules)),
             },
             cell: &|cell| match cell {
-                Cell::Action(action) => match pushdown.actions[action] {
-                    Action::Push(_, next) => format!("push and {}", next + 1),
+                Cell::Action(action) => match pushdown.action(action) {
+                    Action::Push(_, next) => format!("push and {}", next.0 + 1),
                     Action::Pop(_) => "pop".to_owned(),
                     Action::Fork(..) => "fork".to_owned(),
                     Action::Accept => "yes".to_owned(),
@@ -84,14 +84,13 @@ impl Emitter<'_> {
         let (table, cells) = self.table(&ident("PUSHDOWN"), &pushdown.table, &legend);
         let actions = pushdown.actions.iter().map(|action| match action {
             Action::Push(pushed, next) => {
-                format!("Push(&{pushed:?},{}),", offsets[*next]).replace(' ', "")
+                let pushed: Vec<usize> = pushed.iter().map(|frame| frame.0).collect();
+                format!("Push(&{pushed:?},{}),", offsets[next.0]).replace(' ', "")
             }
-            Action::Pop(pop) => format!("Pop({}),", rows[*pop]),
-            Action::Fork(taking, returning) => format!(
-                "Fork({},{}),",
-                pushdown.table.value(*taking),
-                pushdown.table.value(*returning)
-            ),
+            Action::Pop(pop) => format!("Pop({}),", rows[pop.0]),
+            Action::Fork(shift, other) => {
+                format!("Fork({},{}),", pushdown.table.value(*shift), pushdown.table.value(*other))
+            }
             Action::Accept => "Accept,".to_owned(),
         });
         let actions: Vec<String> = actions.map(|action| format!("Action::{action}")).collect();
@@ -100,13 +99,13 @@ impl Emitter<'_> {
                 format!(
                     "{} // from {}",
                     actions.concat(),
-                    pushdown.table.value(Cell::Action(row * ACTIONS_PER_ROW))
+                    pushdown.table.value(Cell::Action(ActionId(row * ACTIONS_PER_ROW)))
                 )
             }));
-        let resumes = self.data.numbers(resumes);
+        let gotos = self.data.numbers(gotos);
         let first_action = number(pushdown.table.len);
         quote! {
-            static PUSHDOWN: Pushdown = Pushdown { table: #table, first_action: #first_action, actions: &[#actions], resumes: #resumes };
+            static PUSHDOWN: Pushdown = Pushdown { table: #table, first_action: #first_action, actions: &[#actions], gotos: #gotos };
             #cells
         }
     }

@@ -6,7 +6,7 @@ use super::emitter::Emitter;
 use super::names::ident;
 use super::transitions::{examples, Legend};
 use crate::compiler::ir::{Gap, Item};
-use crate::compiler::machines::table::{Cell, Layout};
+use crate::compiler::machines::table::{ActionId, Cell, Layout, TableState};
 use crate::compiler::parsing::Placement;
 use crate::compiler::parsing::{
     column, Accept, ParseAction, Parser, Role, Terminal, TerminalId, Writing,
@@ -114,7 +114,7 @@ impl Emitter<'_> {
         let mut numbers = Vec::new();
         let mut by_place = IndexMap::new();
         for accept @ Accept { tokens, next, longer } in &parser.lexer.accepts {
-            by_place.insert(Cell::Action(numbers.len()), accept);
+            by_place.insert(Cell::Action(ActionId(numbers.len())), accept);
             numbers.extend([next.map_or(0, |next| table.offsets[next] as usize), tokens.len()]);
             numbers.extend(tokens.iter().flat_map(|token| {
                 [
@@ -139,7 +139,7 @@ impl Emitter<'_> {
             [table]
                 .into_iter()
                 .chain(&self.program.matchers.comments)
-                .any(|table| table.cell(0, Some(blank)).is_some())
+                .any(|table| table.cell(TableState::FIRST, Some(blank)).is_some())
         };
         let passed = BLANKS.map(|blank| blank as u8).into_iter().filter(|&blank| !starts(blank));
         let passed_blanks = number(passed.fold(0u64, |bits, blank| bits | 1 << blank));
@@ -173,7 +173,7 @@ impl Emitter<'_> {
         }
         let lines = rows.iter().enumerate().map(|(state, cells)| {
             let pairs = cells.iter().flat_map(|&(column, cell)| match cell {
-                Cell::State(next) => [column, next + 1],
+                Cell::State(TableState(next)) => [column, next + 1],
                 _ => [column, placement.value(cell)],
             });
             let words = if rows.len() <= MOST_DESCRIBED {
@@ -206,7 +206,7 @@ impl Emitter<'_> {
         }
         let moves = by_cell.into_iter().map(|(cell, terminals)| {
             let what = match cell {
-                Cell::Action(action) => match parser.automaton.actions[action] {
+                Cell::Action(action) => match parser.automaton.actions[action.0] {
                     ParseAction::Reduce(production) => format!(
                         "end {}",
                         describe(&self.program.grammar, parser.productions.all[production].rule)
@@ -216,7 +216,7 @@ impl Emitter<'_> {
                     ParseAction::Fork(..) => "fork".to_owned(),
                     ParseAction::Accept => "yes".to_owned(),
                 },
-                Cell::State(next) => (next + 1).to_string(),
+                Cell::State(TableState(next)) => (next + 1).to_string(),
                 Cell::Verdict(_) => String::new(),
             };
             if terminals.is_empty() {

@@ -3,7 +3,8 @@
 use super::comment::{definition, one_line};
 use super::program::Program;
 use crate::compiler::ir::RuleId;
-use crate::compiler::machines::{Conflict, GaveUp, Machine, Patience, Rival};
+use crate::compiler::machines::pushdown::{ConflictKind, LookaheadDepth};
+use crate::compiler::machines::{Conflict, GaveUp, Machine};
 use indexmap::IndexSet;
 
 const MOST_RULES: usize = 3;
@@ -12,21 +13,23 @@ const MOST_RULES: usize = 3;
 pub fn reason(program: &Program, machine: &Machine) -> String {
     match machine {
         Machine::Dfa(_) | Machine::Deterministic(_) => String::new(),
-        Machine::Forking(_, Conflict { going_on, rival, example }, patience) => {
+        Machine::Forking(_, Conflict { shifting, kind, example }, depth) => {
             let place = example.as_ref().map_or("in a long text".to_owned(), |text| {
                 format!("at the last byte of \"{}\"", shown(text))
             });
-            let going_on = rules(program, going_on);
-            let ways = match rival {
-                Rival::Ending(ending) => match rules(program, ending) {
-                    ending if ending == going_on => format!("{ending} may go on, or end before it"),
-                    ending => format!("{going_on} may go on, or {ending} may end before it"),
+            let shifting = rules(program, shifting);
+            let ways = match kind {
+                ConflictKind::ShiftReturn(ending) => match rules(program, ending) {
+                    ending if ending == shifting => format!("{ending} may go on, or end before it"),
+                    ending => format!("{shifting} may go on, or {ending} may end before it"),
                 },
-                Rival::Comment => format!("{going_on} may go on, or a `%skip` symbol may take it"),
+                ConflictKind::ShiftSkip => {
+                    format!("{shifting} may go on, or a `%skip` symbol may take it")
+                }
             };
-            let budget = match patience {
-                Patience::Full => "",
-                Patience::Brief | Patience::None => {
+            let budget = match depth {
+                LookaheadDepth::Unlimited => "",
+                LookaheadDepth::Shallow | LookaheadDepth::Zero => {
                     "; a table that looks further ahead ran out of budget"
                 }
             };

@@ -3,7 +3,7 @@
 use super::data::{number, row};
 use super::emitter::Emitter;
 use super::names::ident;
-use crate::compiler::machines::table::{Cell, Layout, Row, Table};
+use crate::compiler::machines::table::{Cell, Layout, Row, Table, TableState};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -62,7 +62,7 @@ impl Emitter<'_> {
             );
             let rows = table.rows.iter().enumerate().map(|(state, row)| {
                 let pairs = row.iter().map(|&(column, cell)| match cell {
-                    Cell::State(next) => format!("{column},{}", next + 1),
+                    Cell::State(TableState(next)) => format!("{column},{}", next + 1),
                     _ => format!("{column},{}", table.value(cell)),
                 });
                 let pairs = pairs.collect::<Vec<_>>().join(", ");
@@ -112,7 +112,7 @@ fn in_words(row: &Row, typical: &[u8], legend: &Legend<'_>) -> String {
             .push_str(&byte.map_or("end".to_owned(), |&byte| shown(byte)));
     }
     let ways = by_cell.into_iter().map(|((cell, _), bytes)| match cell {
-        Cell::State(next) => format!("{bytes} → {}", next + 1),
+        Cell::State(TableState(next)) => format!("{bytes} → {}", next + 1),
         _ => format!("{bytes} → {}", (legend.cell)(cell)),
     });
     ways.collect::<Vec<_>>().join(", ")
@@ -128,7 +128,7 @@ pub fn examples(table: &Table) -> Vec<String> {
         let mut steps = table.rows[state].clone();
         steps.sort_by_key(|&(column, _)| !matches!(typical.get(column), Some(b' '..=b'~')));
         for (column, cell) in steps {
-            if let (Cell::State(next), Some(before)) = (cell, &inputs[state]) {
+            if let (Cell::State(TableState(next)), Some(before)) = (cell, &inputs[state]) {
                 let input =
                     [&before[before.len().saturating_sub(LONGEST_EXAMPLE)..], &[typical[column]]]
                         .concat();

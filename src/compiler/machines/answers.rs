@@ -1,10 +1,13 @@
-//! If a symbol has few derivations and none copies its input to the output, the
-//! outputs can be the verdicts of a DFA, and translating is no more than matching.
+//! Translation by table. If a symbol has few derivations and none copies its input to the output,
+//! each output can be a verdict of a DFA. Translating a text is then no more than matching it.
+//!
+//! The derivations are listed. Each becomes a path through the network that spells its input, and
+//! ends in the verdict for its output. The DFA is made from the union of those paths.
 
 use super::budget::Budget;
 use super::dfa::{self, Dfa};
 use super::matchers::Matchers;
-use super::subsets::Setting;
+use super::subsets::PreparedNetwork;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::template::{template, Part};
@@ -27,6 +30,7 @@ pub struct Answers {
 
 #[derive(Clone, Default)]
 struct Derivation {
+    /// An item whose translation is not used stays as it is, with all its texts.
     input: Vec<Item>,
     output: Fragment,
 }
@@ -43,13 +47,13 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         .start_first()
         .filter_map(|symbol| Some((symbol, lister.known[symbol].take()?)))
         .collect();
-    let needs_stack = matchers.source.network.needs_stack();
+    let needs_stack = matchers.for_tables.network.needs_stack();
     if listed.is_empty() || grammar.stop.is_some_and(|stop| needs_stack[stop]) {
         return answers;
     }
 
-    let mut budget = Budget::for_dfas(&matchers.source.network);
-    let mut network = matchers.source.network.clone();
+    let mut budget = Budget::for_dfas(&matchers.for_tables.network);
+    let mut network = matchers.for_tables.network.clone();
     let mut candidates = Vec::new();
     for (symbol, derivations) in listed {
         if derivations
@@ -64,7 +68,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         let start = network.automaton.add_state();
         let (margin, inside) = network.add_margin(grammar, Alphabet::Tables, spacing);
         for first in
-            grammar.stop.map(|stop| matchers.source.starts[stop.0]).into_iter().chain([margin])
+            grammar.stop.map(|stop| matchers.for_tables.starts[stop.0]).into_iter().chain([margin])
         {
             network.automaton.add_edge(start, Label::Skip, first);
         }
@@ -81,8 +85,8 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         candidates.push((symbol, start, std::iter::once(otherwise).chain(texts).collect()));
     }
     // A text with two different outputs fails the DFA, and its symbol is derived instead.
-    let setting = Setting::new(&network, &matchers.comments);
-    let mut dfas = dfa::Builder::new(&setting);
+    let prepared = PreparedNetwork::new(&network, &matchers.comments);
+    let mut dfas = dfa::Builder::new(&prepared);
     for (symbol, start, texts) in candidates {
         answers[symbol.0] =
             dfas.build(start, usize::MAX, &mut budget).ok().map(|dfa| Answers { dfa, texts });
@@ -90,9 +94,11 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
     answers
 }
 
+/// Lists the derivations of rules, callees first.
 struct Lister<'a> {
     grammar: &'a Grammar,
     facts: &'a Facts,
+    /// `None` for a rule that recurses, copies its input or has too many.
     known: PerRule<Option<Vec<Derivation>>>,
     bytes_left: usize,
 }
@@ -132,6 +138,7 @@ impl Lister<'_> {
             .flatten()
             .fold(1, |count: usize, options| count.saturating_mul(options.len()));
         (count.saturating_add(all.len()) <= MOST_DERIVATIONS).then_some(())?;
+        // Each number, read as mixed-radix digits, picks one derivation for each item.
         for mut number in 0..count {
             let mut next_digit = |options: &[Derivation]| {
                 let digit = number % options.len();

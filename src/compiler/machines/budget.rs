@@ -9,7 +9,7 @@ pub enum GaveUp {
     Work,
     /// It has more states than the budget has.
     States,
-    /// Its readings stay apart over ever more nesting.
+    /// Its states would have to hold ever deeper contexts.
     Nesting,
     /// A text has two verdicts that one cell cannot hold.
     TwoVerdicts,
@@ -20,6 +20,7 @@ pub type Built<T> = Result<T, GaveUp>;
 /// What the machines of one kind may cost in one grammar. It grows with the
 /// network, so that build time grows in step with the grammar.
 pub struct Budget {
+    /// Steps, of which one is about the handling of one thread.
     work: usize,
     work_per_try: usize,
     /// How many states may be kept.
@@ -48,7 +49,8 @@ impl Budget {
         Budget { work: usize::MAX, work_per_try: usize::MAX, states: usize::MAX }
     }
 
-    /// Runs `attempt` with the work that one try may take, and charges what it used.
+    /// Runs `attempt` with the work and the states that one try may take, and charges the work that
+    /// it used.
     pub fn try_with<T>(&mut self, attempt: impl FnOnce(&mut Work, usize) -> Built<T>) -> Built<T> {
         let granted = self.work.min(self.work_per_try);
         let mut work = Work(granted);

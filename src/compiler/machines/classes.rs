@@ -9,11 +9,12 @@ use rustc_hash::FxHashSet;
 /// Sets of bytes that no edge or test of the network tells apart.
 pub struct ByteClasses {
     pub of_byte: [u8; 256],
+    /// The lowest byte of each class.
     pub first_bytes: Vec<u8>,
-    /// What each class is to the tests that the network has.
+    /// The kind of each class, as far as the gaps of this network tell kinds apart.
     neighbours: Vec<Neighbour>,
-    /// What the start of the text is to them.
-    pub at_start: Neighbour,
+    /// The kind of a blank, which the start of the text has too.
+    pub blank: Neighbour,
 }
 
 impl ByteClasses {
@@ -49,7 +50,7 @@ impl ByteClasses {
             of_byte,
             neighbours: first_bytes.iter().map(|&byte| neighbour(byte)).collect(),
             first_bytes,
-            at_start: neighbour(b' '),
+            blank: neighbour(b' '),
         }
     }
 

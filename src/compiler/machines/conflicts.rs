@@ -1,27 +1,27 @@
-//! Finds whether a symbol's texts can reach a fork, and a shortest text that does.
+//! Finds whether a symbol's texts can reach a fork of the pushdown automaton, and a shortest text
+//! that does. The first decides which stepper the symbol gets, and the second goes into `list`.
 
 use super::budget::{Built, Work};
-use super::moves::{Action, Rival};
-use super::pushdown::Pushdown;
-use super::table::{legibility, Cell};
+use super::pushdown::{Action, ConflictKind, FrameId, Pushdown};
+use super::table::{legibility, ActionId, Cell, TableState};
 use crate::compiler::ir::RuleId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The steps for the examples of one grammar.
 const WORK: usize = 2_000_000;
-/// Two texts count as one if they lead to the same state and agree in so many top frames.
-/// These are tried in turn.
+/// The search takes two texts for one if they lead to the same state and agree in so many top
+/// frames. If it finds nothing with the first number, it tries the second.
 const FRAMES_COMPARED: [usize; 2] = [3, 12];
 
 pub struct Conflict {
-    /// The rules that may take the byte.
-    pub going_on: Vec<RuleId>,
-    pub rival: Rival,
-    /// A text whose last byte is that byte, unless the search ran out of steps.
+    /// The rules that may shift the byte.
+    pub shifting: Vec<RuleId>,
+    pub kind: ConflictKind,
+    /// A text that ends with that byte, unless the search ran out of steps.
     pub example: Option<Vec<u8>>,
 }
 
-pub struct Finder<'a> {
+pub struct ConflictFinder<'a> {
     pushdown: &'a Pushdown,
     /// For each state, the different cells of its row.
     next: Vec<Vec<Cell>>,
@@ -30,64 +30,67 @@ pub struct Finder<'a> {
     work: Work,
 }
 
-/// A text, by the one before its last byte, and where it leads.
+/// A text of the search, and the configuration that it leads to.
 struct Visit {
+    /// The index of the visit for the text without its last byte, and that byte.
     before: Option<(usize, u8)>,
-    state: usize,
-    stack: Vec<usize>,
+    state: TableState,
+    stack: Vec<FrameId>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> ConflictFinder<'a> {
     pub fn new(pushdown: &'a Pushdown) -> Self {
         let next = pushdown.table.rows.iter().map(|row| {
-            let mut cells: Vec<Cell> = row.iter().map(|cell| cell.1).collect();
+            let mut cells: Vec<Cell> = row.iter().map(|&(_, cell)| cell).collect();
             cells.sort_unstable();
             cells.dedup();
             cells
         });
         let mut bytes = pushdown.table.typical_bytes();
         bytes.sort_by_key(|&byte| std::cmp::Reverse(legibility(byte)));
-        Finder { pushdown, next: next.collect(), bytes, work: Work(WORK) }
+        ConflictFinder { pushdown, next: next.collect(), bytes, work: Work(WORK) }
     }
 
-    pub fn conflict(&mut self, start: usize) -> Option<Conflict> {
+    /// `None` proves that no text from `start` forks.
+    pub fn conflict(&mut self, start: TableState) -> Option<Conflict> {
         let any = self.some_fork(start)?;
         let nearest =
             FRAMES_COMPARED.iter().find_map(|&frames| self.nearest_fork(start, frames).ok()?);
         let (fork, example) = nearest.unzip();
-        let (going_on, rival) = self.pushdown.conflicts[&fork.unwrap_or(any)].clone();
-        Some(Conflict { going_on, rival, example })
+        let (shifting, kind) = self.pushdown.conflicts[&fork.unwrap_or(any)].clone();
+        Some(Conflict { shifting, kind, example })
     }
 
-    /// Follows a pop only into the frames that this symbol pushes, as the others are other
-    /// symbols'.
-    fn some_fork(&self, start: usize) -> Option<usize> {
+    /// Searches the cells as a graph, with no stack, so it may find a fork that no text reaches. It
+    /// follows a goto only once its frame has been pushed, as the other frames are other symbols'.
+    fn some_fork(&self, start: TableState) -> Option<ActionId> {
+        if self.pushdown.conflicts.is_empty() {
+            return None;
+        }
         let mut seen = FxHashSet::default();
-        let mut pushed = FxHashSet::<usize>::default();
-        let mut after: FxHashMap<usize, Vec<Cell>> = FxHashMap::default();
-        let mut pending =
-            Vec::from_iter((!self.pushdown.conflicts.is_empty()).then_some(Cell::State(start)));
+        let mut pushed = FxHashSet::<FrameId>::default();
+        let mut waiting_for_push: FxHashMap<FrameId, Vec<Cell>> = FxHashMap::default();
+        let mut pending = vec![Cell::State(start)];
         while let Some(cell) = pending.pop() {
             match cell {
                 _ if !seen.insert(cell) => {}
-                Cell::State(state) => pending.extend(&self.next[state]),
-                Cell::Action(action) => match &self.pushdown.actions[action] {
+                Cell::State(state) => pending.extend(&self.next[state.0]),
+                Cell::Action(action) => match self.pushdown.action(action) {
                     Action::Fork(..) => return Some(action),
                     Action::Push(frames, next) => {
-                        pushed.extend(frames);
-                        pending.extend(
-                            frames.iter().filter_map(|frame| after.remove(frame)).flatten(),
-                        );
+                        for frame in frames {
+                            pushed.insert(*frame);
+                            pending.extend(waiting_for_push.remove(frame).unwrap_or_default());
+                        }
                         pending.push(Cell::State(*next));
                     }
                     Action::Pop(pop) => {
-                        for (frame, cell) in &self.pushdown.resumes[*pop] {
-                            let list = if pushed.contains(frame) {
-                                &mut pending
+                        for (frame, goto) in &self.pushdown.gotos[pop.0] {
+                            if pushed.contains(frame) {
+                                pending.extend(goto);
                             } else {
-                                after.entry(*frame).or_default()
-                            };
-                            list.extend(cell);
+                                waiting_for_push.entry(*frame).or_default().extend(goto);
+                            }
                         }
                     }
                     Action::Accept => {}
@@ -98,12 +101,12 @@ impl<'a> Finder<'a> {
         None
     }
 
-    /// Runs the machine on all texts, the shortest first.
+    /// Runs the automaton on all texts, breadth first, until one forks.
     fn nearest_fork(
         &mut self,
-        start: usize,
+        start: TableState,
         frames_compared: usize,
-    ) -> Built<Option<(usize, Vec<u8>)>> {
+    ) -> Built<Option<(ActionId, Vec<u8>)>> {
         let mut visits = vec![Visit { before: None, state: start, stack: Vec::new() }];
         let mut seen = FxHashSet::default();
         let mut at = 0;
@@ -113,25 +116,22 @@ impl<'a> Finder<'a> {
                 let Some(cell) = self.pushdown.table.cell(visits[at].state, Some(byte)) else {
                     continue;
                 };
+                let before = Some((at, byte));
                 let mut stack = visits[at].stack.clone();
-                match self.take(cell, byte, &mut stack) {
-                    Some(Cell::State(state))
-                        if seen.insert((
-                            state,
-                            stack[stack.len().saturating_sub(frames_compared)..].to_vec(),
-                        )) =>
-                    {
-                        visits.push(Visit { before: Some((at, byte)), state, stack });
+                match self.follow(cell, byte, &mut stack) {
+                    Some(Cell::State(state)) => {
+                        let top = stack[stack.len().saturating_sub(frames_compared)..].to_vec();
+                        if seen.insert((state, top)) {
+                            visits.push(Visit { before, state, stack });
+                        }
                     }
                     Some(Cell::Action(fork)) => {
-                        let back = std::iter::successors(Some((at, byte)), |&(visit, _)| {
-                            visits[visit].before
-                        });
+                        let back = std::iter::successors(before, |&(at, _)| visits[at].before);
                         let mut text: Vec<u8> = back.map(|(_, byte)| byte).collect();
                         text.reverse();
                         return Ok(Some((fork, text)));
                     }
-                    _ => {}
+                    Some(Cell::Verdict(_)) | None => {}
                 }
             }
             at += 1;
@@ -139,22 +139,15 @@ impl<'a> Finder<'a> {
         Ok(None)
     }
 
-    /// The state after `byte`, or the fork that it meets.
-    fn take(&self, mut cell: Cell, byte: u8, stack: &mut Vec<usize>) -> Option<Cell> {
+    /// Follows actions from `cell` to the state after `byte`, or to a fork.
+    fn follow(&self, mut cell: Cell, byte: u8, stack: &mut Vec<FrameId>) -> Option<Cell> {
         while let Cell::Action(action) = cell {
-            cell = match &self.pushdown.actions[action] {
+            cell = match self.pushdown.action(action) {
                 Action::Push(frames, next) => {
                     stack.extend(frames);
                     Cell::State(*next)
                 }
-                Action::Pop(pop) => {
-                    let row = &self.pushdown.resumes[*pop];
-                    let frame = stack.pop()?;
-                    match row[row.binary_search_by_key(&frame, |entry| entry.0).ok()?].1? {
-                        Cell::State(state) => self.pushdown.table.cell(state, Some(byte))?,
-                        action => action,
-                    }
-                }
+                Action::Pop(pop) => self.pushdown.goto(*pop, stack.pop()?, Some(byte))?,
                 Action::Fork(..) => break,
                 Action::Accept => return None,
             };

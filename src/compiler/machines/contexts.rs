@@ -1,9 +1,21 @@
-//! Where threads return to: the part of a graph-structured stack that a table's state keeps
-//! in mind, and the frames that the rest of it is cut into.
+//! A thread's *context* is the set of stacks that it may have: where it returns to, where that
+//! returns to, and so on. It is a node of a graph-structured stack, like a prediction context in
+//! ALL(*). Contexts are interned, so two threads with the same future are equal.
 //!
-//! The calls that were made at one position of the text form a *layer*, which may have
-//! cycles. Its callers lie in the same layer, in a lower one, or in a *slot* of the frame on
-//! top of the real stack. Places are interned, so equal futures are equal numbers.
+//! The calls that were opened at one position of the text form a *level*. A call's callers lie in
+//! its own level, as with left recursion, or in a lower one. Under the lowest level there is either
+//! nothing, or a *hole*, which stands for whatever the pushdown automaton has on its stack.
+//!
+//! Two rewrites move a level between the contexts and that stack:
+//!
+//! ```text
+//!                        Split, before a push
+//! b ─▶ a ─▶ hole 0      ─────────────────────▶     b ─▶ hole 0
+//!                       ◀─────────────────────     frame { hole 0: a ─▶ hole 0 }
+//!                        Plug, after a pop
+//! ```
+//!
+//! A hole in a state is filled by the top frame, and a hole in a frame by the frame below it.
 
 use super::budget::{Built, Work};
 use crate::compiler::ir::RuleId;
@@ -13,134 +25,147 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place(u32);
+pub struct ContextId(u32);
 
-impl Place {
-    /// That of the states around a whole text, which never return.
-    pub const NOWHERE: Place = Place(0);
+impl ContextId {
+    /// The empty stack, of the states around a whole text.
+    pub const EMPTY: ContextId = ContextId(0);
 }
 
-/// An entrance of a frame. Its name says as little as it can, since every state has a copy
-/// for each slot that its threads can return to.
+/// Names one entry of a frame. The name says as little as it can of what will fill the hole, since
+/// threads that differ only in their holes make different states.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Slot {
-    /// Whether it only leads on to slots of the frame below.
-    is_passage: bool,
-    /// Whether returns from the rule that was called can have no bound.
+pub struct Hole {
+    /// Whether it is filled only with holes for the frame below, and with no call.
+    forwards: bool,
+    /// Whether a return into it can lead to any number of others before the next byte.
     pub unwinds: bool,
-    /// Tells apart the slots that are otherwise alike.
+    /// Tells apart the holes of one frame that are otherwise alike. It counts from 0.
     rank: usize,
 }
 
-/// What the real stack holds: for each slot, places of at most one layer.
-pub type Frame = Vec<(Slot, Vec<Place>)>;
+/// For each hole, in order, the contexts that fill it. Each has at most one level.
+pub type Frame = Vec<(Hole, Vec<ContextId>)>;
 
-/// A rule that was called, and the state and place of each caller.
+/// An open call of a rule.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Call {
-    /// `None` in the place of a call of a whole text. All symbols then share that frame, where
-    /// each one's own would have to be followed through the whole table.
+    /// `None` if only a whole text calls it. All symbols then share their lowest frame, where each
+    /// one's own would have to be followed through the whole table.
     pub rule: Option<RuleId>,
-    /// Whether returns from the rule can have no bound.
+    /// As for `Hole`.
     pub unwinds: bool,
+    /// The state in which each caller goes on, and that caller's context.
     pub callers: Vec<(StateId, Link)>,
 }
 
+/// A caller's context.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Link {
-    /// Another call of the same layer.
+    /// The call at this index of the same level.
     Within(usize),
-    Below(Place),
+    Below(ContextId),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Target {
-    Nowhere,
-    Slot(Slot),
-    /// The first of these calls. The others are those that it leads to.
-    Layer(Rc<[Call]>),
+enum Context {
+    Empty,
+    Hole(Hole),
+    /// The first of these calls. The others are those of its level that it can return through.
+    Level(Rc<[Call]>),
 }
 
-/// What lies at and below some places.
+/// A summary of some contexts and all that lies below them.
 #[derive(Clone, Copy, Default)]
 pub struct Shape {
-    /// The most layers on a way down.
+    /// The most levels on one path down.
     pub height: usize,
-    /// A bit for each rule that a layer starts with, modulo 63, and one for a whole text.
+    /// A bit for the rule of each level's first call, modulo 63. The last bit is for `None`.
     rules: u64,
-    has_passage: bool,
-    has_other_slot: bool,
+    has_forwarding_hole: bool,
+    has_other_hole: bool,
 }
 
 impl Shape {
-    /// At least this many layers repeat a rule that is open below them.
+    /// About how many levels repeat a rule that is open below them.
     pub fn repeats(self) -> usize {
         self.height.saturating_sub(self.rules.count_ones() as usize)
     }
 
-    /// Whether the calls in the top frame are all given up.
-    pub fn only_passes(self) -> bool {
-        self.has_passage && !self.has_other_slot
+    /// Whether these contexts use the top frame only to reach the one below it.
+    pub fn only_forwards(self) -> bool {
+        self.has_forwarding_hole && !self.has_other_hole
+    }
+
+    fn union(self, other: Shape) -> Shape {
+        Shape {
+            height: self.height.max(other.height),
+            rules: self.rules | other.rules,
+            has_forwarding_hole: self.has_forwarding_hole | other.has_forwarding_hole,
+            has_other_hole: self.has_other_hole | other.has_other_hole,
+        }
     }
 }
 
-pub struct Places {
-    targets: IndexMap<Target, Shape, FxBuildHasher>,
-    callers: FxHashMap<Place, Rc<[(StateId, Place)]>>,
+pub struct Contexts {
+    /// By `ContextId`.
+    interned: IndexMap<Context, Shape, FxBuildHasher>,
+    /// The cache of `callers`.
+    callers: FxHashMap<ContextId, Rc<[(StateId, ContextId)]>>,
 }
 
-impl Places {
-    pub fn new() -> Places {
-        let targets = IndexMap::from_iter([(Target::Nowhere, Shape::default())]);
-        Places { targets, callers: FxHashMap::default() }
+impl Contexts {
+    pub fn new() -> Contexts {
+        let interned = IndexMap::from_iter([(Context::Empty, Shape::default())]);
+        Contexts { interned, callers: FxHashMap::default() }
     }
 
-    pub fn slot(&self, place: Place) -> Option<Slot> {
-        match self.target(place) {
-            Target::Slot(slot) => Some(slot),
-            Target::Nowhere | Target::Layer(_) => None,
+    pub fn hole(&self, context: ContextId) -> Option<Hole> {
+        match self.get(context) {
+            Context::Hole(hole) => Some(hole),
+            Context::Empty | Context::Level(_) => None,
         }
     }
 
-    pub fn shape(&self, places: impl IntoIterator<Item = Place>) -> Shape {
-        places.into_iter().map(|place| self.targets[place.0 as usize]).fold(
-            Shape::default(),
-            |a, b| Shape {
-                height: a.height.max(b.height),
-                rules: a.rules | b.rules,
-                has_passage: a.has_passage | b.has_passage,
-                has_other_slot: a.has_other_slot | b.has_other_slot,
-            },
-        )
+    pub fn shape(&self, contexts: impl IntoIterator<Item = ContextId>) -> Shape {
+        let shapes = contexts.into_iter().map(|context| self.interned[context.0 as usize]);
+        shapes.fold(Shape::default(), Shape::union)
     }
 
-    /// If `place` is a slot that is not the first of its kind: a frame whose first slot of
-    /// that kind leads to it, and the place of that slot.
-    pub fn renamed(&mut self, place: Place) -> Option<(Frame, Place)> {
-        let first = Slot { rank: 0, ..self.slot(place).filter(|slot| slot.rank > 0)? };
-        Some((vec![(first, vec![place])], self.intern(Target::Slot(first))))
+    /// If `context` is a hole with a rank above 0: a frame that fills the like hole of rank 0 with
+    /// it, and the context that is that hole.
+    pub fn as_first_hole(&mut self, context: ContextId) -> Option<(Frame, ContextId)> {
+        let first = Hole { rank: 0, ..self.hole(context).filter(|hole| hole.rank > 0)? };
+        Some((vec![(first, vec![context])], self.intern(Context::Hole(first))))
     }
 
-    /// Who goes on when the call at `place` returns. A slot has nobody until it is unfolded.
-    pub fn callers(&mut self, place: Place, work: &mut Work) -> Built<Rc<[(StateId, Place)]>> {
-        if let Some(known) = self.callers.get(&place) {
+    /// The threads that go on when a thread returns to `context`. A hole has none.
+    pub fn callers(
+        &mut self,
+        context: ContextId,
+        work: &mut Work,
+    ) -> Built<Rc<[(StateId, ContextId)]>> {
+        if let Some(known) = self.callers.get(&context) {
             return Ok(Rc::clone(known));
         }
-        let Target::Layer(calls) = self.target(place) else { return Ok(Rc::default()) };
+        let Context::Level(calls) = self.get(context) else { return Ok(Rc::default()) };
         let callers = calls[0].callers.iter().map(|&(state, link)| match link {
             Link::Within(call) => Ok((state, self.of_call(&calls, call, work)?)),
-            Link::Below(place) => Ok((state, place)),
+            Link::Below(context) => Ok((state, context)),
         });
         let callers: Rc<[_]> = callers.collect::<Built<_>>()?;
-        self.callers.insert(place, Rc::clone(&callers));
+        self.callers.insert(context, Rc::clone(&callers));
         Ok(callers)
     }
 
-    /// The place of one of a layer's `calls`, without those that it does not lead to.
-    pub fn of_call(&mut self, calls: &[Call], first: usize, work: &mut Work) -> Built<Place> {
+    /// The context of a thread in `calls[first]`, where `calls` are a level.
+    ///
+    /// Only the calls that it can return through are kept, in breadth-first order and with their
+    /// callers sorted, so that equal graphs are interned as one.
+    pub fn of_call(&mut self, calls: &[Call], first: usize, work: &mut Work) -> Built<ContextId> {
         let mut order = IndexSet::<usize, FxBuildHasher>::from_iter([first]);
-        let mut layer = Vec::new();
-        while let Some(&index) = order.get_index(layer.len()) {
+        let mut level = Vec::new();
+        while let Some(&index) = order.get_index(level.len()) {
             let mut callers = calls[index].callers.clone();
             work.spend(4 + callers.len())?;
             callers.sort_unstable_by_key(|&(state, link)| match link {
@@ -153,29 +178,29 @@ impl Places {
                     *call = order.insert_full(*call).0;
                 }
             }
-            let is_inner = callers.iter().any(|caller| below(caller) != Some(Place::NOWHERE));
+            let is_inner = callers.iter().any(|caller| below(caller) != Some(ContextId::EMPTY));
             let rule = calls[index].rule.filter(|_| is_inner);
-            layer.push(Call { rule, callers, ..calls[index] });
+            level.push(Call { rule, callers, ..calls[index] });
         }
-        Ok(self.intern(Target::Layer(layer.into())))
+        Ok(self.intern(Context::Level(level.into())))
     }
 
-    fn target(&self, place: Place) -> Target {
-        self.targets.keys()[place.0 as usize].clone()
+    fn get(&self, context: ContextId) -> Context {
+        self.interned.keys()[context.0 as usize].clone()
     }
 
-    fn intern(&mut self, target: Target) -> Place {
-        if let Some(index) = self.targets.get_index_of(&target) {
-            return Place(index as u32);
+    fn intern(&mut self, context: Context) -> ContextId {
+        if let Some(index) = self.interned.get_index_of(&context) {
+            return ContextId(index as u32);
         }
-        let shape = match &target {
-            Target::Nowhere => Shape::default(),
-            Target::Slot(slot) => Shape {
-                has_passage: slot.is_passage,
-                has_other_slot: !slot.is_passage,
+        let shape = match &context {
+            Context::Empty => Shape::default(),
+            Context::Hole(hole) => Shape {
+                has_forwarding_hole: hole.forwards,
+                has_other_hole: !hole.forwards,
                 ..Shape::default()
             },
-            Target::Layer(calls) => {
+            Context::Level(calls) => {
                 let below =
                     self.shape(calls.iter().flat_map(|call| &call.callers).filter_map(below));
                 Shape {
@@ -185,128 +210,181 @@ impl Places {
                 }
             }
         };
-        Place(self.targets.insert_full(target, shape).0 as u32)
+        ContextId(self.interned.insert_full(context, shape).0 as u32)
     }
 
-    /// The layer at `place`, with `change` made to the lower places of each returning state.
-    fn relink(&mut self, place: Place, change: &mut impl Change, work: &mut Work) -> Built<Place> {
-        let Target::Layer(calls) = self.target(place) else { return Ok(place) };
-        let mut changed = Vec::new();
+    /// `context` with its top level kept, and with `rewrite` applied to what lies below that.
+    fn rewrite_below(
+        &mut self,
+        context: ContextId,
+        rewrite: &mut impl Rewrite,
+        work: &mut Work,
+    ) -> Built<ContextId> {
+        let Context::Level(calls) = self.get(context) else { return Ok(context) };
+        let mut rewritten = Vec::new();
         for call in calls.iter() {
             let mut callers = Vec::new();
-            for same in call.callers.chunk_by(|a, b| a.0 == b.0) {
-                callers.extend(same.iter().filter(|caller| below(caller).is_none()));
-                let lower: Vec<Place> = same.iter().filter_map(below).collect();
-                callers.extend(
-                    change
-                        .apply(self, &lower, work)?
-                        .into_iter()
-                        .map(|place| (same[0].0, Link::Below(place))),
-                );
+            for same_state in call.callers.chunk_by(|a, b| a.0 == b.0) {
+                let (state, _) = same_state[0];
+                callers.extend(same_state.iter().filter(|caller| below(caller).is_none()));
+                let lower: Vec<ContextId> = same_state.iter().filter_map(below).collect();
+                let lower = rewrite.apply(self, &lower, work)?;
+                callers.extend(lower.into_iter().map(|context| (state, Link::Below(context))));
             }
-            changed.push(Call { callers, ..*call });
+            rewritten.push(Call { callers, ..*call });
         }
-        self.of_call(&changed, 0, work)
+        self.of_call(&rewritten, 0, work)
     }
 }
 
-fn below(&(_, link): &(StateId, Link)) -> Option<Place> {
+/// A caller's context, if that lies in a lower level.
+fn below(&(_, link): &(StateId, Link)) -> Option<ContextId> {
     match link {
         Link::Within(_) => None,
-        Link::Below(place) => Some(place),
+        Link::Below(context) => Some(context),
     }
 }
 
-/// Moves a frame between the real stack and the places that are kept in mind.
-pub trait Change {
-    /// What becomes of the places that one state returns to. They are in order.
-    fn apply(&mut self, all: &mut Places, places: &[Place], work: &mut Work) -> Built<Vec<Place>>;
+/// `Plug` or `Split`.
+pub trait Rewrite {
+    /// What becomes of `contexts`, which are all those of one state, in order.
+    fn apply(
+        &mut self,
+        all: &mut Contexts,
+        contexts: &[ContextId],
+        work: &mut Work,
+    ) -> Built<Vec<ContextId>>;
 }
 
-/// After a pop: puts the places of a frame where its slots were.
-pub struct Unfold<'a> {
+/// After a pop: fills each hole with what the frame has for it.
+pub struct Plug<'a> {
     frame: &'a Frame,
-    done: FxHashMap<Place, Place>,
+    done: FxHashMap<ContextId, ContextId>,
 }
 
-impl<'a> Unfold<'a> {
+impl<'a> Plug<'a> {
     pub fn new(frame: &'a Frame) -> Self {
-        Unfold { frame, done: FxHashMap::default() }
+        debug_assert!(frame.is_sorted_by(|a, b| a.0 < b.0), "each hole once, in order");
+        Plug { frame, done: FxHashMap::default() }
     }
 }
 
-impl Change for Unfold<'_> {
-    fn apply(&mut self, all: &mut Places, places: &[Place], work: &mut Work) -> Built<Vec<Place>> {
-        let mut unfolded = Vec::new();
-        for &place in places {
-            if let Some(slot) = all.slot(place) {
-                let entry = self.frame.binary_search_by_key(&slot, |entry| entry.0);
-                unfolded.extend(entry.iter().flat_map(|&index| &self.frame[index].1));
-            } else if let Some(&known) = self.done.get(&place) {
-                unfolded.push(known);
+impl Rewrite for Plug<'_> {
+    fn apply(
+        &mut self,
+        all: &mut Contexts,
+        contexts: &[ContextId],
+        work: &mut Work,
+    ) -> Built<Vec<ContextId>> {
+        let mut plugged = Vec::new();
+        for &context in contexts {
+            if let Some(hole) = all.hole(context) {
+                // Saturation may pair a state with a frame that no text puts under it.
+                if let Ok(index) = self.frame.binary_search_by_key(&hole, |&(hole, _)| hole) {
+                    plugged.extend(&self.frame[index].1);
+                }
+            } else if let Some(&known) = self.done.get(&context) {
+                plugged.push(known);
             } else {
-                let changed = all.relink(place, self, work)?;
-                self.done.insert(place, changed);
-                unfolded.push(changed);
+                let rewritten = all.rewrite_below(context, self, work)?;
+                self.done.insert(context, rewritten);
+                plugged.push(rewritten);
             }
         }
-        work.spend(unfolded.len())?;
-        Ok(unfolded)
+        work.spend(plugged.len())?;
+        Ok(plugged)
     }
 }
 
-/// Before a push: makes a frame of the lowest layer, and puts its slots where that layer was.
+/// Before a push: moves the lowest level into a new frame, and leaves holes where it was. The old
+/// holes move into the frame too, since it will lie on top of theirs.
 ///
-/// All the low places of one state share a slot. So a frame has no more slots than there
-/// are states, however many readings it stands for.
+/// All the contexts that move from one state share a hole. So a frame has no more holes than the
+/// network has states, however many parses it stands for.
 #[derive(Default)]
-pub struct Peel {
-    slots: IndexMap<Vec<Place>, Slot, FxBuildHasher>,
-    done: FxHashMap<Place, Place>,
+pub struct Split {
+    holes: IndexMap<Vec<ContextId>, Hole, FxBuildHasher>,
+    done: FxHashMap<ContextId, ContextId>,
 }
 
-impl Peel {
+impl Split {
     pub fn into_frame(self) -> Frame {
-        let mut frame: Frame =
-            self.slots.into_iter().map(|(places, slot)| (slot, places)).collect();
-        frame.sort_unstable_by_key(|entry| entry.0);
+        let mut frame: Frame = self.holes.into_iter().map(|(moved, hole)| (hole, moved)).collect();
+        frame.sort_unstable_by_key(|&(hole, _)| hole);
         frame
     }
 
-    fn slot_for(&mut self, all: &Places, low: Vec<Place>) -> Option<Slot> {
-        let names = low.iter().filter_map(|&place| match all.target(place) {
-            Target::Nowhere => None,
-            Target::Slot(slot) => Some(Slot { is_passage: true, rank: 0, ..slot }),
-            Target::Layer(calls) => {
-                Some(Slot { is_passage: false, unwinds: calls[0].unwinds, rank: 0 })
+    /// The hole that stands for `moved`, unless that is empty.
+    fn hole_for(&mut self, all: &Contexts, moved: Vec<ContextId>) -> Option<Hole> {
+        debug_assert!(all.shape(moved.iter().copied()).height <= 1, "a frame holds one level");
+        let kinds = moved.iter().filter_map(|&context| match all.get(context) {
+            Context::Empty => None,
+            Context::Hole(hole) => Some(Hole { forwards: true, rank: 0, ..hole }),
+            Context::Level(calls) => {
+                Some(Hole { forwards: false, unwinds: calls[0].unwinds, rank: 0 })
             }
         });
-        let name = names.reduce(|a, b| Slot {
-            is_passage: a.is_passage && b.is_passage,
+        let kind = kinds.reduce(|a, b| Hole {
+            forwards: a.forwards && b.forwards,
             unwinds: a.unwinds || b.unwinds,
             rank: 0,
         })?;
-        let rank = self.slots.values().filter(|&&slot| Slot { rank: 0, ..slot } == name).count();
-        Some(*self.slots.entry(low).or_insert(Slot { rank, ..name }))
+        let rank = self.holes.values().filter(|&&hole| Hole { rank: 0, ..hole } == kind).count();
+        Some(*self.holes.entry(moved).or_insert(Hole { rank, ..kind }))
     }
 }
 
-impl Change for Peel {
-    fn apply(&mut self, all: &mut Places, places: &[Place], work: &mut Work) -> Built<Vec<Place>> {
-        work.spend(places.len())?;
-        let (low, high): (Vec<Place>, Vec<Place>) = places
+impl Rewrite for Split {
+    fn apply(
+        &mut self,
+        all: &mut Contexts,
+        contexts: &[ContextId],
+        work: &mut Work,
+    ) -> Built<Vec<ContextId>> {
+        work.spend(contexts.len())?;
+        let (moved, kept): (Vec<ContextId>, Vec<ContextId>) = contexts
             .iter()
-            .partition(|&&place| place != Place::NOWHERE && all.shape([place]).height <= 1);
-        let mut peeled =
-            Vec::from_iter(self.slot_for(all, low).map(|slot| all.intern(Target::Slot(slot))));
-        for place in high {
-            let changed = match self.done.get(&place) {
+            .partition(|&&context| context != ContextId::EMPTY && all.shape([context]).height <= 1);
+        let hole = self.hole_for(all, moved).map(|hole| all.intern(Context::Hole(hole)));
+        let mut rest = Vec::from_iter(hole);
+        for context in kept {
+            let rewritten = match self.done.get(&context) {
                 Some(&known) => known,
-                None => all.relink(place, self, work)?,
+                None => all.rewrite_below(context, self, work)?,
             };
-            self.done.insert(place, changed);
-            peeled.push(changed);
+            self.done.insert(context, rewritten);
+            rest.push(rewritten);
         }
-        Ok(peeled)
+        Ok(rest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_split_takes_one_level_and_a_plug_gives_it_back() {
+        let work = &mut Work(usize::MAX);
+        let mut all = Contexts::new();
+        let mut context = ContextId::EMPTY;
+        for rule in 0..3 {
+            // Each level is left recursive.
+            let callers = vec![(StateId(1), Link::Below(context)), (StateId(2), Link::Within(0))];
+            let call = Call { rule: Some(RuleId(rule)), unwinds: false, callers };
+            context = all.of_call(&[call], 0, work).unwrap();
+        }
+        let mut rest = vec![context];
+        let mut stack = Vec::new();
+        for height in [2, 1, 0] {
+            let mut split = Split::default();
+            rest = split.apply(&mut all, &rest, work).unwrap();
+            stack.push(split.into_frame());
+            assert_eq!(all.shape(rest.iter().copied()).height, height);
+        }
+        while let Some(frame) = stack.pop() {
+            rest = Plug::new(&frame).apply(&mut all, &rest, work).unwrap();
+        }
+        assert_eq!(rest, [context]);
     }
 }

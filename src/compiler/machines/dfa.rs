@@ -1,8 +1,9 @@
-//! A minimal DFA for a symbol that needs no stack.
+//! A minimal DFA for a symbol that needs no stack: the subset construction with whole contexts in
+//! its states, and then minimisation.
 
 use super::budget::{Budget, Built, GaveUp, Work};
-use super::subsets::{Setting, Subset, Subsets};
-use super::table::{Cell, Table};
+use super::subsets::{PreparedNetwork, Subset, Subsets};
+use super::table::{Cell, Table, TableState};
 use crate::compiler::network::automaton::StateId;
 use crate::compiler::network::minimise;
 use crate::format::MATCH;
@@ -12,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 /// Calls may nest this deep.
 const DEEPEST: usize = 256;
 
-/// Its start is its first state.
+/// It starts in `TableState::FIRST`.
 pub struct Dfa {
     pub table: Table,
 }
@@ -25,8 +26,8 @@ pub struct Builder<'a> {
 type Explored = (Vec<(usize, usize, usize)>, Vec<u32>);
 
 impl<'a> Builder<'a> {
-    pub fn new(setting: &'a Setting<'a>) -> Self {
-        Builder { subsets: Subsets::new(setting) }
+    pub fn new(prepared: &'a PreparedNetwork<'a>) -> Self {
+        Builder { subsets: Subsets::new(prepared) }
     }
 
     /// Gives up past `most` states, counted before equal ones are merged.
@@ -34,7 +35,8 @@ impl<'a> Builder<'a> {
         self.build_with(start, most, budget, combine)
     }
 
-    /// `combine` makes one verdict of all that a text has, or 0 of none.
+    /// `combine` makes one verdict of all those that a text has, and 0 of none. If it cannot, the
+    /// construction gives up.
     pub fn build_with(
         &mut self,
         start: StateId,
@@ -46,13 +48,13 @@ impl<'a> Builder<'a> {
             self.explore(start, work, most.min(most_states), combine)
         })?;
         let merged = minimise::merge(edges.clone(), &verdicts);
-        let end = self.subsets.setting.classes.end();
+        let end = self.subsets.prepared.classes.end();
         // A symbol that matches nothing still gets a start state.
         let mut rows = vec![Vec::new(); merged.representatives.len().max(1)];
         for (from, column, to) in edges {
             if let (Some(row), Some(to)) = (merged.new_ids[from], merged.new_ids[to]) {
                 if merged.representatives[row] == from {
-                    rows[row].push((column, Cell::State(to)));
+                    rows[row].push((column, Cell::State(TableState(to))));
                 }
             }
         }
@@ -61,7 +63,7 @@ impl<'a> Builder<'a> {
         }
         budget.states -= rows.len();
         Ok(Dfa {
-            table: Table::pack(rows, 0, &self.subsets.setting.classes).ok_or(GaveUp::States)?,
+            table: Table::pack(rows, 0, &self.subsets.prepared.classes).ok_or(GaveUp::States)?,
         })
     }
 
@@ -80,11 +82,12 @@ impl<'a> Builder<'a> {
             if self.subsets.shape(subset).height > DEEPEST {
                 return Err(GaveUp::Nesting);
             }
-            let outlook = self.subsets.outlook(subset, work)?;
-            for (column, step) in outlook.steps {
-                edges.push((verdicts.len(), column, states.insert_full(step.advanced).0));
+            let successors = self.subsets.successors(subset, work)?;
+            for (column, successor) in successors.by_column {
+                debug_assert!(successor.returning.is_empty(), "nothing is split, so no holes");
+                edges.push((verdicts.len(), column, states.insert_full(successor.shifted).0));
             }
-            verdicts.push(combine(&outlook.verdicts).ok_or(GaveUp::TwoVerdicts)?);
+            verdicts.push(combine(&successors.verdicts).ok_or(GaveUp::TwoVerdicts)?);
             if states.len() > most_states {
                 return Err(GaveUp::States);
             }
@@ -93,7 +96,8 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// A text may have `MATCH` and one other verdict, which is even. Two others conflict.
+/// The usual verdict is the bit `MATCH`. `answers.rs` also has verdicts that name an output in the
+/// bits above it. A text may have `MATCH` and one of those, but not two.
 fn combine(verdicts: &[u32]) -> Option<u32> {
     let all = verdicts.iter().fold(0, |all, verdict| all | verdict);
     verdicts.iter().all(|&verdict| verdict == MATCH || verdict == all & !MATCH).then_some(all)
@@ -102,10 +106,13 @@ fn combine(verdicts: &[u32]) -> Option<u32> {
 /// The verdict of `text`, which is 0 if it is rejected.
 #[cfg(test)]
 pub fn verdict(dfa: &Dfa, text: &str) -> u32 {
-    let last = text.bytes().map(Some).chain([None]).try_fold(Cell::State(0), |cell, byte| {
-        let Cell::State(state) = cell else { return None };
-        dfa.table.cell(state, byte)
-    });
+    let last = text.bytes().map(Some).chain([None]).try_fold(
+        Cell::State(TableState::FIRST),
+        |cell, byte| {
+            let Cell::State(state) = cell else { return None };
+            dfa.table.cell(state, byte)
+        },
+    );
     match last {
         Some(Cell::Verdict(verdict)) => verdict,
         _ => 0,
@@ -122,7 +129,7 @@ mod tests {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
         let mut network = Network::build(&grammar, &facts, Alphabet::Tables);
         let start = network.add_starts(&grammar, Alphabet::Tables)[0];
-        Builder::new(&Setting::new(&network, &[]))
+        Builder::new(&PreparedNetwork::new(&network, &[]))
             .build(start, usize::MAX, &mut Budget::for_dfas(&network))
             .ok()
     }

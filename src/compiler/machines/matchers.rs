@@ -1,12 +1,11 @@
 //! Gives each symbol the fastest machine that it can have.
 
 use super::budget::{Budget, Built, GaveUp};
-use super::conflicts::{Conflict, Finder};
+use super::conflicts::{Conflict, ConflictFinder};
 use super::dfa::{self, Dfa};
-use super::moves::{Patience, Pushing};
-use super::pushdown::{self, Pushdown};
-use super::subsets::Setting;
-use super::table::Table;
+use super::pushdown::{self, LookaheadDepth, Pushdown, Pushing};
+use super::subsets::PreparedNetwork;
+use super::table::{Table, TableState};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
 use crate::compiler::network::alphabet::Alphabet;
@@ -15,19 +14,22 @@ use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::{rules, Network};
 use crate::format::MATCH;
 
-/// A DFA holds a copy of each rule for each place that uses it. Inner symbols are seldom
-/// matched on their own, so their DFAs share this many such states, past a few for each.
+/// A DFA holds a copy of a rule's states for each use of that rule. Inner symbols are seldom
+/// matched on their own, so all their DFAs together may have only this many copied states.
 const COPIED_FOR_INNER_SYMBOLS: usize = 256;
+/// Each DFA has this many states for free, besides those of the symbol's own rule.
 const FEW_STATES: usize = 8;
-/// A DFA seldom has more than this many states for each that is left when it is minimal.
+/// Minimisation seldom shrinks a DFA by more than this factor.
 const UNMERGED: usize = 3;
 
-/// How a symbol is matched.
+/// How a symbol is matched, from the fastest machine to the slowest.
 pub enum Machine {
     Dfa(Box<Dfa>),
     /// The pushdown automaton, from this state.
-    Deterministic(usize),
-    Forking(usize, Conflict, Patience),
+    Deterministic(TableState),
+    /// The same, where a text can reach a fork.
+    Forking(TableState, Conflict, LookaheadDepth),
+    /// No table. The runtime runs the network itself, as a GLL recogniser.
     General(GaveUp),
 }
 
@@ -43,52 +45,58 @@ impl Machine {
 }
 
 /// A network, and for each symbol the state where a whole text starts.
-pub struct Source {
+pub struct RootedNetwork {
     pub network: Network,
     pub starts: Vec<StateId>,
 }
 
-impl Source {
-    fn new(grammar: &Grammar, mut network: Network, alphabet: Alphabet<'_>) -> Source {
-        Source { starts: network.add_starts(grammar, alphabet), network }
+impl RootedNetwork {
+    fn new(grammar: &Grammar, mut network: Network, alphabet: Alphabet<'_>) -> RootedNetwork {
+        RootedNetwork { starts: network.add_starts(grammar, alphabet), network }
     }
 }
 
 pub struct Matchers {
-    /// What the general machine runs, and the bytes that can start each of its rules.
-    pub general: Source,
+    /// The network that the general machine runs. Its gaps are loops over blanks and comments.
+    pub general: RootedNetwork,
+    /// For each rule of that, the bytes that can start it.
     pub first_sets: PerRule<[u64; 4]>,
-    /// What the tables are made from, rule by rule and joined.
+    /// Each rule's automaton, in which a gap is one edge.
     pub automata: PerRule<Automaton>,
-    pub source: Source,
+    /// Those joined into the network that the tables are made from.
+    pub for_tables: RootedNetwork,
     /// The DFAs of the `%skip` symbols.
     pub comments: Vec<Table>,
+    /// By symbol.
     pub machines: Vec<Machine>,
     pub pushdown: Option<Pushdown>,
 }
 
 impl Matchers {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Matchers {
-        let general =
-            Source::new(grammar, Network::build(grammar, facts, Alphabet::Bytes), Alphabet::Bytes);
+        let general = RootedNetwork::new(
+            grammar,
+            Network::build(grammar, facts, Alphabet::Bytes),
+            Alphabet::Bytes,
+        );
         let automata = rules::build(grammar, facts, Alphabet::Tables);
         // Tables of answers call the items of the rules that translate.
         let translating = grammar.rule_ids().filter(|&rule| facts.translates[rule]);
         let roots =
             grammar.symbol_ids().chain(translating.flat_map(|rule| grammar[rule].callees()));
-        let source =
-            Source::new(grammar, Network::join(grammar, &automata, roots), Alphabet::Tables);
-        let comments = comments(grammar, &source.network);
-        let setting = Setting::new(&source.network, &comments);
+        let for_tables =
+            RootedNetwork::new(grammar, Network::join(grammar, &automata, roots), Alphabet::Tables);
+        let comments = comments(grammar, &for_tables.network);
+        let prepared = PreparedNetwork::new(&for_tables.network, &comments);
         let mut machines: Vec<Machine> =
             grammar.symbol_ids().map(|_| Machine::General(GaveUp::States)).collect();
-        give_dfas(grammar, facts, &setting, &source.starts, &mut machines);
-        let pushdown = give_pushdown(grammar, facts, &setting, &source.starts, &mut machines);
+        give_dfas(grammar, facts, &prepared, &for_tables.starts, &mut machines);
+        let pushdown = give_pushdown(grammar, facts, &prepared, &for_tables.starts, &mut machines);
         Matchers {
             first_sets: Lookahead::of(&general.network).first_sets,
             general,
             automata,
-            source,
+            for_tables,
             comments,
             machines,
             pushdown,
@@ -96,7 +104,7 @@ impl Matchers {
     }
 }
 
-/// The checks have made sure that each has a DFA of a modest size.
+/// The DFAs of the `%skip` symbols. `ir` has made sure that each is of a modest size.
 fn comments(grammar: &Grammar, network: &Network) -> Vec<Table> {
     if grammar.skips.is_empty() {
         return Vec::new();
@@ -108,8 +116,9 @@ fn comments(grammar: &Grammar, network: &Network) -> Vec<Table> {
         network.automaton.add_edge(start, Label::Call(symbol), end);
         start
     });
-    let (starts, setting): (Vec<StateId>, _) = (starts.collect(), Setting::new(&network, &[]));
-    let mut dfas = dfa::Builder::new(&setting);
+    let starts: Vec<StateId> = starts.collect();
+    let prepared = PreparedNetwork::new(&network, &[]);
+    let mut dfas = dfa::Builder::new(&prepared);
     starts
         .into_iter()
         .flat_map(|start| dfas.build(start, usize::MAX, &mut Budget::unbounded()))
@@ -117,29 +126,29 @@ fn comments(grammar: &Grammar, network: &Network) -> Vec<Table> {
         .collect()
 }
 
+/// Gives a DFA to each symbol that needs no stack, as far as the budgets go.
 fn give_dfas(
     grammar: &Grammar,
     facts: &Facts,
-    setting: &Setting<'_>,
+    prepared: &PreparedNetwork<'_>,
     starts: &[StateId],
     machines: &mut [Machine],
 ) {
-    let network = setting.network;
-    let needs_stack = setting.network.needs_stack();
+    let network = prepared.network;
+    let needs_stack = network.needs_stack();
     let is_inner = inner_symbols(grammar);
     let mut allowance = COPIED_FOR_INNER_SYMBOLS;
-    let mut dfas = dfa::Builder::new(setting);
+    let mut dfas = dfa::Builder::new(prepared);
     let mut budget = Budget::for_dfas(network);
     for_each_symbol(grammar, facts, Ok(()), |symbol, of_callees: Built<()>| {
         of_callees?;
         let own = network.states_of(symbol).count() + FEW_STATES;
         let most = if is_inner[symbol] { UNMERGED * (own + allowance) } else { usize::MAX };
-        let dfa = match if needs_stack[symbol] {
-            Err(GaveUp::Nesting)
-        } else {
-            dfas.build(starts[symbol.0], most, &mut budget)
-        } {
-            // Its callers have another allowance.
+        if needs_stack[symbol] {
+            return Err(GaveUp::Nesting);
+        }
+        let dfa = match dfas.build(starts[symbol.0], most, &mut budget) {
+            // A caller that is not inner has no such limit, and may still get a DFA.
             Err(GaveUp::States) if is_inner[symbol] => return Ok(()),
             built => built?,
         };
@@ -152,53 +161,56 @@ fn give_dfas(
     });
 }
 
+/// Adds the other symbols to one pushdown automaton, as far as its budget goes.
 fn give_pushdown(
     grammar: &Grammar,
     facts: &Facts,
-    setting: &Setting<'_>,
+    prepared: &PreparedNetwork<'_>,
     starts: &[StateId],
     machines: &mut [Machine],
 ) -> Option<Pushdown> {
-    let mut builder = pushdown::Builder::new(setting, Pushing::AtOnce);
-    let mut budget = Budget::for_pushdown(setting.network);
-    let mut probe = pushdown::Builder::new(setting, Pushing::AtOnce);
-    let mut probe_budget = Budget::for_dfas(setting.network);
+    let mut builder = pushdown::Builder::new(prepared, Pushing::Eager);
+    let mut budget = Budget::for_pushdown(prepared.network);
+    let mut probe = pushdown::Builder::new(prepared, Pushing::Eager);
+    let mut probe_budget = Budget::for_dfas(prepared.network);
     let mut added = Vec::new();
-    let mut most = Patience::Full;
-    for_each_symbol(grammar, facts, Ok(Patience::Full), |symbol, of_callees| {
+    let mut start_has_no_lookahead = false;
+    for_each_symbol(grammar, facts, Ok(LookaheadDepth::Unlimited), |symbol, of_callees| {
         if let Machine::Dfa(_) = machines[symbol.0] {
-            return Ok(Patience::Full);
+            return Ok(LookaheadDepth::Unlimited);
         }
-        let result = of_callees.and_then(|patience| {
-            // With the start's patience the others share its states, and no dear try fails. One
-            // that a small try shows to need no fork keeps its plain table all the same.
+        let result = of_callees.and_then(|mut depth| {
             let start = starts[symbol.0];
-            let is_plain = most == Patience::None
-                && patience == Patience::Full
-                && probe.try_adding(start, patience, &mut probe_budget).is_ok();
-            builder.add(start, if is_plain { patience } else { patience.max(most) }, &mut budget)
+            // If the start symbol needed depth zero, the others take it too: they then share its
+            // states, and no costly try fails. One that a cheap try shows to be easy is spared.
+            if start_has_no_lookahead {
+                let is_easy = depth == LookaheadDepth::Unlimited
+                    && probe.add_at(start, depth, &mut probe_budget).is_ok();
+                if !is_easy {
+                    depth = LookaheadDepth::Zero;
+                }
+            }
+            builder.add(start, depth, &mut budget)
         });
-        if symbol == grammar.start && result == Ok(Patience::None) {
-            most = Patience::None;
-        }
+        start_has_no_lookahead |= symbol == grammar.start && result == Ok(LookaheadDepth::Zero);
         match result {
-            Ok(patience) => added.push((symbol, patience)),
+            Ok(depth) => added.push((symbol, depth)),
             Err(reason) => machines[symbol.0] = Machine::General(reason),
         }
         result
     });
     let pushdown = builder.finish()?;
-    let mut finder = Finder::new(&pushdown);
-    for ((symbol, patience), &state) in added.into_iter().zip(&pushdown.starts) {
+    let mut finder = ConflictFinder::new(&pushdown);
+    for ((symbol, depth), &state) in added.into_iter().zip(&pushdown.starts) {
         machines[symbol.0] =
             finder.conflict(state).map_or(Machine::Deterministic(state), |conflict| {
-                Machine::Forking(state, conflict, patience)
+                Machine::Forking(state, conflict, depth)
             });
     }
     Some(pushdown)
 }
 
-/// Whether each symbol is there only to be used by others.
+/// Whether each symbol is *inner*: others use it, and it is not the `%start` or the `%stop`.
 fn inner_symbols(grammar: &Grammar) -> PerRule<bool> {
     let mut is_inner = PerRule::filled(grammar, false);
     for rule in &grammar.rules {
@@ -237,7 +249,7 @@ fn for_each_symbol<T: Copy + Ord>(
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
-    use crate::compiler::machines::Rival;
+    use crate::compiler::machines::pushdown::ConflictKind;
 
     fn first_machine(spacing: &str, rules: &str) -> Machine {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
@@ -283,16 +295,16 @@ mod tests {
     }
 
     #[test]
-    fn with_less_patience_a_comment_that_may_also_be_text_forks() {
+    fn with_less_lookahead_a_comment_that_may_also_be_text_forks() {
         let rules = "%token c\n%skip c\nt = 'x' | '-' t | '(' t ')'\nc = '--' [^\\n]*";
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
-        let Matchers { source, comments, .. } = Matchers::build(&grammar, &facts);
-        let setting = Setting::new(&source.network, &comments);
-        let mut builder = pushdown::Builder::new(&setting, Pushing::AtOnce);
-        builder.add(source.starts[0], Patience::None, &mut Budget::unbounded()).unwrap();
+        let Matchers { for_tables, comments, .. } = Matchers::build(&grammar, &facts);
+        let prepared = PreparedNetwork::new(&for_tables.network, &comments);
+        let mut builder = pushdown::Builder::new(&prepared, Pushing::Eager);
+        builder.add(for_tables.starts[0], LookaheadDepth::Zero, &mut Budget::unbounded()).unwrap();
         let pushdown = builder.finish().unwrap();
-        let conflict = Finder::new(&pushdown).conflict(pushdown.starts[0]).unwrap();
-        assert!(matches!(conflict.rival, Rival::Comment));
+        let conflict = ConflictFinder::new(&pushdown).conflict(pushdown.starts[0]).unwrap();
+        assert!(matches!(conflict.kind, ConflictKind::ShiftSkip));
         assert_eq!(conflict.example.unwrap(), b"--");
     }
 
@@ -302,7 +314,7 @@ mod tests {
         let rules = format!("s = t{wide}\nt = u ';' | 'end'\nu = 'in' | u 'do' t");
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
         let machines = Matchers::build(&grammar, &facts).machines;
-        assert!(matches!(machines[0], Machine::Forking(_, _, Patience::None)));
+        assert!(matches!(machines[0], Machine::Forking(_, _, LookaheadDepth::Zero)));
         assert_eq!([machines[1].kind(), machines[2].kind()], ["deterministic"; 2]);
     }
 

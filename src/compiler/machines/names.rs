@@ -1,4 +1,5 @@
-//! A hash table of the symbols' names, for `expand` to look requests up in one step.
+//! A nearly perfect hash table of the symbols' names. The `expand` command reads a name from each
+//! line of its input, and looks it up here in one step.
 
 use crate::compiler::ir::Grammar;
 use crate::format::{name_key, name_slot, NAME_KEY};

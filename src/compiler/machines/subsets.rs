@@ -1,40 +1,71 @@
-//! The subset construction over the network, which both the DFAs and the pushdown
-//! automaton come from. It follows calls: each thread has a place to return to.
+//! The subset construction, from which both the DFAs and the pushdown automaton come. It follows
+//! calls: a *thread* is a state of the network with a context to return to.
 //!
-//! A blank or comment is skipped by the thread that took the text before it, which then
-//! *owes* a gap: it must cross one before it takes text again. So no rule is left or
-//! entered until the next token is in sight, and blanks never cause a conflict.
+//! A *gap* is a place between two items where blanks and comments may stand. In the network it is
+//! an edge that takes no byte and tests the position, for example that it is not inside a word.
+//! The blanks are not skipped there, but earlier, by the thread that shifted the text before them.
+//! That thread then *owes* a gap: it must cross one before it shifts text again. So no rule is left
+//! or entered until the next token is in sight, and blanks never cause a conflict.
 
 use super::budget::{Built, Work};
 use super::classes::ByteClasses;
-use super::contexts::{Call, Change, Link, Place, Places, Shape};
-use super::table::{Cell, Table};
+use super::contexts::{Call, ContextId, Contexts, Link, Rewrite, Shape};
+use super::table::{Cell, Table, TableState};
 use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Label, StateId};
 use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::Network;
 use crate::format::{is_blank, Neighbour};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::RangeInclusive;
 
-/// The state of a thread whose rule has ended, and which waits for its slot to be unfolded.
+// Two states that the network does not have. A thread in either can only return.
+
+/// The thread's rule has ended, and its context is a hole that has yet to be plugged.
 const RETURNING: StateId = StateId(u32::MAX);
-/// That of a thread in a comment, which stands for those that wait on the stack for its end.
-const STANDING_IN: StateId = StateId(u32::MAX - 1);
+/// The thread reads a comment for others, which are suspended on the stack.
+const READING_COMMENT: StateId = StateId(u32::MAX - 1);
 
+/// What a thread has read last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Phase {
-    /// It may take text. This is the kind of byte behind it.
-    Free(Neighbour),
-    Owing,
-    /// In this state of the DFA of this `%skip` symbol.
-    InComment(u32, u32),
+    /// It may shift text. The next gap tests this kind of byte, which lies behind it.
+    InText(Neighbour),
+    /// It has skipped a blank or a comment.
+    OwesGap,
+    InComment(CommentState),
+}
+
+/// A state of the DFA of one `%skip` symbol. It is narrow, since every thread has room for one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct CommentState {
+    comment: u32,
+    state: u32,
+}
+
+impl CommentState {
+    fn cell(self, comments: &[Table], byte: Option<u8>) -> Option<Cell> {
+        comments[self.comment as usize].cell(TableState(self.state as usize), byte)
+    }
+
+    fn after(self, comments: &[Table], byte: Option<u8>) -> Option<Phase> {
+        let Cell::State(next) = self.cell(comments, byte)? else { return None };
+        Some(Phase::InComment(CommentState { state: next.0 as u32, ..self }))
+    }
+
+    /// Whether it loops on some byte, as the states between a comment's two marks do.
+    fn is_in_body(self, comments: &[Table]) -> bool {
+        let state = TableState(self.state as usize);
+        let row = &comments[self.comment as usize].rows[state.0];
+        row.iter().any(|&(_, cell)| cell == Cell::State(state))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Thread {
     pub state: StateId,
     phase: Phase,
-    pub place: Place,
+    pub context: ContextId,
 }
 
 /// Threads in order, each once.
@@ -48,23 +79,22 @@ impl Subset {
         Subset(threads)
     }
 
-    /// If all are at the same point of a comment: one thread to stand in for them until it
-    /// ends, and what they are then.
-    pub fn split_off_comment(&self) -> Option<(Subset, Subset)> {
-        let first = self.first().filter(|first| {
-            matches!(first.phase, Phase::InComment(..)) && first.state != STANDING_IN
-        })?;
-        self.iter().all(|thread| thread.phase == first.phase).then(|| {
-            let waiting = self.iter().map(|&thread| Thread { phase: Phase::Owing, ..thread });
-            (
-                Subset(vec![Thread { state: STANDING_IN, place: Place::NOWHERE, ..*first }]),
-                Subset(waiting.collect()),
-            )
+    /// If all the threads are at the same point of a comment: one thread that reads the rest of it
+    /// for them, and these threads as they will be after it.
+    pub fn suspend_for_comment(&self) -> Option<(Subset, Subset)> {
+        let Thread { state, phase, .. } = *self.first()?;
+        let can_suspend = matches!(phase, Phase::InComment(_))
+            && state != READING_COMMENT
+            && self.iter().all(|thread| thread.phase == phase);
+        can_suspend.then(|| {
+            let reader = Thread { state: READING_COMMENT, phase, context: ContextId::EMPTY };
+            let after = self.iter().map(|&thread| Thread { phase: Phase::OwesGap, ..thread });
+            (Subset(vec![reader]), Subset(after.collect()))
         })
     }
 
-    pub fn with_place(&self, place: Place) -> Subset {
-        Subset::of(self.iter().map(|&thread| Thread { place, ..thread }).collect())
+    pub fn with_context(&self, context: ContextId) -> Subset {
+        Subset::of(self.iter().map(|&thread| Thread { context, ..thread }).collect())
     }
 }
 
@@ -76,366 +106,365 @@ impl std::ops::Deref for Subset {
     }
 }
 
-/// What a subset does before the bytes of one column.
+/// What becomes of a subset on the bytes of one column.
 #[derive(Default)]
-pub struct Step {
-    /// The threads that take the byte, after it.
-    pub advanced: Subset,
-    /// Those that return into the real stack, and may take it there.
+pub struct Successor {
+    /// The threads that shift or skip the byte, as they are after it.
+    pub shifted: Subset,
+    /// Those that return into a hole before the byte, and may shift it once that is plugged.
     pub returning: Subset,
-    /// The rules that have ended for that.
+    /// The rules that `returning` have ended, to name in a conflict.
     pub ended: Vec<RuleId>,
 }
 
 #[derive(Default)]
-pub struct Outlook {
-    /// By column, in order. A column in which every thread dies has none.
-    pub steps: Vec<(usize, Step)>,
-    /// The verdicts that the end of the text would give.
+pub struct Successors {
+    /// In order. A column in which every thread dies is left out.
+    pub by_column: Vec<(usize, Successor)>,
+    /// The verdicts of the threads that accept, if the text ends here.
     pub verdicts: Vec<u32>,
 }
 
-/// All that some threads reach without taking a byte.
-#[derive(Default)]
-struct Closure {
-    /// Ranges of bytes, each with the state and place that taking one leads to.
-    taking: Vec<(u32, u32, StateId, Place)>,
-    /// Each with the rule that has ended, unless that was already allowed to.
-    returning: Vec<(Option<RuleId>, Thread)>,
-    verdicts: Vec<u32>,
-    depends_on_ahead: bool,
-}
-
-/// What every subset of one network is made with.
-pub struct Setting<'a> {
+/// A network with all that the construction needs to know about it.
+pub struct PreparedNetwork<'a> {
     pub network: &'a Network,
     pub lookahead: Lookahead,
     pub classes: ByteClasses,
     /// The DFAs of the `%skip` symbols.
     pub comments: &'a [Table],
-    /// For each state, the first that does the same once it can take no more text.
-    resting: Vec<StateId>,
-    /// For each column, the phases in which its bytes start to be skipped.
-    skips: Vec<Vec<Phase>>,
+    /// For each state, the first state that is equivalent to it while a gap is owed. The ends of
+    /// all words then share one state for the blanks after them.
+    while_skipping: Vec<StateId>,
+    /// For each column, the phases of a thread that starts to skip with a byte of it.
+    skip_starts: Vec<Vec<Phase>>,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> PreparedNetwork<'a> {
     pub fn new(network: &'a Network, comments: &'a [Table]) -> Self {
         let lookahead = Lookahead::of(network);
-        let mut first = FxHashMap::default();
-        let resting = network.automaton.ids().map(|id| {
-            let state = &network.automaton[id];
-            let silent: Vec<_> = state
-                .edges
-                .iter()
-                .filter(|edge| !matches!(edge.label, Label::Range(..)))
-                .map(|edge| (edge.label, edge.to))
-                .collect();
-            let follow =
-                network.owner(id).filter(|_| state.returns).map(|rule| &lookahead.follow[rule]);
-            if lookahead.before_gap[id.index()] {
-                *first.entry((silent, follow)).or_insert(id)
-            } else {
-                id
-            }
-        });
-        let resting = resting.collect();
+        let while_skipping = equivalents_while_skipping(network, &lookahead);
         let classes = ByteClasses::of(network);
-        let skips = classes.first_bytes.iter().map(|&byte| {
-            let comments = (0..)
-                .zip(comments)
-                .filter_map(|(comment, table)| in_comment(comment, table.cell(0, Some(byte))));
-            is_blank(byte).then_some(Phase::Owing).into_iter().chain(comments).collect()
+        let skip_starts = classes.first_bytes.iter().map(|&byte| {
+            let in_comments = (0..comments.len() as u32).filter_map(|comment| {
+                CommentState { comment, state: 0 }.after(comments, Some(byte))
+            });
+            is_blank(byte).then_some(Phase::OwesGap).into_iter().chain(in_comments).collect()
         });
-        Setting { network, skips: skips.collect(), classes, comments, resting, lookahead }
+        let skip_starts = skip_starts.collect();
+        PreparedNetwork { network, lookahead, classes, comments, while_skipping, skip_starts }
+    }
+
+    /// If some of `threads` are in the body of one comment and some are not: those two parts.
+    pub fn part_at_comment(&self, threads: &Subset) -> Option<(Subset, Subset)> {
+        let phase = threads.iter().map(|thread| thread.phase).find(
+            |phase| matches!(phase, Phase::InComment(state) if state.is_in_body(self.comments)),
+        )?;
+        let (inside, others): (_, Vec<_>) =
+            threads.iter().partition(|thread| thread.phase == phase);
+        (!others.is_empty()).then_some((Subset(inside), Subset(others)))
     }
 
     /// Whether a thread is at the end of a comment that `ahead` cannot continue.
     fn ends_comment(&self, thread: Thread, ahead: Option<u8>) -> bool {
-        let Phase::InComment(comment, state) = thread.phase else { return false };
-        let cell = |byte| self.comments[comment as usize].cell(state as usize, byte);
-        cell(None).is_some() && (ahead.is_none() || cell(ahead).is_none())
+        let Phase::InComment(state) = thread.phase else { return false };
+        state.cell(self.comments, None).is_some()
+            && (ahead.is_none() || state.cell(self.comments, ahead).is_none())
     }
 
-    /// Adds the ways in which `thread` can skip a byte of `column`.
-    fn skip(&self, thread: Thread, column: usize, advanced: &mut Vec<Thread>) {
+    /// Adds to `shifted` what `thread` becomes if it skips a byte of `column`.
+    fn skip(&self, thread: Thread, column: usize, shifted: &mut Vec<Thread>) {
         let byte = self.classes.byte(column);
         match thread.phase {
-            Phase::InComment(comment, state) if !self.ends_comment(thread, byte) => {
-                let next = self.comments[comment as usize].cell(state as usize, byte);
-                advanced.extend(in_comment(comment, next).map(|phase| Thread { phase, ..thread }));
+            Phase::InComment(state) if !self.ends_comment(thread, byte) => {
+                let phase = state.after(self.comments, byte);
+                shifted.extend(phase.map(|phase| Thread { phase, ..thread }));
             }
             _ if self.lookahead.before_gap.get(thread.state.index()) == Some(&true) => {
-                for &phase in &self.skips[column] {
-                    advanced.push(Thread {
-                        state: self.resting[thread.state.index()],
-                        phase,
-                        ..thread
-                    });
+                let state = self.while_skipping[thread.state.index()];
+                for &phase in &self.skip_starts[column] {
+                    shifted.push(Thread { state, phase, ..thread });
                 }
             }
             _ => {}
         }
     }
 
-    /// If only some of `threads` are in the body of one comment: those, and the others. Side by
-    /// side they would copy every state that the others reach before the comment ends.
-    pub fn part_at_comment(&self, threads: &Subset) -> Option<(Subset, Subset)> {
-        let is_in_body = |phase: &Phase| {
-            let Phase::InComment(comment, state) = *phase else { return false };
-            let row = &self.comments[comment as usize].rows[state as usize];
-            row.iter().any(|cell| cell.1 == Cell::State(state as usize))
-        };
-        let phase = threads.iter().map(|thread| thread.phase).find(is_in_body)?;
-        let (inside, others): (_, Vec<_>) =
-            threads.iter().partition(|thread| thread.phase == phase);
-        (!others.is_empty()).then_some((Subset(inside), Subset(others)))
-    }
-
-    /// Whether anything can take `ahead` after `rule` has returned with this thread.
+    /// Whether `ahead` is in the FOLLOW set of `rule`, given what `thread` has behind it.
     fn may_follow(&self, rule: RuleId, thread: Thread, ahead: Option<u8>) -> bool {
-        let behind = if let Phase::Free(behind) = thread.phase { behind } else { Neighbour::Blank };
+        let behind = match thread.phase {
+            Phase::InText(behind) => behind,
+            Phase::OwesGap | Phase::InComment(_) => Neighbour::Blank,
+        };
         self.lookahead.follow[rule].contains(behind, ahead)
     }
 }
 
-fn in_comment(comment: u32, cell: Option<Cell>) -> Option<Phase> {
-    let Cell::State(state) = cell? else { return None };
-    Some(Phase::InComment(comment, state as u32))
+/// A thread that owes a gap cannot shift, so only its state's other edges and its return matter.
+fn equivalents_while_skipping(network: &Network, lookahead: &Lookahead) -> Vec<StateId> {
+    let mut first = FxHashMap::default();
+    let equivalent = |id: StateId| {
+        if !lookahead.before_gap[id.index()] {
+            return id;
+        }
+        let state = &network.automaton[id];
+        let edges = state.edges.iter().filter(|edge| !matches!(edge.label, Label::Range(..)));
+        let edges: Vec<_> = edges.map(|edge| (edge.label, edge.to)).collect();
+        let follow =
+            network.owner(id).filter(|_| state.returns).map(|rule| &lookahead.follow[rule]);
+        *first.entry((edges, follow)).or_insert(id)
+    };
+    network.automaton.ids().map(equivalent).collect()
 }
 
+/// Makes the subsets of one network, and holds the contexts that their threads refer to.
 pub struct Subsets<'a> {
-    pub setting: &'a Setting<'a>,
-    pub places: Places,
+    pub prepared: &'a PreparedNetwork<'a>,
+    pub contexts: Contexts,
 }
 
 impl<'a> Subsets<'a> {
-    pub fn new(setting: &'a Setting<'a>) -> Self {
-        Subsets { setting, places: Places::new() }
+    pub fn new(prepared: &'a PreparedNetwork<'a>) -> Self {
+        Subsets { prepared, contexts: Contexts::new() }
     }
 
     pub fn start(&self, state: StateId) -> Subset {
-        Subset(vec![Thread {
-            state,
-            phase: Phase::Free(self.setting.classes.at_start),
-            place: Place::NOWHERE,
-        }])
+        let phase = Phase::InText(self.prepared.classes.blank);
+        Subset(vec![Thread { state, phase, context: ContextId::EMPTY }])
     }
 
     pub fn shape(&self, subset: &Subset) -> Shape {
-        self.places.shape(subset.iter().map(|thread| thread.place))
+        self.contexts.shape(subset.iter().map(|thread| thread.context))
     }
 
-    pub fn change(
+    /// `subset` with its contexts split or plugged.
+    pub fn rewrite(
         &mut self,
         subset: &Subset,
-        change: &mut impl Change,
+        rewrite: &mut impl Rewrite,
         work: &mut Work,
     ) -> Built<Subset> {
+        debug_assert!(subset.is_sorted_by(|a, b| a < b), "threads in order, each once");
         let mut threads = Vec::new();
         for same in subset.chunk_by(|a, b| (a.state, a.phase) == (b.state, b.phase)) {
-            let places: Vec<Place> = same.iter().map(|thread| thread.place).collect();
-            let changed = change.apply(&mut self.places, &places, work)?;
-            threads.extend(changed.into_iter().map(|place| Thread { place, ..same[0] }));
+            let contexts: Vec<ContextId> = same.iter().map(|thread| thread.context).collect();
+            let rewritten = rewrite.apply(&mut self.contexts, &contexts, work)?;
+            threads.extend(rewritten.into_iter().map(|context| Thread { context, ..same[0] }));
         }
         Ok(Subset::of(threads))
     }
 
-    pub fn outlook(&mut self, subset: &Subset, work: &mut Work) -> Built<Outlook> {
-        let setting = self.setting;
-        let mut outlook = Outlook::default();
-        // A closure depends on the kind of byte ahead, if at all, and on the comments that it ends.
-        let mut closures: Vec<(Option<Neighbour>, Vec<Thread>, Closure)> = Vec::new();
-        for column in 0..=setting.classes.end() {
-            let byte = setting.classes.byte(column);
-            let ahead = setting.classes.neighbour(column);
-            let ended: Vec<Thread> = subset
-                .iter()
-                .copied()
-                .filter(|&thread| setting.ends_comment(thread, byte))
-                .collect();
-            let fits = |(kind, threads, closure): &(_, Vec<Thread>, Closure)| {
-                *threads == ended && (*kind == ahead || !closure.depends_on_ahead)
-            };
-            let index = closures.iter().position(fits).unwrap_or(closures.len());
-            if index == closures.len() {
-                let closure = self.closure(subset, &ended, ahead, work)?;
-                closures.push((ahead, ended, closure));
+    pub fn successors(&mut self, subset: &Subset, work: &mut Work) -> Built<Successors> {
+        let prepared = self.prepared;
+        let mut successors = Successors::default();
+        // Most columns share a closure, since it depends so little on the byte.
+        let mut closures: Vec<Closure> = Vec::new();
+        for column in 0..=prepared.classes.end() {
+            let byte = prepared.classes.byte(column);
+            let ahead = prepared.classes.neighbour(column);
+            let ends_comment = |thread: &Thread| prepared.ends_comment(*thread, byte);
+            let after_comments: Vec<Thread> = subset.iter().copied().filter(ends_comment).collect();
+            let known = closures.iter().position(|closure| {
+                closure.after_comments == after_comments
+                    && (closure.ahead == ahead || !closure.tests_ahead)
+            });
+            if known.is_none() {
+                closures.push(self.closure(subset, after_comments, ahead, work)?);
             }
-            let closure = &closures[index].2;
-            let step = self.step(subset, closure, column);
-            work.spend(
-                step.advanced.len()
-                    + step.returning.len()
-                    + (subset.len() + closure.taking.len()) / 8,
-            )?;
+            let closure = &closures[known.unwrap_or(closures.len() - 1)];
+            let successor = self.successor(subset, closure, column);
+            let made = successor.shifted.len() + successor.returning.len();
+            work.spend(made + (subset.len() + closure.shifts.len()) / 8)?;
             if byte.is_none() {
-                outlook.verdicts.clone_from(&closure.verdicts);
+                successors.verdicts.clone_from(&closure.verdicts);
             }
-            if !step.advanced.is_empty() || !step.returning.is_empty() {
-                outlook.steps.push((column, step));
+            if made > 0 {
+                successors.by_column.push((column, successor));
             }
         }
-        Ok(outlook)
+        Ok(successors)
     }
 
-    fn step(&self, subset: &Subset, closure: &Closure, column: usize) -> Step {
-        let setting = self.setting;
-        let mut advanced = Vec::new();
-        let byte = setting.classes.byte(column);
-        if let Some((byte, kind)) = byte.zip(setting.classes.neighbour(column)) {
-            let taking =
-                closure.taking.iter().filter(|edge| (edge.0..=edge.1).contains(&byte.into()));
-            advanced.extend(taking.map(|&(_, _, state, place)| Thread {
-                state,
-                phase: Phase::Free(kind),
-                place,
-            }));
-            subset.iter().for_each(|&thread| setting.skip(thread, column, &mut advanced));
+    fn successor(&self, subset: &Subset, closure: &Closure, column: usize) -> Successor {
+        let prepared = self.prepared;
+        let byte = prepared.classes.byte(column);
+        let mut shifted = Vec::new();
+        if let Some((byte, kind)) = byte.zip(prepared.classes.neighbour(column)) {
+            for Shift { bytes, to, context } in &closure.shifts {
+                if bytes.contains(&byte.into()) {
+                    let phase = Phase::InText(kind);
+                    shifted.push(Thread { state: *to, phase, context: *context });
+                }
+            }
+            subset.iter().for_each(|&thread| prepared.skip(thread, column, &mut shifted));
         }
         let returning = closure.returning.iter().filter(|&&(rule, thread)| {
-            rule.is_none_or(|rule| setting.may_follow(rule, thread, byte))
+            rule.is_none_or(|rule| prepared.may_follow(rule, thread, byte))
         });
         let (ended, returning): (Vec<_>, _) = returning.copied().unzip();
-        Step {
-            advanced: Subset::of(advanced),
+        Successor {
+            shifted: Subset::of(shifted),
             returning: Subset::of(returning),
             ended: ended.into_iter().flatten().collect(),
         }
     }
 
-    /// `ended` are the threads of `subset` whose comments end here.
     fn closure(
         &mut self,
         subset: &Subset,
-        ended: &[Thread],
+        after_comments: Vec<Thread>,
         ahead: Option<Neighbour>,
         work: &mut Work,
     ) -> Built<Closure> {
-        let outside =
-            subset.iter().copied().filter(|thread| !matches!(thread.phase, Phase::InComment(..)));
-        let threads =
-            outside.chain(ended.iter().map(|&thread| Thread { phase: Phase::Owing, ..thread }));
-        let mut walk = Walk {
-            setting: self.setting,
-            pending: threads
-                .map(|thread| (thread.state, thread.phase, Link::Below(thread.place)))
-                .collect(),
+        let outside = subset.iter().filter(|thread| !matches!(thread.phase, Phase::InComment(_)));
+        let resumed =
+            after_comments.iter().map(|&thread| Thread { phase: Phase::OwesGap, ..thread });
+        let pending = outside.copied().chain(resumed);
+        let mut walk = ClosureWalk {
+            prepared: self.prepared,
+            contexts: &mut self.contexts,
+            pending: pending.map(|at| (at.state, at.phase, Link::Below(at.context))).collect(),
             calls: Vec::new(),
             call_of: FxHashMap::default(),
-            returned: Vec::new(),
-            taking: Vec::new(),
-            closure: Closure::default(),
+            returned_in: Vec::new(),
+            shifts: Vec::new(),
+            closure: Closure { ahead, after_comments, ..Closure::default() },
         };
         let mut visited = FxHashSet::default();
         while let Some((state, phase, link)) = walk.pending.pop() {
             if visited.insert((state, phase, link)) {
-                walk.visit(state, phase, link, ahead, &mut self.places, work)?;
+                walk.visit(state, phase, link, work)?;
             }
         }
-        let mut place_of = vec![None; walk.calls.len()];
-        for (low, high, state, link) in walk.taking {
-            let place = match link {
-                Link::Below(place) => place,
-                Link::Within(call) => match place_of[call] {
-                    Some(place) => place,
-                    None => *place_of[call].insert(self.places.of_call(&walk.calls, call, work)?),
-                },
-            };
-            walk.closure.taking.push((low, high, state, place));
-        }
-        Ok(walk.closure)
+        walk.finish(work)
     }
 }
 
-/// A closure in the making, with the layer of the calls that it makes.
-struct Walk<'a> {
-    setting: &'a Setting<'a>,
+/// The ε-closure of a subset: all that its threads reach before they read a byte.
+#[derive(Default)]
+struct Closure {
+    /// What it was made for: the kind of byte ahead, and the threads whose comments end here.
+    ahead: Option<Neighbour>,
+    after_comments: Vec<Thread>,
+    /// Whether some gap looked at `ahead`.
+    tests_ahead: bool,
+    shifts: Vec<Shift<ContextId>>,
+    /// The threads that return into a hole. Each comes with the rule that it ends, unless that was
+    /// checked against FOLLOW before an earlier pop.
+    returning: Vec<(Option<RuleId>, Thread)>,
+    verdicts: Vec<u32>,
+}
+
+/// An edge that takes a byte, and the context of the thread that has reached it.
+struct Shift<Context> {
+    bytes: RangeInclusive<u32>,
+    to: StateId,
+    context: Context,
+}
+
+/// A closure in the making. It is one position of a GLL parser, and its calls are one level.
+struct ClosureWalk<'a> {
+    prepared: &'a PreparedNetwork<'a>,
+    contexts: &'a mut Contexts,
     pending: Vec<(StateId, Phase, Link)>,
     calls: Vec<Call>,
+    /// Indices of `calls`. Each rule is entered once in each phase, which ends left recursion.
     call_of: FxHashMap<(RuleId, Phase), usize>,
-    /// For each call, the phases in which it has returned without text.
-    returned: Vec<Vec<Phase>>,
-    taking: Vec<(u32, u32, StateId, Link)>,
+    /// For each call, the phases in which it has returned with no text, for its later callers.
+    returned_in: Vec<Vec<Phase>>,
+    /// Their contexts can be interned only when every call has all its callers.
+    shifts: Vec<Shift<Link>>,
     closure: Closure,
 }
 
-impl Walk<'_> {
-    fn visit(
-        &mut self,
-        id: StateId,
-        phase: Phase,
-        link: Link,
-        ahead: Option<Neighbour>,
-        places: &mut Places,
-        work: &mut Work,
-    ) -> Built<()> {
-        let Setting { network, classes, .. } = self.setting;
+impl ClosureWalk<'_> {
+    fn visit(&mut self, id: StateId, phase: Phase, link: Link, work: &mut Work) -> Built<()> {
+        let PreparedNetwork { network, classes, .. } = self.prepared;
+        // `RETURNING` and `READING_COMMENT` are not found.
         let state = network.automaton.states.get(id.index());
         if state.is_none_or(|state| state.returns) {
-            self.give_back(network.owner(id), phase, link, places, work)?;
+            self.return_from(network.owner(id), phase, link, work)?;
         }
         let edges = state.map_or(&[][..], |state| &state.edges);
         work.spend(2 + edges.len())?;
         for edge in edges {
             match (edge.label, phase) {
-                (Label::Range(low, high), Phase::Free(_)) => {
-                    self.taking.push((low, high, edge.to, link))
+                (Label::Range(low, high), Phase::InText(_)) => {
+                    self.shifts.push(Shift { bytes: low..=high, to: edge.to, context: link })
                 }
-                (Label::Finish(verdict), Phase::Free(_)) => self.closure.verdicts.push(verdict),
+                (Label::Finish(verdict), Phase::InText(_)) => self.closure.verdicts.push(verdict),
                 (Label::Range(..) | Label::Finish(_), _) => {}
                 (Label::Skip, _) => self.pending.push((edge.to, phase, link)),
                 (Label::Jump(rule), _) => self.pending.push((network.entry(rule), phase, link)),
-                (Label::Call(rule), _) => self.call(rule, phase, (edge.to, link)),
-                (gap, Phase::Free(behind)) => {
-                    self.closure.depends_on_ahead = true;
-                    self.pending
-                        .extend(gap.passes(behind, ahead).then_some((edge.to, phase, link)));
+                (Label::Call(rule), _) => self.call(rule, phase, edge.to, link),
+                (gap, Phase::InText(behind)) => {
+                    self.closure.tests_ahead = true;
+                    if gap.passes(behind, self.closure.ahead) {
+                        self.pending.push((edge.to, phase, link));
+                    }
                 }
-                _ => self.pending.push((edge.to, Phase::Free(classes.at_start), link)),
+                // This is the gap that was owed. Every gap's test passes after a blank.
+                _ => self.pending.push((edge.to, Phase::InText(classes.blank), link)),
             }
         }
         Ok(())
     }
 
-    fn call(&mut self, rule: RuleId, phase: Phase, caller: (StateId, Link)) {
+    /// The caller goes on in `after`, and has the context `link`.
+    fn call(&mut self, rule: RuleId, phase: Phase, after: StateId, link: Link) {
         let call = *self.call_of.entry((rule, phase)).or_insert(self.calls.len());
         if call == self.calls.len() {
-            let unwinds = self.setting.lookahead.unwinds[rule];
+            let unwinds = self.prepared.lookahead.unwinds[rule];
             self.calls.push(Call { rule: Some(rule), unwinds, callers: Vec::new() });
-            self.returned.push(Vec::new());
-            self.pending.push((self.setting.network.entry(rule), phase, Link::Within(call)));
+            self.returned_in.push(Vec::new());
+            self.pending.push((self.prepared.network.entry(rule), phase, Link::Within(call)));
         }
-        self.calls[call].callers.push(caller);
-        self.pending.extend(self.returned[call].iter().map(|&phase| (caller.0, phase, caller.1)));
+        self.calls[call].callers.push((after, link));
+        self.pending.extend(self.returned_in[call].iter().map(|&phase| (after, phase, link)));
     }
 
-    fn give_back(
+    fn return_from(
         &mut self,
         rule: Option<RuleId>,
         phase: Phase,
         link: Link,
-        places: &mut Places,
         work: &mut Work,
     ) -> Built<()> {
         match link {
-            Link::Within(call) if self.returned[call].contains(&phase) => {}
+            Link::Within(call) if self.returned_in[call].contains(&phase) => {}
             Link::Within(call) => {
-                self.returned[call].push(phase);
-                self.pending.extend(
-                    self.calls[call].callers.iter().map(|&(state, link)| (state, phase, link)),
-                );
+                self.returned_in[call].push(phase);
+                let callers = self.calls[call].callers.iter();
+                self.pending.extend(callers.map(|&(state, link)| (state, phase, link)));
             }
-            Link::Below(place) if place == Place::NOWHERE || places.slot(place).is_some() => {
-                self.closure.returning.push((rule, Thread { state: RETURNING, phase, place }));
+            // Only `READING_COMMENT` returns to the empty context, to have its threads popped.
+            Link::Below(context)
+                if context == ContextId::EMPTY || self.contexts.hole(context).is_some() =>
+            {
+                self.closure.returning.push((rule, Thread { state: RETURNING, phase, context }));
             }
-            Link::Below(place) => {
-                let callers = places.callers(place, work)?;
-                self.pending.extend(
-                    callers.iter().map(|&(state, place)| (state, phase, Link::Below(place))),
-                );
+            Link::Below(context) => {
+                for &(state, context) in self.contexts.callers(context, work)?.iter() {
+                    self.pending.push((state, phase, Link::Below(context)));
+                }
             }
         }
         Ok(())
+    }
+
+    fn finish(mut self, work: &mut Work) -> Built<Closure> {
+        let mut interned = vec![None; self.calls.len()];
+        for Shift { bytes, to, context } in self.shifts {
+            let context = match context {
+                Link::Below(context) => context,
+                Link::Within(call) => match interned[call] {
+                    Some(context) => context,
+                    None => {
+                        *interned[call].insert(self.contexts.of_call(&self.calls, call, work)?)
+                    }
+                },
+            };
+            self.closure.shifts.push(Shift { bytes, to, context });
+        }
+        Ok(self.closure)
     }
 }

@@ -1,7 +1,8 @@
-//! Lays a machine's rows out as the runtime's `Table`: in the fastest form that
-//! suits their number and how full they are.
+//! Lays a machine's rows out as the runtime's `Table`: in the fastest form that suits their number
+//! and how full they are.
 
 use super::classes::ByteClasses;
+use crate::compiler::interner::{id, Id};
 use crate::format::COLUMN_BITS;
 use indexmap::IndexSet;
 
@@ -11,33 +12,55 @@ const MOST_TRIES: usize = 256;
 /// A wide table has at most this many cells for each one that leads somewhere.
 const MOST_WASTE: usize = 4;
 
+id! {
+    /// A state of a machine, and so a row of its table. A `StateId` is a state of the network.
+    TableState
+}
+
+impl TableState {
+    /// Where a DFA starts.
+    pub const FIRST: TableState = TableState(0);
+}
+
+id! {
+    /// An index into a list of actions, which each kind of machine keeps beside its table.
+    ActionId
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cell {
-    State(usize),
-    Action(usize),
+    /// Shifts the byte, and goes to this state.
+    State(TableState),
+    Action(ActionId),
+    /// In a DFA's column for the end of the text: what the text is. It is never 0.
     Verdict(u32),
 }
 
 /// The cells that do not reject, by column in order.
 pub type Row = Vec<(usize, Cell)>;
 
+/// At run time a cell is one number, its *value*: 0 rejects, then come the states, and then the
+/// actions.
 pub struct Table {
+    /// The column of each byte.
     pub columns: [u8; 256],
     /// The column for the end of the text, which is the last.
     pub end: usize,
     pub rows: Vec<Row>,
-    /// Each state's value at run time.
+    /// The value of each state.
     pub offsets: Vec<u32>,
     /// The value of the first action. Unless the table is wide, that is the number of cells.
     pub len: u32,
     pub layout: Layout,
 }
 
-/// The runtime's `Cells` says what each of these is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
+    /// Row after row, in cells of 16 bits. A state's value is the offset of its row.
     Dense,
+    /// Column after column. A state's value is just its number, so 16 bits go further.
     Wide,
+    /// Row displacement (Tarjan and Yao 1979): rows overlap where they have no cells.
     Sparse,
 }
 
@@ -82,8 +105,8 @@ impl Table {
     }
 
     /// What `state` does on a byte, or at the end of the text.
-    pub fn cell(&self, state: usize, byte: Option<u8>) -> Option<Cell> {
-        let row = &self.rows[state];
+    pub fn cell(&self, state: TableState, byte: Option<u8>) -> Option<Cell> {
+        let row = &self.rows[state.0];
         let column = byte.map_or(self.end, |byte| self.columns[usize::from(byte)].into());
         row.binary_search_by_key(&column, |cell| cell.0).ok().map(|index| row[index].1)
     }
@@ -102,15 +125,16 @@ impl Table {
     /// What a cell holds at run time.
     pub fn value(&self, cell: Cell) -> u32 {
         match cell {
-            Cell::State(state) => self.offsets[state],
-            Cell::Action(action) => self.len + action as u32,
+            Cell::State(state) => self.offsets[state.0],
+            Cell::Action(action) => self.len + action.0 as u32,
             Cell::Verdict(verdict) => verdict,
         }
     }
 
-    /// Lays the rows of the pops over each other, and returns where each starts and all their
-    /// cells. A pop never meets a frame that is not in its row, so no cell says whose it is.
-    pub fn overlap_resumes(&self, rows: &[Vec<(usize, Option<Cell>)>]) -> (Vec<usize>, Vec<u32>) {
+    /// Row displacement for a pushdown automaton's gotos, where a frame is the column. Returns the
+    /// offset of each row, and all the values. A pop never meets a frame that is not in its row, so
+    /// no cell needs to say whose it is.
+    pub fn overlap_gotos(&self, rows: &[Vec<(impl Id, Option<Cell>)>]) -> (Vec<usize>, Vec<u32>) {
         let mut offsets = vec![0; rows.len()];
         let mut cells = Vec::<Option<u32>>::new();
         let mut order: Vec<usize> = (0..rows.len()).collect();
@@ -120,9 +144,9 @@ impl Table {
         for index in order {
             let row: Vec<(usize, u32)> = rows[index]
                 .iter()
-                .map(|&(frame, cell)| (frame, cell.map_or(0, |cell| self.value(cell))))
+                .map(|&(frame, cell)| (frame.index(), cell.map_or(0, |cell| self.value(cell))))
                 .collect();
-            // The places that a row had to pass are unlikely to suit the next of its size.
+            // The offsets that did not suit one row are unlikely to suit the next of its size.
             if std::mem::replace(&mut size, row.len().max(1).ilog2()) != size {
                 from = 0;
             }
@@ -170,7 +194,8 @@ pub fn legibility(byte: u8) -> impl Ord {
     (matches!(byte, b' '..=b'~'), byte.is_ascii_alphanumeric(), byte.is_ascii_lowercase())
 }
 
-/// The line feed keeps a column of its own, which the runtime rewrites to run over many lines.
+/// Returns the column of each byte, that of the end, and the new rows. The line feed keeps a column
+/// of its own, which the runtime rewrites to run over many lines.
 fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usize, Vec<Row>) {
     let mut contents = vec![Vec::new(); classes.end() + 1];
     for (state, row) in rows.iter().enumerate() {
@@ -196,7 +221,8 @@ fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usi
     (classes.of_byte.map(|class| merged[usize::from(class)] as u8), distinct.len() - 1, rows)
 }
 
-/// First fit. No two rows share an offset, or a cell's column would not tell whose it is.
+/// The offset of each row, by first fit. No two rows share an offset, or a cell's column would not
+/// tell whose it is.
 fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
     let mut cell_used = vec![false; 2 * width];
     let mut offset_used = vec![false; 2 * width];
@@ -234,8 +260,9 @@ mod tests {
     #[test]
     fn equal_columns_merge_but_for_the_line_feed_and_the_end() {
         let classes = classes();
-        let cell =
-            |byte: u8, to| (usize::from(classes.of_byte[usize::from(byte)]), Cell::State(to));
+        let cell = |byte: u8, to| {
+            (usize::from(classes.of_byte[usize::from(byte)]), Cell::State(TableState(to)))
+        };
         let rows = vec![
             vec![cell(b'a', 1), cell(b'b', 1), cell(b'c', 1)],
             vec![cell(b'a', 0), cell(b'b', 1), cell(b'c', 0)],
@@ -258,8 +285,11 @@ mod tests {
         for row in &mut rows {
             for column in 0..=classes.end() {
                 let number = rng.random_range(1..len);
-                let cell =
-                    [Cell::State(number), Cell::Action(number), Cell::Verdict(number as u32)];
+                let cell = [
+                    Cell::State(TableState(number)),
+                    Cell::Action(ActionId(number)),
+                    Cell::Verdict(number as u32),
+                ];
                 row.extend(cell.get(rng.random_range(0..30)).map(|&cell| (column, cell)));
             }
         }
@@ -277,8 +307,8 @@ mod tests {
         for (class, column) in columns.chain([(classes.end(), table.end)]) {
             for (row, &offset) in rows.iter().zip(&table.offsets) {
                 let expected = row.iter().find(|cell| cell.0 == class).map(|cell| match cell.1 {
-                    Cell::State(state) => table.offsets[state],
-                    Cell::Action(action) => table.len + action as u32,
+                    Cell::State(state) => table.offsets[state.0],
+                    Cell::Action(action) => table.len + action.0 as u32,
                     Cell::Verdict(verdict) => verdict,
                 });
                 let cell = cells[offset as usize + column];

@@ -6,7 +6,7 @@ use super::productions::{Calls, NonterminalId, Productions, Symbol, TerminalId};
 use crate::compiler::bits::Bits;
 use crate::compiler::ir::Gap;
 use crate::compiler::machines::budget::{Built, Work};
-use crate::compiler::machines::table::{Cell, Row};
+use crate::compiler::machines::table::{ActionId, Cell, Row, TableState};
 use crate::format::{DEFAULT_REDUCTION, FIRST_TERMINAL, MAY_SKIP, NO_COLUMN, OTHERWISE};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -92,7 +92,7 @@ impl Automaton {
             let mut column = NO_COLUMN as usize;
             for &(from, to) in ways.iter().filter(|way| way.1 != default_goto) {
                 column = width;
-                rows[from].push((column, Cell::State(to)));
+                rows[from].push((column, Cell::State(TableState(to))));
             }
             width += usize::from(column == width);
             Goto { default_goto, column }
@@ -117,7 +117,7 @@ impl Builder<'_> {
                 .push((production, dot));
         }
         if let ([(production, _)], true) = (&items[..], onward.contains_key(&None)) {
-            let reduce = Cell::Action(*production);
+            let reduce = Cell::Action(ActionId(*production));
             return Ok(vec![(DEFAULT_REDUCTION as usize, reduce), (OTHERWISE as usize, reduce)]);
         }
         let mut cells = BTreeMap::new();
@@ -125,7 +125,7 @@ impl Builder<'_> {
         for (symbol, items) in onward {
             match symbol {
                 Some(Symbol::Terminal(terminal)) => {
-                    let next = Cell::State(self.advance(&items));
+                    let next = Cell::State(TableState(self.advance(&items)));
                     self.put(&mut cells, column(terminal), next);
                 }
                 Some(Symbol::Nonterminal(callee)) => {
@@ -157,7 +157,7 @@ impl Builder<'_> {
                 *cell = self.cell(ParseAction::Fork(*cell, otherwise));
             }
         }
-        cells.extend(may_skip.then_some((MAY_SKIP as usize, Cell::State(0))));
+        cells.extend(may_skip.then_some((MAY_SKIP as usize, Cell::State(TableState(0)))));
         Ok(cells.into_iter().collect())
     }
 
@@ -227,6 +227,6 @@ impl Builder<'_> {
     }
 
     fn cell(&mut self, action: ParseAction) -> Cell {
-        Cell::Action(self.actions.insert_full(action).0)
+        Cell::Action(ActionId(self.actions.insert_full(action).0))
     }
 }

@@ -9,7 +9,7 @@ use crate::compiler::bits::Bits;
 use crate::compiler::ir::Gap;
 use crate::compiler::machines::budget::{Built, GaveUp};
 use crate::compiler::machines::classes::ByteClasses;
-use crate::compiler::machines::table::{Cell, Row, Table};
+use crate::compiler::machines::table::{ActionId, Cell, Row, Table, TableState};
 use crate::compiler::network::alphabet::test_of;
 use crate::format::{is_blank, Neighbour, BLANKS};
 use indexmap::IndexSet;
@@ -87,7 +87,7 @@ impl<'a> FollowBytes<'a> {
     }
 
     fn opens_comment(&self, byte: u8) -> bool {
-        self.comments.iter().any(|comment| comment.cell(0, Some(byte)).is_some())
+        self.comments.iter().any(|comment| comment.cell(TableState::FIRST, Some(byte)).is_some())
     }
 
     fn allow(&self, terminal: TerminalId, behind: [bool; 3], ahead: Option<u8>) -> bool {
@@ -135,7 +135,7 @@ impl Lexer {
             let end = starts[starts.len() - 1] + accept.size();
             let (index, is_new) = accepts.insert_full(accept);
             starts.extend(is_new.then_some(end));
-            Cell::Action(starts[index])
+            Cell::Action(ActionId(starts[index]))
         };
         // No token is empty, so the start is a state of its own, before those of the DFA.
         let mut row = |state: usize, tokens: &[Token]| {
@@ -148,7 +148,7 @@ impl Lexer {
                 let (tokens, next): (Vec<Token>, _) =
                     (tokens.iter().copied().filter(allowed).collect(), dfa.next(state, byte));
                 if tokens.is_empty() {
-                    return Some((column, Cell::State(next? + 1)));
+                    return Some((column, Cell::State(TableState(next? + 1))));
                 }
                 let ahead = byte.map(Neighbour::of);
                 if takes_blanks || ahead != Some(Neighbour::Blank) {

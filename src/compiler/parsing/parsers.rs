@@ -96,7 +96,7 @@ mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
     use crate::compiler::ir::Gap;
-    use crate::compiler::machines::table::Cell;
+    use crate::compiler::machines::table::{Cell, TableState};
     use crate::compiler::parsing::automaton::ParseAction;
     use crate::compiler::parsing::kinds::Writing;
     use crate::compiler::parsing::nodes::Role;
@@ -161,7 +161,7 @@ mod tests {
     fn a_token_ends_only_before_a_byte_that_can_follow_it() {
         let ends_before = |spacing, ahead: u8| {
             let table = parser(spacing, "%token n\n%leaf n\ns = n n '!'\nn = [a-z]+").lexer.table;
-            let Some(Cell::State(state)) = table.cell(0, Some(b'a')) else {
+            let Some(Cell::State(state)) = table.cell(TableState::FIRST, Some(b'a')) else {
                 panic!("a name starts")
             };
             matches!(table.cell(state, Some(ahead)), Some(Cell::Action(_)))
@@ -177,7 +177,7 @@ mod tests {
             let table = parser("none", &format!("s = ws t ws\nt = ws '(' s ')' | 'x'\nws = {ws}"))
                 .lexer
                 .table;
-            let Some(Cell::State(state)) = table.cell(0, Some(b' ')) else {
+            let Some(Cell::State(state)) = table.cell(TableState::FIRST, Some(b' ')) else {
                 panic!("a blank starts")
             };
             matches!(table.cell(state, Some(b' ')), Some(Cell::Action(_)))

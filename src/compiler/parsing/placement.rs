@@ -28,8 +28,8 @@ impl Placement {
 
     pub fn value(&self, cell: Cell) -> usize {
         match cell {
-            Cell::State(state) => self.offsets[state],
-            Cell::Action(action) => self.len + action,
+            Cell::State(state) => self.offsets[state.0],
+            Cell::Action(action) => self.len + action.0,
             Cell::Verdict(_) => 0,
         }
     }

@@ -7,8 +7,8 @@ use crate::compiler::graph::Graph;
 use crate::compiler::ir::Item;
 use crate::compiler::machines::budget::{Budget, Built};
 use crate::compiler::machines::dfa;
-use crate::compiler::machines::subsets::Setting;
-use crate::compiler::machines::table::{Cell, Table};
+use crate::compiler::machines::subsets::PreparedNetwork;
+use crate::compiler::machines::table::{Cell, Table, TableState};
 use crate::compiler::network::alphabet::Alphabet;
 use crate::compiler::network::automaton::Label;
 use crate::format::Neighbour;
@@ -96,29 +96,29 @@ impl Recogniser {
             Some(verdicts.insert_full(made.map(|same| (same[0].0, same[0].2)).collect()).0 as u32)
         };
         let mut budget = if is_bounded { Budget::for_lexer(&network) } else { Budget::unbounded() };
-        let setting = Setting::new(&network, &[]);
+        let prepared = PreparedNetwork::new(&network, &[]);
         let table =
-            dfa::Builder::new(&setting).build_with(start, usize::MAX, &mut budget, combine)?.table;
+            dfa::Builder::new(&prepared).build_with(start, usize::MAX, &mut budget, combine)?.table;
         Ok(Recogniser { table, verdicts })
     }
 
     pub fn tokens(&self, state: usize) -> &[Token] {
-        match self.table.cell(state, None) {
+        match self.table.cell(TableState(state), None) {
             Some(Cell::Verdict(verdict)) => &self.verdicts[verdict as usize],
             _ => &[],
         }
     }
 
     pub fn next(&self, state: usize, byte: Option<u8>) -> Option<usize> {
-        let Cell::State(next) = self.table.cell(state, byte)? else { return None };
-        Some(next)
+        let Cell::State(next) = self.table.cell(TableState(state), byte)? else { return None };
+        Some(next.0)
     }
 
     /// Each as (from, column, to).
     fn edges(&self) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
         self.table.rows.iter().enumerate().flat_map(|(from, row)| {
             row.iter().filter_map(move |&(column, cell)| match cell {
-                Cell::State(to) => Some((from, column, to)),
+                Cell::State(to) => Some((from, column, to.0)),
                 _ => None,
             })
         })

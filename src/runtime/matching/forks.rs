@@ -94,7 +94,7 @@ impl Forks {
                 let frame = *self.nodes.note(floor);
                 let mut parents = self.nodes.callers_of(floor);
                 let parent = parents.next().filter(|_| parents.next().is_none())?;
-                Some((pushdown.resumes.get(offset + frame), parent))
+                Some((pushdown.gotos.get(offset + frame), parent))
             }
             _ => None,
         }
@@ -210,7 +210,7 @@ impl Forks {
                     self.pending.extend(top.map(|top| (next, top)));
                 }
                 Some(&Action::Pop(offset)) if node != NIL => {
-                    let resume = pushdown.resumes.get(offset + *self.nodes.note(node));
+                    let resume = pushdown.gotos.get(offset + *self.nodes.note(node));
                     let cell = if resume < pushdown.first_action {
                         table.at_column(resume, column)
                     } else {

@@ -28,7 +28,7 @@ impl Pushdown {
         loop {
             match self.action(self.table.at_end(state)) {
                 Some(&Action::Pop(offset)) => {
-                    state = stack.pop().map_or(0, |frame| self.resumes.get(offset + frame))
+                    state = stack.pop().map_or(0, |frame| self.gotos.get(offset + frame))
                 }
                 action => return matches!(action, Some(Action::Accept)),
             }
@@ -57,7 +57,7 @@ impl Pushdown {
                     cell = stop.1;
                 }
                 Some(&Action::Pop(offset)) => match stack.pop() {
-                    Some(frame) => cell = self.resumes.get(offset + frame),
+                    Some(frame) => cell = self.gotos.get(offset + frame),
                     None => return Ok((at, cell)),
                 },
                 Some(&Action::Push(frames, next)) if stack.len() < DEEPEST => {

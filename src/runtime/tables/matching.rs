@@ -27,14 +27,14 @@ pub struct Pushdown {
     /// A cell from this value on is an index into `actions`; a lower one is a state.
     pub first_action: u32,
     pub actions: &'static [Action],
-    pub resumes: Numbers,
+    pub gotos: Numbers,
 }
 
 #[derive(Clone, Copy)]
 pub enum Action {
     /// Takes the byte, pushes these frames and goes to this state.
     Push(&'static [u32], u32),
-    /// Pops a frame, and goes on with the cell at this offset plus the frame in `resumes`.
+    /// Pops a frame, and goes on with the cell at this offset plus the frame in `gotos`.
     /// A state there has yet to take the byte.
     Pop(u32),
     /// Goes on with both these cells.
