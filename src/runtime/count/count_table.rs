@@ -58,6 +58,7 @@ impl CountTable {
                         Some(_) => term.variety().into(),
                         None => term.productions().iter().flat_map(products).sum(),
                     };
+                    debug_assert_eq!(counts[id].end(), length, "lengths are counted in order");
                     counts[id].by_length.push(count);
                 }
             }
@@ -88,6 +89,7 @@ impl CountTable {
 
     /// The text of the derivation with this rank, which is below the total.
     pub fn text(&self, rank: &BigUint) -> String {
+        debug_assert!(*rank < self.total);
         let passed = self.starts.partition_point(|start| start.1 <= *rank);
         let start = self.starts[..passed].last();
         let mut due =

@@ -59,12 +59,14 @@ pub fn determinise(normal_form: &NormalForm, most: u64) -> Option<NormalForm> {
     let first = vec![subsets.push(normal_form.root, 0, NOTHING_DUE)];
     let mut queue = BinaryHeap::from([Reverse((0, EMPTY, first))]);
     let mut states = HashMap::new();
-    let mut done = HashSet::new();
+    let mut shortest_prefixes = HashMap::new();
     // A state's term has the prefixes that lead to it.
     while let Some(Reverse((bytes, state, stacks))) = queue.pop() {
-        if !done.insert(state) {
+        if let Some(&shortest) = shortest_prefixes.get(&state) {
+            debug_assert!(shortest <= bytes, "a state is made for its shortest prefix");
             continue;
         }
+        shortest_prefixes.insert(state, bytes);
         let (can_end, onwards) = subsets.close(stacks, most - bytes)?;
         if can_end {
             draft.add_production(root, [EMPTY, state], 1.0);

@@ -136,6 +136,7 @@ impl Pivot {
     /// Returns whether any of `endless` was new.
     fn take_in(&mut self, mut endless: Vec<Progression>) -> bool {
         let covers = |a: Progression, b: Progression| a.swallows_start_of(b) && b.last <= a.last;
+        debug_assert!(endless.iter().all(|part| part.step == 1 || part.last + part.step > HORIZON));
         let mut has_grown = false;
         endless.sort_unstable_by_key(|part| (part.step, part.first));
         for new in endless {
