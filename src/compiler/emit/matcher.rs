@@ -23,10 +23,10 @@ impl Emitter<'_> {
             let machine = match (&matchers.machines[symbol.0], &matchers.pushdown) {
                 (Machine::Dfa(_), _) => format!("Dfa(&{})", self.names.table("DFA", symbol)),
                 (&Machine::Deterministic(state), Some(pushdown)) => {
-                    format!("Deterministic(&PUSHDOWN, {})", pushdown.table.offsets[state.0])
+                    format!("Deterministic(&PUSHDOWN, State({}))", pushdown.table.offsets[state.0])
                 }
                 (&Machine::Forking(state, ..), Some(pushdown)) => {
-                    format!("Forking(&PUSHDOWN, {})", pushdown.table.offsets[state.0])
+                    format!("Forking(&PUSHDOWN, State({}))", pushdown.table.offsets[state.0])
                 }
                 _ => "General".to_owned(),
             };
@@ -85,11 +85,15 @@ impl Emitter<'_> {
         let actions = pushdown.actions.iter().map(|action| match action {
             Action::Push(pushed, next) => {
                 let pushed: Vec<usize> = pushed.iter().map(|frame| frame.0).collect();
-                format!("Push(&{pushed:?},{}),", offsets[next.0]).replace(' ', "")
+                format!("Push(&{pushed:?},State({})),", offsets[next.0]).replace(' ', "")
             }
             Action::Pop(pop) => format!("Pop({}),", rows[pop.0]),
             Action::Fork(shift, other) => {
-                format!("Fork({},{}),", pushdown.table.value(*shift), pushdown.table.value(*other))
+                format!(
+                    "Fork(Cell({}),Cell({})),",
+                    pushdown.table.value(*shift),
+                    pushdown.table.value(*other)
+                )
             }
             Action::Accept => "Accept,".to_owned(),
         });

@@ -32,7 +32,7 @@ impl Emitter<'_> {
             cell: &|cell| verdict(table.value(cell)),
         };
         let (table, cells) = self.table(name, table, &legend);
-        (quote!(Dfa { start: #start, table: #table }), cells)
+        (quote!(Dfa { start: State(#start), table: #table }), cells)
     }
 
     /// A `Table`, and the item that it needs beside it.

@@ -5,7 +5,7 @@
 //! to finish, so no prefix is entered that leads to no text within the limit.
 
 use crate::format::Label;
-use crate::runtime::matching::{Gss, Mark, Seen};
+use crate::runtime::matching::{EdgeId, Gss, LevelStart, Seen, Vertex};
 use crate::runtime::tables::{Cause, ErrorKind, GeneratorTables, Spelling, SymbolId, NIL};
 
 /// The most edges, exits and levels held at once: about 1 GB.
@@ -15,10 +15,13 @@ const PREFIX_TOO_LARGE: Cause = Cause(
     "needs more than the limit of about 1 GB of memory to list texts this long",
 );
 
+/// The frame under all the others.
+const WHOLE_TEXT: Vertex = Vertex(0);
+
 #[derive(Clone, Copy)]
-struct Walker {
+struct Thread {
     state: u32,
-    frame: u32,
+    frame: Vertex,
     gap: bool,
     capital: bool,
 }
@@ -36,7 +39,7 @@ struct Exit {
     low: u32,
     high: u32,
     state: u32,
-    frame: u32,
+    frame: Vertex,
     /// A space has to come first.
     spaced: bool,
 }
@@ -54,7 +57,7 @@ impl Exit {
 /// Where the records of one prefix length start.
 #[derive(Clone, Copy)]
 struct Level {
-    calls: Mark,
+    calls: LevelStart,
     exits: usize,
 }
 
@@ -67,9 +70,9 @@ pub struct Prefixes {
     pub work: u64,
     levels: Vec<Level>,
     /// Each caller comes with the frame that it waits for.
-    calls: Gss<Frame, (Walker, u32)>,
+    calls: Gss<Frame, (Thread, Vertex)>,
     exits: Vec<Exit>,
-    pending: Vec<Walker>,
+    pending: Vec<Thread>,
     seen: Seen,
 }
 
@@ -96,9 +99,9 @@ impl Prefixes {
     /// Enters the empty prefix and returns whether it is a text.
     pub fn start(&mut self, symbol: SymbolId) -> Result<bool, Cause> {
         self.open_level();
-        self.calls.frame_for(NIL, 0, Frame { rest: [0, 0], returned_empty: [false; 2] });
+        self.calls.vertex_for(NIL, 0, Frame { rest: [0, 0], returned_empty: [false; 2] });
         let state = self.spelling.network.entries.get(symbol.0 as u32);
-        self.add(Walker { state, frame: 0, gap: false, capital: false });
+        self.add(Thread { state, frame: WHOLE_TEXT, gap: false, capital: false });
         self.close_level()
     }
 
@@ -124,7 +127,7 @@ impl Prefixes {
             if exit.spaced {
                 self.exits.push(Exit { spaced: false, ..exit });
             } else {
-                self.add(Walker {
+                self.add(Thread {
                     state: exit.state,
                     frame: exit.frame,
                     gap: false,
@@ -145,13 +148,13 @@ impl Prefixes {
 
     fn open_level(&mut self) {
         self.seen.clear();
-        self.levels.push(Level { calls: self.calls.next_position(), exits: self.exits.len() });
+        self.levels.push(Level { calls: self.calls.next_level(), exits: self.exits.len() });
     }
 
-    fn add(&mut self, thread: Walker) {
+    fn add(&mut self, thread: Thread) {
         self.work += 1;
         let key = thread.state << 2 | u32::from(thread.gap) << 1 | u32::from(thread.capital);
-        if self.seen.get_or_insert(key, thread.frame, 0).is_none() {
+        if self.seen.get_or_insert(key, thread.frame.0, 0).is_none() {
             self.pending.push(thread);
         }
     }
@@ -161,15 +164,15 @@ impl Prefixes {
         let mut complete = false;
         while let Some(thread) = self.pending.pop() {
             for (label, state) in self.spelling.network.edges(thread.state) {
-                let moved = Walker { state, ..thread };
+                let moved = Thread { state, ..thread };
                 match label {
                     Label::Range(low, high) => self.add_exits(low, high, moved),
-                    Label::Gap => self.add(Walker { gap: !self.text.is_empty(), ..moved }),
-                    Label::Capital => self.add(Walker { capital: true, ..moved }),
+                    Label::Gap => self.add(Thread { gap: !self.text.is_empty(), ..moved }),
+                    Label::Capital => self.add(Thread { capital: true, ..moved }),
                     Label::Call(automaton) => self.call(automaton, moved),
                     Label::Return => {
-                        complete |= thread.frame == 0;
-                        self.resume_callers(thread, thread.frame >= level.calls.frames);
+                        complete |= thread.frame == WHOLE_TEXT;
+                        self.resume_callers(thread, thread.frame.0 >= level.calls.vertices);
                     }
                     _ => self.add(moved),
                 }
@@ -185,7 +188,7 @@ impl Prefixes {
         Ok(complete)
     }
 
-    fn add_exits(&mut self, low: u32, high: u32, to: Walker) {
+    fn add_exits(&mut self, low: u32, high: u32, to: Thread) {
         let exit = Exit { low, high, state: to.state, frame: to.frame, spaced: to.gap };
         if !to.capital {
             return self.exits.push(exit);
@@ -200,37 +203,37 @@ impl Prefixes {
         }
     }
 
-    fn call(&mut self, automaton: u32, caller: Walker) {
+    fn call(&mut self, automaton: u32, caller: Thread) {
         let mode = u32::from(caller.gap) << 1 | u32::from(caller.capital);
         let fresh = Frame { rest: [u32::MAX; 2], returned_empty: [false; 2] };
-        let (callee, is_new) = self.calls.frame_for(automaton, mode, fresh);
+        let (callee, is_new) = self.calls.vertex_for(automaton, mode, fresh);
         if is_new {
             let state = self.spelling.network.entries.get(automaton);
-            self.add(Walker { state, frame: callee, ..caller });
+            self.add(Thread { state, frame: callee, ..caller });
         }
         self.calls.add_edge(callee, (caller, callee));
-        let returned_empty = self.calls.note(callee).returned_empty;
+        let returned_empty = self.calls.label(callee).returned_empty;
         for gap in [false, true] {
             if returned_empty[usize::from(gap)] {
-                self.add(Walker { gap, ..caller });
+                self.add(Thread { gap, ..caller });
             }
         }
     }
 
     /// A call that wrote nothing leaves its caller's capital pending, and no other.
-    fn resume_callers(&mut self, thread: Walker, empty: bool) {
-        self.calls.note(thread.frame).returned_empty[usize::from(thread.gap)] |= empty;
+    fn resume_callers(&mut self, thread: Thread, empty: bool) {
+        self.calls.label(thread.frame).returned_empty[usize::from(thread.gap)] |= empty;
         let mut edge = self.calls.newest_edge(thread.frame);
         while let Some(((caller, _), before)) = self.calls.edge(edge) {
             edge = before;
-            self.add(Walker { gap: thread.gap, capital: caller.capital && empty, ..caller });
+            self.add(Thread { gap: thread.gap, capital: caller.capital && empty, ..caller });
         }
     }
 
     /// The fewest bytes from `state` in `frame` to the end of the whole text.
-    fn rest(&mut self, state: u32, frame: u32, gap: bool) -> u32 {
+    fn rest(&mut self, state: u32, frame: Vertex, gap: bool) -> u32 {
         let first = 4 * self.spelling.rest_of.get(state) + 2 * u32::from(gap);
-        let after = self.calls.note(frame).rest;
+        let after = self.calls.label(frame).rest;
         let rests = self.spelling.rests;
         let through = |end: u32| rests.get(first + end).saturating_add(after[end as usize]);
         through(0).min(through(1))
@@ -241,11 +244,11 @@ impl Prefixes {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             let mut edge = level.calls.edges;
-            while let Some(((caller, callee), _)) = self.calls.edge(edge) {
+            while let Some(((caller, callee), _)) = self.calls.edge(EdgeId(edge)) {
                 edge += 1;
                 for gap in [false, true] {
                     let rest = self.rest(caller.state, caller.frame, gap);
-                    let best = &mut self.calls.note(callee).rest[usize::from(gap)];
+                    let best = &mut self.calls.label(callee).rest[usize::from(gap)];
                     changed |= rest < *best;
                     *best = rest.min(*best);
                 }

@@ -3,10 +3,10 @@
 //!
 //! All threads advance through the text together, so the worst case is cubic.
 
-use super::gss::{Gss, Mark, Steps, TOO_MANY_EDGES};
+use super::gss::{Gss, LevelStart, Steps, Vertex, TOO_MANY_EDGES};
 use super::seen::Seen;
 use crate::format::{Label, Neighbour};
-use crate::runtime::tables::{Cause, Dfa, MatcherTables, NIL};
+use crate::runtime::tables::{Cause, Dfa, MatcherTables, State, DEAD, NIL};
 
 /// Watches the calls that are made.
 pub trait Trace {
@@ -32,14 +32,14 @@ const NOT_RETURNED: Returned = [NIL; 2];
 /// A comment that is being skipped, and the frame of the threads that wait for its end.
 struct Comment {
     dfa: &'static Dfa,
-    state: u32,
+    state: State,
     frame: u32,
 }
 
 impl Comment {
     fn ends_before(&self, ahead: Option<u8>) -> bool {
-        self.dfa.table.at_end(self.state) != 0
-            && ahead.map_or(0, |byte| self.dfa.walk(self.state, &[byte])) == 0
+        self.dfa.verdict_in(self.state) != 0
+            && ahead.map_or(DEAD, |byte| self.dfa.walk(self.state, &[byte])) == DEAD
     }
 }
 
@@ -96,22 +96,22 @@ impl General {
         let resumed = ended.flat_map(|comment| self.callers(comment.frame));
         Frontier {
             waiting: advancing.chain(resumed.map(|at| (at.0, at.1, Neighbour::Blank))).collect(),
-            is_in_comment: self.skipping.iter().any(|c| c.dfa.table.at_end(c.state) == 0),
+            is_in_comment: self.skipping.iter().any(|c| c.dfa.verdict_in(c.state) == 0),
             ahead,
         }
     }
 
     /// The state and frame of each thread that waits for `frame` to return.
     pub(super) fn callers(&self, frame: u32) -> impl Iterator<Item = (u32, u32)> + '_ {
-        self.calls.callers_of(frame).map(|caller| (caller.state, caller.frame))
+        self.calls.edges_of(Vertex(frame)).map(|caller| (caller.state, caller.frame))
     }
 
     pub fn begin(&mut self, start: u32) {
         self.at = 0;
         self.behind = Neighbour::Blank;
         self.steps = Steps::new();
-        self.calls.rewind(Mark::default());
-        let frame = self.calls.add_frame(NOT_RETURNED);
+        self.calls.rewind(LevelStart::default());
+        let Vertex(frame) = self.calls.add_vertex(NOT_RETURNED);
         self.skipping.clear();
         self.advancing.clear();
         self.advancing.push(Thread { state: start, frame, skipped: false });
@@ -132,7 +132,7 @@ impl General {
             for comment in &mut self.skipping {
                 comment.state = comment.dfa.walk(comment.state, &[byte]);
             }
-            self.skipping.retain(|comment| comment.state != 0);
+            self.skipping.retain(|comment| comment.state != DEAD);
             if !self.is_alive() {
                 break;
             }
@@ -157,7 +157,7 @@ impl General {
         }
         self.threads.clear();
         self.seen.clear();
-        self.calls.next_position();
+        self.calls.next_level();
         while let Some(thread) = self.advancing.pop() {
             self.add(thread);
         }
@@ -222,39 +222,40 @@ impl General {
     }
 
     fn call(&mut self, entry: u32, caller: Thread) -> u32 {
-        let (frame, is_new) = self.calls.frame_for(entry, caller.skipped.into(), NOT_RETURNED);
+        let (Vertex(frame), is_new) =
+            self.calls.vertex_for(entry, caller.skipped.into(), NOT_RETURNED);
         if is_new {
             self.add(Thread { state: entry, frame, ..caller });
         }
-        self.calls.add_edge(frame, caller);
+        self.calls.add_edge(Vertex(frame), caller);
         // The callee may have matched the empty text before this caller came.
-        if self.calls.note(frame)[usize::from(caller.skipped)] == self.at {
+        if self.calls.label(Vertex(frame))[usize::from(caller.skipped)] == self.at {
             self.add(caller);
         }
         frame
     }
 
     fn open_comments(&mut self, thread: Thread, ahead: Option<u8>) {
-        let opens = |dfa: &&Dfa| ahead.map_or(0, |byte| dfa.walk(dfa.start, &[byte])) != 0;
+        let opens = |dfa: &&Dfa| ahead.map_or(DEAD, |byte| dfa.walk(dfa.start, &[byte])) != DEAD;
         for (index, dfa) in self.matching.comments.iter().enumerate().filter(|pair| opens(&pair.1))
         {
-            let (frame, is_new) = self.calls.frame_for(NIL, index as u32, NOT_RETURNED);
+            let (Vertex(frame), is_new) = self.calls.vertex_for(NIL, index as u32, NOT_RETURNED);
             if is_new {
                 self.skipping.push(Comment { dfa, state: dfa.start, frame });
             }
-            self.calls.add_edge(frame, thread);
+            self.calls.add_edge(Vertex(frame), thread);
         }
     }
 
     fn give_back(&mut self, thread: Thread) {
-        let returned = &mut self.calls.note(thread.frame)[usize::from(thread.skipped)];
+        let returned = &mut self.calls.label(Vertex(thread.frame))[usize::from(thread.skipped)];
         if std::mem::replace(returned, self.at) != self.at {
             self.resume(thread.frame, thread.skipped);
         }
     }
 
     fn resume(&mut self, frame: u32, skipped: bool) {
-        let mut edge = self.calls.newest_edge(frame);
+        let mut edge = self.calls.newest_edge(Vertex(frame));
         while let Some((caller, before)) = self.calls.edge(edge) {
             self.add(Thread { skipped, ..caller });
             edge = before;

@@ -1,6 +1,5 @@
-//! A graph-structured stack, after Tomita: the stacks of many threads, with what they share
-//! kept once. Calls of one automaton at one position share a frame, which makes left
-//! recursion finite.
+//! A graph-structured stack (GSS; Tomita 1985): many stacks, with what they share kept once. All
+//! the calls of one automaton at one position share a vertex, which makes left recursion finite.
 
 use super::seen::Seen;
 use crate::runtime::tables::{keep_room, Cause, ErrorKind, NIL};
@@ -38,94 +37,101 @@ impl Steps {
     }
 }
 
-/// Frames, each with a `Note` and a list of the `Caller`s that wait for it to return.
-pub struct Gss<Note, Caller> {
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct Vertex(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct EdgeId(pub u32);
+
+/// Vertices, each with a `Label` and a list of the `Edge`s that lead down from it.
+pub struct Gss<Label, Edge> {
     /// Each with its newest edge.
-    frames: Vec<(Note, u32)>,
-    /// Each with the one before it in its frame's list.
-    edges: Vec<(Caller, u32)>,
-    /// The frames of the current position.
-    opened: Seen,
+    vertices: Vec<(Label, EdgeId)>,
+    /// Each with the one before it in its vertex's list.
+    edges: Vec<(Edge, EdgeId)>,
+    /// The vertices of the current level, which is what one position of the text adds.
+    level: Seen,
 }
 
-/// How many frames and edges there were at the start of a position.
+/// How many vertices and edges there were before a level.
 #[derive(Clone, Copy, Default)]
-pub struct Mark {
-    pub frames: u32,
+pub struct LevelStart {
+    pub vertices: u32,
     pub edges: u32,
 }
 
-impl<Note, Caller: Copy> Gss<Note, Caller> {
+impl<Label, Edge: Copy> Gss<Label, Edge> {
     pub fn new() -> Self {
-        Gss { frames: Vec::new(), edges: Vec::new(), opened: Seen::default() }
+        Gss { vertices: Vec::new(), edges: Vec::new(), level: Seen::default() }
     }
 
     #[inline]
-    pub fn next_position(&mut self) -> Mark {
-        self.opened.clear();
-        Mark { frames: self.frames.len() as u32, edges: self.edge_count() }
+    pub fn next_level(&mut self) -> LevelStart {
+        self.level.clear();
+        LevelStart { vertices: self.vertices.len() as u32, edges: self.edge_count() }
     }
 
-    /// Forgets the positions from `mark` on. Only a position's own frames get edges there.
-    pub fn rewind(&mut self, mark: Mark) {
-        self.opened.clear();
-        self.frames.truncate(mark.frames as usize);
-        self.edges.truncate(mark.edges as usize);
+    /// Forgets the levels from `start` on. That is sound since a level adds edges only to its own
+    /// vertices.
+    pub fn rewind(&mut self, start: LevelStart) {
+        self.level.clear();
+        self.vertices.truncate(start.vertices as usize);
+        self.edges.truncate(start.edges as usize);
     }
 
-    /// This position's frame for `automaton` in `mode`, and whether it is new.
+    /// This level's vertex for `automaton` in `mode`, and whether it is new.
     #[inline]
-    pub fn frame_for(&mut self, automaton: u32, mode: u32, note: Note) -> (u32, bool) {
-        let fresh = self.frames.len() as u32;
-        match self.opened.get_or_insert(automaton, mode, fresh) {
-            Some(frame) => (frame, false),
-            None => (self.add_frame(note), true),
+    pub fn vertex_for(&mut self, automaton: u32, mode: u32, label: Label) -> (Vertex, bool) {
+        let fresh = self.vertices.len() as u32;
+        match self.level.get_or_insert(automaton, mode, fresh) {
+            Some(known) => (Vertex(known), false),
+            None => (self.add_vertex(label), true),
         }
     }
 
-    /// A frame that nobody else will find.
+    /// A vertex that `vertex_for` will not find.
     #[inline]
-    pub fn add_frame(&mut self, note: Note) -> u32 {
-        self.frames.push((note, NIL));
-        self.frames.len() as u32 - 1
+    pub fn add_vertex(&mut self, label: Label) -> Vertex {
+        self.vertices.push((label, EdgeId(NIL)));
+        Vertex(self.vertices.len() as u32 - 1)
     }
 
-    /// Whether there is room for some more frames and edges.
+    /// Whether there is room for some more vertices and edges.
     #[inline]
     pub fn check_room(&mut self) -> Result<(), Cause> {
         if self.edges.len() > MOST_EDGES {
             return Err(TOO_MANY_EDGES);
         }
-        keep_room(&mut self.frames).and_then(|()| keep_room(&mut self.edges))
+        keep_room(&mut self.vertices).and_then(|()| keep_room(&mut self.edges))
     }
 
     #[inline]
-    pub fn callers_of(&self, frame: u32) -> impl Iterator<Item = Caller> + '_ {
-        let newest = self.edge(self.newest_edge(frame));
-        std::iter::successors(newest, move |edge| self.edge(edge.1)).map(|edge| edge.0)
+    pub fn edges_of(&self, vertex: Vertex) -> impl Iterator<Item = Edge> + '_ {
+        let newest = self.edge(self.newest_edge(vertex));
+        std::iter::successors(newest, move |&(_, before)| self.edge(before)).map(|(edge, _)| edge)
     }
 
     #[inline]
-    pub fn note(&mut self, frame: u32) -> &mut Note {
-        &mut self.frames[frame as usize].0
+    pub fn label(&mut self, vertex: Vertex) -> &mut Label {
+        &mut self.vertices[vertex.0 as usize].0
     }
 
     #[inline]
-    pub fn add_edge(&mut self, frame: u32, caller: Caller) {
-        let newest = self.edge_count();
-        let before = std::mem::replace(&mut self.frames[frame as usize].1, newest);
-        self.edges.push((caller, before));
+    pub fn add_edge(&mut self, vertex: Vertex, edge: Edge) {
+        let newest = EdgeId(self.edge_count());
+        let before = std::mem::replace(&mut self.vertices[vertex.0 as usize].1, newest);
+        self.edges.push((edge, before));
     }
 
     #[inline]
-    pub fn newest_edge(&self, frame: u32) -> u32 {
-        self.frames[frame as usize].1
+    pub fn newest_edge(&self, vertex: Vertex) -> EdgeId {
+        self.vertices[vertex.0 as usize].1
     }
 
-    /// An edge's caller, and the edge before it in its frame's list.
+    /// An edge, and the one before it in its vertex's list.
     #[inline]
-    pub fn edge(&self, edge: u32) -> Option<(Caller, u32)> {
-        self.edges.get(edge as usize).copied()
+    pub fn edge(&self, edge: EdgeId) -> Option<(Edge, EdgeId)> {
+        self.edges.get(edge.0 as usize).copied()
     }
 
     #[inline]

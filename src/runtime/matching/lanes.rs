@@ -53,7 +53,7 @@ impl Lanes {
         let cells: &Cells16 = self.cells[..].try_into().ok()?;
         self.states.resize(self.states.len().max(bytes.len() + 1), 0);
         let stepper = Stepper { classes: &dfa.table.classes, cells };
-        stepper.fill(dfa.start as u16, bytes, &mut self.states);
+        stepper.fill(dfa.start.0 as u16, bytes, &mut self.states);
         let states = &self.states;
         let end = dfa.table.end as u16;
         verdicts.extend(batch.feeds.iter().map(|&feed| {
@@ -69,7 +69,7 @@ impl Lanes {
             self.cells = vec![0; 1 << 16];
             self.cells[..dense.len()].copy_from_slice(dense);
             for row in self.cells[..dense.len()].chunks_mut(dfa.table.end as usize + 1) {
-                row[dfa.table.column(b'\n') as usize] = dfa.start as u16;
+                row[dfa.table.column(b'\n') as usize] = dfa.start.0 as u16;
             }
         }
     }

@@ -13,7 +13,7 @@ mod seen;
 pub use explain::{Checkpoints, Explainer, Mismatch};
 pub use forks::Forks;
 pub use general::General;
-pub use gss::{Gss, Mark, Steps, MOST_EDGES, TOO_MANY_EDGES};
+pub use gss::{EdgeId, Gss, LevelStart, Steps, Vertex, MOST_EDGES, TOO_MANY_EDGES};
 pub use lanes::Lanes;
 pub use run::Run;
 pub use seen::Seen;

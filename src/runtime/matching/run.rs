@@ -2,12 +2,12 @@
 
 use super::forks::Forks;
 use super::general::General;
-use crate::runtime::tables::{make_room, Cause, Dfa, Pushdown};
+use crate::runtime::tables::{make_room, Cause, Cell, Dfa, Pushdown, State, DEAD};
 
 /// A machine and where it has got to.
 pub enum Run<'a> {
-    Dfa(&'static Dfa, u32),
-    Deterministic(&'static Pushdown, u32, &'a mut Vec<u32>),
+    Dfa(&'static Dfa, State),
+    Deterministic(&'static Pushdown, State, &'a mut Vec<u32>),
     Forking(&'static Pushdown, &'a mut Forks, &'a mut Vec<u32>),
     General(&'a mut General),
 }
@@ -19,12 +19,12 @@ impl Run<'_> {
         match self {
             Run::Dfa(dfa, state) => {
                 *state = dfa.walk(*state, bytes);
-                Ok(*state != 0)
+                Ok(*state != DEAD)
             }
             Run::Deterministic(pushdown, state, stack) => {
-                let (taken, cell) = pushdown.advance(*state, bytes, stack)?;
-                *state = if taken == bytes.len() { cell } else { 0 };
-                Ok(*state != 0)
+                let (taken, cell) = pushdown.advance(Cell(state.0), bytes, stack)?;
+                *state = if taken == bytes.len() { State(cell.0) } else { DEAD };
+                Ok(*state != DEAD)
             }
             Run::Forking(pushdown, forks, stack) => forks.read_bytes(pushdown, bytes, stack),
             Run::General(general) => general.take_bytes(bytes, &mut ()),
@@ -34,14 +34,14 @@ impl Run<'_> {
     /// Appends numbers that are the same for two runs only if their futures are. The general
     /// machine appends none.
     pub(super) fn write_configuration(&mut self, out: &mut Vec<u32>) -> Result<(), Cause> {
-        let (state, stack): (u32, &[u32]) = match self {
+        let (state, stack): (State, &[u32]) = match self {
             Run::Dfa(_, state) => (*state, &[]),
             Run::Deterministic(_, state, stack) => (*state, stack),
             Run::Forking(_, forks, stack) => return forks.write_heads(stack, out),
             Run::General(_) => return Ok(()),
         };
         make_room(out, 1 + stack.len())?;
-        out.push(state);
+        out.push(state.0);
         out.extend_from_slice(stack);
         Ok(())
     }
@@ -50,7 +50,7 @@ impl Run<'_> {
     #[inline(always)]
     pub fn finish(self) -> Result<bool, Cause> {
         match self {
-            Run::Dfa(dfa, state) => Ok(dfa.table.at_end(state) != 0),
+            Run::Dfa(dfa, state) => Ok(dfa.verdict_in(state) != 0),
             Run::Deterministic(pushdown, state, stack) => Ok(pushdown.accepts(state, stack)),
             Run::Forking(pushdown, forks, stack) => forks.read_end(pushdown, stack),
             Run::General(general) => general.take_end(&mut ()),

@@ -6,7 +6,7 @@
 
 use super::scanner::{RawToken, NO_TOKEN};
 use crate::format::is_blank;
-use crate::runtime::tables::Lexer;
+use crate::runtime::tables::{Lexer, State};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -143,7 +143,7 @@ impl LazyLexer {
     #[inline(always)]
     fn lex_end(&self, lexer: &Lexer, at: usize, cursor: &mut Cursor<'_>) {
         while let Some(accept) =
-            lexer.table.at_end(self.state_of(cursor.row)).checked_sub(lexer.first_accept)
+            lexer.table.at_end(State(self.state_of(cursor.row))).0.checked_sub(lexer.first_accept)
         {
             let is_last = cursor.row == BETWEEN;
             if is_last {
@@ -166,7 +166,7 @@ impl LazyLexer {
         at: usize,
     ) -> Transition {
         let column = lexer.table.column(text[at]);
-        let cell = lexer.table.at_column(self.state_of(row), column);
+        let cell = lexer.table.at_column(State(self.state_of(row)), column).0;
         let ends = cell >= lexer.first_accept;
         let is_between = ends || row == BETWEEN;
         let starts = is_between && !lexer.passes_over(text[at]);
@@ -174,7 +174,7 @@ impl LazyLexer {
             (false, _) => cell,
             (true, false) => lexer.start,
             (true, true) if lexer.can_skip_at(text, at) => 0,
-            (true, true) => lexer.table.at_column(lexer.start, column),
+            (true, true) => lexer.table.at_column(State(lexer.start), column).0,
         };
         let next = if state == 0 { 0 } else { self.row_of(state) };
         let ending = if ends { (cell - lexer.first_accept) << MARK_BITS | ENDS } else { 0 };

@@ -2,7 +2,7 @@
 
 use crate::format::{is_blank, DEFAULT_REDUCTION};
 use crate::runtime::matching::Steps;
-use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup, NIL};
+use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup, DEAD, NIL};
 
 /// A stretch of the text that is some token. What lies before it is left to a gap.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Lexer {
     }
 
     pub(super) fn opens_comment(&self, byte: u8) -> bool {
-        self.comments.iter().any(|dfa| dfa.table.at_column(dfa.start, dfa.table.column(byte)) != 0)
+        self.comments.iter().any(|dfa| dfa.walk(dfa.start, &[byte]) != DEAD)
     }
 
     pub(super) fn can_skip_at(&self, text: &[u8], start: usize) -> bool {
@@ -115,15 +115,13 @@ impl Lexer {
 fn comment_end(dfa: &Dfa, text: &[u8], start: usize) -> (Option<usize>, usize) {
     let mut state = dfa.start;
     let mut end = start;
-    while let Some(next) = text
-        .get(end)
-        .map(|&byte| dfa.table.at_column(state, dfa.table.column(byte)))
-        .filter(|&next| next != 0)
+    while let Some(next) =
+        text.get(end).map(|&byte| dfa.walk(state, &[byte])).filter(|&next| next != DEAD)
     {
         state = next;
         end += 1;
     }
-    (Some(end).filter(|_| end > start && dfa.table.at_end(state) != 0), end - start)
+    (Some(end).filter(|_| end > start && dfa.verdict_in(state) != 0), end - start)
 }
 
 #[derive(Default)]

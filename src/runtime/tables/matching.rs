@@ -2,23 +2,23 @@
 
 use super::network::Network;
 use super::numbers::Numbers;
-use super::transitions::Table;
+use super::transitions::{Cell, State, Table};
 
 /// How a symbol is matched.
 #[derive(Clone, Copy)]
 pub enum Machine {
     Dfa(&'static Dfa),
     /// The grammar's pushdown automaton, from this state.
-    Deterministic(&'static Pushdown, u32),
+    Deterministic(&'static Pushdown, State),
     /// As `Deterministic`, where a text can reach a fork.
-    Forking(&'static Pushdown, u32),
+    Forking(&'static Pushdown, State),
     /// The network on a graph-structured stack.
     General,
 }
 
 /// A minimal DFA. The end column holds a verdict, which is 0 for "no".
 pub struct Dfa {
-    pub start: u32,
+    pub start: State,
     pub table: Table,
 }
 
@@ -27,18 +27,18 @@ pub struct Pushdown {
     /// A cell from this value on is an index into `actions`; a lower one is a state.
     pub first_action: u32,
     pub actions: &'static [Action],
+    /// The rows of the pops, which overlap. Each has a cell for each frame that its pop can find.
     pub gotos: Numbers,
 }
 
 #[derive(Clone, Copy)]
 pub enum Action {
-    /// Takes the byte, pushes these frames and goes to this state.
-    Push(&'static [u32], u32),
-    /// Pops a frame, and goes on with the cell at this offset plus the frame in `gotos`.
-    /// A state there has yet to take the byte.
+    /// Shifts the byte, pushes these frames and goes to this state.
+    Push(&'static [u32], State),
+    /// Pops a frame, and goes on with its cell in the row of `gotos` at this offset.
     Pop(u32),
     /// Goes on with both these cells.
-    Fork(u32, u32),
+    Fork(Cell, Cell),
     Accept,
 }
 

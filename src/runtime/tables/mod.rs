@@ -28,6 +28,6 @@ pub use optional::Optional;
 pub use parsing::{Grid, Lexer, Lists, ParseAction, Parser, Reduction, Rows};
 pub use room::{could_grow, keep_room, make_room};
 pub use symbols::{SymbolId, SymbolNames};
-pub use transitions::{dense, Cells, Columns, Lookup, Table};
+pub use transitions::{dense, Cell, Cells, Columns, Lookup, State, Table, DEAD, REJECT};
 pub use translating::{Answers, Translation, TranslatorTables};
 pub use words::{append_start, Words};

@@ -3,7 +3,21 @@
 use super::numbers::Numbers;
 use crate::format::COLUMN_BITS;
 
-/// State 0 rejects everything.
+/// A row of a table. What the number means depends on the form of its `Cells`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct State(pub u32);
+
+/// The state that rejects everything.
+pub const DEAD: State = State(0);
+
+/// What a state does in one column. The low numbers are the states themselves, and each kind of
+/// machine gives a meaning to those above them.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cell(pub u32);
+
+/// The cell that goes to `DEAD`.
+pub const REJECT: Cell = Cell(0);
+
 pub struct Table {
     /// Each byte's column.
     pub classes: [u8; 256],
@@ -49,7 +63,7 @@ pub const fn dense<const CELLS: usize>(width: usize, rows: &[&[u16]]) -> [u16; C
     cells
 }
 
-/// Lets a stepper be compiled once for each form of table.
+/// Reads the bare numbers of one form of table, so that a stepper can be compiled once for each.
 pub trait Lookup: Copy {
     fn cell(self, state: u32, column: u32) -> u32;
 }
@@ -86,17 +100,17 @@ impl Lookup for Numbers {
 
 impl Table {
     #[inline]
-    pub fn at_end(&self, state: u32) -> u32 {
+    pub fn at_end(&self, state: State) -> Cell {
         self.at_column(state, self.end)
     }
 
     #[inline]
-    pub fn at_column(&self, state: u32, column: u32) -> u32 {
-        match self.cells {
-            Cells::Dense(cells) => cells.cell(state, column),
-            Cells::Wide(cells) => cells.cell(state, column),
-            Cells::Sparse(cells) => cells.cell(state, column),
-        }
+    pub fn at_column(&self, state: State, column: u32) -> Cell {
+        Cell(match self.cells {
+            Cells::Dense(cells) => cells.cell(state.0, column),
+            Cells::Wide(cells) => cells.cell(state.0, column),
+            Cells::Sparse(cells) => cells.cell(state.0, column),
+        })
     }
 
     #[inline(always)]
