@@ -107,7 +107,7 @@ impl Emitter<'_> {
                 )
             }));
         let gotos = self.data.numbers(gotos);
-        let first_action = number(pushdown.table.len);
+        let first_action = number(pushdown.table.first_action);
         quote! {
             static PUSHDOWN: Pushdown = Pushdown { table: #table, first_action: #first_action, actions: &[#actions], gotos: #gotos };
             #cells

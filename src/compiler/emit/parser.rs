@@ -144,7 +144,7 @@ impl Emitter<'_> {
         let passed = BLANKS.map(|blank| blank as u8).into_iter().filter(|&blank| !starts(blank));
         let passed_blanks = number(passed.fold(0u64, |bits, blank| bits | 1 << blank));
         let blanks_are_both = parser.lexer.takes_blanks && parser.productions.has_gaps();
-        let [start, first_accept] = [table.offsets[0], table.len].map(number);
+        let [start, first_accept] = [table.offsets[0], table.first_action].map(number);
         let accepts = self.data.numbers(numbers.into_iter().map(saturated));
         let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
         let lexer = quote! {

@@ -74,7 +74,7 @@ impl Emitter<'_> {
                 )
             });
             let rows = self.data.lines(std::iter::once(heading).chain(rows));
-            let len = number(table.len);
+            let len = number(table.first_action);
             let width = number(table.end + 1);
             (
                 quote!(Cells::Dense(&#name)),
@@ -84,7 +84,7 @@ impl Emitter<'_> {
             let bytes: Vec<u8> =
                 table.wide_cells().into_iter().flat_map(u16::to_le_bytes).collect();
             let bytes = self.data.bytes(&bytes);
-            let height = number(table.len);
+            let height = number(table.first_action);
             (quote!(Cells::Wide(Columns { height: #height, bytes: #bytes })), quote!())
         } else {
             let cells = self.data.numbers(table.cells());

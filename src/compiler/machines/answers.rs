@@ -66,6 +66,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         }
         let spacing = grammar.symbols[symbol.0].spacing;
         let start = network.automaton.add_state();
+        // The states before and after the blanks that may start a text.
         let (margin, inside) = network.add_margin(grammar, Alphabet::Tables, spacing);
         for first in
             grammar.stop.map(|stop| matchers.for_tables.starts[stop.0]).into_iter().chain([margin])
@@ -84,7 +85,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         let otherwise = grammar.framing.otherwise.clone().unwrap_or_default();
         candidates.push((symbol, start, std::iter::once(otherwise).chain(texts).collect()));
     }
-    // A text with two different outputs fails the DFA, and its symbol is derived instead.
+    // A text with two different outputs fails the DFA, and its symbol is left to the parser.
     let prepared = PreparedNetwork::new(&network, &matchers.comments);
     let mut dfas = dfa::Builder::new(&prepared);
     for (symbol, start, texts) in candidates {
@@ -129,6 +130,7 @@ impl Lister<'_> {
                 Part::Translated(index) => {
                     options[index] = Some(self.known[alternative.items[index].callee()?].as_ref()?)
                 }
+                // These copy from the input.
                 Part::Typed(..) | Part::Turn(_) => return None,
                 Part::Text(_) | Part::Gap => {}
             }

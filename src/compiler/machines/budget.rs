@@ -7,7 +7,7 @@ use crate::compiler::network::Network;
 pub enum GaveUp {
     /// Making it took more steps than the budget has.
     Work,
-    /// It has more states than the budget has.
+    /// Its table would be too large: in states, in gotos, or for any layout.
     States,
     /// Its states would have to hold ever deeper contexts.
     Nesting,
@@ -39,6 +39,7 @@ impl Budget {
         Budget { work: work_per_try * 5 / 2, work_per_try, states: most_states(network) }
     }
 
+    /// For the DFA that reads a parser's tokens.
     pub fn for_lexer(network: &Network) -> Budget {
         let work = 3_000_000 + 60 * size(network);
         Budget { work, work_per_try: work, states: most_states(network) }

@@ -20,6 +20,7 @@ pub struct ByteClasses {
 impl ByteClasses {
     pub fn of(network: &Network) -> ByteClasses {
         let has = |test: Label| network.automaton.edges().any(|edge| edge.label == test);
+        // A word edge asks whether a blank is behind, and a token edge whether two word bytes meet.
         let has_word_edge = has(Label::WordEdge);
         let has_token_edge = has(Label::TokenEdge);
         let neighbour = |byte: u8| match Neighbour::of(byte) {

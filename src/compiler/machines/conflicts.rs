@@ -1,5 +1,5 @@
-//! Finds whether a symbol's texts can reach a fork of the pushdown automaton, and a shortest text
-//! that does. The first decides which stepper the symbol gets, and the second goes into `list`.
+//! Finds whether a symbol's texts may reach a fork of the pushdown automaton, and a short text that
+//! does. Without a fork the runtime needs no GSS. The text is what `bnfkiln list` shows the user.
 
 use super::budget::{Built, Work};
 use super::pushdown::{Action, ConflictKind, FrameId, Pushdown};
@@ -17,7 +17,7 @@ pub struct Conflict {
     /// The rules that may shift the byte.
     pub shifting: Vec<RuleId>,
     pub kind: ConflictKind,
-    /// A text that ends with that byte, unless the search ran out of steps.
+    /// A text that ends with that byte, if the search found one within its steps.
     pub example: Option<Vec<u8>>,
 }
 

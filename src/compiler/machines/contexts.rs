@@ -6,16 +6,15 @@
 //! its own level, as with left recursion, or in a lower one. Under the lowest level there is either
 //! nothing, or a *hole*, which stands for whatever the pushdown automaton has on its stack.
 //!
-//! Two rewrites move a level between the contexts and that stack:
+//! Two rewrites move a level between the contexts and that stack. A hole in a state is filled by
+//! the top frame, and a hole in a frame by the frame below it. Say that `a` has called `b`:
 //!
 //! ```text
-//!                        Split, before a push
-//! b ─▶ a ─▶ hole 0      ─────────────────────▶     b ─▶ hole 0
-//!                       ◀─────────────────────     frame { hole 0: a ─▶ hole 0 }
-//!                        Plug, after a pop
+//!                      Split, before a push
+//! b ─▶ a ─▶ old hole   ────────────────────▶   b ─▶ new hole
+//!                      ◀────────────────────   frame { new hole: a ─▶ old hole }
+//!                       Plug, after a pop
 //! ```
-//!
-//! A hole in a state is filled by the top frame, and a hole in a frame by the frame below it.
 
 use super::budget::{Built, Work};
 use crate::compiler::ir::RuleId;
@@ -36,9 +35,11 @@ impl ContextId {
 /// threads that differ only in their holes make different states.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Hole {
-    /// Whether it is filled only with holes for the frame below, and with no call.
+    /// Whether the split that made it moved only holes, and no call. A return into it is then
+    /// forwarded to the frame below.
     forwards: bool,
-    /// Whether a return into it can lead to any number of others before the next byte.
+    /// Whether a return into it can lead to any number of others before the next byte, as at the
+    /// end of the `if`s in `if … if … if …`, each of which may still take an `else`.
     pub unwinds: bool,
     /// Tells apart the holes of one frame that are otherwise alike. It counts from 0.
     rank: usize,
@@ -50,8 +51,8 @@ pub type Frame = Vec<(Hole, Vec<ContextId>)>;
 /// An open call of a rule.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Call {
-    /// `None` if only a whole text calls it. All symbols then share their lowest frame, where each
-    /// one's own would have to be followed through the whole table.
+    /// `None` if no rule calls it, but only the states around a whole text. The lowest frame is
+    /// then the same for every symbol, which spares a column of gotos for each.
     pub rule: Option<RuleId>,
     /// As for `Hole`.
     pub unwinds: bool,
@@ -133,7 +134,7 @@ impl Contexts {
     }
 
     /// If `context` is a hole with a rank above 0: a frame that fills the like hole of rank 0 with
-    /// it, and the context that is that hole.
+    /// it, and the context that is that hole. Only the rank changes, and not `forwards`.
     pub fn as_first_hole(&mut self, context: ContextId) -> Option<(Frame, ContextId)> {
         let first = Hole { rank: 0, ..self.hole(context).filter(|hole| hole.rank > 0)? };
         Some((vec![(first, vec![context])], self.intern(Context::Hole(first))))
@@ -178,8 +179,9 @@ impl Contexts {
                     *call = order.insert_full(*call).0;
                 }
             }
-            let is_inner = callers.iter().any(|caller| below(caller) != Some(ContextId::EMPTY));
-            let rule = calls[index].rule.filter(|_| is_inner);
+            let is_called_by_a_rule =
+                callers.iter().any(|caller| below(caller) != Some(ContextId::EMPTY));
+            let rule = calls[index].rule.filter(|_| is_called_by_a_rule);
             level.push(Call { rule, callers, ..calls[index] });
         }
         Ok(self.intern(Context::Level(level.into())))
@@ -247,7 +249,8 @@ fn below(&(_, link): &(StateId, Link)) -> Option<ContextId> {
 
 /// `Plug` or `Split`.
 pub trait Rewrite {
-    /// What becomes of `contexts`, which are all those of one state, in order.
+    /// What becomes of `contexts`, which are those of some threads or callers in one state, in
+    /// order.
     fn apply(
         &mut self,
         all: &mut Contexts,
@@ -296,11 +299,11 @@ impl Rewrite for Plug<'_> {
     }
 }
 
-/// Before a push: moves the lowest level into a new frame, and leaves holes where it was. The old
-/// holes move into the frame too, since it will lie on top of theirs.
+/// Before a push: moves the lowest level of each path into a new frame, and leaves holes where they
+/// were. The old holes move into the frame too, since it will lie on top of theirs.
 ///
-/// All the contexts that move from one state share a hole. So a frame has no more holes than the
-/// network has states, however many parses it stands for.
+/// The contexts that move together share a hole. So a frame has a hole for each distinct set of
+/// contexts, and not for each parse.
 #[derive(Default)]
 pub struct Split {
     holes: IndexMap<Vec<ContextId>, Hole, FxBuildHasher>,

@@ -10,7 +10,7 @@ use crate::format::MATCH;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-/// Calls may nest this deep.
+/// The most levels of calls that a state may hold.
 const DEEPEST: usize = 256;
 
 /// It starts in `TableState::FIRST`.

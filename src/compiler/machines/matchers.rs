@@ -13,6 +13,7 @@ use crate::compiler::network::automaton::{Automaton, Label, StateId};
 use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::{rules, Network};
 use crate::format::MATCH;
+use std::cmp::Reverse;
 
 /// A DFA holds a copy of a rule's states for each use of that rule. Inner symbols are seldom
 /// matched on their own, so all their DFAs together may have only this many copied states.
@@ -27,7 +28,7 @@ pub enum Machine {
     Dfa(Box<Dfa>),
     /// The pushdown automaton, from this state.
     Deterministic(TableState),
-    /// The same, where a text can reach a fork.
+    /// The same, where a text may reach a fork.
     Forking(TableState, Conflict, LookaheadDepth),
     /// No table. The runtime runs the network itself, as a GLL recogniser.
     General(GaveUp),
@@ -171,19 +172,21 @@ fn give_pushdown(
 ) -> Option<Pushdown> {
     let mut builder = pushdown::Builder::new(prepared, Pushing::Eager);
     let mut budget = Budget::for_pushdown(prepared.network);
+    // For cheap tries, which get only as much as DFAs do.
     let mut probe = pushdown::Builder::new(prepared, Pushing::Eager);
     let mut probe_budget = Budget::for_dfas(prepared.network);
     let mut added = Vec::new();
-    let mut start_has_no_lookahead = false;
-    for_each_symbol(grammar, facts, Ok(LookaheadDepth::Unlimited), |symbol, of_callees| {
+    let mut start_has_depth_zero = false;
+    let best = Ok(Reverse(LookaheadDepth::Unlimited));
+    for_each_symbol(grammar, facts, best, |symbol, of_callees| {
         if let Machine::Dfa(_) = machines[symbol.0] {
-            return Ok(LookaheadDepth::Unlimited);
+            return best;
         }
-        let result = of_callees.and_then(|mut depth| {
+        let result = of_callees.and_then(|Reverse(mut depth)| {
             let start = starts[symbol.0];
             // If the start symbol needed depth zero, the others take it too: they then share its
             // states, and no costly try fails. One that a cheap try shows to be easy is spared.
-            if start_has_no_lookahead {
+            if start_has_depth_zero {
                 let is_easy = depth == LookaheadDepth::Unlimited
                     && probe.add_at(start, depth, &mut probe_budget).is_ok();
                 if !is_easy {
@@ -192,12 +195,12 @@ fn give_pushdown(
             }
             builder.add(start, depth, &mut budget)
         });
-        start_has_no_lookahead |= symbol == grammar.start && result == Ok(LookaheadDepth::Zero);
+        start_has_depth_zero |= symbol == grammar.start && result == Ok(LookaheadDepth::Zero);
         match result {
             Ok(depth) => added.push((symbol, depth)),
             Err(reason) => machines[symbol.0] = Machine::General(reason),
         }
-        result
+        result.map(Reverse)
     });
     let pushdown = builder.finish()?;
     let mut finder = ConflictFinder::new(&pushdown);
@@ -220,9 +223,9 @@ fn inner_symbols(grammar: &Grammar) -> PerRule<bool> {
     is_inner
 }
 
-/// Tries the start symbol, so that it is served first, and then the others from the bottom
-/// up. A symbol will fare no better than those that it calls, so `attempt` is told the worst
-/// of their outcomes, which is the greatest, and can spare itself a try.
+/// Tries the start symbol, so that it is served first, and then the others, callees first. A symbol
+/// will fare no better than those that it calls. So `attempt` is told the worst of their outcomes,
+/// and can spare itself a try. A greater `T` is worse, as any `Err` is greater than any `Ok`.
 fn for_each_symbol<T: Copy + Ord>(
     grammar: &Grammar,
     facts: &Facts,
@@ -286,11 +289,11 @@ mod tests {
             ("none", "t = '(' t ')' | '(' t | 'x'", "(((x)"),
             ("none", "p = 'a' p 'a' | 'b' p 'b' | ''", "aaa"),
         ];
-        for (spacing, rules, longest) in cases {
+        for (spacing, rules, example) in cases {
             let Machine::Forking(_, conflict, _) = first_machine(spacing, rules) else {
                 panic!("{rules}")
             };
-            assert_eq!(String::from_utf8(conflict.example.unwrap()).unwrap(), longest);
+            assert_eq!(String::from_utf8(conflict.example.unwrap()).unwrap(), example);
         }
     }
 

@@ -22,38 +22,43 @@
 //! thread in between has the same context, a hole, so the states do not grow with the nesting.
 //!
 //! Now take `s = "(" s "ab" | "x" "ac"?`, after `(x`. On `a`, one thread shifts and the other must
-//! return first. That is a shift/reduce conflict in LR(1). Here the action pops the frame *into*
-//! the state, so that the second thread can return and shift too. The next state holds both, and
-//! `b` or `c` ends one of them. Where no bounded number of pops would do, the cell *forks*, and the
-//! runtime follows both branches on a graph-structured stack (GSS).
+//! return first, which is a shift/reduce conflict in LR(1). Here both go on, within that one byte:
+//!
+//! 1. The frame is popped, and plugged into the contexts of both threads.
+//! 2. The second thread can now return to its caller, and shift the `a` there.
+//! 3. What the first thread still needs of the frame is split off and pushed again.
+//!
+//! The next state holds both threads, and `b` or `c` ends one of them. So such a *conflict pop*
+//! puts off the choice as more lookahead would. Where no bounded number of them would do, the cell
+//! *forks*, and the runtime follows both branches on a graph-structured stack (GSS).
 //!
 //! # Steps
 //!
 //! 1. `LazyPda` works out a state's row, or a pop's goto for one frame, when it is asked to.
-//! 2. `Saturation` asks for just those that some text reaches.
+//! 2. `Saturation` asks for those that a text may reach. It misses none, and finds few others.
 //! 3. `Builder` tries each symbol within a budget, and packs what was reached into a table.
 //!
 //! # Lineage
 //!
 //! This is a GLL parser run at build time, on every input at once, with its GSS cut into frames. A
 //! pop is then the goto of an LR parser for rules that are automata (ELR: Purdom and Brown 1981).
-//! Popping into a state comes from the determinisation of visibly pushdown automata (Alur and
+//! The conflict pop comes from the determinisation of visibly pushdown automata (Alur and
 //! Madhusudan 2004), forking from Lang (1974) and Elkhound (McPeak 2002), and saturation from
 //! Esparza, Hansel, Rossmanith and Schwoon (2000).
 //!
 //! # Invariant
 //!
-//! After any prefix, plugging every frame of the stack into the state gives just the threads, with
-//! just the stacks, that the network has after that prefix, less some that the next byte rules out.
-//! After a fork, that holds of its branches together. No action guesses, so the lookahead depth and
-//! the budgets decide only how fast the answer comes.
+//! After any prefix, putting every frame of the stack back into the state gives just the threads,
+//! with just the stacks, that the network has after that prefix, less some that the next byte rules
+//! out. After a fork, that holds of its branches together. No action guesses, so budgets and the
+//! [`LookaheadDepth`] decide only how fast the answer comes.
 //!
 //! # Limits
 //!
 //! An LR(1) grammar has a conflict here only where its lookahead token is longer than a byte, or
 //! where FOLLOW is too coarse. A few pops settle both, unless any number of rules may end before
 //! one token: that forks until the token ends. Like LR(1), the table can be exponential in the
-//! grammar. Popping into a state multiplies the states by the frames that can lie below them. So a
+//! grammar. Conflict pops multiply the states by the frames that can lie below them. So a
 //! symbol that runs out of budget is tried again at a smaller depth, and at last left to the
 //! general machine.
 
@@ -72,15 +77,15 @@ use std::collections::{BTreeSet, VecDeque};
 /// When this many levels of a state's contexts repeat a rule, its threads are taken to stay apart
 /// for ever.
 const MOST_REPEATS: usize = 3;
-/// `Shallow` lookahead forks rather than keep this many levels in a state.
+/// `Shallow` lookahead forks at a conflict if the shifting threads hold this many levels, or more.
 const SHALLOW_HEIGHT: usize = 2;
-/// How many frames one symbol may pop into states, besides one for each state that it adds. Past
-/// that, the table's size costs more than forking would.
-const MERGES_IF_UNLIMITED: usize = 30_000;
-const MERGES_OTHERWISE: usize = 2_000;
+/// How many gotos of conflict pops one symbol may need, besides one for each state that it adds.
+/// Past that, the table's size costs more than forking would.
+const CONFLICT_GOTOS_IF_UNLIMITED: usize = 30_000;
+const CONFLICT_GOTOS_OTHERWISE: usize = 2_000;
 
 id! {
-    /// A symbol of the stack.
+    /// What the stack holds at run time.
     FrameId
 }
 
@@ -96,7 +101,8 @@ pub enum Action {
     Push(Vec<FrameId>, TableState),
     /// Pops a frame, and goes on with the goto for that frame. The byte is not shifted.
     Pop(PopId),
-    /// Goes on with both cells. The first shifts the byte as text.
+    /// Goes on with both cells. The first is for the threads that shift the byte at once,
+    /// and the second for those that return before it or read it as a comment.
     Fork(Cell, Cell),
     Accept,
 }
@@ -110,20 +116,23 @@ pub enum ConflictKind {
     ShiftSkip,
 }
 
-/// How many frames may be popped into a state to settle a conflict. The best is the least.
+/// How far conflict pops may put off a choice before the cell forks. One byte of FOLLOW is used at
+/// every depth, and a return into a hole that `unwinds` forks at every depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LookaheadDepth {
-    /// Forks only where one return can lead to any number of others. It may give up instead.
-    Unlimited,
-    /// Also forks past `SHALLOW_HEIGHT`, and where a text may or may not be a comment.
-    Shallow,
-    /// Forks at every conflict, as GLR does.
+    /// Every conflict forks, as in GLR.
     Zero,
+    /// Up to `SHALLOW_HEIGHT`. At this depth and at zero, a text that may or may not be a comment
+    /// forks too.
+    Shallow,
+    /// As far as it takes. The construction gives up if that seems to have no end.
+    Unlimited,
 }
 
 /// When the calls that a byte opens are pushed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pushing {
+    /// At that byte.
     Eager,
     /// Only when more calls are opened above them. Innermost calls then cost nothing at run time,
     /// but each callee's states are copied for each caller.
@@ -136,13 +145,14 @@ pub struct Pushdown {
     /// By `ActionId`.
     pub actions: Vec<Action>,
     /// By `PopId`: the frames that the pop can find, in order, and the cell that each leads to. A
-    /// state here has yet to read the byte, whereas a state in `table` has shifted it.
+    /// `Cell::State` right here has yet to read the byte. Anywhere else it has shifted it.
     pub gotos: Vec<Vec<(FrameId, Option<Cell>)>>,
     /// The start state of each symbol, in the order in which they were added.
     pub starts: Vec<TableState>,
     /// By `TableState`: the rules that its threads are in, for the generated comments.
     pub rules: Vec<Vec<RuleId>>,
-    /// For each fork: the rules that shift the byte, and what else may happen.
+    /// The conflicts that were not settled. For each fork: the rules that shift the byte, and what
+    /// else may happen.
     pub conflicts: FxHashMap<ActionId, (Vec<RuleId>, ConflictKind)>,
 }
 
@@ -172,14 +182,15 @@ struct Pop {
     shifted: Subset,
     /// Those that have returned into a hole.
     returning: Subset,
-    /// The byte's column if there are both, so that the returning threads can catch up.
+    /// In a conflict pop there are both. This is then the byte's column, for the returning threads
+    /// to catch up.
     column: Option<usize>,
     depth: LookaheadDepth,
 }
 
-/// What a frame on the stack stands for.
+/// What a `FrameId` stands for.
 #[derive(PartialEq, Eq, Hash)]
-enum StackSymbol {
+enum Contents {
     Calls(Frame),
     /// Threads that wait for a comment to end. In the state they would each copy its DFA.
     Suspended(Subset),
@@ -192,15 +203,15 @@ struct LazyPda<'a> {
     states: Interner<TableState, (Subset, LookaheadDepth)>,
     /// The first is the bottom of the stack. Each depth has its own frames, or else saturation
     /// would pair the pops of one depth with the frames of another.
-    frames: Interner<FrameId, (StackSymbol, LookaheadDepth)>,
+    frames: Interner<FrameId, (Contents, LookaheadDepth)>,
     actions: Interner<ActionId, Action>,
     pops: Interner<PopId, Pop>,
     /// For each fork: the threads of its first branch, and what the second does.
     forks: FxHashMap<ActionId, (Subset, ConflictKind)>,
     rows: FxHashMap<TableState, Row>,
     gotos: FxHashMap<(PopId, FrameId), Option<Cell>>,
-    /// How many of `gotos` pop a frame into a state.
-    merges: usize,
+    /// How many of `gotos` are those of conflict pops.
+    conflict_gotos: usize,
     /// Caches of `shift` and of `catch_up`.
     pushes: FxHashMap<(Subset, LookaheadDepth), Cell>,
     successors: FxHashMap<Subset, Successors>,
@@ -209,7 +220,7 @@ struct LazyPda<'a> {
 impl<'a> LazyPda<'a> {
     fn new(prepared: &'a PreparedNetwork<'a>, pushing: Pushing) -> Self {
         let mut frames = Interner::default();
-        frames.intern((StackSymbol::Calls(Frame::new()), LookaheadDepth::Unlimited));
+        frames.intern((Contents::Calls(Frame::new()), LookaheadDepth::Unlimited));
         LazyPda {
             subsets: Subsets::new(prepared),
             pushing,
@@ -220,7 +231,7 @@ impl<'a> LazyPda<'a> {
             forks: FxHashMap::default(),
             rows: FxHashMap::default(),
             gotos: FxHashMap::default(),
-            merges: 0,
+            conflict_gotos: 0,
             pushes: FxHashMap::default(),
             successors: FxHashMap::default(),
         }
@@ -230,9 +241,9 @@ impl<'a> LazyPda<'a> {
         self.states.intern((self.subsets.start(state), depth))
     }
 
-    /// Whether a hole that `frame` plugs is filled with a hole for the frame below.
-    fn forwards(&self, frame: FrameId) -> bool {
-        let (StackSymbol::Calls(frame), _) = &self.frames[frame] else { return false };
+    /// Whether `frame` fills any hole straight with a hole for the frame below.
+    fn has_bare_hole(&self, frame: FrameId) -> bool {
+        let (Contents::Calls(frame), _) = &self.frames[frame] else { return false };
         let mut contexts = frame.iter().flat_map(|(_, contexts)| contexts);
         contexts.any(|&context| self.subsets.contexts.hole(context).is_some())
     }
@@ -269,12 +280,13 @@ impl<'a> LazyPda<'a> {
         let waiting = &self.pops[pop];
         let Pop { column, depth, .. } = *waiting;
         let (shifted, returned) = match &self.frames[frame].0 {
-            StackSymbol::Suspended(threads) => (Subset::default(), threads.clone()),
-            StackSymbol::Calls(frame) => {
+            // The thread that read the comment has done its job, and the others take its place.
+            Contents::Suspended(threads) => (Subset::default(), threads.clone()),
+            Contents::Calls(frame) => {
                 let mut plug = Plug::new(frame);
                 let shifted = self.subsets.rewrite(&waiting.shifted, &mut plug, work)?;
                 let returned = self.subsets.rewrite(&waiting.returning, &mut plug, work)?;
-                self.merges += usize::from(column.is_some());
+                self.conflict_gotos += usize::from(column.is_some());
                 (shifted, returned)
             }
         };
@@ -282,6 +294,7 @@ impl<'a> LazyPda<'a> {
             Some(Cell::State(self.states.intern((returned, depth))))
         } else {
             let successor = self.catch_up(shifted, returned, column, work)?;
+            debug_assert!(column.is_some() || successor.returning.is_empty(), "so 0 is not used");
             // In a goto only an action can shift, so a plain shift is a push of nothing.
             self.cell(successor, column.unwrap_or(0), depth, work)?.map(|cell| match cell {
                 Cell::State(next) => self.action(Action::Push(Vec::new(), next)),
@@ -315,7 +328,7 @@ impl<'a> LazyPda<'a> {
         })
     }
 
-    /// Chooses between a shift, a pop, a fork and a pop into the state. `None` rejects.
+    /// Chooses between a shift, a pop, a fork and a conflict pop. `None` rejects.
     fn cell(
         &mut self,
         successor: Successor,
@@ -357,7 +370,8 @@ impl<'a> LazyPda<'a> {
         }
     }
 
-    /// The cell for `threads`, which have shifted the byte. It pushes the levels that they hold.
+    /// The cell for `threads`, which have all shifted the byte. As a rule it pushes the levels that
+    /// they hold. The two exceptions keep the table and the stack small.
     fn shift(&mut self, threads: Subset, depth: LookaheadDepth, work: &mut Work) -> Built<Cell> {
         // One state for a comment and for text at once squares the table.
         if depth != LookaheadDepth::Unlimited {
@@ -372,8 +386,8 @@ impl<'a> LazyPda<'a> {
         if shape.height <= levels_kept {
             return Ok(self.push(Vec::new(), threads, depth));
         }
-        // No thread returns to a call of the top frame. Under the new frames it would be dead
-        // weight until its caller ends, so it is popped first.
+        // The threads that needed the top frame's calls have died, and these only pass through it.
+        // In a loop such frames would pile up, so it is popped before the new ones are pushed.
         if shape.only_forwards() {
             let returning = Subset::default();
             return Ok(self.pop(Pop { shifted: threads, returning, column: None, depth }));
@@ -387,7 +401,7 @@ impl<'a> LazyPda<'a> {
         for _ in levels_kept..shape.height {
             let mut split = Split::default();
             rest = self.subsets.rewrite(&rest, &mut split, work)?;
-            frames.push(self.frames.intern((StackSymbol::Calls(split.into_frame()), depth)));
+            frames.push(self.frames.intern((Contents::Calls(split.into_frame()), depth)));
         }
         debug_assert_eq!(self.subsets.shape(&rest).height, levels_kept, "a split takes one level");
         let push = self.push(frames, rest, depth);
@@ -409,12 +423,12 @@ impl<'a> LazyPda<'a> {
         if self.pushing == Pushing::Eager && threads.iter().all(|thread| thread.context == context)
         {
             if let Some((frame, first)) = self.subsets.contexts.as_first_hole(context) {
-                frames.push(self.frames.intern((StackSymbol::Calls(frame), depth)));
+                frames.push(self.frames.intern((Contents::Calls(frame), depth)));
                 threads = threads.with_context(first);
             }
         }
         if let Some((in_comment, suspended)) = threads.suspend_for_comment() {
-            frames.push(self.frames.intern((StackSymbol::Suspended(suspended), depth)));
+            frames.push(self.frames.intern((Contents::Suspended(suspended), depth)));
             threads = in_comment;
         }
         let next = self.states.intern((threads, depth));
@@ -446,12 +460,13 @@ impl<'a> LazyPda<'a> {
 /// The index of the node for an empty stack.
 const BOTTOM: usize = 0;
 
-/// Finds the cells that a text can reach, and the frames that can then be on top. A goto is worked
-/// out only for those, as any other would invent threads.
+/// Finds the cells that a text may reach, and the frames that may then be on top. A goto is worked
+/// out only for those, as any other would invent threads, and those would invent states.
 ///
-/// All the stacks that can occur are the paths down a finite graph. A frame is one node of it,
-/// whoever pushes it, since its callers tell well enough what can lie below. A frame that forwards
-/// does not tell that, so it has a node for each push.
+/// The stacks are taken to be all the paths down a finite graph, whose edges say "can lie right
+/// on". That is a superset of the real ones, which costs table space and changes no verdict. A
+/// frame is one node whoever pushes it, since its callers say which rules the frame below is in. A
+/// bare hole does not say that, so a frame with one has a node for each push.
 #[derive(Default)]
 struct Saturation {
     cells: IndexMap<Cell, Reached, FxBuildHasher>,
@@ -476,7 +491,7 @@ struct Reached {
 #[derive(PartialEq, Eq, Hash)]
 struct StackNode {
     frame: FrameId,
-    /// If the frame forwards: the action that pushes it, and which of its frames it is.
+    /// If the frame has a bare hole: the action that pushes it, and which of its frames it is.
     pushed_by: Option<(ActionId, usize)>,
 }
 
@@ -493,7 +508,7 @@ struct Neighbours {
 struct Limits {
     states: usize,
     /// One more is allowed for each new state.
-    merges: usize,
+    conflict_gotos: usize,
 }
 
 impl Saturation {
@@ -527,8 +542,8 @@ impl Saturation {
                 Cell::Action(action) => self.follow(action, tops, pda, work)?,
                 Cell::Verdict(_) => {}
             }
-            let merges = pda.merges.saturating_sub(self.states - states_before);
-            if self.states > limits.states || merges > limits.merges {
+            let conflict_gotos = pda.conflict_gotos.saturating_sub(self.states - states_before);
+            if self.states > limits.states || conflict_gotos > limits.conflict_gotos {
                 return Err(GaveUp::States);
             }
         }
@@ -552,7 +567,7 @@ impl Saturation {
         match pda.actions[action].clone() {
             Action::Push(frames, next) => {
                 for (index, frame) in frames.into_iter().enumerate() {
-                    let pushed_by = pda.forwards(frame).then_some((action, index));
+                    let pushed_by = pda.has_bare_hole(frame).then_some((action, index));
                     tops = Bits::only(self.push(StackNode { frame, pushed_by }, &tops, work)?);
                 }
                 self.reach(Cell::State(next), &tops, work)?;
@@ -619,7 +634,7 @@ impl<'a> Builder<'a> {
         Builder { pda, saturation: Saturation::default(), added: Vec::new() }
     }
 
-    /// Adds the symbol whose texts begin at `start`. It tries the depths from `deepest` on, and
+    /// Adds the symbol whose texts begin at `start`. It tries the depths from `deepest` down, and
     /// returns the first that the budget allows.
     pub fn add(
         &mut self,
@@ -629,7 +644,7 @@ impl<'a> Builder<'a> {
     ) -> Built<LookaheadDepth> {
         let mut result = Err(GaveUp::Work);
         for depth in [LookaheadDepth::Unlimited, LookaheadDepth::Shallow, LookaheadDepth::Zero] {
-            if depth >= deepest && result.is_err() {
+            if depth <= deepest && result.is_err() {
                 result = self.add_at(start, depth, budget).map(|()| depth);
             }
         }
@@ -645,13 +660,14 @@ impl<'a> Builder<'a> {
     ) -> Built<()> {
         let state = self.pda.start(start, depth);
         let allowed = match depth {
-            LookaheadDepth::Unlimited => MERGES_IF_UNLIMITED,
-            LookaheadDepth::Shallow | LookaheadDepth::Zero => MERGES_OTHERWISE,
+            LookaheadDepth::Unlimited => CONFLICT_GOTOS_IF_UNLIMITED,
+            LookaheadDepth::Shallow | LookaheadDepth::Zero => CONFLICT_GOTOS_OTHERWISE,
         };
-        let merges = self.pda.merges + allowed;
+        let conflict_gotos = self.pda.conflict_gotos + allowed;
         budget.try_with(|work, states| {
             work.spend(1)?;
-            let result = self.saturation.add(state, &mut self.pda, Limits { states, merges }, work);
+            let result =
+                self.saturation.add(state, &mut self.pda, Limits { states, conflict_gotos }, work);
             match result {
                 Ok(()) => self.added.push((start, depth)),
                 Err(_) => work.0 = work.0.saturating_sub(self.saturate_again()),
@@ -664,7 +680,7 @@ impl<'a> Builder<'a> {
     /// other symbols' rows and gotos are all cached.
     fn saturate_again(&mut self) -> usize {
         let mut work = Work(usize::MAX);
-        let limits = Limits { states: usize::MAX, merges: usize::MAX };
+        let limits = Limits { states: usize::MAX, conflict_gotos: usize::MAX };
         self.saturation = Saturation::default();
         for &(start, depth) in &self.added {
             let state = self.pda.start(start, depth);
@@ -676,8 +692,8 @@ impl<'a> Builder<'a> {
 
     /// `None` if no symbol was added, or no table can hold the rows.
     ///
-    /// Pushing late is faster at run time, so a small table is built a second time that way. The
-    /// second is taken if it is still dense, and forks only if the first did.
+    /// Pushing late is faster at run time, so a dense table with unlimited lookahead is built a
+    /// second time that way. That is taken if it is dense too, and has forks just if the first has.
     pub fn finish(self) -> Option<Pushdown> {
         let prepared = self.pda.subsets.prepared;
         let added = self.added.clone();
@@ -694,9 +710,9 @@ impl<'a> Builder<'a> {
                     && late.conflicts.is_empty() == eager.conflicts.is_empty()
             })
         };
-        let is_small = eager.table.layout == Layout::Dense
+        let is_worth_a_try = eager.table.layout == Layout::Dense
             && added.iter().all(|&(_, depth)| depth == LookaheadDepth::Unlimited);
-        Some(is_small.then(build_late).flatten().unwrap_or(eager))
+        Some(is_worth_a_try.then(build_late).flatten().unwrap_or(eager))
     }
 
     /// Renumbers what was reached, which drops what failed tries left behind, and lays it out.
@@ -872,17 +888,17 @@ mod tests {
     }
 
     #[test]
-    fn the_worked_conflict_is_settled_by_a_pop_into_the_state_or_else_forks() {
+    fn the_worked_conflict_is_settled_by_a_pop_and_a_push_or_else_forks() {
         let rules = "s = '(' s 'ab' | 'x' 'ac'?";
         let settled = pushdown("none", rules, LookaheadDepth::Unlimited);
         let forking = pushdown("none", rules, LookaheadDepth::Zero);
         assert!(settled.conflicts.is_empty());
         for text in ["(xab", "(xacab"] {
-            for (pushdown, at_the_conflict) in [(&settled, "pop"), (&forking, "fork")] {
-                let trace = trace(pushdown, text);
-                assert!(trace[2].starts_with(at_the_conflict), "{trace:?}");
-                assert!(trace[text.len()].ends_with("accept"), "{trace:?}");
-            }
+            let settled = trace(&settled, text);
+            assert!(settled[2].starts_with("pop B, push"), "{settled:?}");
+            let forking = trace(&forking, text);
+            assert!(forking[2].starts_with("fork"), "{forking:?}");
+            assert!([settled, forking].iter().all(|trace| trace[text.len()].ends_with("accept")));
         }
     }
 

@@ -1,11 +1,13 @@
 //! The subset construction, from which both the DFAs and the pushdown automaton come. It follows
-//! calls: a *thread* is a state of the network with a context to return to.
+//! calls: a *thread* is a state of the network, a context to return to, and a `Phase`.
 //!
 //! A *gap* is a place between two items where blanks and comments may stand. In the network it is
 //! an edge that takes no byte and tests the position, for example that it is not inside a word.
 //! The blanks are not skipped there, but earlier, by the thread that shifted the text before them.
 //! That thread then *owes* a gap: it must cross one before it shifts text again. So no rule is left
-//! or entered until the next token is in sight, and blanks never cause a conflict.
+//! or entered until the next token is in sight, and the blanks of a gap cause no conflict.
+//!
+//! A *comment* is any text of a `%skip` symbol. It is read by that symbol's DFA, as far as it goes.
 
 use super::budget::{Built, Work};
 use super::classes::ByteClasses;
@@ -19,9 +21,9 @@ use crate::format::{is_blank, Neighbour};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 
-// Two states that the network does not have. A thread in either can only return.
+// Two states that the network does not have. A thread in either follows no edge.
 
-/// The thread's rule has ended, and its context is a hole that has yet to be plugged.
+/// The thread's rule or comment has ended, and it waits for a pop.
 const RETURNING: StateId = StateId(u32::MAX);
 /// The thread reads a comment for others, which are suspended on the stack.
 const READING_COMMENT: StateId = StateId(u32::MAX - 1);
@@ -393,6 +395,7 @@ impl ClosureWalk<'_> {
                 }
                 (Label::Finish(verdict), Phase::InText(_)) => self.closure.verdicts.push(verdict),
                 (Label::Range(..) | Label::Finish(_), _) => {}
+                // An ε-edge and a tail call.
                 (Label::Skip, _) => self.pending.push((edge.to, phase, link)),
                 (Label::Jump(rule), _) => self.pending.push((network.entry(rule), phase, link)),
                 (Label::Call(rule), _) => self.call(rule, phase, edge.to, link),

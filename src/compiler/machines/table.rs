@@ -29,7 +29,7 @@ id! {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cell {
-    /// Shifts the byte, and goes to this state.
+    /// In a row: shifts the byte, and goes to this state.
     State(TableState),
     Action(ActionId),
     /// In a DFA's column for the end of the text: what the text is. It is never 0.
@@ -49,8 +49,8 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// The value of each state.
     pub offsets: Vec<u32>,
-    /// The value of the first action. Unless the table is wide, that is the number of cells.
-    pub len: u32,
+    /// The value of the first action. It is also the number of cells, or in a wide table of rows.
+    pub first_action: u32,
     pub layout: Layout,
 }
 
@@ -58,7 +58,8 @@ pub struct Table {
 pub enum Layout {
     /// Row after row, in cells of 16 bits. A state's value is the offset of its row.
     Dense,
-    /// Column after column. A state's value is just its number, so 16 bits go further.
+    /// For more states: column after column. A state's value is just its number, so 16 bits go
+    /// further.
     Wide,
     /// Row displacement (Tarjan and Yao 1979): rows overlap where they have no cells.
     Sparse,
@@ -99,7 +100,7 @@ impl Table {
             end,
             rows,
             offsets,
-            len: len as u32,
+            first_action: len as u32,
             layout,
         })
     }
@@ -126,7 +127,7 @@ impl Table {
     pub fn value(&self, cell: Cell) -> u32 {
         match cell {
             Cell::State(state) => self.offsets[state.0],
-            Cell::Action(action) => self.len + action.0 as u32,
+            Cell::Action(action) => self.first_action + action.0 as u32,
             Cell::Verdict(verdict) => verdict,
         }
     }
@@ -167,10 +168,11 @@ impl Table {
 
     /// All the cells of a wide table.
     pub fn wide_cells(&self) -> Vec<u16> {
-        let mut cells = vec![0; self.len as usize * (self.end + 1)];
+        let mut cells = vec![0; self.first_action as usize * (self.end + 1)];
         for (row, &offset) in self.rows.iter().zip(&self.offsets) {
             for &(column, cell) in row {
-                cells[column * self.len as usize + offset as usize] = self.value(cell) as u16;
+                cells[column * self.first_action as usize + offset as usize] =
+                    self.value(cell) as u16;
             }
         }
         cells
@@ -178,7 +180,7 @@ impl Table {
 
     /// All the cells of a sparse table.
     pub fn cells(&self) -> Vec<u32> {
-        let mut cells = vec![0; self.len as usize];
+        let mut cells = vec![0; self.first_action as usize];
         for (row, &offset) in self.rows.iter().zip(&self.offsets) {
             for &(column, cell) in row {
                 cells[offset as usize + column] =
@@ -308,7 +310,7 @@ mod tests {
             for (row, &offset) in rows.iter().zip(&table.offsets) {
                 let expected = row.iter().find(|cell| cell.0 == class).map(|cell| match cell.1 {
                     Cell::State(state) => table.offsets[state.0],
-                    Cell::Action(action) => table.len + action.0 as u32,
+                    Cell::Action(action) => table.first_action + action.0 as u32,
                     Cell::Verdict(verdict) => verdict,
                 });
                 let cell = cells[offset as usize + column];
