@@ -28,8 +28,8 @@ fn an_ambiguous_grammar_has_its_texts_counted_or_says_that_it_has_not() {
         count("steered --symbol sum --max-len 9"),
         generated("steered --symbol sum --all --max-len 9").len().to_string()
     );
-    for command in ["count", "generate --uniform -n 3"] {
-        let ran = EXTENDED.cli(&format!("{command} steered --symbol sum --max-len 100"), "");
+    for command in ["count steered", "generate steered --uniform -n 3"] {
+        let ran = EXTENDED.cli(&format!("{command} --symbol sum --max-len 100"), "");
         assert_eq!((ran.status, ran.stderr.lines().count()), (0, 1), "{}", ran.stderr);
         assert!(
             ran.stderr.starts_with("bnfkiln: note: <sum>") && ran.stderr.contains("derivations")

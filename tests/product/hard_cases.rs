@@ -193,7 +193,8 @@ fn a_derivation_past_the_budgets_of_tables() {
     assert_eq!(EXTENDED.cli("parse top-down", format!("{head}b{tail}")).status, 1);
 }
 
-/// So many moves without a token are handed to the graph of stacks, with empty signs on the stack.
+/// So many moves without a token are handed to the graph of stacks, with empty symbols on the
+/// stack.
 #[test]
 fn a_large_tree_of_no_text() {
     let counts: String = (0..=13).map(|n| format!("<a{}>\t{}\n", 13 - n, 1 << n)).collect();

@@ -17,7 +17,7 @@ pub struct Derivation<'a> {
     /// The items of that alternative, or a repeat's turns, each after its gap.
     pub parts: Vec<Derivation<'a>>,
     /// Whether the rules of precedence fix `alternative` and the stretches of `parts`. They do
-    /// not if that turns on whether something is a comment, or if they lead round in a circle.
+    /// not if that turns on whether something is a comment, or if they form a cycle.
     pub is_specified: bool,
     /// Whether another alternative fits too, or another way to share out the text.
     pub is_contested: bool,
