@@ -27,8 +27,11 @@ pub fn run(options: &Check, output: &mut Output) -> Result<(), Failure> {
                 continue;
             }
         };
-        let compiled = Notice::during(&format!("checking {file}"), || Compiled::new(path, &bytes));
-        say(report(&file, &compiled), !compiled.is_sound(), output);
+        let (report, compiled) = Notice::during(&format!("checking {file}"), || {
+            let compiled = Compiled::new(path, &bytes);
+            (report(&file, &compiled), compiled)
+        });
+        say(report, !compiled.is_sound(), output);
         let activity = format!("searching {file} for an ambiguous text");
         let max_len = usize::from(options.max_len);
         if let Some(found) = options

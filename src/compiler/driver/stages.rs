@@ -9,17 +9,29 @@ use crate::compiler::parsing::Parsers;
 use crate::compiler::sampling::{cycle, generators, tally::Tallies};
 use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
 use crate::compiler::syntax::{self, source::Source};
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// What came of one grammar file.
 #[doc(hidden)]
 pub struct Compiled {
     /// `None` if there were errors.
-    program: Option<Program>,
+    checked: Option<Checked>,
+    /// Nearly all the time goes into this, so it is made when it is first needed.
+    program: OnceCell<Program>,
     pub(super) diagnostics: Vec<(Severity, String)>,
     pub(super) included: Vec<PathBuf>,
     /// As the function of that name gives for the texts that were compiled.
     pub fingerprint: u64,
+}
+
+/// A grammar that has no errors.
+#[derive(Clone)]
+struct Checked {
+    source: Rc<Source>,
+    grammar: Rc<ir::Grammar>,
+    facts: Rc<Facts>,
 }
 
 /// A number that differs when the file at `path`, which holds `bytes`, or one that it includes
@@ -32,8 +44,8 @@ pub fn fingerprint(path: &Path, bytes: &[u8]) -> u64 {
 }
 
 impl Compiled {
-    /// Runs every stage on `bytes`, the contents of the file at `path`. It reads the files that
-    /// this includes.
+    /// Reads and checks `bytes`, the contents of the file at `path`, and the files that this
+    /// includes.
     pub fn new(path: &Path, bytes: &[u8]) -> Compiled {
         let (mut source, fault) = Source::decode(path, bytes);
         let mut diagnostics =
@@ -45,14 +57,23 @@ impl Compiled {
         Compiled {
             fingerprint: source.fingerprint(),
             included: included.map(|file| file.path.clone()).collect(),
-            program: checked.map(|(grammar, facts)| build(source, grammar, facts)),
+            checked: checked.map(|(grammar, facts)| Checked {
+                source: source.into(),
+                grammar: grammar.into(),
+                facts: facts.into(),
+            }),
+            program: OnceCell::new(),
             diagnostics,
         }
     }
 
+    fn program(&self) -> Option<&Program> {
+        self.checked.as_ref().map(|checked| self.program.get_or_init(|| build(checked.clone())))
+    }
+
     /// The generated Rust.
     pub fn rust(&self) -> Option<Rust> {
-        self.program.as_ref().map(emit::rust)
+        self.program().map(emit::rust)
     }
 
     /// Its main file.
@@ -62,12 +83,12 @@ impl Compiled {
 
     /// The page of railroad diagrams.
     pub fn diagram(&self) -> Option<String> {
-        self.program.as_ref().map(diagram::page)
+        self.program().map(diagram::page)
     }
 
     /// The names of the symbols that the start cannot reach.
     pub fn unreached(&self) -> Vec<&str> {
-        let grammar = self.program.as_ref().map(|program| &program.grammar);
+        let grammar = self.checked.as_ref().map(|checked| &checked.grammar);
         grammar
             .iter()
             .flat_map(|grammar| {
@@ -79,7 +100,7 @@ impl Compiled {
     /// The name of each symbol that has no plain table, its kind of machine and the reason. The
     /// start comes first.
     pub fn slow_symbols(&self) -> Vec<(&str, &str, String)> {
-        let Some(program) = &self.program else { return Vec::new() };
+        let Some(program) = self.program() else { return Vec::new() };
         let symbols = program.grammar.start_first().map(|symbol| {
             let machine = &program.matchers.machines[symbol.0];
             (program.grammar.name(symbol), machine.kind(), reason(program, machine))
@@ -89,20 +110,20 @@ impl Compiled {
 
     /// Looks for a text of up to `max_len` bytes with two derivations.
     pub fn ambiguity(&self, max_len: usize) -> Option<Ambiguity> {
-        let Program { grammar, facts, source, .. } = self.program.as_ref()?;
+        let Checked { grammar, facts, source } = self.checked.as_ref()?;
         Some(analyse::ambiguity(grammar, facts, source, max_len))
     }
 
     /// Whether it has no errors.
     pub fn is_sound(&self) -> bool {
-        self.program.is_some()
+        self.checked.is_some()
     }
 
     /// What it has that the search for an ambiguous text does not look into.
     pub fn unsearched(&self) -> Vec<&'static str> {
-        self.program
+        self.checked
             .as_ref()
-            .map_or(Vec::new(), |program| analyse::unsearched(&program.grammar, &program.facts))
+            .map_or(Vec::new(), |checked| analyse::unsearched(&checked.grammar, &checked.facts))
     }
 
     /// The errors and warnings, as they are shown.
@@ -125,7 +146,7 @@ fn read(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::G
 }
 
 /// The stages that cannot fail: every name is now defined and every symbol can finish.
-fn build(source: Source, grammar: ir::Grammar, facts: Facts) -> Program {
+fn build(Checked { source, grammar, facts }: Checked) -> Program {
     let growth = Growth::of(&grammar, &facts);
     let matchers = Matchers::build(&grammar, &facts);
     let answers = answers::tabulate(&grammar, &facts, &matchers);

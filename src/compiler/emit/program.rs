@@ -6,12 +6,13 @@ use crate::compiler::network::{outline::Outline, spelling::Spelling};
 use crate::compiler::parsing::Parsers;
 use crate::compiler::sampling::{cycle::Cycle, generators::FusedGenerators, tally::Tallies};
 use crate::compiler::syntax::source::Source;
+use std::rc::Rc;
 
 /// Everything that is worked out for one grammar, ready to be written.
 pub struct Program {
-    pub source: Source,
-    pub grammar: ir::Grammar,
-    pub facts: Facts,
+    pub source: Rc<Source>,
+    pub grammar: Rc<ir::Grammar>,
+    pub facts: Rc<Facts>,
     pub growth: Growth,
     pub matchers: Matchers,
     pub parsers: Parsers,
