@@ -18,12 +18,15 @@ use syn::visit::Visit;
 pub const FAMILIES: [&str; 2] = [ReadingJob::FAMILY, GeneratingJob::FAMILY];
 const LIBRARY: &str = "bnfkiln";
 const JOBS: &str = "src/cli/";
-/// The parts of the library that only one family reaches.
-const DEFERRED: [&str; 4] = [
+/// What only one family reaches, and all that calls it.
+const DEFERRED: [&str; 7] = [
     "src/runtime/matching/explain/",
     "src/runtime/parse/",
     "src/runtime/measure/",
     "src/runtime/suites/",
+    "src/runtime/api/",
+    "src/console/",
+    JOBS,
 ];
 
 /// A crate that has been built.
@@ -79,12 +82,17 @@ impl Setup<'_> {
         Ok(Crate { name: LIBRARY, folder })
     }
 
-    /// Only `serve` is public, so rustc leaves out all that the family does not reach.
+    /// Only its `serve` is not deferred, so rustc makes code for just what the family reaches.
     fn family(&self, name: &str, key: &str, library: &Crate) -> Result<PathBuf, Failure> {
-        let root =
-            format!("#[path = \"cli/jobs/mod.rs\"]\nmod jobs;\npub use jobs::{name}::serve;\n");
+        let root = format!(
+            "#[path = \"cli/jobs/mod.rs\"]
+            mod jobs;
+            pub fn serve(grammar: &'static bnfkiln::runtime::prelude::Grammar) {{
+                jobs::{name}::serve(grammar)
+            }}"
+        );
         let sources = SOURCES.iter().filter(|(path, _)| path.starts_with(JOBS));
-        let sources = sources.map(|&(path, text)| (path, text.to_owned()));
+        let sources = sources.map(|&(path, text)| (path, deferred(path, text)));
         self.build(name, key, sources.chain([("src/lib.rs", root)]), &library.link_options())
     }
 

@@ -76,11 +76,14 @@ macro_rules! wired {
             $($(#[cfg_attr(feature = "bundled", $field_meta)])* pub $field: $type,)*
         }
 
+        // A set-up cannot mark what a macro writes, so these say themselves that they are deferred.
         impl Wire for $name {
+            #[inline]
             fn put(&self, words: &mut Vec<std::ffi::OsString>) {
                 $(self.$field.put(words);)*
             }
 
+            #[inline]
             fn take(words: Words<'_>) -> Option<Self> {
                 Some($name { $($field: Wire::take(words)?,)* })
             }

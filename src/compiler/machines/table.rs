@@ -251,7 +251,7 @@ mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
     use crate::compiler::network::{alphabet::Alphabet, Network};
-    use rand::{rngs::StdRng, Rng, SeedableRng};
+    use rand::{rngs::StdRng, RngExt, SeedableRng};
 
     /// A class for each small letter.
     fn classes() -> ByteClasses {

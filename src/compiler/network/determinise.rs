@@ -128,7 +128,7 @@ fn join_ranges(edges: impl Iterator<Item = Edge>) -> Vec<Edge> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use rand::{rngs::StdRng, Rng, SeedableRng};
+    use rand::{rngs::StdRng, RngExt, SeedableRng};
 
     /// The last state is the one that returns.
     fn automaton(len: u32, edges: impl IntoIterator<Item = (u32, Label, u32)>) -> Automaton {

@@ -135,7 +135,7 @@ impl Partition {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use rand::{rngs::StdRng, Rng, SeedableRng};
+    use rand::{rngs::StdRng, RngExt, SeedableRng};
 
     /// Moore's refinement of a complete DFA: for each state, the first that is equal to it.
     fn naive_classes(next: &[[usize; 2]], verdicts: &[u32]) -> Vec<usize> {

@@ -217,6 +217,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow without optimisation; .ci/run includes it"]
     fn tables_that_would_blow_up_stay_small() {
         let tail = |n: usize| format!("t{n} = 'a' t{0} | 'b' t{0}\n", n + 1);
         let exponential = parser(

@@ -1,7 +1,7 @@
 //! Small normal forms for tests, and their texts by brute force.
 
 use super::{Draft, NormalForm, TermId, EMPTY};
-use rand::{rngs::StdRng, Rng, SeedableRng};
+use rand::{rngs::StdRng, RngExt, SeedableRng};
 
 /// Rules with `|` between their alternatives. `A` calls the first, `B` the second and so on.
 pub fn normal_form(rules: &[impl AsRef<str>]) -> NormalForm {

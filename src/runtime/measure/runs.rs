@@ -188,7 +188,7 @@ fn with_singles_strung(parts: Vec<Progression>) -> Vec<Progression> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use rand::{rngs::StdRng, Rng, SeedableRng};
+    use rand::{rngs::StdRng, RngExt, SeedableRng};
     use std::collections::BTreeSet;
 
     fn random_parts(rng: &mut StdRng) -> Vec<Progression> {
