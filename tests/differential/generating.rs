@@ -4,7 +4,7 @@ use crate::model::{Policy, SymbolId};
 use crate::oracle::{unused_alternatives, Chart, Cyclic, Properties};
 use crate::sample::{is_slow, Answer, Case, SAMPLE};
 use rand::rngs::StdRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use std::collections::BTreeSet;
 
 const DEFAULT_MAX_LEN: usize = 4096;

@@ -4,7 +4,7 @@ use crate::model::{Grammar, Item};
 use crate::random_grammar::pick;
 use crate::sample::Case;
 use rand::rngs::StdRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use std::collections::BTreeSet;
 
 /// Blanks, a stranger, and the other cases of the grammars' letters.

@@ -9,23 +9,36 @@ use std::path::Path;
 /// Names of files that are no names of modules, or would be the same one.
 const ODD_NAMES: [&str; 5] = ["type", "1", "a-b", "a_b", "é"];
 
-/// A build is dear, so these checks share two.
 #[test]
-fn a_build_follows_its_grammars() {
-    let mut files = edited_judges();
-    files.extend(ODD_NAMES.map(|name| (format!("{name}.bnf"), format!("<s> ::= {name}"))));
+fn the_judges_follow_their_grammars() {
+    let folder = folder_with("edited", &edited_judges());
+    let cargo = Cargo::wait_for_turn();
+    let judges = ["--quiet", "--bin=incitatus", "--bin=phrase-generator", "--bin=taunt-bot"];
+    cargo.build(&judges, &folder).ok();
+    assert_judges_are_edited(&cargo.binaries());
+
+    let grammar = read("grammars/phrase-generator.bnf").replace("man | dog", "man | yak | dog");
+    fs::write(folder.join("phrase-generator.BNF"), grammar).unwrap();
+    cargo.build(&["--quiet", "--bin=phrase-generator"], &folder).ok();
+    assert_eq!(cargo.binaries().judge("phrase-generator", "noun").ok(), "yak\n");
+}
+
+#[test]
+#[ignore = "builds the compiler once more; .ci/run includes it"]
+fn the_command_follows_added_removed_and_included_files() {
+    let mut files =
+        Vec::from(ODD_NAMES.map(|name| (format!("{name}.bnf"), format!("<s> ::= {name}"))));
     let others = [
         ("brief.bnf", "<s> ::= a"),
         ("word.bnf", "%include \"rfc/word.abnf\""),
         ("rfc/word.abnf", "word = \"before\""),
     ];
     files.extend(others.map(|(name, text)| (name.to_owned(), text.to_owned())));
-    let folder = folder_with("edited", &files);
+    let folder = folder_with("added", &files);
     let cargo = Cargo::wait_for_turn();
     let built = cargo.binaries();
 
-    cargo.build(&["--quiet"], &folder).ok();
-    assert_judges_are_edited(&built);
+    cargo.build(&["--quiet", "--bin=bnfkiln"], &folder).ok();
     for name in ODD_NAMES {
         assert_eq!(built.cli(&format!("generate {name}"), "").ok(), format!("{name}\n"));
     }
@@ -124,6 +137,7 @@ fn faulty_grammars_stop_the_build_with_all_their_errors() {
 
 /// The crate is the one in `docs/library.md`.
 #[test]
+#[ignore = "builds the compiler once more; .ci/run includes it"]
 fn another_crate_compiles_its_own_grammar() {
     let page = read("docs/library.md").replace("\"../bnfkiln\"", &format!("{ROOT:?}"));
     let folder = folder_with("consumer", &Vec::from_iter(crate::docs::files(&page)));

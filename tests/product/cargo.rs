@@ -26,6 +26,8 @@ impl Cargo {
         command.args(["--offline", "--config", OWN_FILES]).args(arguments.split(' '));
         command.current_dir(ROOT).env_remove("BNFKILN_GRAMMARS").env("CARGO_TERM_COLOR", "never");
         command.env("CARGO_TARGET_DIR", scratch().join("target"));
+        // As in this package's profile, so that a crate which uses it shares them too.
+        command.env("CARGO_PROFILE_DEV_DEBUG", "false");
         // Before Rust 1.91 this has no effect, and the dependencies are built again.
         command.env("CARGO_BUILD_BUILD_DIR", scratch().parent().unwrap());
         command

@@ -38,6 +38,7 @@ fn an_ambiguous_grammar_has_its_texts_counted_or_says_that_it_has_not() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run includes it"]
 fn too_long_a_count_is_refused_with_the_most_that_would_work() {
     let said = refusal("count steered --symbol balanced --max-len 1000000");
     let (_, advice) = said.split_once("; give --max-len ").expect(&said);

@@ -79,6 +79,7 @@ fn an_export_holds_only_what_its_command_uses() {
         assert!(user.contains(file) && !source.contains(file), "{file}");
     }
     assert!(!translating.contains("generate/") && !expanding.contains("matching/"));
+    assert!([source, translating, expanding].iter().all(|file| !file.contains("is_kept")));
     assert!(exported(&BUNDLED, "taunt-bot").source.contains("// <noun> ::= hamster"));
 }
 
@@ -152,6 +153,7 @@ fn the_least_size_is_exact_and_its_file_still_answers() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run includes it"]
 fn without_a_size_the_limit_is_512000_bytes() {
     let ran = EXTENDED.cli("export words --as match", "");
     assert!(ran.status == 2 && ran.stderr.contains("--max-size is 512000"), "{}", ran.stderr);

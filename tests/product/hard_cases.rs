@@ -171,6 +171,7 @@ fn translation_is_longest_first() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run includes it"]
 fn a_dfa_that_would_blow_up_is_given_up() {
     assert_verdicts(&EXTENDED, "blow-up", &[&format!("a{}", "b".repeat(24))], &[&"b".repeat(25)]);
     assert_eq!([kind("blow-up", "<s>"), kind("blow-up-users", "<u49>")], ["general"; 2]);
@@ -184,6 +185,7 @@ fn a_dfa_that_would_blow_up_is_given_up() {
 
 /// Neither a lexer nor an LR automaton can hold its last 25 letters.
 #[test]
+#[ignore = "slow without optimisation; .ci/run includes it"]
 fn a_derivation_past_the_budgets_of_tables() {
     let head = "ab".repeat(500);
     let tail = "ba".repeat(12);
@@ -202,6 +204,7 @@ fn a_large_tree_of_no_text() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run includes it"]
 fn an_exponential_shortest_text() {
     assert_verdicts(&EXTENDED, "doubling", &[], &["xx"]);
     assert_eq!(ok("generate doubling --symbol a3", ""), "xxxxxxxx\n");
@@ -226,6 +229,7 @@ fn assert_words_and_chain(binaries: &Binaries, words: usize, rules: usize) {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run includes it"]
 fn many_words_and_many_rules() {
     assert_words_and_chain(&EXTENDED, 10_000, 500);
     let cover = ok("generate chain --cover", "");

@@ -2,7 +2,7 @@
 
 use super::{pick, Author, Shape};
 use crate::model::*;
-use rand::Rng;
+use rand::RngExt;
 
 impl Author<'_> {
     /// The symbol `id` for names, and any that it needs.

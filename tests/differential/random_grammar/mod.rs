@@ -7,7 +7,7 @@ mod sketches;
 use crate::model::*;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 /// `ß` has no capital, that of `ɐ` is wider than it, and that of `ſ` is narrower.
 const ALPHABETS: [&str; 11] =
