@@ -28,6 +28,8 @@ impl Cargo {
         command.env("CARGO_TARGET_DIR", scratch().join("target"));
         // As in this package's profile, so that a crate which uses it shares them too.
         command.env("CARGO_PROFILE_DEV_DEBUG", "false");
+        // Each test builds again after an edit.
+        command.env("CARGO_INCREMENTAL", "1");
         // Before Rust 1.91 this has no effect, and the dependencies are built again.
         command.env("CARGO_BUILD_BUILD_DIR", scratch().parent().unwrap());
         command
