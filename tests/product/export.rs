@@ -3,6 +3,7 @@
 use crate::judges::{samples, JUDGES};
 use crate::support::{fresh_folder, run, Binaries};
 use crate::{BUNDLED, EXTENDED};
+use std::ffi::OsStr;
 use std::process::Command;
 
 const STATUS_NOTE: &str = "--exit-zero";
@@ -21,10 +22,16 @@ pub fn exported(binaries: &Binaries, arguments: &str) -> Exported {
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     let folder = fresh_folder(&format!("export/{}", arguments.replace(' ', "")));
     std::fs::write(folder.join("main.rs"), &ran.stdout).unwrap();
-    for rustc in ["rustc".into()].into_iter().chain(std::env::var_os("BNFKILN_OLD_RUSTC")) {
-        for options in [&["--edition", "2021", "--emit", "metadata"][..], &[]] {
-            run(Command::new(&rustc).args(options).arg("main.rs").current_dir(&folder), "").ok();
-        }
+    let compile = |rustc: &OsStr, options: &str| {
+        let mut command = Command::new(rustc);
+        run(command.args(options.split_whitespace()).arg("main.rs").current_dir(&folder), "").ok();
+    };
+    let rustc = OsStr::new("rustc");
+    compile(rustc, "--edition 2021 --emit metadata");
+    compile(rustc, "");
+    if let Some(old) = std::env::var_os("BNFKILN_OLD_RUSTC") {
+        compile(&old, "--edition 2021 --emit metadata");
+        compile(&old, "--emit metadata");
     }
     Exported { source: ran.stdout, notes: ran.stderr, program: Command::new(folder.join("main")) }
 }
