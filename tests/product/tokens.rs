@@ -115,3 +115,12 @@ fn diagrams_and_comments_show_the_rules_as_written() {
     assert!(page.contains("[0-9A-Z_a-z]</text>"));
     assert!(code.contains("0: (<digit>+ - (\"0\" <digit>+)) → 1"));
 }
+
+#[test]
+fn a_class_may_name_sets_of_unicode() {
+    assert_verdicts(&EXTENDED, "unicode", &["größe2", "_λ", "变量"], &["2x", "a-b", "a×b"]);
+    assert_verdicts(&EXTENDED, "unicode --symbol greek", &["λ7\x0b"], &["l\x0b", "λ٣\x0b"]);
+    let others = generated("unicode --symbol other --all");
+    assert_eq!(others.lines().count(), 95 - 52, "the printable ASCII that is no letter");
+    assert_eq!(EXTENDED.cli("match unicode", generated("unicode -n 200 --seed 1")).status, 0);
+}

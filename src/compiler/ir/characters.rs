@@ -1,6 +1,8 @@
 //! Case folding, capitals, and which characters a class generates.
 
-use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
+pub use crate::compiler::syntax::complement;
+use crate::compiler::syntax::escape::set_of;
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 use std::sync::LazyLock;
 
 pub fn set(ranges: impl IntoIterator<Item = (char, char)>) -> ClassUnicode {
@@ -25,14 +27,6 @@ pub fn ranges(class: &ClassUnicode) -> impl Iterator<Item = (char, char)> + '_ {
 
 pub fn count(class: &ClassUnicode) -> usize {
     ranges(class).map(|(low, high)| high as usize - low as usize + 1).sum()
-}
-
-/// Every character that is not in `class`. `ClassUnicode::negate` will not do: between ranges
-/// that meet at the surrogates it finds a range, made of their two ends.
-pub fn complement(class: &ClassUnicode) -> ClassUnicode {
-    let mut all = set([('\0', char::MAX)]);
-    all.difference(class);
-    all
 }
 
 /// `character` and its other cases, by Unicode simple case folding.
@@ -70,12 +64,8 @@ pub fn capitals(class: &ClassUnicode) -> Vec<(char, char)> {
 /// other printable ones, and failing that any but a line end or NUL.
 pub fn generated_by_negation(matched: &ClassUnicode) -> Option<ClassUnicode> {
     static PREFERRED: LazyLock<[ClassUnicode; 3]> = LazyLock::new(|| {
-        [r"[ -~]", r"[\pL\pN\pP\pS]", r"[^\x00\n\r]"].map(|pattern| {
-            match regex_syntax::parse(pattern).map(|hir| hir.into_kind()) {
-                Ok(HirKind::Class(Class::Unicode(class))) => class,
-                _ => ClassUnicode::empty(),
-            }
-        })
+        [r"[ -~]", r"[\pL\pN\pP\pS]", r"[^\x00\n\r]"]
+            .map(|pattern| set_of(pattern).unwrap_or_else(ClassUnicode::empty))
     });
     PREFERRED.iter().find_map(|preferred| {
         let mut class = matched.clone();

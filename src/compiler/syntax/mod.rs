@@ -3,6 +3,7 @@
 
 mod bnf;
 pub mod diagnostic;
+pub mod escape;
 #[cfg(test)]
 pub mod fixture;
 mod gaps;

@@ -232,6 +232,14 @@ impl Class {
     }
 }
 
+/// Every character that is not in `class`. `ClassUnicode::negate` will not do: between ranges
+/// that meet at the surrogates it finds a range, made of their two ends.
+pub fn complement(class: &ClassUnicode) -> ClassUnicode {
+    let mut all = Class::between('\0', char::MAX).members;
+    all.difference(class);
+    all
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Count {
     pub min: u32,

@@ -2,9 +2,10 @@
 
 use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::escape::{self, Members};
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count};
-use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+use regex_syntax::hir::ClassUnicodeRange;
 
 const HEAVIEST: u32 = 1_000_000;
 
@@ -36,9 +37,6 @@ fn escape(pair: &Pair<'_>) -> Result<char, Diagnostic> {
     let body = &pair.text()[1..];
     let digits = body.get(1..).unwrap_or_default().trim_matches(['{', '}']);
     match body.chars().next() {
-        Some('n') => Ok('\n'),
-        Some('r') => Ok('\r'),
-        Some('t') => Ok('\t'),
         Some('x' | 'u') if !digits.is_empty() => {
             u32::from_str_radix(digits, 16).ok().and_then(char::from_u32).ok_or_else(|| {
                 Diagnostic::error(pair.span(), format!("`{}` is not a character", pair.text()))
@@ -47,10 +45,9 @@ fn escape(pair: &Pair<'_>) -> Result<char, Diagnostic> {
                 )
             })
         }
-        Some(mark) if !mark.is_alphanumeric() => Ok(mark),
-        _ => Err(Diagnostic::error(pair.span(), format!("unknown escape `{}`", pair.text())).help(
-            r"the escapes are \n, \r, \t, \xHH, \uHHHH, \u{…} and a backslash before punctuation",
-        )),
+        letter => letter
+            .and_then(escape::character)
+            .ok_or_else(|| escape::unknown(pair.text(), pair.span(), r"\xHH, \uHHHH, \u{…}")),
     }
 }
 
@@ -59,11 +56,12 @@ pub fn class(pair: &Pair<'_>) -> Result<Class, Diagnostic> {
         Rule::escape => escape(&end),
         _ => Ok(end.text().chars().next().unwrap_or_default()),
     };
-    let mut ranges = Vec::new();
+    let mut members = Members::default();
     let mut negated = false;
     for part in pair.parts() {
         match part.rule() {
             Rule::negation => negated = true,
+            Rule::set => members.add_set(part.text(), part.span())?,
             Rule::unclosed => {
                 let error = Diagnostic::error(pair.span(), "this class is not closed on its line");
                 return Err(
@@ -82,15 +80,15 @@ pub fn class(pair: &Pair<'_>) -> Result<Class, Diagnostic> {
                         false => "for a hyphen, write `\\-` or put it last",
                     }));
                 }
-                ranges.push(ClassUnicodeRange::new(low, high));
+                members.add_range(ClassUnicodeRange::new(low, high));
             }
         }
     }
-    if ranges.is_empty() {
+    if members.is_empty() {
         let error = Diagnostic::error(pair.span(), "this class is empty");
         return Err(error.help("write `\\]` for a bracket, or `.` for any character"));
     }
-    Ok(Class { members: ClassUnicode::new(ranges), negated })
+    Ok(members.into_class(negated))
 }
 
 /// If `span` starts with a character as W3C writes it, where that is, and our escape for it.
@@ -154,6 +152,13 @@ mod tests {
         for faulty in ["[]", "[^]", "[z-a]", "[ab"] {
             assert!(read(Rule::class, class, faulty).is_none(), "{faulty}");
         }
+    }
+
+    #[test]
+    fn a_hyphen_beside_a_set_is_a_member() {
+        let members = |text| read(Rule::class, class, text).unwrap().members;
+        assert_eq!(members(r"[\d-a]"), members("[0-9a-]"));
+        assert_eq!(members(r"[!-\d\f\v\0]"), members(r"[!0-9\x0c\x0b\x00-]"));
     }
 
     #[test]

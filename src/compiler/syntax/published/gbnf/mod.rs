@@ -3,11 +3,11 @@
 use super::convert::{Notation, Shape};
 use super::values;
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
+use crate::compiler::syntax::escape::{self, Members};
 use crate::compiler::syntax::modes::Standard;
 use crate::compiler::syntax::pair::Pair;
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count, Item, ItemKind};
-use regex_syntax::hir::ClassUnicode;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "compiler/syntax/published/gbnf/gbnf.pest"]
@@ -44,17 +44,7 @@ impl Notation for Gbnf {
                     pair.parts().map(|member| values::character(code(&member)?, member.span()));
                 ItemKind::Text(characters.collect::<Parsed<_>>()?)
             }
-            Rule::class if !pair.has(Rule::range) && !pair.has(Rule::negation) => {
-                return Err(Diagnostic::error(pair.span(), "this class is empty"))
-            }
-            Rule::class => {
-                let ranges = pair.parts().filter(|part| part.rule() == Rule::range).map(|range| {
-                    let ends = range.parts().map(|end| code(&end)).collect::<Parsed<Vec<_>>>()?;
-                    values::range(ends[0], ends[ends.len() - 1], range.span())
-                });
-                let members = ClassUnicode::new(ranges.collect::<Parsed<Vec<_>>>()?);
-                ItemKind::Class(Class { members, negated: pair.has(Rule::negation) })
-            }
+            Rule::class => ItemKind::Class(class(pair)?),
             Rule::any => ItemKind::Class(Class::any()),
             _ => ItemKind::Reference(pair.name()),
         };
@@ -81,6 +71,25 @@ impl Notation for Gbnf {
     }
 }
 
+fn class(pair: &Pair<'_, Rule>) -> Parsed<Class> {
+    let mut members = Members::default();
+    for part in pair.parts() {
+        match part.rule() {
+            Rule::set => members.add_set(part.text(), part.span())?,
+            Rule::range => {
+                let ends = part.parts().map(|end| code(&end)).collect::<Parsed<Vec<_>>>()?;
+                members.add_range(values::range(ends[0], ends[ends.len() - 1], part.span())?);
+            }
+            _ => {}
+        }
+    }
+    let negated = pair.has(Rule::negation);
+    if members.is_empty() && !negated {
+        return Err(Diagnostic::error(pair.span(), "this class is empty"));
+    }
+    Ok(members.into_class(negated))
+}
+
 fn code(member: &Pair<'_, Rule>) -> Parsed<u32> {
     let mut characters = member.text().chars();
     let character = match (characters.next(), characters.next()) {
@@ -88,15 +97,9 @@ fn code(member: &Pair<'_, Rule>) -> Parsed<u32> {
         (_, Some('x' | 'u' | 'U')) if !characters.as_str().is_empty() => {
             return Ok(values::hexadecimal(characters.as_str()))
         }
-        (_, Some('n')) => '\n',
-        (_, Some('r')) => '\r',
-        (_, Some('t')) => '\t',
-        (_, Some(mark)) if !mark.is_alphanumeric() => mark,
-        _ => {
-            let error =
-                Diagnostic::error(member.span(), format!("unknown escape `{}`", member.text()));
-            return Err(error.help(r"the escapes are \n, \r, \t, \xHH, \uHHHH, \UHHHHHHHH and a backslash before punctuation"));
-        }
+        (_, letter) => letter.and_then(escape::character).ok_or_else(|| {
+            escape::unknown(member.text(), member.span(), r"\xHH, \uHHHH, \UHHHHHHHH")
+        })?,
     };
     Ok(character.into())
 }
