@@ -42,6 +42,8 @@ const DIRECTIVES: &[&str] = &[
     "%ignore-case keywords\n",
     "%reserve <a>\n",
     "%reserve <b>\n",
+    "%reserve <b>\n%soft \"x\"\n",
+    "%ignore-case keywords\n%keep-case \"y\"\n",
     "%skip <b>\n",
     "%token <b>\n",
     "%choice per-symbol\n",

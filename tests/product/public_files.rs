@@ -76,10 +76,7 @@ fn corpus() {
 }
 
 /// The cases that are accepted here, and rejected by a rule in their standard's prose.
-const NEED_PROSE: [&str; 6] = [
-    // `@base` and `a` are the keywords that keep their case.
-    "turtle-syntax-bad-base-02.ttl",
-    "turtle-syntax-bad-kw-01.ttl",
+const NEED_PROSE: [&str; 4] = [
     // Each token must be the longest that can start there.
     "syn-bad-26.rq",
     "syn-bad-pname-08.rq",

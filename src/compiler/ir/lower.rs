@@ -83,7 +83,8 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     }
     // What stands in for a fault would only draw more errors here.
     if diagnostics.iter().all(|diagnostic| diagnostic.severity() == Severity::Warning) {
-        exclusion::apply(&mut grammar, &reserved, &keywords::of(file), &skips, diagnostics);
+        let keywords = keywords::reserved(file, diagnostics);
+        exclusion::apply(&mut grammar, &reserved, &keywords, &skips, diagnostics);
     }
     grammar
 }
@@ -257,13 +258,16 @@ impl<'a> Lowering<'a> {
     fn alternative(&mut self, alternative: &syntax::Alternative, copies: u64) -> Alternative {
         let mut items = Vec::new();
         let mut numbered = Vec::new();
-        for (index, item) in alternative.items.iter().enumerate() {
+        let texts = self.fixed_texts(&alternative.items);
+        for (index, (item, pieces)) in alternative.items.iter().zip(texts).enumerate() {
             if let Some(gap) = self.gap.filter(|_| index > 0 && item.after_blank) {
                 push_item(&mut items, Item::Gap(gap));
             }
-            let lowered = self.item(item, copies);
-            push_item(&mut items, lowered);
-            if item.text().is_none() {
+            if item.text().is_some() {
+                pieces.into_iter().for_each(|piece| push_item(&mut items, Item::Text(piece)));
+            } else {
+                let lowered = self.item(item, copies);
+                push_item(&mut items, lowered);
                 numbered.push(items.len() - 1);
             }
         }
@@ -271,16 +275,23 @@ impl<'a> Lowering<'a> {
         Alternative { output, weight: alternative.weight, ..self.sequence(items, alternative.span) }
     }
 
+    fn fixed_texts(&mut self, items: &[syntax::Item]) -> Vec<Vec<Text>> {
+        let texts = keywords::pieces(items, self.case, &self.settings.kept_case);
+        let is_folded =
+            |text: &Text| text.case == Case::Any && text.written.contains(char::is_alphabetic);
+        self.grammar.symbols[self.owner.0].has_folded_text |= texts.iter().flatten().any(is_folded);
+        texts
+    }
+
     fn item(&mut self, item: &syntax::Item, copies: u64) -> Item {
         match &item.kind {
-            ItemKind::Text(text) => {
-                self.grammar.symbols[self.owner.0].has_folded_text |=
-                    self.case == Case::Any && text.contains(char::is_alphabetic);
-                Item::Text(Text { written: text.clone(), case: self.case })
-            }
-            ItemKind::Caseless(text) => {
-                let case = if self.case == Case::Any { Case::Any } else { Case::AnyAscii };
-                Item::Text(Text { written: text.clone(), case })
+            ItemKind::Text(_) | ItemKind::Caseless(_) => {
+                let mut pieces = self.fixed_texts(std::slice::from_ref(item)).concat();
+                if pieces.len() > 1 {
+                    let items = pieces.into_iter().map(Item::Text).collect();
+                    return self.group(vec![self.sequence(items, item.span)]);
+                }
+                Item::Text(pieces.pop().unwrap_or(Text { written: String::new(), case: self.case }))
             }
             ItemKind::Prose(_) => stand_in(),
             ItemKind::Exclusion(kept, removed) => self.exclusion(kept, removed, item.span, copies),

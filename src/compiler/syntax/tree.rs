@@ -29,6 +29,8 @@ pub struct Settings {
     pub ignore_keyword_case: bool,
     pub capitalized: Vec<Name>,
     pub reserved: Vec<Name>,
+    pub soft: Vec<Keyword>,
+    pub kept_case: Vec<Keyword>,
     pub skips: Vec<Name>,
     /// The rules that these reach already have `Spacing::None`.
     pub tokens: Vec<Name>,
@@ -69,6 +71,8 @@ impl Settings {
         self.ignore_keyword_case |= inner.ignore_keyword_case;
         self.capitalized.extend(inner.capitalized);
         self.reserved.extend(inner.reserved);
+        self.soft.extend(inner.soft);
+        self.kept_case.extend(inner.kept_case);
         self.skips.extend(inner.skips);
         self.tokens.extend(inner.tokens);
         self.leaves.extend(inner.leaves);
@@ -102,6 +106,12 @@ pub enum Spacing {
 /// A name without its angle brackets.
 #[derive(Clone)]
 pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// A keyword as a directive quotes it.
+pub struct Keyword {
     pub text: String,
     pub span: Span,
 }

@@ -5,11 +5,11 @@ use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::modes::{Modes, Notation};
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::{FirstLine, Name, Settings, Spacing};
+use crate::compiler::syntax::tree::{FirstLine, Keyword, Name, Settings, Spacing};
 use crate::compiler::syntax::warning::Warning;
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 19] = [
+const DIRECTIVES: [&str; 21] = [
     "%notation",
     "%spacing",
     "%start",
@@ -27,6 +27,8 @@ const DIRECTIVES: [&str; 19] = [
     "%token",
     "%leaf",
     "%hide",
+    "%soft",
+    "%keep-case",
     "%include",
     "%allow",
 ];
@@ -59,11 +61,11 @@ impl Directives {
         match directive.text() {
             "%notation" => self
                 .modes
-                .set_notation(line.keyword(&Notation::ALL.map(|one| (one.keyword(), one)))?),
-            "%spacing" => self.modes.set_spacing(line.keyword(&SPACINGS)?),
+                .set_notation(line.option(&Notation::ALL.map(|one| (one.keyword(), one)))?),
+            "%spacing" => self.modes.set_spacing(line.option(&SPACINGS)?),
             "%include" => return Ok(Some((line.path()?, arguments[0].span()))),
             "%allow" => settings.allowed.extend(line.warnings()?),
-            "%choice" => line.set_once(&mut settings.policy, line.keyword(&POLICIES)?)?,
+            "%choice" => line.set_once(&mut settings.policy, line.option(&POLICIES)?)?,
             "%start" => line.set_once(&mut settings.start, line.name()?)?,
             "%stop" => line.set_once(&mut settings.stop, line.name()?)?,
             "%otherwise" => line.set_once(&mut settings.framing.otherwise, line.text()?)?,
@@ -71,7 +73,7 @@ impl Directives {
             "%footer" => line.set_once(&mut settings.framing.footer, line.text()?)?,
             "%prefix" => line.set_once(&mut settings.framing.prefix, line.text()?)?,
             "%first-line" => {
-                line.set_once(&mut settings.framing.first_line, line.keyword(&FIRST_LINES)?)?
+                line.set_once(&mut settings.framing.first_line, line.option(&FIRST_LINES)?)?
             }
             "%ignore-case" if arguments.is_empty() => settings.ignore_case = true,
             "%ignore-case" if line.only().map(Pair::text) == Some("keywords") => {
@@ -79,6 +81,8 @@ impl Directives {
             }
             "%ignore-case" => return Err(line.takes("no argument, or `keywords`")),
             "%reserve" => settings.reserved.extend(line.names("<name>")?),
+            "%soft" => settings.soft.extend(line.keywords("async")?),
+            "%keep-case" => settings.kept_case.extend(line.keywords("a")?),
             "%skip" => settings.skips.extend(line.names("<comment>")?),
             "%token" => settings.tokens.extend(line.names("<number>")?),
             "%leaf" => settings.leaves.extend(line.names("<string>")?),
@@ -132,7 +136,7 @@ impl<'text> Line<'_, 'text> {
         self.arguments.first().filter(|_| self.arguments.len() == 1)
     }
 
-    fn keyword<T: Copy>(&self, options: &[(&str, T)]) -> Result<T, Diagnostic> {
+    fn option<T: Copy>(&self, options: &[(&str, T)]) -> Result<T, Diagnostic> {
         let given = self.only().map(Pair::text);
         options.iter().find(|option| Some(option.0) == given).map(|option| option.1).ok_or_else(
             || {
@@ -152,6 +156,17 @@ impl<'text> Line<'_, 'text> {
         let names: Option<Vec<Name>> = self.arguments.iter().map(name).collect();
         let names = names.filter(|names| !names.is_empty());
         names.ok_or_else(|| self.takes(&format!("one or more names, such as `{example}`")))
+    }
+
+    fn keywords(&self, example: &str) -> Result<Vec<Keyword>, Diagnostic> {
+        let is_quoted = |pair: &Pair<'_>| pair.rule() == Rule::quoted;
+        if self.arguments.is_empty() || !self.arguments.iter().all(is_quoted) {
+            return Err(
+                self.takes(&format!("one or more quoted keywords, such as `\"{example}\"`"))
+            );
+        }
+        let keyword = |pair| Ok(Keyword { text: literal::quoted(pair)?, span: pair.span() });
+        self.arguments.iter().map(keyword).collect()
     }
 
     fn text(&self) -> Result<String, Diagnostic> {

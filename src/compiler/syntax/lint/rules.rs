@@ -34,6 +34,9 @@ pub fn check(file: &File, report: &mut Report<'_>) {
             let folds = file.settings.ignore_case
                 || file.settings.ignore_keyword_case && rule.spacing != Spacing::None;
             let input = spelling(&alternative.items, rule.spacing, report);
+            let keeps_case =
+                file.settings.kept_case.iter().any(|kept| input.0.contains(&kept.text));
+            let folds = folds && !keeps_case;
             let key = (&rule.head.text, rule.spacing as u8, if folds { input.1 } else { input.0 });
             let first: &&Alternative = outputs.entry(key).or_insert(alternative);
             if output(first) != output(alternative) {
