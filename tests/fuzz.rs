@@ -44,6 +44,7 @@ const DIRECTIVES: &[&str] = &[
     "%reserve <b>\n",
     "%reserve <b>\n%soft \"x\"\n",
     "%ignore-case keywords\n%keep-case \"y\"\n",
+    "%shortest <b>\n",
     "%skip <b>\n",
     "%token <b>\n",
     "%choice per-symbol\n",

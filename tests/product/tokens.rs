@@ -107,10 +107,11 @@ fn diagrams_and_comments_show_the_rules_as_written() {
     let compiled = Compiled::new(Path::new("turtle.bnf"), read("grammars/turtle.bnf").as_bytes());
     let page = compiled.diagram().unwrap();
     let code = all_code(&compiled);
-    for note in ["%reserve: ", "%token: ", "%skip: ", "%ignore-case keywords: "] {
+    for note in ["%reserve: ", "%shortest: ", "%token: ", "%skip: ", "%ignore-case keywords: "] {
         assert!(page.contains(note) && code.contains(note), "{note}");
     }
-    assert_eq!(page.matches("except</text>").count(), 2);
+    assert_eq!(page.matches("except</text>").count(), 1);
+    assert_eq!(page.matches("shortest</text>").count(), 1);
     assert_eq!(page.matches("except keywords</text>").count(), 1);
     assert!(page.contains("[0-9A-Z_a-z]</text>"));
     assert!(code.contains("0: (<digit>+ - (\"0\" <digit>+)) → 1"));

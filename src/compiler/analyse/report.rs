@@ -37,7 +37,7 @@ pub fn unreached(grammar: &Grammar) -> Vec<RuleId> {
             .symbols
             .get(rule.0)
             .iter()
-            .flat_map(|symbol| symbol.reserved.iter().flatten())
+            .flat_map(|symbol| symbol.as_written.iter().flatten())
             .flat_map(|written| written.callees())
             .collect(),
     };
@@ -54,11 +54,12 @@ pub fn unsearched(grammar: &Grammar, facts: &Facts) -> Vec<&'static str> {
     let has_empty_turn = |rule: &Rule| {
         rule.kind == RuleKind::Turns && rule.items().all(|item| facts.is_nullable(item))
     };
-    let is_opaque = !grammar.exclusions.is_empty()
-        || grammar.symbols.iter().any(|symbol| symbol.reserved.is_some());
+    let is_opaque =
+        !grammar.exclusions.is_empty() || grammar.symbols.iter().any(|symbol| symbol.is_reserved);
     let constructs = [
         (!grammar.skips.is_empty(), "comments"),
         (is_opaque, "the inside of `-` and `%reserve`"),
+        (grammar.symbols.iter().any(|symbol| symbol.is_shortest), "the inside of `%shortest`"),
         (grammar.rules.iter().any(has_empty_turn), "empty turns of a repeat"),
     ];
     constructs.into_iter().filter_map(|(is_there, name)| is_there.then_some(name)).collect()

@@ -228,9 +228,9 @@ impl Builder<'_> {
 
     /// What `-` or `%reserve` leaves has no nodes inside, and a DFA has one path for each text.
     fn define_by_automaton(&mut self, node: Node, rule: RuleId, view: View) -> bool {
-        let is_reserved =
-            self.grammar.symbols.get(rule.0).is_some_and(|symbol| symbol.reserved.is_some());
-        let is_opaque = is_reserved || matches!(self.grammar[rule].kind, RuleKind::Exclusion(_));
+        let is_narrowed =
+            self.grammar.symbols.get(rule.0).is_some_and(|symbol| symbol.as_written.is_some());
+        let is_opaque = is_narrowed || matches!(self.grammar[rule].kind, RuleKind::Exclusion(_));
         let Some(states) = is_opaque.then(|| automaton_of(self.grammar, rule)).flatten() else {
             return false;
         };

@@ -49,7 +49,8 @@ pub fn rule_comment(program: &Program, symbol: RuleId) -> TokenStream {
 pub fn notes(grammar: &Grammar, id: RuleId) -> impl Iterator<Item = &'static str> {
     let symbol = &grammar.symbols[id.0];
     let notes = [
-        (symbol.reserved.is_some(), "%reserve: no keyword is one of its texts."),
+        (symbol.is_reserved, "%reserve: no keyword is one of its texts."),
+        (symbol.is_shortest, "%shortest: it ends at the first place where it can."),
         (symbol.is_token, "%token: it and the rules that it reaches have no gaps."),
         (symbol.is_leaf, "%leaf: its node has no children."),
         (symbol.is_hidden, "%hide: its children stand in place of its node."),

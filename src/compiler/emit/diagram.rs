@@ -131,21 +131,27 @@ fn label(raw: &str) -> String {
 impl<'a> Drawing<'a> {
     fn alternatives(&mut self, rule: RuleId) -> Box<dyn Node> {
         let grammar = &self.program.grammar;
-        let reserved = grammar.symbols.get(rule.0).and_then(|symbol| symbol.reserved.as_ref());
+        let narrowed = grammar
+            .symbols
+            .get(rule.0)
+            .and_then(|symbol| Some((symbol, symbol.as_written.as_ref()?)));
         if let Some(range) = grammar.integers(rule) {
             return Box::new(Terminal::new(format!(
                 "an integer from {} to {}",
                 range.low, range.high
             )));
         }
-        match (grammar[rule].kind, reserved) {
+        match (grammar[rule].kind, narrowed) {
             (RuleKind::Exclusion(exclusion), _) => {
                 let kept = self.alternatives(grammar[exclusion].kept);
                 let removed = self.alternatives(grammar[exclusion].removed);
                 Box::new(LabeledBox::new(kept, Sequence::new(vec![note("except"), removed])))
             }
-            (_, Some(written)) => {
-                Box::new(LabeledBox::new(self.choice(written), note("except keywords")))
+            (_, Some((symbol, written))) => {
+                let notes =
+                    [(symbol.is_shortest, "shortest"), (symbol.is_reserved, "except keywords")];
+                let notes = Vec::from_iter(notes.iter().filter(|note| note.0).map(|note| note.1));
+                Box::new(LabeledBox::new(self.choice(written), note(&notes.join(", "))))
             }
             _ => self.choice(&grammar[rule].alternatives),
         }

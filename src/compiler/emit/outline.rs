@@ -23,7 +23,7 @@ impl Emitter<'_> {
                 return comment(&format!("  {}", self.as_written(exclusion)))
             }
             RuleKind::Remainder | RuleKind::Integers(_) => return TokenStream::new(),
-            RuleKind::Symbol if grammar.symbols[rule.0].reserved.is_some() => {
+            RuleKind::Symbol if grammar.symbols[rule.0].as_written.is_some() => {
                 return TokenStream::new()
             }
             RuleKind::Symbol | RuleKind::Group | RuleKind::Turns => {}

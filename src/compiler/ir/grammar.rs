@@ -51,8 +51,11 @@ pub struct Symbol {
     pub definitions: Vec<Span>,
     /// That of its first rule. It says whether blanks may surround a whole text.
     pub spacing: Spacing,
-    /// If `%reserve` names it, its alternatives as written. Its rule has what is left of them.
-    pub reserved: Option<Vec<Alternative>>,
+    /// If `%reserve` or `%shortest` names it, its alternatives as written. Its rule has what is
+    /// left of them.
+    pub as_written: Option<Vec<Alternative>>,
+    pub is_reserved: bool,
+    pub is_shortest: bool,
     /// Whether `%token` names it.
     pub is_token: bool,
     /// Whether `%leaf` names it, and whether `%hide` does.

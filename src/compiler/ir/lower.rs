@@ -69,8 +69,8 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     let [capitalized, tokens, reserved, skips] =
         [&settings.capitalized, &settings.tokens, &settings.reserved, &settings.skips]
             .map(|names| lowering.resolve_all(names));
-    let [leaves, hidden] =
-        [&settings.leaves, &settings.hidden].map(|names| lowering.resolve_all(names));
+    let [leaves, hidden, shortest] = [&settings.leaves, &settings.hidden, &settings.shortest]
+        .map(|names| lowering.resolve_all(names));
     lowering.undefined.report(&lowering.names, &file.separator, lowering.diagnostics);
     let mut grammar =
         Grammar { start, stop, skips: skips.keys().copied().collect(), ..lowering.grammar };
@@ -78,13 +78,18 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         grammar.rules[rule.0].capitalized = true;
     }
     for (index, symbol) in grammar.symbols.iter_mut().enumerate() {
-        [symbol.is_token, symbol.is_leaf, symbol.is_hidden] =
-            [&tokens, &leaves, &hidden].map(|named| named.contains_key(&RuleId(index)));
+        let id = RuleId(index);
+        symbol.is_token = tokens.contains_key(&id);
+        symbol.is_leaf = leaves.contains_key(&id);
+        symbol.is_hidden = hidden.contains_key(&id);
+        symbol.is_reserved = reserved.contains_key(&id);
+        symbol.is_shortest = shortest.contains_key(&id);
     }
     // What stands in for a fault would only draw more errors here.
     if diagnostics.iter().all(|diagnostic| diagnostic.severity() == Severity::Warning) {
         let keywords = keywords::reserved(file, diagnostics);
-        exclusion::apply(&mut grammar, &reserved, &keywords, &skips, diagnostics);
+        let named = exclusion::Named { reserved, shortest, skips };
+        exclusion::apply(&mut grammar, &named, &keywords, diagnostics);
     }
     grammar
 }
@@ -119,7 +124,9 @@ impl<'a> Lowering<'a> {
                 head,
                 definitions: Vec::new(),
                 spacing,
-                reserved: None,
+                as_written: None,
+                is_reserved: false,
+                is_shortest: false,
                 is_token: false,
                 is_leaf: false,
                 is_hidden: false,

@@ -123,7 +123,7 @@ impl<'a> Nodes<'a> {
         self.has_shown_callee[rule]
             && match self.grammar[rule].kind {
                 RuleKind::Symbol => {
-                    !self.grammar.symbols[rule.0].is_leaf && self.reserved(rule).is_none()
+                    !self.grammar.symbols[rule.0].is_leaf && self.narrowed(rule).is_none()
                 }
                 RuleKind::Group | RuleKind::Turns => true,
                 RuleKind::Exclusion(_) | RuleKind::Remainder | RuleKind::Integers(_) => false,
@@ -132,7 +132,7 @@ impl<'a> Nodes<'a> {
 
     pub fn is_token(&self, rule: RuleId, view: View, tokens: Tokens) -> bool {
         let is_flat =
-            || self.reserved(rule).is_some() || self.grammar[rule].callees().next().is_none();
+            || self.narrowed(rule).is_some() || self.grammar[rule].callees().next().is_none();
         self.can_be_token[rule]
             && !view.is_open
             && (tokens == Tokens::Regular || tokens == Tokens::Flat && is_flat())
@@ -148,13 +148,13 @@ impl<'a> Nodes<'a> {
         self.has_gaps[rule] && !(trim.start && trim.end)
     }
 
-    /// A reserved symbol's alternatives as written.
-    pub fn reserved(&self, rule: RuleId) -> Option<&'a [Alternative]> {
-        self.grammar.symbols.get(rule.0)?.reserved.as_deref()
+    /// The alternatives as written of a symbol that `%reserve` or `%shortest` has narrowed.
+    pub fn narrowed(&self, rule: RuleId) -> Option<&'a [Alternative]> {
+        self.grammar.symbols.get(rule.0)?.as_written.as_deref()
     }
 
     pub fn written(&self, rule: RuleId) -> &'a [Alternative] {
-        self.reserved(rule).unwrap_or(&self.grammar[rule].alternatives)
+        self.narrowed(rule).unwrap_or(&self.grammar[rule].alternatives)
     }
 
     /// The node that `alternative` of `rule` leaves, if it leaves one.

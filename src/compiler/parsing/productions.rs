@@ -176,7 +176,7 @@ impl Builder<'_> {
                     let mut output = nodes.output(rule, alternative);
                     // Such a turn writes its own gap, or none.
                     output.retain(|part| *part != only_gap() || self.empty_turn(rule).is_none());
-                    let written = if nodes.reserved(rule).is_some() { 0 } else { index };
+                    let written = if nodes.narrowed(rule).is_some() { 0 } else { index };
                     let body = self.body(rule, view, alternative);
                     self.add(rule, body, nodes.kind(rule, view.is_shown, written, output));
                 }

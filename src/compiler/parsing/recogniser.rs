@@ -76,13 +76,13 @@ impl Recogniser {
                 Terminal::Item(ref item) => add(std::slice::from_ref(item), (id, true, 0)),
                 Terminal::Rule { rule, .. } => {
                     let written = nodes.written(rule);
-                    let is_reserved = nodes.reserved(rule).is_some();
+                    let is_narrowed = nodes.narrowed(rule).is_some();
                     let told = alternatives_told(nodes, terminal);
-                    if is_reserved || told == 1 {
+                    if is_narrowed || told == 1 {
                         add(&[Item::Call(rule)], (id, true, told - 1));
                     }
                     for (index, alternative) in written.iter().enumerate().filter(|_| told > 1) {
-                        add(&alternative.items, (id, !is_reserved, index));
+                        add(&alternative.items, (id, !is_narrowed, index));
                     }
                 }
             }

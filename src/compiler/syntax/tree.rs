@@ -31,6 +31,7 @@ pub struct Settings {
     pub reserved: Vec<Name>,
     pub soft: Vec<Keyword>,
     pub kept_case: Vec<Keyword>,
+    pub shortest: Vec<Name>,
     pub skips: Vec<Name>,
     /// The rules that these reach already have `Spacing::None`.
     pub tokens: Vec<Name>,
@@ -41,16 +42,36 @@ pub struct Settings {
 
 impl Settings {
     pub fn names(&self) -> impl Iterator<Item = &Name> {
-        let Settings { start, stop, capitalized, reserved, skips, tokens, leaves, hidden, .. } =
-            self;
-        let lists = [capitalized, reserved, skips, tokens, leaves, hidden];
+        let Settings {
+            start,
+            stop,
+            capitalized,
+            reserved,
+            shortest,
+            skips,
+            tokens,
+            leaves,
+            hidden,
+            ..
+        } = self;
+        let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
         start.iter().chain(stop).chain(lists.into_iter().flatten())
     }
 
     pub fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
-        let Settings { start, stop, capitalized, reserved, skips, tokens, leaves, hidden, .. } =
-            self;
-        let lists = [capitalized, reserved, skips, tokens, leaves, hidden];
+        let Settings {
+            start,
+            stop,
+            capitalized,
+            reserved,
+            shortest,
+            skips,
+            tokens,
+            leaves,
+            hidden,
+            ..
+        } = self;
+        let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
         start.iter_mut().chain(stop).chain(lists.into_iter().flatten())
     }
 
@@ -73,6 +94,7 @@ impl Settings {
         self.reserved.extend(inner.reserved);
         self.soft.extend(inner.soft);
         self.kept_case.extend(inner.kept_case);
+        self.shortest.extend(inner.shortest);
         self.skips.extend(inner.skips);
         self.tokens.extend(inner.tokens);
         self.leaves.extend(inner.leaves);

@@ -11,12 +11,17 @@ use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::Span;
 use indexmap::IndexMap;
 
-/// `reserved` and `skips` hold the place where a directive names each symbol.
+/// The symbols of each directive, with the place where it names them.
+pub struct Named {
+    pub reserved: IndexMap<RuleId, Span>,
+    pub shortest: IndexMap<RuleId, Span>,
+    pub skips: IndexMap<RuleId, Span>,
+}
+
 pub fn apply(
     grammar: &mut Grammar,
-    reserved: &IndexMap<RuleId, Span>,
+    named: &Named,
     keywords: &[Text],
-    skips: &IndexMap<RuleId, Span>,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let needs = grammar.graph(|rule, alternative| {
@@ -25,13 +30,13 @@ pub fn apply(
     let mut pass = Pass { grammar, keywords, keyword_dfa: None, work: Work::default() };
     for members in needs.components() {
         let members: Vec<RuleId> = members.into_iter().map(RuleId).collect();
-        diagnostics.extend(pass.component(&members, reserved).err());
+        diagnostics.extend(pass.component(&members, named).err());
         // Everything after this would fail in the same way.
         if pass.work.is_spent() {
             return;
         }
     }
-    for (&symbol, &span) in skips {
+    for (&symbol, &span) in &named.skips {
         if let Err(fault) = pass.dfa(symbol) {
             let subject = format!("`<{}>` cannot be skipped: it", pass.grammar.name(symbol));
             diagnostics.push(fault.error(pass.grammar, span, &subject));
@@ -58,11 +63,7 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     /// `members` are rules that need each other, in order.
-    fn component(
-        &mut self,
-        members: &[RuleId],
-        reserved: &IndexMap<RuleId, Span>,
-    ) -> Result<(), Diagnostic> {
+    fn component(&mut self, members: &[RuleId], named: &Named) -> Result<(), Diagnostic> {
         for &rule in members {
             let Some(exclusion) = exclusion(self.grammar, rule) else { continue };
             if members.len() > 1 {
@@ -77,13 +78,24 @@ impl Pass<'_> {
             }
             self.exclude(rule, exclusion)?;
         }
-        if !members.iter().any(|member| reserved.contains_key(member)) {
+        let is_named = |member: &RuleId| {
+            named.reserved.contains_key(member) || named.shortest.contains_key(member)
+        };
+        if !members.iter().any(is_named) {
             return Ok(());
         }
-        let written = self.unreserved(members);
-        for (symbol, written) in members.iter().zip(written) {
-            if let Some(&span) = reserved.get(symbol) {
-                self.reserve(*symbol, written, span)?;
+        let copies = self.untouched_copies(members);
+        for (&symbol, mut rule) in members.iter().zip(copies).filter(|(member, _)| is_named(member))
+        {
+            self.grammar.symbols[symbol.0].as_written =
+                Some(self.grammar[symbol].alternatives.clone());
+            if let Some(&span) = named.shortest.get(&symbol) {
+                if self.shorten(symbol, rule, span)? {
+                    rule = symbol;
+                }
+            }
+            if let Some(&span) = named.reserved.get(&symbol) {
+                self.reserve(symbol, rule, span)?;
             }
         }
         Ok(())
@@ -119,6 +131,25 @@ impl Pass<'_> {
         Ok(())
     }
 
+    /// Takes out the texts that start with another, and returns whether there were any. `written`
+    /// has the texts of `symbol`.
+    fn shorten(&mut self, symbol: RuleId, written: RuleId, span: Span) -> Result<bool, Diagnostic> {
+        let subject = format!("`<{}>` cannot be made shortest: it", self.grammar.name(symbol));
+        let error = |grammar: &Grammar, fault: Fault| fault.error(grammar, span, &subject);
+        let nfa = self.nfa_to_rewrite(written).map_err(|fault| error(self.grammar, fault))?;
+        let dfa = self.dfa(written).map_err(|fault| error(self.grammar, fault))?;
+        if dfa.accepts(Dfa::START) {
+            let error = Diagnostic::error(span, format!("{subject} matches the empty text"));
+            return Err(error.help("it would always end before its first character"));
+        }
+        let product = Product::of(self.grammar, nfa, &dfa.into_extensions(), &mut self.work)
+            .map_err(|fault| error(self.grammar, fault))?;
+        if product.excludes_any {
+            rules::write(self.grammar, &product, symbol, span);
+        }
+        Ok(product.excludes_any)
+    }
+
     /// `written` has the texts of `symbol` with nothing reserved.
     fn reserve(&mut self, symbol: RuleId, written: RuleId, span: Span) -> Result<(), Diagnostic> {
         let subject = format!("`<{}>` cannot be reserved: it", self.grammar.name(symbol));
@@ -132,7 +163,6 @@ impl Pass<'_> {
                 "the text of its own rules counts too, unless they are under `%spacing none` or it is named in `%token`",
             ));
         }
-        self.grammar.symbols[symbol.0].reserved = Some(self.grammar[symbol].alternatives.clone());
         if product.excludes_any {
             rules::write(self.grammar, &product, symbol, span);
         }
@@ -152,9 +182,9 @@ impl Pass<'_> {
         Product::of(self.grammar, nfa, self.keyword_dfa.insert(dfa), &mut self.work)
     }
 
-    /// For each of `members`, a rule whose recursion `%reserve` will not touch. In
+    /// For each of `members`, a rule whose recursion the directives will not touch. In
     /// `<name> ::= <letter> | <name> <letter>`, the inner name of `iffy` may be `if`.
-    fn unreserved(&mut self, members: &[RuleId]) -> Vec<RuleId> {
+    fn untouched_copies(&mut self, members: &[RuleId]) -> Vec<RuleId> {
         let first = self.grammar.rules.len();
         let copy_of = |rule: RuleId| Some(RuleId(first + members.binary_search(&rule).ok()?));
         if self.grammar[members[0]].callees().all(|callee| copy_of(callee).is_none()) {
@@ -271,6 +301,38 @@ mod tests {
             assert_eq!(texts.len(), 2 + 4 + 8 + 16 - 2, "{name}");
             assert!(!texts.contains("ab") && !texts.contains("b"), "{name}");
         }
+    }
+
+    #[test]
+    fn a_shortest_symbol_has_the_texts_that_start_with_no_other() {
+        let bodies = [
+            "'a' [abA]* 'bA'",
+            "[ab]+",
+            "s 'a' | s 'b' | 'A' | 'b' 'b'",
+            "[ab] s | 'b'",
+            "'ab' | 'ba'",
+        ];
+        for body in bodies {
+            let texts = |directive| {
+                short_texts(&lowered(&format!("{directive}\n{EBNF}s = {body}")).0).0.swap_remove(0)
+            };
+            let all = texts("");
+            let is_shortest =
+                |text: &&String| (0..text.len()).all(|end| !all.contains(&text[..end]));
+            assert_eq!(
+                texts("%shortest s"),
+                all.iter().filter(is_shortest).cloned().collect(),
+                "{body}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_symbol_is_made_shortest_before_it_is_reserved() {
+        let rules =
+            format!("%shortest n\n%reserve n\n{EBNF}n = [ab] n | 'b'\n%spacing words\ns = 'ab'");
+        let texts = short_texts(&lowered(&rules).0).0.swap_remove(0);
+        assert_eq!(Vec::from_iter(texts), ["aaab", "aab", "b"]);
     }
 
     #[test]

@@ -63,6 +63,20 @@ impl Dfa {
         }
     }
 
+    /// The DFA of the texts that are longer than one of this DFA's, and start with it.
+    pub fn into_extensions(mut self) -> Dfa {
+        let beyond = DfaState(self.states.len());
+        let all = characters::set([('\0', char::MAX)]);
+        let onward: Row = characters::ranges(&all).map(|range| (range, beyond)).collect();
+        for (accepts, row) in &mut self.states {
+            if std::mem::take(accepts) {
+                row.clone_from(&onward);
+            }
+        }
+        self.states.push((true, onward));
+        self
+    }
+
     pub fn accepts(&self, state: DfaState) -> bool {
         self.states[state.0].0
     }

@@ -43,7 +43,7 @@ impl Fault {
             ),
             Fault::TooMuchWork => (
                 format!("takes the automata of this file past the limit of {MOST_WORK} steps"),
-                "each `-`, `%reserve` and `%skip` spells out all the rules that it reaches",
+                "each `-`, `%reserve`, `%shortest` and `%skip` spells out all the rules that it reaches",
             ),
         };
         Diagnostic::error(span, format!("{subject} {what}")).help(help)

@@ -9,7 +9,7 @@ use crate::compiler::syntax::tree::{FirstLine, Keyword, Name, Settings, Spacing}
 use crate::compiler::syntax::warning::Warning;
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 21] = [
+const DIRECTIVES: [&str; 22] = [
     "%notation",
     "%spacing",
     "%start",
@@ -29,6 +29,7 @@ const DIRECTIVES: [&str; 21] = [
     "%hide",
     "%soft",
     "%keep-case",
+    "%shortest",
     "%include",
     "%allow",
 ];
@@ -83,6 +84,7 @@ impl Directives {
             "%reserve" => settings.reserved.extend(line.names("<name>")?),
             "%soft" => settings.soft.extend(line.keywords("async")?),
             "%keep-case" => settings.kept_case.extend(line.keywords("a")?),
+            "%shortest" => settings.shortest.extend(line.names("<comment>")?),
             "%skip" => settings.skips.extend(line.names("<comment>")?),
             "%token" => settings.tokens.extend(line.names("<number>")?),
             "%leaf" => settings.leaves.extend(line.names("<string>")?),
