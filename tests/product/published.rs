@@ -99,6 +99,31 @@ fn an_included_file_keeps_its_directives_to_itself_and_is_read_once() {
 }
 
 #[test]
+fn a_replaced_rule_keeps_its_place_and_loses_its_faults() {
+    let files: [(&str, &[u8]); 3] = [
+        ("main.bnf", b"%include \"mid.bnf\"\n%replace <pair> <digit> <pair>\n<digit> ::= d\n<pair> ::= <side>"),
+        ("mid.bnf", b"%include \"in.abnf\"\n<DIGIT> ::= gone"),
+        ("in.abnf", b"PAIR = 1*( oops\nside = Digit \"!\"\nDIGIT = \"old\"\npair =/ \"more\""),
+    ];
+    let (compiled, shown) = compiled("replaced", &files);
+    assert_eq!(shown, "");
+    let code = compiled.code().unwrap();
+    assert!(code.contains("START: Symbol = Symbol::Pair") && code.contains("0: <digit> → "));
+    assert!(
+        ["gone", "\"old\"", "\"more\"", "%x30"].iter().all(|old| !code.contains(old)),
+        "{code}"
+    );
+}
+
+#[test]
+fn a_replacement_needs_a_rule_on_both_sides() {
+    let main = b"%include \"in.abnf\"\n%replace <sdie> <side>\n<sdie> ::= x";
+    let (_, shown) = compiled("unreplaced", &[("g.bnf", main), ("in.abnf", b"side = \"1\"")]);
+    let parts = ["includes defines `<sdie>`", "did you mean `<side>`?", "has no rule for `<side>`"];
+    assert!(parts.iter().all(|part| shown.contains(part)), "{shown}");
+}
+
+#[test]
 fn allow_holds_for_its_file_and_those_that_it_includes() {
     let warnings = |label, main: &str, inner: &str| {
         let main = format!("{main}\n<s> ::= <t> | λ\n%include \"t.bnf\"");

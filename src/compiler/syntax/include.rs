@@ -3,6 +3,7 @@
 use super::bnf::{lex, Heads, Include, LexOptions, Lexed, Part};
 use super::diagnostic::{Diagnostic, Parsed};
 use super::modes::Modes;
+use super::replace;
 use super::source::{FileId, Source, LARGEST};
 use super::tree::DEEPEST;
 use std::collections::HashMap;
@@ -65,6 +66,9 @@ impl Reader<'_> {
                     }
                 },
             }
+        }
+        if lexed.is_whole {
+            replace::apply(&mut lexed, file, self.source);
         }
         lexed
     }

@@ -16,6 +16,7 @@ mod pair;
 mod prose;
 mod published;
 mod read;
+mod replace;
 pub mod source;
 mod start;
 mod tree;

@@ -37,6 +37,8 @@ pub struct Settings {
     pub tokens: Vec<Name>,
     pub leaves: Vec<Name>,
     pub hidden: Vec<Name>,
+    /// These hold only for their own file, and are gone once that has been read.
+    pub replaced: Vec<Name>,
     pub allowed: Vec<(Warning, Span)>,
 }
 

@@ -9,7 +9,7 @@ use crate::compiler::syntax::tree::{FirstLine, Keyword, Name, Settings, Spacing}
 use crate::compiler::syntax::warning::Warning;
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 22] = [
+const DIRECTIVES: [&str; 23] = [
     "%notation",
     "%spacing",
     "%start",
@@ -30,6 +30,7 @@ const DIRECTIVES: [&str; 22] = [
     "%soft",
     "%keep-case",
     "%shortest",
+    "%replace",
     "%include",
     "%allow",
 ];
@@ -65,6 +66,7 @@ impl Directives {
                 .set_notation(line.option(&Notation::ALL.map(|one| (one.keyword(), one)))?),
             "%spacing" => self.modes.set_spacing(line.option(&SPACINGS)?),
             "%include" => return Ok(Some((line.path()?, arguments[0].span()))),
+            "%replace" => settings.replaced.extend(line.names("<comment>")?),
             "%allow" => settings.allowed.extend(line.warnings()?),
             "%choice" => line.set_once(&mut settings.policy, line.option(&POLICIES)?)?,
             "%start" => line.set_once(&mut settings.start, line.name()?)?,
