@@ -28,7 +28,11 @@ Machines, the fastest first:
                  several readings at once where they stay in step.
   forking        the same table, which forks at a conflict until one reading is left.
                  The line shows the rules in conflict and a shortest text that leads there.
-  general        no table, and far slower. The line names the budget that ran out.";
+  general        the symbol's parser, since a table would be too large. The line names the
+                 budget that ran out.
+
+Under %longest-match the parser matches, and is deterministic or forking. After the symbols
+come the conflicts at which the parser of the start symbol forks.";
 
 const GENERATE_EXAMPLES: &str = "\
 Examples:

@@ -4,6 +4,7 @@ use super::arguments::Check;
 use super::built::{read_grammar, Notice};
 use crate::compiler::{Ambiguity, Compiled};
 use bnfkiln::console::{Failure, Output};
+use std::collections::HashSet;
 
 const MOST_UNREACHED: usize = 50;
 const MOST_SLOW: usize = 5;
@@ -58,7 +59,11 @@ fn report(file: &str, compiled: &Compiled) -> String {
         (true, 1) => "no errors, 1 warning".to_owned(),
         (true, _) => format!("no errors, {warnings} warnings"),
     };
-    let notes = unreached(compiled).into_iter().chain(slow(compiled)).chain([verdict]);
+    let notes = unreached(compiled)
+        .into_iter()
+        .chain(slow(compiled))
+        .chain(compiled.conflicts())
+        .chain([verdict]);
     compiled
         .diagnostics()
         .map(|text| format!("{text}\n\n"))
@@ -79,7 +84,10 @@ fn unreached(compiled: &Compiled) -> Option<String> {
 }
 
 fn slow(compiled: &Compiled) -> Vec<String> {
-    let symbols = compiled.slow_symbols();
+    let mut symbols = compiled.slow_symbols();
+    // One conflict is told once, however many symbols reach it. The examples of it differ.
+    let mut told = HashSet::new();
+    symbols.retain(|(_, _, reason)| told.insert(reason.rsplit("\", ").next().map(str::to_owned)));
     let shown = symbols
         .iter()
         .take(MOST_SLOW)

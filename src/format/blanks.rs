@@ -7,6 +7,17 @@ pub fn is_blank(byte: u8) -> bool {
     BLANKS.iter().any(|&blank| blank == char::from(byte))
 }
 
+/// Those of the `BLANKS` that a grammar's gaps skip, as a bit for each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Blanks(pub u64);
+
+impl Blanks {
+    #[inline(always)]
+    pub fn contains(self, byte: u8) -> bool {
+        byte <= b' ' && self.0 >> byte & 1 == 1
+    }
+}
+
 /// The kind of the byte before or after a position. The start of a text counts as a blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Neighbour {

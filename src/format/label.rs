@@ -13,8 +13,6 @@ pub enum Label<Rule> {
     WordEdge,
     /// A position that is not between two word bytes.
     TokenEdge,
-    /// A text of a `%skip` symbol. The position after it counts as following a blank.
-    Comment,
     /// Spelling: a space, if text comes both before and after.
     Gap,
     /// Spelling: the next character is a capital.
@@ -46,12 +44,5 @@ impl<Rule> Label<Rule> {
             Label::TokenEdge => behind != Neighbour::Word || ahead != Some(Neighbour::Word),
             _ => true,
         }
-    }
-
-    /// As `passes`, at a position of `text`.
-    #[inline(always)]
-    pub fn passes_at(self, text: &[u8], at: usize) -> bool {
-        let kind = |at: usize| text.get(at).map(|&byte| Neighbour::of(byte));
-        self.passes(kind(at.wrapping_sub(1)).unwrap_or(Neighbour::Blank), kind(at))
     }
 }

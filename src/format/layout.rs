@@ -24,7 +24,8 @@ pub const DEFAULT_REDUCTION: u32 = 0;
 pub const OTHERWISE: u32 = 1;
 /// It is not 0 if a gap can come before the next token.
 pub const MAY_SKIP: u32 = 2;
-/// A column with no cell, for the nonterminals that always lead to the same state.
+/// A column with no cell: for the nonterminals that always lead to the same state, and the tokens
+/// that only another parser takes.
 pub const NO_COLUMN: u32 = 3;
 /// That of the end of the text. The other terminals come after it.
 pub const FIRST_TERMINAL: u32 = 4;
@@ -38,14 +39,21 @@ pub const TURN: u32 = 1;
 /// The symbols' nodes start here.
 pub const FIRST_SYMBOL: u32 = 2;
 
-// The bits of a rule's role in an explanation.
+// What else a lexer's accept action says, besides its tokens.
 
-/// It can match the empty text.
-pub const NULLABLE: u32 = 1;
-/// It reaches no gap and does not nest.
-pub const LEXICAL: u32 = 2;
-/// It is a symbol that messages call by name.
-pub const NAMED: u32 = 4;
+pub const PLAIN: u32 = 0;
+/// A text of a `%skip` symbol ends.
+pub const SKIPPED: u32 = 1;
+/// A keyword of `%split` ends.
+pub const SPLITS: u32 = 2;
+/// A token that nests may have begun.
+pub const OPENS: u32 = 3;
+
+// The productions of an endless repeat have these in place of the number of an alternative.
+
+pub const FIRST_TURN: u32 = 0;
+pub const LATER_TURN: u32 = 1;
+pub const FIRST_ALTERNATIVE: u32 = 2;
 
 // Texts are copied in blocks of a fixed size, so each table of them is padded by one.
 

@@ -7,8 +7,8 @@ mod layout;
 mod names;
 mod output;
 
-pub use blanks::{is_blank, Neighbour, BLANKS};
+pub use blanks::{is_blank, Blanks, Neighbour, BLANKS};
 pub use label::Label;
 pub use layout::*;
 pub use names::{name_key, name_slot, NAME_KEY};
-pub use output::{OutputPart, Trim, AS_TYPED, FIRST_TEMPLATE};
+pub use output::{Trim, AS_TYPED, OP_BLOCK};

@@ -3,21 +3,10 @@
 use super::blanks::is_blank;
 use std::ops::Range;
 
-/// Where a part of the output of a record on the tape comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OutputPart<Text> {
-    Text(Text),
-    /// The record's input as typed.
-    Typed,
-    /// The output of the child that has so many after it.
-    Child(u32),
-    /// Those of all its children, and whether a gap goes before each.
-    Children(bool),
-}
-
-/// Outputs have numbers: this one, then the templates, and then the fixed texts.
+/// Outputs have numbers: this one, then those that start at an op, and then the fixed texts.
 pub const AS_TYPED: u32 = 0;
-pub const FIRST_TEMPLATE: u32 = 1;
+/// The most bytes of fixed text in one output op.
+pub const OP_BLOCK: usize = 16;
 
 /// The ends of an item where any blanks were taken by gaps and are not its own text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

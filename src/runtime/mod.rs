@@ -1,5 +1,5 @@
 //! What generated code calls. Each folder imports only those before it here: `tables`,
-//! `text`, `matching`, `parse`, `generate`, `measure`, `count`, `suites`, `api`.
+//! `text`, `work`, `parse`, `matching`, `generate`, `measure`, `count`, `suites`, `api`.
 //!
 //! `bnfkiln export` copies the items that a program uses. They keep to Rust 1.56, and to what
 //! editions 2015 and 2021 have in common. It takes nothing from `measure`, `count`, `suites` and
@@ -22,3 +22,5 @@ pub mod suites;
 pub(crate) mod tables;
 #[clippy::msrv = "1.56"]
 pub(crate) mod text;
+#[clippy::msrv = "1.56"]
+mod work;

@@ -5,4 +5,4 @@ pub use super::generate::{
     FusedGenerator, OnePick, Picker, Root, Step, Straight, StraightLine, Writer,
 };
 pub use super::tables::*;
-pub use crate::format::{Label, OutputPart, Policy, Trim};
+pub use crate::format::{Blanks, Label, Policy, Trim};

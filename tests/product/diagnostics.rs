@@ -81,6 +81,24 @@ snapshots! {
         "%prefix Case\n<s> ::= a",
         "%header \"a\"\n%header \"b\"\n<s> ::= a",
     ]
+    keywords: [
+        "%soft \"a\"\n<s> ::= a b",
+        "%reserve <n>\n%soft \"whle\"\n<s> ::= while <n>\n%spacing none\n<n> ::= x",
+        "%keep-case \"a\"\n<s> ::= a b",
+        "%split \"==\"\n<s> ::= a == b",
+        "%longest-match yes\n<s> ::= a",
+        "%blanks \"\\t\"\n<s> ::= a",
+        ebnf("%shortest s\ns = 'a'*"),
+    ]
+    operators: [
+        ebnf("%left\ne = e '+' e | 'x'"),
+        ebnf("%left '+' '('\ne = e '+' e | '(' e ')' | 'x'"),
+        ebnf("%unary '+'\ne = e '+' e | 'x'"),
+        ebnf("%left '+'\n%right '+'\ne = e '+' e | 'x'"),
+        ebnf("%left op\ne = e op e | 'x'\nop = [+-]"),
+        ebnf("%left '+'\ne = e '+' e | e '*' e | 'x'"),
+        ebnf("%nearest 'else'\ns = 'if' s | 'x'"),
+    ]
     never_guess: [
         "<s> ::= \"a\" \"b\"",
         "%notation ebnf\n<s> ::= \"a\"",

@@ -79,7 +79,7 @@ fn an_export_holds_only_what_its_command_uses() {
     let translating = BUNDLED.cli("export postfix --as translate", "").stdout;
     let expanding = BUNDLED.cli("export story --as expand", "").stdout;
     for (file, user) in [
-        ("matching/general.rs", &translating),
+        ("parse/survey.rs", &translating),
         ("matching/pushdown.rs", &translating),
         ("generate/writer.rs", &expanding),
     ] {

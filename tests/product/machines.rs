@@ -26,7 +26,7 @@ fn a_whole_lr_language_has_no_fork() {
     let path = "tests/grammars/listed/modular.bnf";
     let code = Compiled::new(path.as_ref(), read(path).as_bytes()).code().unwrap();
     assert!(code.contains("Machine::Deterministic"));
-    assert!(!code.contains("Machine::Forking") && !code.contains("Machine::General"));
+    assert!(!code.contains("Machine::Forking") && !code.contains("Machine::Parser"));
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Saving {
             Saving::Explanations => Some("does not say why a text is rejected"),
             Saving::ParserSpeed => Some("translates more slowly, and gives no reasons"),
             Saving::MatcherTables => {
-                Some("leaves out tables, matches many times more slowly, and gives no reasons")
+                Some("leaves out tables, matches more slowly, and gives no reasons")
             }
         }
     }
@@ -134,11 +134,13 @@ impl Sources<'_> {
         let syntax = syn::parse_file(&self.generated.main)?;
         let mut edits = Edits::new(&self.generated.main);
         let machines = match saving {
-            Saving::MatcherTables => Entries::All("Machine::General"),
+            Saving::MatcherTables => Entries::All("Machine::Parser"),
             _ => Entries::Only(&self.driver.symbols),
         };
         thin_out("MACHINES", machines, &syntax, &mut edits)?;
-        thin_out("TRANSLATIONS", Entries::Only(&self.driver.symbols), &syntax, &mut edits)?;
+        for name in ["PARSERS", "EXPECTATIONS", "TRANSLATIONS"] {
+            thin_out(name, Entries::Only(&self.driver.symbols), &syntax, &mut edits)?;
+        }
         flatten(Docs::Dropped, &syntax, &mut edits);
         let tables = self.generated.tables.iter().map(|table| table.1.to_string());
         Ok(std::iter::once(edits.apply()).chain(tables).collect())

@@ -19,7 +19,7 @@ impl SymbolForm {
         let symbol = start.resolve(grammar)?;
         Ok(SymbolForm {
             symbol: grammar.names.name_of(symbol).to_owned(),
-            normal_form: grammar.normal_form(symbol),
+            normal_form: grammar.countable_form(symbol)?,
         })
     }
 }

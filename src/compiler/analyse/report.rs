@@ -60,6 +60,8 @@ pub fn unsearched(grammar: &Grammar, facts: &Facts) -> Vec<&'static str> {
         (!grammar.skips.is_empty(), "comments"),
         (is_opaque, "the inside of `-` and `%reserve`"),
         (grammar.symbols.iter().any(|symbol| symbol.is_shortest), "the inside of `%shortest`"),
+        (grammar.longest_match, "what `%longest-match` rules out"),
+        (!grammar.precedence.declared.is_empty(), "what precedence decides"),
         (grammar.rules.iter().any(has_empty_turn), "empty turns of a repeat"),
     ];
     constructs.into_iter().filter_map(|(is_there, name)| is_there.then_some(name)).collect()

@@ -1,7 +1,7 @@
 //! The stages, in order.
 
 use crate::compiler::analyse::{self, Ambiguity};
-use crate::compiler::emit::{self, diagram, reason, Program, Rust};
+use crate::compiler::emit::{self, diagram, machine_of, Program, Rust};
 use crate::compiler::ir::{self, facts::Facts, growth::Growth};
 use crate::compiler::machines::{answers, names::NameTable, Matchers};
 use crate::compiler::network::{outline::Outline, spelling::Spelling};
@@ -52,18 +52,28 @@ impl Compiled {
             Vec::from_iter(fault.map(|(span, cause)| Diagnostic::error(span, cause)));
         let checked =
             if diagnostics.is_empty() { read(&mut source, &mut diagnostics) } else { None };
-        let diagnostics = diagnostic::render(diagnostics, &source);
+        let source = Rc::new(source);
+        let mut checked = checked.map(|(grammar, facts)| Checked {
+            source: source.clone(),
+            grammar: grammar.into(),
+            facts: facts.into(),
+        });
+        let program = OnceCell::new();
+        // Only building the one lexer shows whether it fits, and no other machine can stand in.
+        if let Some(lexed) = checked.as_ref().filter(|checked| checked.grammar.longest_match) {
+            let Program { parsers, grammar, .. } = program.get_or_init(|| build(lexed.clone()));
+            if let Some(error) = parsers.too_large(grammar) {
+                diagnostics.push(error);
+                checked = None;
+            }
+        }
         let included = source.files.iter().filter(|file| file.includer.is_some());
         Compiled {
             fingerprint: source.fingerprint(),
             included: included.map(|file| file.path.clone()).collect(),
-            checked: checked.map(|(grammar, facts)| Checked {
-                source: source.into(),
-                grammar: grammar.into(),
-                facts: facts.into(),
-            }),
-            program: OnceCell::new(),
-            diagnostics,
+            diagnostics: diagnostic::render(diagnostics, &source),
+            checked,
+            program,
         }
     }
 
@@ -102,10 +112,15 @@ impl Compiled {
     pub fn slow_symbols(&self) -> Vec<(&str, &str, String)> {
         let Some(program) = self.program() else { return Vec::new() };
         let symbols = program.grammar.start_first().map(|symbol| {
-            let machine = &program.matchers.machines[symbol.0];
-            (program.grammar.name(symbol), machine.kind(), reason(program, machine))
+            let (kind, reason) = machine_of(program, symbol);
+            (program.grammar.name(symbol), kind, reason)
         });
         symbols.filter(|symbol| !symbol.2.is_empty()).collect()
+    }
+
+    /// A line for each conflict at which the parser of the start symbol forks.
+    pub fn conflicts(&self) -> Vec<String> {
+        self.program().map_or(Vec::new(), emit::conflicts)
     }
 
     /// Looks for a text of up to `max_len` bytes with two derivations.
@@ -145,7 +160,7 @@ fn read(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::G
         .then_some((grammar, facts))
 }
 
-/// The stages that cannot fail: every name is now defined and every symbol can finish.
+/// The stages for a grammar in which every name is defined and every symbol can finish.
 fn build(Checked { source, grammar, facts }: Checked) -> Program {
     let growth = Growth::of(&grammar, &facts);
     let matchers = Matchers::build(&grammar, &facts);

@@ -6,6 +6,7 @@
 use super::comment::MARKER;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::fmt::Write;
 
@@ -23,6 +24,30 @@ const PLACEHOLDER: &str = "r\"\u{1}";
 #[derive(Default)]
 pub struct Data {
     tables: RefCell<Vec<Filling>>,
+}
+
+/// Lists in one table, each once and after its length. The first is empty.
+pub struct Lists {
+    pub numbers: Vec<u32>,
+    places: FxHashMap<Vec<u32>, usize>,
+}
+
+impl Default for Lists {
+    fn default() -> Lists {
+        Lists { numbers: vec![0], places: FxHashMap::from_iter([(Vec::new(), 0)]) }
+    }
+}
+
+impl Lists {
+    /// Returns its place.
+    pub fn add(&mut self, list: impl IntoIterator<Item = usize>) -> usize {
+        *self.places.entry(list.into_iter().map(saturated).collect()).or_insert_with_key(|list| {
+            let place = self.numbers.len();
+            self.numbers.push(saturated(list.len()));
+            self.numbers.extend(list);
+            place
+        })
+    }
 }
 
 enum Filling {

@@ -3,6 +3,7 @@
 
 use super::comment::{class_text, definition, notes};
 use super::program::Program;
+use super::reasons::machine_of;
 use crate::compiler::ir::fragment::Fragment;
 use crate::compiler::ir::{Alternative, Item, RuleId, RuleKind};
 use crate::compiler::syntax::diagnostic::printable;
@@ -71,7 +72,7 @@ fn section(program: &Program, symbol: RuleId) -> String {
         symbol.0,
         text(program.grammar.name(symbol)),
         text(&place),
-        program.matchers.machines[symbol.0].kind(),
+        machine_of(program, symbol).0,
         text(&rule),
     )
 }
@@ -151,7 +152,7 @@ impl<'a> Drawing<'a> {
                 let notes =
                     [(symbol.is_shortest, "shortest"), (symbol.is_reserved, "except keywords")];
                 let notes = Vec::from_iter(notes.iter().filter(|note| note.0).map(|note| note.1));
-                Box::new(LabeledBox::new(self.choice(written), note(&notes.join(", "))))
+                Box::new(LabeledBox::new(self.choice(written), note(notes.join(", "))))
             }
             _ => self.choice(&grammar[rule].alternatives),
         }

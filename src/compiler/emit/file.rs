@@ -14,8 +14,8 @@ use quote::quote;
 pub const TABLE_FILES: [(&str, &str); 6] = [
     ("generating", "Each rule's odds, and the tables that stand in for the functions above."),
     ("matching", "The DFAs, the pushdown automaton and the hash table of names."),
-    ("network", "The rules' automata over bytes, for the general machine and for explanations."),
     ("parsing", "The lexers and LR automata that find derivations, for trees and translations."),
+    ("explaining", "What the states of those automata expect, for explanations."),
     ("translating", "The tables of answers, and the outputs of the alternatives."),
     ("spelling", "The rules' automata over characters, for `--all`, lengths and counts."),
 ];
@@ -67,8 +67,8 @@ pub fn rust(program: &Program) -> Rust {
     let mut contents = [
         quote!(#generating #long_tables),
         emitter.matcher_tables(),
-        emitter.matching_network(),
         emitter.parser_tables(),
+        emitter.expectations(),
         emitter.translator_tables(),
         emitter.spelling(),
     ]
@@ -100,10 +100,17 @@ impl Emitter<'_> {
     fn whole_grammar(&self) -> TokenStream {
         let start = number(self.program.grammar.start.0);
         let machines = self.machines();
+        let parsers = self.parsers();
         let translations = self.translations();
+        let read_back = if self.program.parsers.may_misread {
+            quote!(ReadBack::Always)
+        } else {
+            quote!(ReadBack::Never)
+        };
         let framing = self.framing();
         quote! {
             #machines
+            #parsers
             #translations
             #framing
             #[doc(hidden)]
@@ -115,10 +122,12 @@ impl Emitter<'_> {
                 machines: &MACHINES,
                 reasons: &REASONS,
                 parsers: &PARSERS,
+                expectations: &EXPECTATIONS,
+                conflicts: &CONFLICTS,
                 translations: &TRANSLATIONS,
                 framing: &FRAMING,
                 generating: &GENERATING,
-                matching: &MATCHING,
+                read_back: #read_back,
                 spelling: &SPELLING,
             };
         }

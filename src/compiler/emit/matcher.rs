@@ -4,7 +4,7 @@ use super::comment::{comment, describe, describe_all};
 use super::data::number;
 use super::emitter::Emitter;
 use super::names::ident;
-use super::reasons::reason;
+use super::reasons::{conflicts, machine_of};
 use super::transitions::Legend;
 use crate::compiler::machines::pushdown::{Action, Pushdown};
 use crate::compiler::machines::table::{ActionId, Cell};
@@ -28,7 +28,7 @@ impl Emitter<'_> {
                 (&Machine::Forking(state, ..), Some(pushdown)) => {
                     format!("Forking(&PUSHDOWN, State({}))", pushdown.table.offsets[state.0])
                 }
-                _ => "General".to_owned(),
+                _ => "Parser".to_owned(),
             };
             format!("Machine::{machine}, // {}", describe(grammar, symbol))
         }));
@@ -52,15 +52,24 @@ impl Emitter<'_> {
         });
         let pushdown = matchers.pushdown.as_ref().map(|pushdown| self.pushdown(pushdown));
         let names = self.symbol_names();
-        let reasons = self.data.lines(
-            matchers
-                .machines
-                .iter()
-                .map(|machine| format!("{},", Literal::string(&reason(self.program, machine)))),
+        let reasons = self.data.lines(grammar.symbol_ids().map(|symbol| {
+            let (kind, reason) = machine_of(self.program, symbol);
+            format!("({kind:?}, {}),", Literal::string(&reason))
+        }));
+        let conflicts = conflicts(self.program);
+        let conflict_count = number(conflicts.len());
+        let conflicts =
+            self.data.lines(conflicts.iter().map(|it| format!("{},", Literal::string(it))));
+        let about = comment(
+            "Each symbol's machine, why that is no plain table, and where the parser forks.",
         );
-        let about = comment("Why each symbol is not on a plain table, if it is not.");
         let count = number(grammar.symbols.len());
-        quote!(#(#dfas)* #pushdown #names #about static REASONS: [&str; #count] = [#reasons];)
+        quote! {
+            #(#dfas)* #pushdown #names
+            #about
+            static REASONS: [(&str, &str); #count] = [#reasons];
+            static CONFLICTS: [&str; #conflict_count] = [#conflicts];
+        }
     }
 
     fn pushdown(&self, pushdown: &Pushdown) -> TokenStream {

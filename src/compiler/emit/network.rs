@@ -1,12 +1,10 @@
-//! The two networks: one for the general matcher, one for what is generated.
+//! The network of what is generated.
 
 use super::comment::{comment, describe};
-use super::data::{number, row, saturated};
+use super::data::{row, saturated};
 use super::emitter::Emitter;
-use super::names::ident;
 use crate::compiler::network::automaton::{Edge, Label, StateId};
-use crate::compiler::network::{roles::roles, Network};
-use crate::format::{LEXICAL, NAMED, NULLABLE};
+use crate::compiler::network::Network;
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -23,53 +21,6 @@ const ABOUT_PAIRS: &str =
 type Show<'a> = &'a dyn Fn(u32) -> String;
 
 impl Emitter<'_> {
-    pub(super) fn matching_network(&self) -> TokenStream {
-        let matchers = &self.program.matchers;
-        let (network, pairs) =
-            self.network(quote!(BYTE_PAIRS), &matchers.general.network, &|unit| {
-                (unit as u8).escape_ascii().to_string()
-            });
-        let starts = self.data.numbers(matchers.general.starts.iter().map(|start| start.0));
-        let mut byte_sets = IndexSet::new();
-        let first_sets = self.data.numbers(
-            matchers.first_sets.0.iter().map(|set| saturated(byte_sets.insert_full(set).0)),
-        );
-        let byte_sets = self.data.lines(
-            byte_sets.iter().map(|[a, b, c, d]| format!("[{a:#x}, {b:#x}, {c:#x}, {d:#x}],")),
-        );
-        let (comments, cells): (Vec<_>, Vec<_>) = matchers
-            .comments
-            .iter()
-            .enumerate()
-            .map(|(index, table)| {
-                self.dfa(&ident(&format!("SKIP_{index}")), table, |_| "skipped".to_owned())
-            })
-            .unzip();
-        let about = comment(ABOUT_PAIRS);
-        let count = number(comments.len());
-        let roles = self.roles();
-        quote! {
-            static COMMENTS: [Dfa; #count] = [#(#comments),*];
-            #(#cells)*
-            #about
-            const BYTE_PAIRS: Numbers = #pairs;
-            static MATCHING: MatcherTables = MatcherTables {
-                network: #network, starts: #starts, roles: #roles, first_sets: #first_sets, byte_sets: &[#byte_sets], comments: &COMMENTS,
-            };
-        }
-    }
-
-    fn roles(&self) -> TokenStream {
-        let grammar = &self.program.grammar;
-        let facts = &self.program.facts;
-        let roles = roles(grammar, facts);
-        self.data.numbers(grammar.rule_ids().map(|rule| {
-            u32::from(facts.nullable[rule]) * NULLABLE
-                + u32::from(roles[rule].is_lexical) * LEXICAL
-                + u32::from(roles[rule].is_named) * NAMED
-        }))
-    }
-
     pub(super) fn spelling(&self) -> TokenStream {
         let grammar = &self.program.grammar;
         let spelling = &self.program.spelling;
@@ -198,7 +149,6 @@ fn label_code(label: Label) -> String {
         Label::Skip => "Skip".to_owned(),
         Label::WordEdge => "WordEdge".to_owned(),
         Label::TokenEdge => "TokenEdge".to_owned(),
-        Label::Comment => "Comment".to_owned(),
         Label::Gap => "Gap".to_owned(),
         Label::Capital => "Capital".to_owned(),
         Label::Call(rule) => format!("Call({})", rule.0),

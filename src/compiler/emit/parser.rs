@@ -4,14 +4,14 @@ use super::comment::{class_text, comment, describe, one_line};
 use super::data::{number, row, saturated};
 use super::emitter::Emitter;
 use super::names::ident;
-use super::transitions::{examples, Legend};
-use crate::compiler::ir::{Gap, Item};
-use crate::compiler::machines::table::{ActionId, Cell, Layout, TableState};
-use crate::compiler::parsing::Placement;
+use crate::compiler::ir::Item;
+use crate::compiler::machines::table::{Cell, TableState};
 use crate::compiler::parsing::{
-    column, Accept, ParseAction, Parser, Role, Terminal, TerminalId, Writing,
+    column, Form, Gap, ParseAction, Parser, Placement, Role, Slot, Terminal, TerminalId, Writing,
 };
-use crate::format::{Trim, BLANKS, FIRST_SYMBOL, LIFTED, MAY_SKIP, TURN};
+use crate::format::{
+    Trim, FIRST_ALTERNATIVE, FIRST_SYMBOL, FIRST_TURN, LATER_TURN, LIFTED, MAY_SKIP, TURN,
+};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -28,39 +28,42 @@ pub fn parser_name(index: usize) -> Ident {
 }
 
 impl Emitter<'_> {
-    /// For each symbol, the number of its parser and the state where its texts start.
-    pub(super) fn parser_starts(&self) -> Vec<Option<(usize, usize)>> {
-        let mut starts = vec![None; self.program.grammar.symbols.len()];
-        for (index, parser) in self.program.parsers.0.iter().enumerate() {
-            for (root, &offset) in parser.roots.iter().zip(&parser.placement.offsets) {
-                starts[root.0] = Some((index, offset));
-            }
-        }
-        starts
-    }
-
-    pub(super) fn parser_tables(&self) -> TokenStream {
+    /// Where each symbol starts.
+    pub(super) fn parsers(&self) -> TokenStream {
         let grammar = &self.program.grammar;
-        let Some(starts) = self.parser_starts().into_iter().collect::<Option<Vec<_>>>() else {
-            return quote!(compile_error!("the grammar has more fixed text than a parser's table can hold"););
+        let parsers = &self.program.parsers;
+        let Some(starts) = parsers.for_trees.iter().copied().collect::<Option<Vec<_>>>() else {
+            let message = "the grammar's tokens need a larger lexer than a table can hold";
+            return quote!(compile_error!(#message););
         };
-        let starts =
-            self.data.lines(grammar.symbol_ids().zip(starts).map(|(symbol, (parser, state))| {
-                format!("(&{}, {state}), // {}", parser_name(parser), describe(grammar, symbol))
-            }));
-        let parsers = (0..self.program.parsers.0.len()).map(|index| self.parser(index));
-        let about = comment("What finds the derivations of each symbol, and from which state.");
+        let rows = self.data.lines(grammar.symbol_ids().zip(&starts).map(|(symbol, &start)| {
+            let parser = parser_name(start.parser);
+            format!("(&{parser}, {}), // {}", parsers.state(start), describe(grammar, symbol))
+        }));
+        let expectations = starts.chunks(MOVES_PER_ROW).map(|starts| {
+            Vec::from_iter(starts.iter().map(|it| format!("&EXPECTATIONS_{},", it.parser)))
+                .join(" ")
+        });
+        let expectations = self.data.lines(expectations);
+        let about =
+            comment("For each symbol: its parser, its first state, and what explains the states.");
         let count = number(grammar.symbols.len());
         quote! {
             #about
-            static PARSERS: [(&Parser, u32); #count] = [#starts];
-            #(#parsers)*
+            static PARSERS: [(&Parser, u32); #count] = [#rows];
+            static EXPECTATIONS: [&Expectations; #count] = [#expectations];
         }
     }
 
+    pub(super) fn parser_tables(&self) -> TokenStream {
+        let parsers = (0..self.program.parsers.all.len()).map(|index| self.parser(index));
+        let comments = self.comments();
+        quote!(#(#parsers)* #comments)
+    }
+
     fn parser(&self, index: usize) -> TokenStream {
-        let parser = &self.program.parsers.0[index];
-        let placement = &self.program.parsers.0[index].placement;
+        let parser = &self.program.parsers.all[index];
+        let placement = &parser.placement;
         let name = parser_name(index);
         let (lexer, lexer_cells) = self.lexer(parser, index);
         let (grid, grid_cells) = self.grid(parser, placement, &name);
@@ -79,14 +82,44 @@ impl Emitter<'_> {
                 Role::Symbol { alternative, .. } => saturated(alternative),
                 Role::Turn | Role::Lifted => 0,
             }));
-        let index = number(index);
+        let implied_gap = self.data.inline(
+            parser.implied_gap.map_or("None".to_owned(), |gap| format!("Some({})", test_of(gap))),
+        );
+        let ranks = self.ranks(parser);
+        let clashes = self.clashes(parser);
         quote! {
             static #name: Parser = Parser {
-                number: #index, lexer: #lexer, grid: #grid, first_action: #first_action, actions: &[#actions], roles: #roles, alternatives: #alternatives,
+                lexer: #lexer, implied_gap: #implied_gap, grid: #grid, first_action: #first_action,
+                actions: &[#actions], ranks: #ranks, #clashes, roles: #roles,
+                alternatives: #alternatives,
             };
             #lexer_cells
             #grid_cells
         }
+    }
+
+    fn ranks(&self, parser: &Parser) -> TokenStream {
+        self.data.numbers(parser.productions.all.iter().flat_map(|production| {
+            let alternative = match production.form {
+                Form::FirstTurn => FIRST_TURN,
+                Form::LaterTurn => LATER_TURN,
+                Form::Alternative(nth) => FIRST_ALTERNATIVE + saturated(nth),
+            };
+            let absent = production.slots.iter().enumerate().filter(|slot| *slot.1 == Slot::Absent);
+            [saturated(production.rank), alternative, absent.map(|(place, _)| 1 << place).sum()]
+        }))
+    }
+
+    /// Two fields.
+    fn clashes(&self, parser: &Parser) -> TokenStream {
+        let lens = parser.productions.all.iter().map(|production| production.body.len());
+        let firsts =
+            Vec::from_iter(lens.scan(0, |next, len| Some(std::mem::replace(next, *next + len))));
+        let clashes = || parser.clashes.iter();
+        let symbols =
+            self.data.numbers(clashes().map(|it| saturated(firsts[it.production] + it.index)));
+        let productions = self.data.numbers(clashes().map(|it| saturated(it.forbidden)));
+        quote!(clashing_symbols: #symbols, clashing_productions: #productions)
     }
 
     fn terminal_name(&self, parser: &Parser, terminal: TerminalId) -> String {
@@ -102,55 +135,10 @@ impl Emitter<'_> {
         one_line(&start) + characters.next().map_or("", |_| "…")
     }
 
-    fn terminal_names(&self, parser: &Parser, terminals: &[TerminalId]) -> String {
+    pub(super) fn terminal_names(&self, parser: &Parser, terminals: &[TerminalId]) -> String {
         let names =
             terminals.iter().take(MOST_NAMED).map(|&terminal| self.terminal_name(parser, terminal));
         Vec::from_iter(names.chain(terminals.get(MOST_NAMED).map(|_| "…".to_owned()))).join(" ")
-    }
-
-    /// A `Lexer`, and the item that it needs beside it.
-    fn lexer(&self, parser: &Parser, index: usize) -> (TokenStream, TokenStream) {
-        let table = &parser.lexer.table;
-        let mut numbers = Vec::new();
-        let mut by_place = IndexMap::new();
-        for accept @ Accept { tokens, next, longer } in &parser.lexer.accepts {
-            by_place.insert(Cell::Action(ActionId(numbers.len())), accept);
-            numbers.extend([next.map_or(0, |next| table.offsets[next] as usize), tokens.len()]);
-            numbers.extend(tokens.iter().flat_map(|token| {
-                [
-                    column(token.0),
-                    parser.kinds.of_terminals[token.0 .0].clone().nth(token.1).unwrap_or(0),
-                ]
-            }));
-            numbers.push(longer.len());
-            numbers.extend(longer.iter().copied().map(column));
-        }
-        let examples = if table.layout == Layout::Dense { examples(table) } else { Vec::new() };
-        let legend = Legend {
-            state: &|state| examples[state].clone(),
-            cell: &|cell| {
-                let Accept { tokens, next, .. } = by_place[&cell];
-                let names = self
-                    .terminal_names(parser, &Vec::from_iter(tokens.iter().map(|token| token.0)));
-                next.map_or(names.clone(), |next| format!("{names} or {}", next + 1))
-            },
-        };
-        let starts = |blank: u8| {
-            [table]
-                .into_iter()
-                .chain(&self.program.matchers.comments)
-                .any(|table| table.cell(TableState::FIRST, Some(blank)).is_some())
-        };
-        let passed = BLANKS.map(|blank| blank as u8).into_iter().filter(|&blank| !starts(blank));
-        let passed_blanks = number(passed.fold(0u64, |bits, blank| bits | 1 << blank));
-        let blanks_are_both = parser.lexer.takes_blanks && parser.productions.has_gaps();
-        let [start, first_accept] = [table.offsets[0], table.first_action].map(number);
-        let accepts = self.data.numbers(numbers.into_iter().map(saturated));
-        let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
-        let lexer = quote! {
-            Lexer { start: #start, table: #table, first_accept: #first_accept, accepts: #accepts, passed_blanks: #passed_blanks, blanks_are_both: #blanks_are_both, comments: &COMMENTS }
-        };
-        (lexer, cells)
     }
 
     /// A `Grid`, and the item that it needs beside it.
@@ -162,14 +150,14 @@ impl Emitter<'_> {
     ) -> (TokenStream, TokenStream) {
         let rows = &parser.automaton.rows;
         if !placement.is_full {
-            let mut numbers = vec![0];
-            for row in rows {
-                numbers.push(row.len());
-                numbers
-                    .extend(row.iter().flat_map(|&(column, cell)| [column, placement.value(cell)]));
+            let mut pairs = vec![[0; 2]; placement.len];
+            for (row, offset) in rows.iter().zip(&placement.offsets) {
+                for &(column, cell) in row {
+                    pairs[offset + column] = [column + 1, placement.value(cell)];
+                }
             }
-            let numbers = self.data.numbers(numbers.into_iter().map(saturated));
-            return (quote!(Grid::Listed(Lists(#numbers))), quote!());
+            let numbers = self.data.numbers(pairs.into_iter().flatten().map(saturated));
+            return (quote!(Grid::Overlapped(Comb(#numbers))), quote!());
         }
         let lines = rows.iter().enumerate().map(|(state, cells)| {
             let pairs = cells.iter().flat_map(|&(column, cell)| match cell {
@@ -209,7 +197,7 @@ impl Emitter<'_> {
                 Cell::Action(action) => match parser.automaton.actions[action.0] {
                     ParseAction::Reduce(production) => format!(
                         "end {}",
-                        describe(&self.program.grammar, parser.productions.all[production].rule)
+                        describe(&self.program.grammar, parser.productions.rule_of(production))
                     ),
                     ParseAction::Gap(_, next) => format!("gap and {}", next + 1),
                     ParseAction::Enter(next) => format!("enter {}", next + 1),
@@ -241,21 +229,22 @@ impl Emitter<'_> {
                 let first_symbol = symbols;
                 symbols += len;
                 match (parser.kinds.of_productions[index], production.trim) {
-                    (Writing::UnitReduce(more), _) => format!("ParseAction::unit_reduce({more},{column},{default_goto}),"),
-                    (Writing::Record(kind), None) => format!("ParseAction::reduce({len},{kind},{column},{default_goto},{first_symbol}),"),
+                    (Writing::UnitReduce(more), _) => {
+ format!("ParseAction::unit_reduce({more},{column},{default_goto}),")
+}
+                    (Writing::Record(kind), None) => format!(
+                        "ParseAction::reduce({len},{kind},{column},{default_goto},{first_symbol}),"
+                    ),
                     (Writing::Record(kind), Some(Trim { start, end })) => format!(
-                        "ParseAction::Copy(Reduction {{ len: {len}, kind: {kind}, column: {column}, default_goto: {default_goto}, first_symbol: {first_symbol} }}, Trim {{ start: {start}, end: {end} }}),"
+                        "ParseAction::Copy(Reduction {{ len: {len}, kind: {kind}, column: {column}, \
+                         default_goto: {default_goto}, first_symbol: {first_symbol} }}, \
+                         Trim {{ start: {start}, end: {end} }}),"
                     ),
                 }
             }
-            ParseAction::Gap(gap, next) if parser.lexer.tested_gaps.contains(&gap) => {
-                format!("ParseAction::Gap(Label::Skip,{}),", placement.offsets[next])
-            }
-            ParseAction::Gap(Gap::Words, next) => {
-                format!("ParseAction::Gap(Label::WordEdge,{}),", placement.offsets[next])
-            }
-            ParseAction::Gap(Gap::Tokens, next) => {
-                format!("ParseAction::Gap(Label::TokenEdge,{}),", placement.offsets[next])
+            ParseAction::Gap(gap, next) => {
+                let gap = if parser.lexer.tested_gaps.contains(&gap) { Gap::Untested } else { gap };
+                format!("ParseAction::Gap({},{}),", test_of(gap), placement.offsets[next])
             }
             ParseAction::Enter(next) => format!("ParseAction::Enter({}),", placement.offsets[next]),
             ParseAction::Fork(one, other) => {
@@ -268,5 +257,13 @@ impl Emitter<'_> {
             format!("{} // from {}", actions.concat(), placement.len + row * MOVES_PER_ROW)
         });
         self.data.lines(rows)
+    }
+}
+
+fn test_of(gap: Gap) -> &'static str {
+    match gap {
+        Gap::Margin | Gap::Untested => "Label::Skip",
+        Gap::Words => "Label::WordEdge",
+        Gap::Tokens => "Label::TokenEdge",
     }
 }

@@ -1,18 +1,53 @@
-//! Says why a symbol is not on a plain table.
+//! Says why a symbol is not on a plain table, and where the parser forks.
 
 use super::comment::{definition, one_line};
 use super::program::Program;
 use crate::compiler::ir::RuleId;
 use crate::compiler::machines::pushdown::{ConflictKind, LookaheadDepth};
 use crate::compiler::machines::{Conflict, GaveUp, Machine};
+use crate::compiler::parsing::Fork;
 use indexmap::IndexSet;
 
 const MOST_RULES: usize = 3;
+const MOST_CONFLICTS: usize = 20;
+
+/// The word for the machine of `symbol`, and its reason.
+pub fn machine_of(program: &Program, symbol: RuleId) -> (&'static str, String) {
+    let machine = &program.matchers.machines[symbol.0];
+    let parsers = &program.parsers;
+    let forks =
+        parsers.for_trees[symbol.0].is_some_and(|it| parsers.all[it.parser].is_forking[it.root]);
+    let of_parser = if forks { "forking" } else { "deterministic" };
+    (machine.kind().unwrap_or(of_parser), reason(program, machine))
+}
+
+/// A line for each conflict of the start symbol's parser.
+pub fn conflicts(program: &Program) -> Vec<String> {
+    let forks = Vec::from_iter(program.parsers.all.iter().flat_map(|parser| &parser.forks));
+    let line = |Fork { before, token, going_on, ending }: &Fork| {
+        let next = token.as_ref().map_or("the end".to_owned(), |it| format!("\"{}\"", shown(it)));
+        let ways = match (rules(program, going_on), rules(program, ending)) {
+            (_, _) if ending.is_empty() => {
+                format!("{} may go on in two ways", rules(program, going_on))
+            }
+            (_, ended) if going_on.is_empty() && ending.len() > 1 => {
+                format!("{ended} may each end")
+            }
+            (_, ended) if going_on.is_empty() => format!("{ended} may end in two ways"),
+            (going, ended) if going == ended => format!("{ended} may go on, or end"),
+            (going, ended) => format!("{going} may go on, or {ended} may end"),
+        };
+        format!("the parser forks between \"{}\" and {next}, where {ways}", shown(before))
+    };
+    let more = forks.len().saturating_sub(MOST_CONFLICTS);
+    let more = (more > 0).then(|| format!("the parser has {more} more conflicts"));
+    forks.into_iter().take(MOST_CONFLICTS).map(line).chain(more).collect()
+}
 
 /// One line, which is empty for a plain table.
-pub fn reason(program: &Program, machine: &Machine) -> String {
+fn reason(program: &Program, machine: &Machine) -> String {
     match machine {
-        Machine::Dfa(_) | Machine::Deterministic(_) => String::new(),
+        Machine::Dfa(_) | Machine::Deterministic(_) | Machine::Lexed => String::new(),
         Machine::Forking(_, Conflict { shifting, kind, example }, depth) => {
             let place = example.as_ref().map_or("in a long text".to_owned(), |text| {
                 format!("at the last byte of \"{}\"", shown(text))

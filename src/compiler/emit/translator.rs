@@ -1,14 +1,11 @@
 //! How each symbol is translated: its table of answers, or the outputs of its alternatives.
 
 use super::comment::{comment, describe};
-use super::data::{number, optional, saturated};
+use super::data::{number, optional};
 use super::emitter::Emitter;
-use super::names::ident;
 use super::parser::parser_name;
-use crate::compiler::ir::{FirstLine, RuleId};
-use crate::compiler::parsing::{OutputPart, Parser, Role};
-use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, AS_TYPED, FIRST_TEMPLATE, MATCH};
-use indexmap::{IndexMap, IndexSet};
+use crate::compiler::ir::FirstLine;
+use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, MATCH};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -16,15 +13,16 @@ impl Emitter<'_> {
     pub(super) fn translations(&self) -> TokenStream {
         let program = self.program;
         let grammar = &self.program.grammar;
-        let starts = self.parser_starts();
         let translations = self.data.lines(grammar.symbol_ids().map(|symbol| {
             let ends = trim(program.facts.trim(symbol));
-            let translation = match (&program.answers[symbol.0], starts[symbol.0]) {
+            let start = program.parsers.for_translation[symbol.0];
+            let start = start.map(|start| (start.parser, program.parsers.state(start)));
+            let translation = match (&program.answers[symbol.0], start) {
                 (Some(_), _) => format!("Answers(&{})", self.names.table("ANSWERS", symbol)),
                 (None, Some((parser, start))) if program.facts.translates[symbol] => {
                     format!("Derived(&OUTPUTS_{parser}, {start})")
                 }
-                (None, Some((parser, start))) if !grammar.skips.is_empty() => {
+                (None, Some((parser, start))) if !grammar.has_plain_gaps() => {
                     format!("WithoutComments(&{}, {start}, {ends})", parser_name(parser))
                 }
                 (None, _) => format!("AsTyped({ends})"),
@@ -67,17 +65,9 @@ impl Emitter<'_> {
 
     pub(super) fn translator_tables(&self) -> TokenStream {
         let program = self.program;
-        let is_derived = |symbol: &RuleId| {
-            program.facts.translates[*symbol] && program.answers[symbol.0].is_none()
-        };
-        let parsers = program
-            .parsers
-            .0
-            .iter()
-            .enumerate()
-            .filter(|(_, parser)| parser.roots.iter().any(is_derived));
         let answers = self.answers();
-        let outputs = parsers.map(|(index, parser)| self.outputs(index, parser));
+        let outputs = (0..program.parsers.all.len()).filter(|&it| self.has_outputs(it));
+        let outputs = outputs.map(|index| self.outputs(index));
         quote!(#answers #(#outputs)*)
     }
 
@@ -104,58 +94,6 @@ impl Emitter<'_> {
             })
         });
         tables.collect()
-    }
-
-    fn outputs(&self, index: usize, parser: &Parser) -> TokenStream {
-        let mut templates = IndexMap::new();
-        let mut texts = IndexSet::new();
-        for chain in &parser.kinds.chains {
-            texts.extend(chain.output.iter().filter_map(|part| match &part.0 {
-                OutputPart::Text(text) => Some(text),
-                _ => None,
-            }));
-            // A dictionary's many fixed outputs compile far faster without a template each.
-            if !matches!(chain.output[..], [(OutputPart::Text(_) | OutputPart::Typed, false)]) {
-                templates.entry(&chain.output).or_insert(chain.role);
-            }
-        }
-        let of_text = |text: &String| {
-            FIRST_TEMPLATE + saturated(templates.len() + texts.get_index_of(text).unwrap_or(0))
-        };
-        let outputs =
-            self.data.numbers(parser.kinds.chains.iter().map(|chain| match &chain.output[..] {
-                [(OutputPart::Typed, false)] => AS_TYPED,
-                [(OutputPart::Text(text), false)] => of_text(text),
-                _ => FIRST_TEMPLATE + saturated(templates.get_index_of(&chain.output).unwrap_or(0)),
-            }));
-        let rows = self.data.lines(templates.iter().map(|(parts, role)| {
-            let parts = parts.iter().map(|(source, has_gap)| match source {
-                OutputPart::Text(text) => {
-                    format!("(OutputPart::Text({}), {has_gap})", of_text(text))
-                }
-                OutputPart::Typed => format!("(OutputPart::Typed, {has_gap})"),
-                OutputPart::Child(after) => format!("(OutputPart::Child({after}), {has_gap})"),
-                OutputPart::Children(have_gaps) => {
-                    format!("(OutputPart::Children({have_gaps}), {has_gap})")
-                }
-            });
-            let example = match *role {
-                Role::Symbol { symbol, alternative } => format!(
-                    " // as in alternative {alternative} of {}",
-                    describe(&self.program.grammar, symbol)
-                ),
-                Role::Lifted | Role::Turn => String::new(),
-            };
-            format!("&[{}],{example}", Vec::from_iter(parts).join(", "))
-        }));
-        let texts = self.data.words(&Vec::from_iter(texts), 0);
-        let name = ident(&format!("OUTPUTS_{index}"));
-        let parser = parser_name(index);
-        let about = comment("Output 0 is a text as typed. Then come the templates, whose parts each say whether a gap\nfollows, and then the fixed texts. A child is known by how many come after it.");
-        quote! {
-            #about
-            static #name: TranslatorTables = TranslatorTables { parser: &#parser, outputs: #outputs, templates: &[#rows], texts: #texts };
-        }
     }
 }
 

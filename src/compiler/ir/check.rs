@@ -2,11 +2,19 @@
 
 use super::facts::Facts;
 use super::grammar::{Alternative, Grammar, RuleId, RuleKind};
+use super::operators::Operators;
 use crate::compiler::syntax::diagnostic::{Diagnostic, MOST_SHOWN};
 
 pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
     every_symbol_finishes(grammar, facts, diagnostics);
     no_translation_is_circular(grammar, facts, diagnostics);
+    Operators::of(grammar, facts).check(grammar, diagnostics);
+    for &skip in grammar.skips.iter().filter(|&&skip| grammar.longest_match && facts.has_gaps[skip])
+    {
+        let message = format!("`<{}>` cannot be skipped: it can hold a gap", grammar.name(skip));
+        let error = Diagnostic::error(grammar.symbols[skip.0].head, message);
+        diagnostics.push(error.help("put its rules under `%spacing none`, or name it in `%token`"));
+    }
     for rule in
         grammar.rule_ids().filter(|&rule| grammar[rule].total_weight() > u64::from(u32::MAX))
     {

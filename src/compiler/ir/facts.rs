@@ -1,7 +1,7 @@
 //! What the later stages need to know about each rule.
 
 use super::characters;
-use super::grammar::{Alternative, ClassId, Grammar, Item, PerRule, RuleId};
+use super::grammar::{Alternative, ClassId, Grammar, Item, PerRule, RuleId, Spacing};
 use crate::compiler::graph::Graph;
 use crate::format::{Trim, BLANKS};
 use std::cmp::Reverse;
@@ -26,6 +26,8 @@ pub struct Facts {
     pub nullable: PerRule<bool>,
     /// Whether it reaches a `=>`.
     pub translates: PerRule<bool>,
+    /// Whether it reaches a gap.
+    pub has_gaps: PerRule<bool>,
     /// Whether a symbol reaches it. None reaches the `B` of `A - B`, or the `x` of `x{0}`.
     pub used: PerRule<bool>,
     /// Whether its own text, not a gap, can start with a blank, and end with one.
@@ -45,7 +47,12 @@ impl Facts {
         let has_output = |rule: &RuleId| {
             grammar[*rule].alternatives.iter().any(|alternative| alternative.output.is_some())
         };
+        let has_gap =
+            |rule: &RuleId| grammar[*rule].items().any(|item| matches!(item, Item::Gap(_)));
         Facts {
+            has_gaps: PerRule(
+                calls.reaching(grammar.rule_ids().filter(has_gap).map(|rule| rule.0)),
+            ),
             components: calls
                 .components()
                 .into_iter()
@@ -89,6 +96,12 @@ impl Facts {
             grammar.rule_ids().filter(|&rule| self.used[rule] && grammar.integers(rule).is_none());
         let class = |item: &Item| if let Item::Class(class) = *item { Some(class) } else { None };
         rules.flat_map(|rule| grammar[rule].items()).filter_map(class).collect()
+    }
+
+    /// Whether the texts of `symbol` are cut into the longest tokens. A token is matched as it is.
+    pub fn is_lexed(&self, grammar: &Grammar, symbol: RuleId) -> bool {
+        let is_token = grammar.symbols[symbol.0].spacing == Spacing::None && !self.has_gaps[symbol];
+        grammar.longest_match && !is_token && !grammar.skips.contains(&symbol)
     }
 
     pub fn has_capitals(&self) -> bool {
@@ -201,10 +214,11 @@ fn blank_at_edge(grammar: &Grammar, nullable: &PerRule<bool>, edge: Edge) -> Per
         }
     }
     let is_blank = |item: &Item| match (item, edge) {
-        (Item::Text(text), Edge::Start) => text.starts_with(BLANKS),
-        (Item::Text(text), Edge::End) => text.ends_with(BLANKS),
+        (Item::Text(text), Edge::Start) => text.starts_with(|first| grammar.is_blank(first)),
+        (Item::Text(text), Edge::End) => text.ends_with(|last| grammar.is_blank(last)),
         (Item::Class(class), _) => {
-            BLANKS.iter().any(|&blank| characters::contains(&grammar[*class].matched, blank))
+            let has = |blank| characters::contains(&grammar[*class].matched, blank);
+            BLANKS.into_iter().any(|blank| grammar.is_blank(blank) && has(blank))
         }
         _ => false,
     };

@@ -3,10 +3,12 @@
 
 use super::characters;
 use super::integers::Integers;
+use super::precedence::Precedence;
 use crate::compiler::graph::Graph;
 use crate::compiler::syntax::source::Span;
 pub use crate::compiler::syntax::{FirstLine, Framing, Spacing};
 pub use crate::format::Policy;
+use crate::format::{Blanks, BLANKS};
 use regex_syntax::hir::ClassUnicode;
 
 /// The named symbols come first, in the order of the file, and the integer ranges last among them.
@@ -36,8 +38,14 @@ pub struct Grammar {
     pub choice_points: usize,
     pub start: RuleId,
     pub stop: Option<RuleId>,
-    /// `%skip`: regular symbols without gaps, whose texts a gap takes as it takes a blank.
+    /// Rules without gaps, whose texts a gap takes as it takes a blank: the `%skip` symbols, and a
+    /// group for what `%blanks` adds. They are regular, unless tokens are the longest matches.
     pub skips: Vec<RuleId>,
+    pub blanks: Blanks,
+    pub longest_match: bool,
+    /// The keywords of `%split`.
+    pub split: Vec<String>,
+    pub precedence: Precedence,
     pub framing: Framing,
     pub policy: Policy,
     /// `%ignore-case` for the whole file. Each text and class already says what it matches.
@@ -162,6 +170,20 @@ impl std::ops::Deref for Text {
     }
 }
 
+impl Text {
+    /// Whether its first word is `keyword`, in any case that it matches.
+    pub fn starts_with_keyword(&self, keyword: &str) -> bool {
+        self.first_word().is_some_and(|word| match self.case {
+            Case::Exact => word == keyword,
+            Case::Any | Case::AnyAscii => word.to_lowercase() == keyword.to_lowercase(),
+        })
+    }
+
+    pub fn first_word(&self) -> Option<&str> {
+        self.written.split(BLANKS).find(|word| !word.is_empty())
+    }
+}
+
 impl From<&Text> for String {
     fn from(text: &Text) -> String {
         text.written.clone()
@@ -273,6 +295,15 @@ impl Grammar {
             RuleKind::Integers(range) => Some(self.ranges[range.0]),
             _ => None,
         }
+    }
+
+    /// Whether gaps skip just the usual blanks, so that a text tells by itself what they took.
+    pub fn has_plain_gaps(&self) -> bool {
+        self.skips.is_empty() && BLANKS.iter().all(|&blank| self.is_blank(blank))
+    }
+
+    pub fn is_blank(&self, character: char) -> bool {
+        u8::try_from(character).is_ok_and(|byte| self.blanks.contains(byte))
     }
 
     /// The symbols in the order in which they are served from a budget.

@@ -39,7 +39,9 @@ pub fn reserved(file: &File, diagnostics: &mut Vec<Diagnostic>) -> Vec<Text> {
 }
 
 fn check(settings: &Settings, words: &IndexSet<String>, diagnostics: &mut Vec<Diagnostic>) {
-    for Keyword { text, span } in settings.soft.iter().chain(&settings.kept_case) {
+    for Keyword { text, span } in
+        [&settings.soft, &settings.kept_case, &settings.split].into_iter().flatten()
+    {
         if !words.contains(text) {
             let error = Diagnostic::error(*span, format!("{text:?} is not a keyword"))
                 .suggest(text, words.iter().map(String::as_str), |word| format!("{word:?}"))
@@ -50,6 +52,10 @@ fn check(settings: &Settings, words: &IndexSet<String>, diagnostics: &mut Vec<Di
     if let (Some(first), []) = (settings.soft.first(), &settings.reserved[..]) {
         let error = Diagnostic::error(first.span, "`%soft` needs `%reserve`");
         diagnostics.push(error.help("without that, every keyword may be a name already"));
+    }
+    if let Some(first) = settings.split.first().filter(|_| !settings.longest_match) {
+        let error = Diagnostic::error(first.span, "`%split` needs `%longest-match`");
+        diagnostics.push(error.help("without that, a keyword may be read as shorter ones already"));
     }
     let folds_only_keywords = settings.ignore_keyword_case && !settings.ignore_case;
     if let Some(first) = settings.kept_case.first().filter(|_| !folds_only_keywords) {

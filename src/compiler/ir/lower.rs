@@ -5,11 +5,13 @@ use super::grammar::{
     Item, Output, Policy, Repeat, Rule, RuleId, RuleKind, Spacing, Symbol, Text,
 };
 use super::integers::{Block, Integers};
+use super::precedence::Precedence;
 use super::undefined::Undefined;
-use super::{characters, exclusion, keywords};
+use super::{characters, exclusion, keywords, operators};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Severity};
 use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::{self, Count, ItemKind, OutputKind};
+use crate::format::{Blanks, BLANKS};
 use indexmap::{IndexMap, IndexSet};
 
 /// The most turns that a count may ask for, multiplied through the repeats around it.
@@ -22,6 +24,9 @@ const MOST_WEIGHT: u128 = 1 << 31;
 /// Whatever is faulty is reported and replaced by some text, so later checks can still run.
 pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
     let settings = &file.settings;
+    let blanks = settings.blanks.as_ref().map_or(String::from_iter(BLANKS), |it| it.text.clone());
+    let (usual, unusual): (Vec<char>, Vec<char>) =
+        blanks.chars().partition(|it| BLANKS.contains(it));
     let grammar = Grammar {
         symbols: Vec::new(),
         rules: Vec::new(),
@@ -33,6 +38,10 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         start: RuleId(0),
         stop: None,
         skips: Vec::new(),
+        blanks: Blanks(usual.into_iter().fold(0, |bits, blank| bits | 1 << u32::from(blank))),
+        longest_match: settings.longest_match,
+        split: settings.split.iter().map(|keyword| keyword.text.clone()).collect(),
+        precedence: Precedence::default(),
         framing: settings.framing.clone(),
         policy: settings.policy.unwrap_or(Policy::Random),
         ignore_case: settings.ignore_case,
@@ -71,9 +80,16 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
             .map(|names| lowering.resolve_all(names));
     let [leaves, hidden, shortest] = [&settings.leaves, &settings.hidden, &settings.shortest]
         .map(|names| lowering.resolve_all(names));
+    let operator_symbols =
+        Vec::from_iter(settings.levels.iter().map(|level| lowering.resolve_all(&level.symbols)));
+    let more_blanks = settings.blanks.as_ref().and_then(|it| lowering.one_of(&unusual, it.span));
     lowering.undefined.report(&lowering.names, &file.separator, lowering.diagnostics);
-    let mut grammar =
-        Grammar { start, stop, skips: skips.keys().copied().collect(), ..lowering.grammar };
+    let mut grammar = Grammar {
+        start,
+        stop,
+        skips: skips.keys().copied().chain(more_blanks).collect(),
+        ..lowering.grammar
+    };
     for rule in capitalized.keys() {
         grammar.rules[rule.0].capitalized = true;
     }
@@ -88,6 +104,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     // What stands in for a fault would only draw more errors here.
     if diagnostics.iter().all(|diagnostic| diagnostic.severity() == Severity::Warning) {
         let keywords = keywords::reserved(file, diagnostics);
+        grammar.precedence = operators::declare(settings, &operator_symbols, &grammar, diagnostics);
         let named = exclusion::Named { reserved, shortest, skips };
         exclusion::apply(&mut grammar, &named, &keywords, diagnostics);
     }
@@ -248,6 +265,27 @@ impl<'a> Lowering<'a> {
         RuleId(self.grammar.rules.len() - 1)
     }
 
+    /// A rule for one of `characters`, if there are any.
+    fn one_of(&mut self, characters: &[char], span: Span) -> Option<RuleId> {
+        let set = characters::set(characters.iter().map(|&character| (character, character)));
+        characters.first()?;
+        let class = Item::Class(self.grammar.add_class(set.clone(), set, self.owner));
+        self.group(vec![self.sequence(vec![class], span)]).callee()
+    }
+
+    /// Under `%longest-match` the lexer skips the blanks in a text, so they are gaps.
+    fn push_text(&self, items: &mut Vec<Item>, text: Text) {
+        let Some(gap) = self.gap.filter(|_| self.grammar.longest_match) else {
+            return push_item(items, Item::Text(text));
+        };
+        for (index, word) in text.split(|it| self.grammar.is_blank(it)).enumerate() {
+            if index > 0 {
+                push_item(items, Item::Gap(gap));
+            }
+            push_item(items, Item::Text(Text { written: word.to_owned(), case: text.case }));
+        }
+    }
+
     fn group(&mut self, alternatives: Vec<Alternative>) -> Item {
         let point = self.grammar.add_choice_point();
         Item::Call(self.add_rule(RuleKind::Group, point, alternatives))
@@ -271,7 +309,7 @@ impl<'a> Lowering<'a> {
                 push_item(&mut items, Item::Gap(gap));
             }
             if item.text().is_some() {
-                pieces.into_iter().for_each(|piece| push_item(&mut items, Item::Text(piece)));
+                pieces.into_iter().for_each(|piece| self.push_text(&mut items, piece));
             } else {
                 let lowered = self.item(item, copies);
                 push_item(&mut items, lowered);
@@ -293,12 +331,15 @@ impl<'a> Lowering<'a> {
     fn item(&mut self, item: &syntax::Item, copies: u64) -> Item {
         match &item.kind {
             ItemKind::Text(_) | ItemKind::Caseless(_) => {
-                let mut pieces = self.fixed_texts(std::slice::from_ref(item)).concat();
-                if pieces.len() > 1 {
-                    let items = pieces.into_iter().map(Item::Text).collect();
-                    return self.group(vec![self.sequence(items, item.span)]);
+                let mut items = Vec::new();
+                for piece in self.fixed_texts(std::slice::from_ref(item)).concat() {
+                    self.push_text(&mut items, piece);
                 }
-                Item::Text(pieces.pop().unwrap_or(Text { written: String::new(), case: self.case }))
+                match &items[..] {
+                    [] => Item::Text(Text { written: String::new(), case: self.case }),
+                    [text @ Item::Text(_)] => text.clone(),
+                    _ => self.group(vec![self.sequence(items, item.span)]),
+                }
             }
             ItemKind::Prose(_) => stand_in(),
             ItemKind::Exclusion(kept, removed) => self.exclusion(kept, removed, item.span, copies),

@@ -12,6 +12,8 @@ pub mod growth;
 pub mod integers;
 mod keywords;
 mod lower;
+pub mod operators;
+pub mod precedence;
 pub mod template;
 mod undefined;
 

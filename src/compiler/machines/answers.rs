@@ -45,10 +45,12 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
     let mut answers: Vec<Option<Answers>> = grammar.symbol_ids().map(|_| None).collect();
     let listed: Vec<_> = grammar
         .start_first()
+        .filter(|&symbol| !facts.is_lexed(grammar, symbol))
         .filter_map(|symbol| Some((symbol, lister.known[symbol].take()?)))
         .collect();
     let needs_stack = matchers.for_tables.network.needs_stack();
-    if listed.is_empty() || grammar.stop.is_some_and(|stop| needs_stack[stop]) {
+    let is_no_dfa = |stop: RuleId| needs_stack[stop] || facts.is_lexed(grammar, stop);
+    if listed.is_empty() || grammar.stop.is_some_and(is_no_dfa) {
         return answers;
     }
 
@@ -67,7 +69,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
         let spacing = grammar.symbols[symbol.0].spacing;
         let start = network.automaton.add_state();
         // The states before and after the blanks that may start a text.
-        let (margin, inside) = network.add_margin(grammar, Alphabet::Tables, spacing);
+        let (margin, inside) = network.add_margin(spacing);
         for first in
             grammar.stop.map(|stop| matchers.for_tables.starts[stop.0]).into_iter().chain([margin])
         {
@@ -79,7 +81,7 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
             let last = input.iter().fold(inside, |at, item| {
                 Alphabet::Tables.add_item(grammar, &mut network.automaton, at, item)
             });
-            let end = network.add_end(grammar, Alphabet::Tables, spacing, verdict);
+            let end = network.add_end(spacing, verdict);
             network.automaton.add_edge(last, Label::Skip, end);
         }
         let otherwise = grammar.framing.otherwise.clone().unwrap_or_default();

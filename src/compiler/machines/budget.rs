@@ -45,6 +45,12 @@ impl Budget {
         Budget { work, work_per_try: work, states: most_states(network) }
     }
 
+    /// For the lexer of `%longest-match`, which has no smaller tokens to fall back on.
+    pub fn for_only_lexer(network: &Network) -> Budget {
+        let work = 30_000_000 + 600 * size(network);
+        Budget { work, work_per_try: work, states: 5 * most_states(network) }
+    }
+
     /// For a DFA whose size an earlier stage has bounded.
     pub fn unbounded() -> Budget {
         Budget { work: usize::MAX, work_per_try: usize::MAX, states: usize::MAX }

@@ -2,7 +2,7 @@
 
 use crate::compiler::network::automaton::Label;
 use crate::compiler::network::Network;
-use crate::format::{is_blank, Neighbour};
+use crate::format::Neighbour;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
@@ -29,7 +29,8 @@ impl ByteClasses {
             _ => Neighbour::Other,
         };
         // The line feed stays apart, for the runtime to step over many lines.
-        let mut of_byte = classes_by(|byte| (neighbour(byte), is_blank(byte), byte == b'\n'));
+        let mut of_byte =
+            classes_by(|byte| (neighbour(byte), network.blanks.contains(byte), byte == b'\n'));
         for set in byte_sets(network) {
             of_byte = classes_by(|byte| {
                 (of_byte[usize::from(byte)], set[usize::from(byte / 128)] >> (byte % 128) & 1)

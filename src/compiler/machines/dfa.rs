@@ -128,7 +128,7 @@ mod tests {
     fn dfa(spacing: &str, rules: &str) -> Option<Dfa> {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
         let mut network = Network::build(&grammar, &facts, Alphabet::Tables);
-        let start = network.add_starts(&grammar, Alphabet::Tables)[0];
+        let start = network.add_starts(&grammar)[0];
         Builder::new(&PreparedNetwork::new(&network, &[]))
             .build(start, usize::MAX, &mut Budget::for_dfas(&network))
             .ok()

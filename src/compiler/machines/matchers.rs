@@ -10,7 +10,6 @@ use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
 use crate::compiler::network::alphabet::Alphabet;
 use crate::compiler::network::automaton::{Automaton, Label, StateId};
-use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::{rules, Network};
 use crate::format::MATCH;
 use std::cmp::Reverse;
@@ -30,17 +29,21 @@ pub enum Machine {
     Deterministic(TableState),
     /// The same, where a text may reach a fork.
     Forking(TableState, Conflict, LookaheadDepth),
-    /// No table. The runtime runs the network itself, as a GLL recogniser.
+    /// No table fits the budget, so the parser matches.
     General(GaveUp),
+    /// The parser matches, since only it has the lexer of `%longest-match`.
+    Lexed,
 }
 
 impl Machine {
-    pub fn kind(&self) -> &'static str {
+    /// The word for it, unless that depends on the parser.
+    pub fn kind(&self) -> Option<&'static str> {
         match self {
-            Machine::Dfa(_) => "DFA",
-            Machine::Deterministic(_) => "deterministic",
-            Machine::Forking(..) => "forking",
-            Machine::General(_) => "general",
+            Machine::Dfa(_) => Some("DFA"),
+            Machine::Deterministic(_) => Some("deterministic"),
+            Machine::Forking(..) => Some("forking"),
+            Machine::General(_) => Some("general"),
+            Machine::Lexed => None,
         }
     }
 }
@@ -51,22 +54,12 @@ pub struct RootedNetwork {
     pub starts: Vec<StateId>,
 }
 
-impl RootedNetwork {
-    fn new(grammar: &Grammar, mut network: Network, alphabet: Alphabet<'_>) -> RootedNetwork {
-        RootedNetwork { starts: network.add_starts(grammar, alphabet), network }
-    }
-}
-
 pub struct Matchers {
-    /// The network that the general machine runs. Its gaps are loops over blanks and comments.
-    pub general: RootedNetwork,
-    /// For each rule of that, the bytes that can start it.
-    pub first_sets: PerRule<[u64; 4]>,
     /// Each rule's automaton, in which a gap is one edge.
     pub automata: PerRule<Automaton>,
     /// Those joined into the network that the tables are made from.
     pub for_tables: RootedNetwork,
-    /// The DFAs of the `%skip` symbols.
+    /// The DFAs of the `%skip` symbols, unless a lexer reads those.
     pub comments: Vec<Table>,
     /// By symbol.
     pub machines: Vec<Machine>,
@@ -75,43 +68,33 @@ pub struct Matchers {
 
 impl Matchers {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Matchers {
-        let general = RootedNetwork::new(
-            grammar,
-            Network::build(grammar, facts, Alphabet::Bytes),
-            Alphabet::Bytes,
-        );
         let automata = rules::build(grammar, facts, Alphabet::Tables);
         // Tables of answers call the items of the rules that translate.
         let translating = grammar.rule_ids().filter(|&rule| facts.translates[rule]);
-        let roots =
-            grammar.symbol_ids().chain(translating.flat_map(|rule| grammar[rule].callees()));
-        let for_tables =
-            RootedNetwork::new(grammar, Network::join(grammar, &automata, roots), Alphabet::Tables);
+        let called = translating.flat_map(|rule| grammar[rule].callees());
+        let roots = grammar.symbol_ids().chain(called).chain(grammar.skips.iter().copied());
+        let mut network = Network::join(grammar, &automata, roots);
+        let for_tables = RootedNetwork { starts: network.add_starts(grammar), network };
         let comments = comments(grammar, &for_tables.network);
         let prepared = PreparedNetwork::new(&for_tables.network, &comments);
-        let mut machines: Vec<Machine> =
-            grammar.symbol_ids().map(|_| Machine::General(GaveUp::States)).collect();
+        let without_table = |symbol| match facts.is_lexed(grammar, symbol) {
+            true => Machine::Lexed,
+            false => Machine::General(GaveUp::States),
+        };
+        let mut machines: Vec<Machine> = grammar.symbol_ids().map(without_table).collect();
         give_dfas(grammar, facts, &prepared, &for_tables.starts, &mut machines);
         let pushdown = give_pushdown(grammar, facts, &prepared, &for_tables.starts, &mut machines);
-        Matchers {
-            first_sets: Lookahead::of(&general.network).first_sets,
-            general,
-            automata,
-            for_tables,
-            comments,
-            machines,
-            pushdown,
-        }
+        Matchers { automata, for_tables, comments, machines, pushdown }
     }
 }
 
 /// The DFAs of the `%skip` symbols. `ir` has made sure that each is of a modest size.
 fn comments(grammar: &Grammar, network: &Network) -> Vec<Table> {
-    if grammar.skips.is_empty() {
+    if grammar.skips.is_empty() || grammar.longest_match {
         return Vec::new();
     }
     let mut network = network.clone();
-    let end = network.add_end(grammar, Alphabet::Tables, Spacing::None, MATCH);
+    let end = network.add_end(Spacing::None, MATCH);
     let starts = grammar.skips.iter().map(|&symbol| {
         let start = network.automaton.add_state();
         network.automaton.add_edge(start, Label::Call(symbol), end);
@@ -142,6 +125,9 @@ fn give_dfas(
     let mut dfas = dfa::Builder::new(prepared);
     let mut budget = Budget::for_dfas(network);
     for_each_symbol(grammar, facts, Ok(()), |symbol, of_callees: Built<()>| {
+        if let Machine::Lexed = machines[symbol.0] {
+            return Ok(());
+        }
         of_callees?;
         let own = network.states_of(symbol).count() + FEW_STATES;
         let most = if is_inner[symbol] { UNMERGED * (own + allowance) } else { usize::MAX };
@@ -179,7 +165,7 @@ fn give_pushdown(
     let mut start_has_depth_zero = false;
     let best = Ok(Reverse(LookaheadDepth::Unlimited));
     for_each_symbol(grammar, facts, best, |symbol, of_callees| {
-        if let Machine::Dfa(_) = machines[symbol.0] {
+        if let Machine::Dfa(_) | Machine::Lexed = machines[symbol.0] {
             return best;
         }
         let result = of_callees.and_then(|Reverse(mut depth)| {
@@ -278,7 +264,11 @@ mod tests {
             .iter()
             .flat_map(|rules| ["none", "words", "tokens"].map(|spacing| (rules, spacing)))
         {
-            assert_eq!(first_machine(spacing, rules).kind(), "deterministic", "{spacing}: {rules}");
+            assert_eq!(
+                first_machine(spacing, rules).kind(),
+                Some("deterministic"),
+                "{spacing}: {rules}"
+            );
         }
     }
 
@@ -318,7 +308,7 @@ mod tests {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
         let machines = Matchers::build(&grammar, &facts).machines;
         assert!(matches!(machines[0], Machine::Forking(_, _, LookaheadDepth::Zero)));
-        assert_eq!([machines[1].kind(), machines[2].kind()], ["deterministic"; 2]);
+        assert_eq!([machines[1].kind(), machines[2].kind()], [Some("deterministic"); 2]);
     }
 
     #[test]
@@ -327,7 +317,7 @@ mod tests {
         let (grammar, facts) =
             lowered(&format!("%start s\n%notation ebnf\n%spacing none\n{rules}"));
         let kinds: Vec<_> =
-            Matchers::build(&grammar, &facts).machines.iter().map(Machine::kind).collect();
+            Matchers::build(&grammar, &facts).machines.iter().filter_map(Machine::kind).collect();
         assert_eq!(kinds, ["deterministic", "forking"]);
     }
 }

@@ -7,7 +7,7 @@
 //! One subset construction runs over the network and follows the calls. Its items are *threads*, as
 //! in an NFA simulation, each with the stacks that it may have. A symbol whose calls nest only so
 //! deep gets a DFA, if the budget allows. The others share one pushdown automaton. A symbol that is
-//! too costly for that too gets no table, and the runtime's *general machine* runs the network.
+//! too costly for that too gets no table, and its parser matches it.
 //!
 //! A table has a row for each state, a column for each class of bytes, and a *cell* where they
 //! meet. A DFA's last column holds *verdicts*: numbers that say what an accepted text is.

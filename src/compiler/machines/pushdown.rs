@@ -60,7 +60,7 @@
 //! one token: that forks until the token ends. Like LR(1), the table can be exponential in the
 //! grammar. Conflict pops multiply the states by the frames that can lie below them. So a
 //! symbol that runs out of budget is tried again at a smaller depth, and at last left to the
-//! general machine.
+//! parser.
 
 use super::budget::{Budget, Built, GaveUp, Work};
 use super::contexts::{Frame, Plug, Split};

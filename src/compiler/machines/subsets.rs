@@ -17,7 +17,7 @@ use crate::compiler::ir::RuleId;
 use crate::compiler::network::automaton::{Label, StateId};
 use crate::compiler::network::lookahead::Lookahead;
 use crate::compiler::network::Network;
-use crate::format::{is_blank, Neighbour};
+use crate::format::Neighbour;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 
@@ -150,7 +150,8 @@ impl<'a> PreparedNetwork<'a> {
             let in_comments = (0..comments.len() as u32).filter_map(|comment| {
                 CommentState { comment, state: 0 }.after(comments, Some(byte))
             });
-            is_blank(byte).then_some(Phase::OwesGap).into_iter().chain(in_comments).collect()
+            let in_blanks = network.blanks.contains(byte).then_some(Phase::OwesGap);
+            in_blanks.into_iter().chain(in_comments).collect()
         });
         let skip_starts = skip_starts.collect();
         PreparedNetwork { network, lookahead, classes, comments, while_skipping, skip_starts }

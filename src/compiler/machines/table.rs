@@ -225,7 +225,7 @@ fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usi
 
 /// The offset of each row, by first fit. No two rows share an offset, or a cell's column would not
 /// tell whose it is.
-fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
+pub fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
     let mut cell_used = vec![false; 2 * width];
     let mut offset_used = vec![false; 2 * width];
     let mut high_water = 1;
@@ -256,7 +256,7 @@ mod tests {
     /// A class for each small letter.
     fn classes() -> ByteClasses {
         let (grammar, facts) = lowered("<s> ::= abcdefghijklmnopqrstuvwxyz");
-        ByteClasses::of(&Network::build(&grammar, &facts, Alphabet::Bytes))
+        ByteClasses::of(&Network::build(&grammar, &facts, Alphabet::Tables))
     }
 
     #[test]

@@ -2,16 +2,13 @@
 
 use super::automaton::{Automaton, Label, StateId};
 use crate::compiler::ir::{characters, Case, Gap, Grammar, Item};
-use crate::format::BLANKS;
 use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
 use regex_syntax::utf8::Utf8Sequences;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Alphabet<'a> {
-    /// Whatever matches, as UTF-8: any case, and any blanks in a gap.
-    Bytes,
-    /// As `Bytes`, but a gap is only its test. The tables see to what it skips.
+    /// Whatever matches, as UTF-8. A gap is only its test, and the tables see to what it skips.
     Tables,
     /// Exactly what is generated.
     Characters,
@@ -37,7 +34,7 @@ impl Alphabet<'_> {
             (_, Item::Text(text)) => text.chars().fold(from, |at, character| {
                 self.add_character(automaton, at, character, text.case)
             }),
-            (Alphabet::Bytes | Alphabet::Tables, Item::Class(class)) => {
+            (Alphabet::Tables, Item::Class(class)) => {
                 add_utf8(automaton, from, &grammar[*class].matched)
             }
             (Alphabet::Characters, Item::Class(class)) => {
@@ -46,11 +43,6 @@ impl Alphabet<'_> {
                     automaton.add_edge(from, Label::Range(low.into(), high.into()), to);
                 }
                 to
-            }
-            (Alphabet::Bytes, Item::Gap(gap)) => {
-                let blanks = automaton.extend(from, Label::Skip);
-                add_skipping(grammar, automaton, blanks);
-                automaton.extend(blanks, test_of(*gap))
             }
             (Alphabet::Tables, Item::Gap(gap)) => automaton.extend(from, test_of(*gap)),
             (Alphabet::Characters, Item::Gap(_)) => automaton.extend(from, Label::Gap),
@@ -69,10 +61,10 @@ impl Alphabet<'_> {
             Alphabet::Characters | Alphabet::Items(_) => {
                 automaton.extend(from, only(character.into()))
             }
-            Alphabet::Bytes | Alphabet::Tables if case != Case::Exact => {
+            Alphabet::Tables if case != Case::Exact => {
                 add_utf8(automaton, from, &case.matched(character))
             }
-            Alphabet::Bytes | Alphabet::Tables => character
+            Alphabet::Tables => character
                 .encode_utf8(&mut [0; 4])
                 .bytes()
                 .fold(from, |at, byte| automaton.extend(at, only(byte.into()))),
@@ -84,16 +76,6 @@ pub fn test_of(gap: Gap) -> Label {
     match gap {
         Gap::Words => Label::WordEdge,
         Gap::Tokens => Label::TokenEdge,
-    }
-}
-
-/// Lets `state` take whatever a gap may skip.
-pub fn add_skipping(grammar: &Grammar, automaton: &mut Automaton, state: StateId) {
-    if !grammar.skips.is_empty() {
-        automaton.add_edge(state, Label::Comment, state);
-    }
-    for (low, high) in characters::ranges(&characters::set(BLANKS.map(|blank| (blank, blank)))) {
-        automaton.add_edge(state, Label::Range(low.into(), high.into()), state);
     }
 }
 

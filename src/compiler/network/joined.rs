@@ -1,12 +1,12 @@
 //! All the rules' automata in one table of states.
 
-use super::alphabet::{add_skipping, Alphabet};
+use super::alphabet::Alphabet;
 use super::automaton::{Automaton, Label, StateId};
 use super::rules;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Grammar, PerRule, RuleId, Spacing};
-use crate::format::MATCH;
+use crate::format::{Blanks, MATCH};
 use std::collections::VecDeque;
 
 #[derive(Clone)]
@@ -16,6 +16,8 @@ pub struct Network {
     entries: PerRule<Option<StateId>>,
     /// The rule that each state belongs to. States added for whole texts have none.
     owners: Vec<RuleId>,
+    /// What its gaps skip.
+    pub blanks: Blanks,
 }
 
 impl Network {
@@ -38,6 +40,7 @@ impl Network {
             automaton: Automaton::default(),
             entries: PerRule::filled(grammar, None),
             owners: Vec::new(),
+            blanks: grammar.blanks,
         };
         for rule in grammar.rule_ids().filter(|rule| needed[rule.0]) {
             network.entries[rule] = Some(network.automaton.append(&automata[rule]));
@@ -66,14 +69,14 @@ impl Network {
     }
 
     /// Adds for each symbol a state that matches it as a whole text.
-    pub fn add_starts(&mut self, grammar: &Grammar, alphabet: Alphabet<'_>) -> Vec<StateId> {
+    pub fn add_starts(&mut self, grammar: &Grammar) -> Vec<StateId> {
         let spacing = |symbol: RuleId| grammar.symbols[symbol.0].spacing;
         let ends = [Spacing::Words, Spacing::Tokens, Spacing::None].map(|wanted| {
             let is_used = grammar.symbol_ids().any(|symbol| spacing(symbol) == wanted);
-            is_used.then(|| self.add_end(grammar, alphabet, wanted, MATCH))
+            is_used.then(|| self.add_end(wanted, MATCH))
         });
         let add_start = |symbol: RuleId| {
-            let (start, inside) = self.add_margin(grammar, alphabet, spacing(symbol));
+            let (start, inside) = self.add_margin(spacing(symbol));
             self.automaton.add_edge(inside, Label::Call(symbol), ends[spacing(symbol) as usize]?);
             Some(start)
         };
@@ -81,34 +84,17 @@ impl Network {
     }
 
     /// The states before and after the gap at an end of the text, whose test always passes.
-    pub fn add_margin(
-        &mut self,
-        grammar: &Grammar,
-        alphabet: Alphabet<'_>,
-        spacing: Spacing,
-    ) -> (StateId, StateId) {
+    pub fn add_margin(&mut self, spacing: Spacing) -> (StateId, StateId) {
         let state = self.automaton.add_state();
-        match (spacing, alphabet) {
-            (Spacing::None, _) => {}
-            (Spacing::Words, Alphabet::Tables) => {
-                return (state, self.automaton.extend(state, Label::WordEdge))
-            }
-            (Spacing::Tokens, Alphabet::Tables) => {
-                return (state, self.automaton.extend(state, Label::TokenEdge))
-            }
-            _ => add_skipping(grammar, &mut self.automaton, state),
+        match spacing {
+            Spacing::None => (state, state),
+            Spacing::Words => (state, self.automaton.extend(state, Label::WordEdge)),
+            Spacing::Tokens => (state, self.automaton.extend(state, Label::TokenEdge)),
         }
-        (state, state)
     }
 
-    pub fn add_end(
-        &mut self,
-        grammar: &Grammar,
-        alphabet: Alphabet<'_>,
-        spacing: Spacing,
-        verdict: u32,
-    ) -> StateId {
-        let (first, end) = self.add_margin(grammar, alphabet, spacing);
+    pub fn add_end(&mut self, spacing: Spacing, verdict: u32) -> StateId {
+        let (first, end) = self.add_margin(spacing);
         self.automaton.add_edge(end, Label::Finish(verdict), end);
         first
     }

@@ -1,4 +1,4 @@
-//! Which bytes can start and follow each rule. A gap's test looks one byte behind
+//! Which bytes can follow each rule. A gap's test looks one byte behind
 //! and one ahead, so these sets are exact about it if they are kept by the byte behind.
 
 use super::automaton::{Label, StateId};
@@ -79,8 +79,6 @@ struct Prospects {
 }
 
 pub struct Lookahead {
-    /// The next bytes at which calling each rule can come to anything.
-    pub first_sets: PerRule<[u64; 4]>,
     /// The positions at which each rule's return can come to anything.
     pub follow: PerRule<Positions>,
     /// For each state, whether a gap can come next, in its own rule or after that.
@@ -93,19 +91,12 @@ pub struct Lookahead {
 impl Lookahead {
     pub fn of(network: &Network) -> Lookahead {
         let prospects = prospects(network);
-        let first_sets = (0..network.rule_count()).map(|rule| {
-            let Prospects { takes, returns } = prospects[network.entry(RuleId(rule)).index()];
-            std::array::from_fn(|word| {
-                (takes | returns).0.iter().fold(0, |all, set| all | set[word])
-            })
-        });
         let follow = follow(network, &prospects);
         let before_gap = network.automaton.ids().zip(&prospects).map(|(state, next)| {
             let is_followed = network.owner(state).is_some_and(|rule| follow[rule].has_gap());
             next.takes.has_gap() || next.returns != Positions::NONE && is_followed
         });
         Lookahead {
-            first_sets: PerRule(first_sets.collect()),
             before_gap: before_gap.collect(),
             unwinds: network
                 .on_a_cycle_of_calls(|after| prospects[after.index()].returns != Positions::NONE),
@@ -134,8 +125,6 @@ fn prospects(network: &Network) -> Vec<Prospects> {
                 Label::Call(rule) | Label::Jump(rule) => known[network.entry(rule).index()],
                 Label::WordEdge => gap(word_edges),
                 Label::TokenEdge => gap(token_edges),
-                // Any byte may start a comment, for all that is known here.
-                Label::Comment => taking(Positions::before(0, 255)),
                 _ => passing(Positions::ALL),
             };
             all.takes = all.takes | step.takes;
@@ -180,8 +169,8 @@ mod tests {
 
     fn lookahead(spacing: &str, rules: &str) -> Lookahead {
         let (grammar, facts) = lowered(&format!("%notation plain\n%spacing {spacing}\n{rules}"));
-        let mut network = Network::build(&grammar, &facts, Alphabet::Bytes);
-        network.add_starts(&grammar, Alphabet::Bytes);
+        let mut network = Network::build(&grammar, &facts, Alphabet::Tables);
+        network.add_starts(&grammar);
         Lookahead::of(&network)
     }
 
@@ -193,19 +182,6 @@ mod tests {
     }
 
     #[test]
-    fn first_sets_see_through_a_call_that_can_be_empty() {
-        let lookahead = lookahead("none", "<s> ::= <t>x | é\n<t> ::= (<t>) | ε");
-        let first_sets = |rule: usize| {
-            let set = lookahead.first_sets[RuleId(rule)];
-            Vec::from_iter(
-                (0..=u8::MAX).filter(|byte| set[usize::from(byte / 64)] >> (byte % 64) & 1 == 1),
-            )
-        };
-        assert_eq!(first_sets(0), b"(x\xc3");
-        assert_eq!(first_sets(1).len(), 256, "an empty text can come before anything");
-    }
-
-    #[test]
     fn a_last_callee_inherits_what_follows_its_caller() {
         let follow = lookahead("none", "<s> ::= (<s>) | a<t>\n<t> ::= [<t>] | b").follow;
         assert_eq!(ahead(follow[RuleId(0)], Neighbour::Other), ")$");
@@ -214,12 +190,12 @@ mod tests {
 
     #[test]
     fn what_follows_across_a_gap_depends_on_the_byte_behind() {
-        let past_blanks = |spacing| {
+        let past_gap = |spacing| {
             let follow = lookahead(spacing, "<s> ::= ( <s> ) | if <s> z | x").follow[RuleId(0)];
             [Neighbour::Blank, Neighbour::Word, Neighbour::Other]
-                .map(|behind| ahead(follow, behind).strip_prefix("\t\n\r ").unwrap().to_owned())
+                .map(|behind| ahead(follow, behind))
         };
-        assert_eq!(past_blanks("words"), [")z$", "$", "$"]);
-        assert_eq!(past_blanks("tokens"), [")z$", ")$", ")z$"]);
+        assert_eq!(past_gap("words"), [")z$", "$", "$"]);
+        assert_eq!(past_gap("tokens"), [")z$", ")$", ")z$"]);
     }
 }

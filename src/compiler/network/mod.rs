@@ -1,5 +1,5 @@
 //! An automaton for each rule, over bytes, gap tests and calls of the others. Together
-//! they are the network, which the general machine runs as it is.
+//! they are the network, from which the matchers' tables and the lexers are made.
 
 pub mod alphabet;
 pub mod automaton;
@@ -8,7 +8,6 @@ mod joined;
 pub mod lookahead;
 pub mod minimise;
 pub mod outline;
-pub mod roles;
 pub mod rules;
 pub mod spelling;
 

@@ -4,7 +4,6 @@
 use super::alphabet::Alphabet;
 use super::automaton::{Automaton, Label, StateId};
 use super::determinise::minimal;
-use super::roles::{roles, Role};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind};
 
@@ -21,12 +20,7 @@ const MOST_SHARED_ITEMS: usize = 50_000;
 pub fn build(grammar: &Grammar, facts: &Facts, alphabet: Alphabet<'_>) -> PerRule<Automaton> {
     let mut builder = Builder {
         grammar,
-        facts,
         alphabet,
-        roles: match alphabet {
-            Alphabet::Bytes => roles(grammar, facts),
-            _ => PerRule::filled(grammar, Role::default()),
-        },
         built: PerRule::filled(grammar, Automaton::default()),
         copyable: PerRule::filled(grammar, false),
     };
@@ -36,7 +30,7 @@ pub fn build(grammar: &Grammar, facts: &Facts, alphabet: Alphabet<'_>) -> PerRul
     // Copying an SCC's rules into each other pays only if that leaves no recursion at all.
     let is_shared = |scc: &Vec<usize>| {
         let items: usize = scc.iter().map(|&rule| grammar.rules[rule].items().count()).sum();
-        matches!(alphabet, Alphabet::Bytes | Alphabet::Tables)
+        alphabet == Alphabet::Tables
             && scc.len() == facts.components[facts.component[RuleId(scc[0])]].len()
             && scc.len() * items <= MOST_SHARED_ITEMS
     };
@@ -77,9 +71,7 @@ fn rules_with_one_user(grammar: &Grammar) -> PerRule<bool> {
 
 struct Builder<'a> {
     grammar: &'a Grammar,
-    facts: &'a Facts,
     alphabet: Alphabet<'a>,
-    roles: PerRule<Role>,
     built: PerRule<Automaton>,
     copyable: PerRule<bool>,
 }
@@ -89,12 +81,7 @@ impl Builder<'_> {
     fn automaton(&self, rule: RuleId, scc: &[usize], merged: &[RuleId]) -> Automaton {
         let loose = self.loose(rule, scc, merged);
         let mut automaton = minimal(&loose).unwrap_or(loose);
-        // An explanation finds a named symbol by its frame. Within an SCC, frames would pile up.
-        let needs_frame = |callee: RuleId| {
-            self.roles[callee].is_named
-                && self.facts.component[callee] != self.facts.component[rule]
-        };
-        turn_tail_calls_into_jumps(&mut automaton, needs_frame);
+        turn_tail_calls_into_jumps(&mut automaton);
         automaton
     }
 
@@ -149,7 +136,7 @@ impl Builder<'_> {
                 };
                 let last = items
                     .iter()
-                    .fold(from, |at, item| self.add_item(rule, &mut automaton, at, item, merged));
+                    .fold(from, |at, item| self.add_item(&mut automaton, at, item, merged));
                 automaton.add_edge(last, Label::Skip, to);
             }
         }
@@ -158,7 +145,6 @@ impl Builder<'_> {
 
     fn add_item(
         &self,
-        caller: RuleId,
         automaton: &mut Automaton,
         from: StateId,
         item: &Item,
@@ -166,7 +152,6 @@ impl Builder<'_> {
     ) -> StateId {
         let Some(callee) = item.callee().filter(|callee| {
             (self.copyable[*callee] || merged.binary_search(callee).is_ok())
-                && !self.roles[*callee].is_called_by(self.roles[caller])
                 && automaton.states.len() < CROWDED
         }) else {
             return self.alphabet.add_item(self.grammar, automaton, from, item);
@@ -196,7 +181,7 @@ fn is_small_and_closed(automaton: &Automaton) -> bool {
         && automaton.edges().all(|edge| edge.label.callee().is_none())
 }
 
-fn turn_tail_calls_into_jumps(automaton: &mut Automaton, needs_frame: impl Fn(RuleId) -> bool) {
+fn turn_tail_calls_into_jumps(automaton: &mut Automaton) {
     let is_end = |state: StateId| automaton[state].returns && automaton[state].edges.is_empty();
     let only_ends = |state: StateId| {
         is_end(state)
@@ -205,9 +190,7 @@ fn turn_tail_calls_into_jumps(automaton: &mut Automaton, needs_frame: impl Fn(Ru
     let ends: Vec<bool> = automaton.ids().map(only_ends).collect();
     for edge in automaton.states.iter_mut().flat_map(|state| &mut state.edges) {
         match edge.label {
-            Label::Call(callee) if ends[edge.to.index()] && !needs_frame(callee) => {
-                edge.label = Label::Jump(callee)
-            }
+            Label::Call(callee) if ends[edge.to.index()] => edge.label = Label::Jump(callee),
             _ => {}
         }
     }
@@ -221,7 +204,7 @@ mod tests {
     /// The first rule's automaton.
     fn automaton(rules: &str) -> Automaton {
         let (grammar, facts) = lowered(&format!("%spacing none\n{rules}"));
-        build(&grammar, &facts, Alphabet::Bytes).0.swap_remove(0)
+        build(&grammar, &facts, Alphabet::Tables).0.swap_remove(0)
     }
 
     fn calls(automaton: &Automaton) -> Vec<Label> {
@@ -268,15 +251,10 @@ mod tests {
     }
 
     #[test]
-    fn a_named_symbol_is_called_however_small_it_is() {
-        let automaton = automaton("<s> ::= x<t>\n<t> ::= a | a<t>");
-        assert_eq!(calls(&automaton), [Label::Call(RuleId(1))]);
-    }
-
-    #[test]
     fn a_call_stays_where_text_follows_and_is_a_jump_where_none_can() {
-        let last_calls =
-            |body: &str| calls(&automaton(&format!("<s> ::= {body}\n<t> ::= (<t>) | x")));
+        let last_calls = |body: &str| {
+            calls(&automaton(&format!("<s> ::= {body}\n<t> ::= (<t>) | x\n<u> ::= <t>")))
+        };
         assert_eq!(last_calls("<t>a"), [Label::Call(RuleId(1))]);
         assert_eq!(last_calls("a<t>"), [Label::Jump(RuleId(1))]);
         assert_eq!(last_calls("a<t> | a<t>b"), [Label::Call(RuleId(1))]);

@@ -1,16 +1,17 @@
-//! The LR(0) states of the productions, with SLR(1) lookahead. A conflict becomes a fork.
+//! The table of a parser. A conflict that cannot be settled becomes a fork.
 
-use super::greedy::emptied;
-use super::lookahead::{Lookahead, Measure};
-use super::productions::{Calls, NonterminalId, Productions, Symbol, TerminalId};
+use super::lalr::{Lalr, Lookahead};
+use super::lookahead::{First, Measure};
+use super::nodes::Nodes;
+use super::productions::{Gap, Productions, Symbol, TerminalId};
+use super::settle::{Move, Settler};
+use super::states::{LrItem, State};
 use crate::compiler::bits::Bits;
-use crate::compiler::ir::Gap;
 use crate::compiler::machines::budget::{Built, Work};
 use crate::compiler::machines::table::{ActionId, Cell, Row, TableState};
 use crate::format::{DEFAULT_REDUCTION, FIRST_TERMINAL, MAY_SKIP, NO_COLUMN, OTHERWISE};
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use std::collections::BTreeMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 /// A cell is dearer than a step of the construction, since it is numbers in the generated file.
 const WORK_PER_CELL: usize = 8;
@@ -43,61 +44,56 @@ pub struct Automaton {
     pub width: usize,
     pub actions: IndexSet<ParseAction, FxBuildHasher>,
     pub gotos: Vec<Goto>,
+    pub conflicts: Vec<Conflict>,
 }
 
-/// A production, and how many of its symbols have been read.
-type LrItem = (usize, usize);
+pub struct Conflict {
+    pub state: usize,
+    pub terminal: TerminalId,
+    pub moves: Vec<Move>,
+}
 
 struct Builder<'a> {
-    productions: &'a Productions,
-    greedy: &'a Bits,
-    tokens: Lookahead<'a>,
-    /// Its sets are empty unless a gap can come next.
-    gaps: Lookahead<'a>,
-    kernels: IndexSet<Vec<LrItem>, FxBuildHasher>,
+    lalr: &'a Lalr<'a>,
+    tokens: &'a First<'a>,
+    lookahead: Lookahead,
+    /// Their sets are empty unless a gap can come next.
+    gaps: &'a First<'a>,
+    gaps_after: &'a [Bits],
+    settler: Settler<'a>,
     actions: IndexSet<ParseAction, FxBuildHasher>,
-    /// For each nonterminal, the states that it leads from and to.
-    gotos: Vec<Vec<(usize, usize)>>,
+    conflicts: Vec<Conflict>,
 }
 
 impl Automaton {
-    pub fn build(productions: &Productions, greedy: &Bits, work: &mut Work) -> Built<Automaton> {
-        let tokens = Measure { of_terminal: &|terminal| Bits::only(terminal.0), of_gap: None };
-        let gaps = Measure { of_terminal: &|_| Bits::default(), of_gap: Some(&|_| Bits::only(0)) };
-        let roots =
-            (0..productions.roots).map(|root| vec![(productions.of(NonterminalId(root)).start, 0)]);
+    /// `is_uniform` says that all tokens touch, or that one kind of gap stands between all.
+    pub fn build(
+        nodes: &Nodes<'_>,
+        productions: &Productions,
+        states: &[State],
+        is_uniform: bool,
+        work: &mut Work,
+    ) -> Built<Automaton> {
+        let tokens = &First::new(productions, Measure::TERMINALS);
+        let gaps = &First::new(productions, Measure::GAPS);
+        let gaps_after = &gaps.follow().of_nonterminals;
+        let lalr = &Lalr::new(productions, states, tokens);
         let mut builder = Builder {
-            productions,
-            greedy,
-            tokens: Lookahead::new(productions, tokens),
-            gaps: Lookahead::new(productions, gaps),
-            kernels: roots.collect(),
+            lalr,
+            tokens,
+            lookahead: lalr.lookahead(tokens, &|_| true),
+            gaps,
+            gaps_after,
+            settler: Settler::new(nodes, lalr, tokens, is_uniform, gaps_after),
             actions: (0..productions.all.len()).map(ParseAction::Reduce).collect(),
-            gotos: vec![Vec::new(); productions.nonterminals()],
+            conflicts: Vec::new(),
         };
-        let mut rows = Vec::new();
-        while rows.len() < builder.kernels.len() {
-            let row = builder.row(rows.len(), work)?;
-            work.spend(WORK_PER_CELL * row.len())?;
-            rows.push(row);
-        }
-        let accepting = rows.len();
+        let mut rows: Vec<Row> =
+            (0..states.len()).map(|state| builder.row(state, work)).collect::<Built<_>>()?;
         rows.push(vec![(column(TerminalId::END), builder.cell(ParseAction::Accept))]);
         let mut width = column(TerminalId(productions.terminals.len()));
-        let gotos = builder.gotos.iter().map(|ways| {
-            let mut targets: Vec<usize> = ways.iter().map(|way| way.1).collect();
-            targets.sort_unstable();
-            let commonest = targets.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
-            let default_goto = commonest.map_or(accepting, |same| same[0]);
-            let mut column = NO_COLUMN as usize;
-            for &(from, to) in ways.iter().filter(|way| way.1 != default_goto) {
-                column = width;
-                rows[from].push((column, Cell::State(TableState(to))));
-            }
-            width += usize::from(column == width);
-            Goto { default_goto, column }
-        });
-        Ok(Automaton { gotos: gotos.collect(), rows, width, actions: builder.actions })
+        let gotos = add_gotos(productions, states, &mut rows, &mut width);
+        Ok(Automaton { rows, width, actions: builder.actions, gotos, conflicts: builder.conflicts })
     }
 }
 
@@ -105,125 +101,111 @@ pub fn column(terminal: TerminalId) -> usize {
     FIRST_TERMINAL as usize + terminal.0
 }
 
-impl Builder<'_> {
-    fn row(&mut self, state: usize, work: &mut Work) -> Built<Row> {
-        let all = &self.productions.all;
-        let items = self.closure(state, work)?;
-        let mut onward: IndexMap<Option<Symbol>, Vec<LrItem>, FxBuildHasher> = IndexMap::default();
-        for &(production, dot) in &items {
-            onward
-                .entry(all[production].body.get(dot).copied())
-                .or_default()
-                .push((production, dot));
+/// A whole text leads to the last row, which accepts.
+fn add_gotos(
+    productions: &Productions,
+    states: &[State],
+    rows: &mut [Row],
+    width: &mut usize,
+) -> Vec<Goto> {
+    let mut ways = vec![Vec::new(); productions.nonterminals.len()];
+    for (from, state) in states.iter().enumerate() {
+        for &(symbol, to) in &state.transitions {
+            if let Symbol::Nonterminal(callee) = symbol {
+                ways[callee.0].push((from, to));
+            }
         }
-        if let ([(production, _)], true) = (&items[..], onward.contains_key(&None)) {
-            let reduce = Cell::Action(ActionId(*production));
+    }
+    let goto = |ways: Vec<(usize, usize)>| {
+        let mut targets: Vec<usize> = ways.iter().map(|way| way.1).collect();
+        targets.sort_unstable();
+        let commonest = targets.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
+        let default_goto = commonest.map_or(states.len(), |same| same[0]);
+        let mut column = NO_COLUMN as usize;
+        for &(from, to) in ways.iter().filter(|way| way.1 != default_goto) {
+            column = *width;
+            rows[from].push((column, Cell::State(TableState(to))));
+        }
+        *width += usize::from(column == *width);
+        Goto { default_goto, column }
+    };
+    ways.into_iter().map(goto).collect()
+}
+
+impl Builder<'_> {
+    fn row(&mut self, index: usize, work: &mut Work) -> Built<Row> {
+        let Lalr { productions, states, .. } = *self.lalr;
+        let state = &states[index];
+        if let Some(production) = state.default_reduction() {
+            let reduce = Cell::Action(ActionId(production));
             return Ok(vec![(DEFAULT_REDUCTION as usize, reduce), (OTHERWISE as usize, reduce)]);
         }
-        let mut cells = BTreeMap::new();
+        let mut moves = Vec::new();
+        let mut otherwise = Vec::new();
         let mut may_skip = false;
-        for (symbol, items) in onward {
-            match symbol {
-                Some(Symbol::Terminal(terminal)) => {
-                    let next = Cell::State(TableState(self.advance(&items)));
-                    self.put(&mut cells, column(terminal), next);
-                }
-                Some(Symbol::Nonterminal(callee)) => {
-                    let next = self.advance(&items);
-                    self.gotos[callee.0].push((state, next));
-                }
-                Some(Symbol::Gap(gap)) => {
-                    let action = ParseAction::Gap(gap, self.advance(&items));
-                    may_skip |= self.put_before(&mut cells, &items, action, work)?;
-                }
-                Some(Symbol::Enter(_)) => {
-                    let action = ParseAction::Enter(self.advance(&items));
-                    may_skip |= self.put_before(&mut cells, &items, action, work)?;
-                }
-                None => {
-                    for item in items {
-                        may_skip |= self.put_before(
-                            &mut cells,
-                            &[item],
-                            ParseAction::Reduce(item.0),
-                            work,
-                        )?;
+        for item in state.items(productions) {
+            let rest = item.rest(productions);
+            let next =
+                rest.first().and_then(|&symbol| Some(Move::Take(symbol, state.after(symbol)?)));
+            match next.unwrap_or(Move::Reduce(item.production)) {
+                Move::Take(Symbol::Nonterminal(_), _) => {}
+                shift @ Move::Take(Symbol::Terminal(terminal), _) => moves.push((terminal, shift)),
+                other => {
+                    let tokens = self.next_tokens(index, item);
+                    work.spend(1 + tokens.words() / 16)?;
+                    if productions.enters_calls && tokens.iter().nth(MOST_LOOKAHEAD).is_some() {
+                        otherwise.push(other);
+                    } else {
+                        moves.extend(tokens.iter().map(|terminal| (TerminalId(terminal), other)));
                     }
+                    let after = &self.gaps_after[productions.all[item.production].head.0];
+                    may_skip |= !self.gaps.of(rest).is_empty()
+                        || self.gaps.can_vanish(rest) && !after.is_empty();
                 }
             }
         }
-        if let Some(&otherwise) = cells.get(&(OTHERWISE as usize)) {
-            for (_, cell) in cells.range_mut(FIRST_TERMINAL as usize..) {
-                *cell = self.cell(ParseAction::Fork(*cell, otherwise));
+        moves.sort_unstable();
+        moves.dedup();
+        work.spend(WORK_PER_CELL * (moves.len() + state.transitions.len()))?;
+        let mut row = Row::from_iter(self.fork(&otherwise).map(|cell| (OTHERWISE as usize, cell)));
+        row.extend(may_skip.then_some((MAY_SKIP as usize, Cell::State(TableState(0)))));
+        for same in moves.chunk_by(|a, b| a.0 == b.0) {
+            let terminal = same[0].0;
+            let mut moves =
+                Vec::from_iter(same.iter().map(|it| it.1).chain(otherwise.iter().copied()));
+            if moves.len() > 1 && !productions.enters_calls {
+                self.settler.settle(index, terminal, &mut moves);
+            }
+            row.extend(self.fork(&moves).map(|cell| (column(terminal), cell)));
+            if moves.len() > 1 {
+                self.conflicts.push(Conflict { state: index, terminal, moves });
             }
         }
-        cells.extend(may_skip.then_some((MAY_SKIP as usize, Cell::State(TableState(0)))));
-        Ok(cells.into_iter().collect())
+        Ok(row)
     }
 
-    fn closure(&self, state: usize, work: &mut Work) -> Built<Vec<LrItem>> {
-        let mut items = self.kernels[state].clone();
-        let mut called = FxHashSet::default();
-        let mut next = 0;
-        while let Some(&(production, dot)) = items.get(next) {
-            work.spend(1)?;
-            match self.productions.all[production].body.get(dot) {
-                Some(&Symbol::Nonterminal(callee)) if called.insert(callee) => {
-                    items.extend(self.productions.of(callee).map(|production| (production, 0)));
-                }
-                _ => {}
-            }
-            next += 1;
+    fn next_tokens(&self, state: usize, item: LrItem) -> Bits {
+        let rest = item.rest(self.lalr.productions);
+        let mut tokens = self.tokens.of(rest);
+        if self.tokens.can_vanish(rest) {
+            tokens.unite(self.lalr.after(&self.lookahead, state, item));
         }
-        Ok(items)
+        tokens
     }
 
-    /// The state in which `items` have read one more symbol.
-    fn advance(&mut self, items: &[LrItem]) -> usize {
-        let mut kernel: Vec<LrItem> =
-            items.iter().map(|&(production, dot)| (production, dot + 1)).collect();
-        kernel.sort_unstable();
-        self.kernels.insert_full(kernel).0
-    }
-
-    /// Puts `action` before every token that can come next in `items`, and returns whether a gap
-    /// can.
-    fn put_before(
-        &mut self,
-        cells: &mut BTreeMap<usize, Cell>,
-        items: &[LrItem],
-        action: ParseAction,
-        work: &mut Work,
-    ) -> Built<bool> {
-        let mut tokens = Bits::default();
-        let mut may_skip = false;
-        let cell = self.cell(action);
-        for &(production, dot) in items {
-            let production = &self.productions.all[production];
-            tokens.unite(&self.tokens.after(production, dot));
-            may_skip |= !self.gaps.after(production, dot).is_empty();
-            work.spend(1 + tokens.words() / 16)?;
-        }
-        if self.productions.calls == Calls::Entered && tokens.iter().nth(MOST_LOOKAHEAD).is_some() {
-            self.put(cells, OTHERWISE as usize, cell);
-        } else {
-            let loser = if let ParseAction::Reduce(production) = action {
-                emptied(self.productions, self.greedy, production)
-            } else {
-                None
+    /// The cell for all of `moves`. The first of them is the first way of its innermost fork.
+    fn fork(&mut self, moves: &[Move]) -> Option<Cell> {
+        let mut all = None;
+        for &one in moves {
+            let cell = match one {
+                Move::Take(Symbol::Gap(gap), next) => self.cell(ParseAction::Gap(gap, next)),
+                Move::Take(Symbol::Enter(_), next) => self.cell(ParseAction::Enter(next)),
+                Move::Take(_, next) => Cell::State(TableState(next)),
+                Move::Reduce(production) => Cell::Action(ActionId(production)),
             };
-            for terminal in tokens.iter().filter(|&terminal| Some(TerminalId(terminal)) != loser) {
-                work.spend(1)?;
-                self.put(cells, column(TerminalId(terminal)), cell);
-            }
+            all = Some(all.map_or(cell, |others| self.cell(ParseAction::Fork(others, cell))));
         }
-        Ok(may_skip)
-    }
-
-    fn put(&mut self, cells: &mut BTreeMap<usize, Cell>, column: usize, cell: Cell) {
-        let both =
-            cells.get(&column).map_or(cell, |&other| self.cell(ParseAction::Fork(other, cell)));
-        cells.insert(column, both);
+        all
     }
 
     fn cell(&mut self, action: ParseAction) -> Cell {

@@ -15,7 +15,7 @@ use std::ops::Range;
 const MOST_COPIED: usize = 64;
 
 /// What a record on the tape stands for.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Chain {
     /// That of its top node.
     pub role: Role,
@@ -61,7 +61,7 @@ impl Kinds {
             _ => None,
         });
         // For each nonterminal that always leaves one record with its own span, the kinds of that.
-        let mut rows = vec![0..0; productions.nonterminals()];
+        let mut rows = vec![0..0; productions.nonterminals.len()];
         for head in Graph::new(rows.len(), units).postorder(0..rows.len()) {
             let first = kinds.chains.len();
             let mut has_row = true;
@@ -72,7 +72,7 @@ impl Kinds {
                     [Symbol::Terminal(only)] => kinds.of_terminals[only.0].clone(),
                     _ => 0..0,
                 };
-                kinds.of_productions[index] = kinds.add(production, below);
+                kinds.of_productions[index] = kinds.add(production, below, first);
                 has_row &=
                     is_plain(production) && kinds.of_productions[index] != Writing::Record(0);
             }
@@ -81,8 +81,9 @@ impl Kinds {
         kinds
     }
 
-    /// `below` are the kinds of the production's only symbol, if it has just one.
-    fn add(&mut self, production: &Production, below: Range<usize>) -> Writing {
+    /// `below` are the kinds of the production's only symbol, if it has just one. The
+    /// row of its head starts at `row_start`.
+    fn add(&mut self, production: &Production, below: Range<usize>, row_start: usize) -> Writing {
         let first = self.chains.len();
         let kind = production.kind.as_ref();
         let own_output = kind
@@ -93,7 +94,12 @@ impl Kinds {
             .flatten()
             .any(|part| matches!(part.0, OutputPart::Child(_) | OutputPart::Children(_)));
         if below.is_empty() || below.len() > MOST_COPIED || needs_child || !is_plain(production) {
-            self.chains.extend(kind.cloned().map(Chain::from));
+            let chain = kind.cloned().map(Chain::from);
+            // The variants of one alternative mostly have the same.
+            if first > row_start && chain.as_ref() == self.chains.last() {
+                return Writing::Record(first - 1);
+            }
+            self.chains.extend(chain);
             return Writing::Record(kind.map_or(0, |_| first));
         }
         for inner in below.clone() {

@@ -1,122 +1,127 @@
 //! What can start and follow each symbol of the productions.
 
-use super::productions::{Production, Productions, Symbol, TerminalId};
+use super::productions::{Gap, NonterminalId, Production, Productions, Symbol, TerminalId};
 use crate::compiler::bits::Bits;
 use crate::compiler::graph::Graph;
-use crate::compiler::ir::Gap;
 
 /// What the sets are sets of.
+#[derive(Clone, Copy)]
 pub struct Measure<'a> {
     pub of_terminal: &'a dyn Fn(TerminalId) -> Bits,
     /// `None` to look through gaps.
     pub of_gap: Option<&'a dyn Fn(Gap) -> Bits>,
 }
 
-pub struct Lookahead<'a> {
+impl Measure<'_> {
+    pub const TERMINALS: Measure<'static> =
+        Measure { of_terminal: &|terminal| Bits::only(terminal.0), of_gap: None };
+    /// Its sets are empty unless they have a gap.
+    pub const GAPS: Measure<'static> =
+        Measure { of_terminal: &|_| Bits::default(), of_gap: Some(&|_| Bits::only(0)) };
+}
+
+pub struct First<'a> {
     productions: &'a Productions,
     measure: Measure<'a>,
     nullable: Vec<bool>,
-    first: Vec<Bits>,
-    follow: Vec<Bits>,
+    sets: Vec<Bits>,
 }
 
-impl<'a> Lookahead<'a> {
+pub struct Follow {
+    pub of_nonterminals: Vec<Bits>,
+    pub of_terminals: Vec<Bits>,
+}
+
+impl<'a> First<'a> {
     pub fn new(productions: &'a Productions, measure: Measure<'a>) -> Self {
-        let nothing = vec![Bits::default(); productions.nonterminals()];
+        First::without(productions, measure, None)
+    }
+
+    /// As if `muted` had only the empty text.
+    pub fn without(
+        productions: &'a Productions,
+        measure: Measure<'a>,
+        muted: Option<NonterminalId>,
+    ) -> Self {
+        let mut sets = vec![Bits::default(); productions.nonterminals.len()];
         let nullable = nullable(productions, measure.of_gap.is_none());
-        let mut sets =
-            Lookahead { productions, measure, nullable, first: nothing.clone(), follow: nothing };
-        sets.first = sets.first_sets();
-        sets.follow = sets.follow_sets();
-        sets
-    }
-
-    /// What can come next in `production` after so many of its symbols.
-    pub fn after(&self, production: &Production, dot: usize) -> Bits {
-        let mut next = Bits::default();
-        for &symbol in &production.body[dot..] {
-            self.add_first(symbol, &mut next);
-            if !self.is_nullable(symbol) {
-                return next;
-            }
-        }
-        next.unite(&self.follow[production.head.0]);
-        next
-    }
-
-    /// What can follow each terminal.
-    pub fn after_terminals(&self) -> Vec<Bits> {
-        let mut sets = vec![Bits::default(); self.productions.terminals.len()];
-        self.for_each_use(|symbol, next| {
-            if let Symbol::Terminal(terminal) = symbol {
-                sets[terminal.0].unite(next);
-            }
-        });
-        sets
-    }
-
-    fn first_sets(&self) -> Vec<Bits> {
-        let mut sets = self.first.clone();
+        let first = First { productions, measure, nullable, sets: Vec::new() };
         let mut edges = Vec::new();
-        for Production { head, body, .. } in &self.productions.all {
-            let solid = body.iter().position(|&symbol| !self.is_nullable(symbol));
-            for &symbol in &body[..solid.map_or(body.len(), |index| index + 1)] {
+        for Production { head, body, .. } in
+            productions.all.iter().filter(|it| Some(it.head) != muted)
+        {
+            for &symbol in first.leading(body) {
                 match symbol {
                     Symbol::Nonterminal(callee) => edges.push((head.0, callee.0)),
-                    _ => self.add_first(symbol, &mut sets[head.0]),
+                    _ => first.add(symbol, &mut sets[head.0]),
                 }
             }
         }
         Graph::new(sets.len(), edges).gather(&mut sets, Bits::unite);
-        sets
+        First { sets, ..first }
     }
 
-    fn follow_sets(&self) -> Vec<Bits> {
-        let mut sets = self.follow.clone();
+    pub fn of(&self, symbols: &[Symbol]) -> Bits {
+        let mut set = Bits::default();
+        self.leading(symbols).iter().for_each(|&symbol| self.add(symbol, &mut set));
+        set
+    }
+
+    /// Those up to the first that cannot be empty.
+    pub fn leading<'s>(&self, symbols: &'s [Symbol]) -> &'s [Symbol] {
+        let solid = symbols.iter().position(|&symbol| !self.is_nullable(symbol));
+        &symbols[..solid.map_or(symbols.len(), |index| index + 1)]
+    }
+
+    pub fn can_vanish(&self, symbols: &[Symbol]) -> bool {
+        symbols.iter().all(|&symbol| self.is_nullable(symbol))
+    }
+
+    pub fn follow(&self) -> Follow {
+        self.follow_by(&|production, index, set| self.add(production.body[index], set))
+    }
+
+    /// `add` adds to a set what the symbol at a place in a production starts with.
+    pub fn follow_by(&self, add: &dyn Fn(&Production, usize, &mut Bits)) -> Follow {
+        let productions = self.productions;
+        let first_terminal = productions.nonterminals.len();
+        let mut sets = vec![Bits::default(); first_terminal + productions.terminals.len()];
+        sets[..productions.roots].fill((self.measure.of_terminal)(TerminalId::END));
         let mut edges = Vec::new();
-        sets[..self.productions.roots].fill((self.measure.of_terminal)(TerminalId::END));
-        self.for_each_use(|symbol, next| {
-            if let Symbol::Nonterminal(callee) = symbol {
-                sets[callee.0].unite(next);
-            }
-        });
-        for Production { head, body, .. } in &self.productions.all {
-            for symbol in
-                &body[body.iter().rposition(|&symbol| !self.is_nullable(symbol)).unwrap_or(0)..]
-            {
-                if let Symbol::Nonterminal(callee) = symbol {
-                    edges.push((callee.0, head.0));
+        for production in &productions.all {
+            let mut next = Bits::default();
+            let mut is_last = true;
+            for (index, &symbol) in production.body.iter().enumerate().rev() {
+                let node = match symbol {
+                    Symbol::Nonterminal(callee) => Some(callee.0),
+                    Symbol::Terminal(terminal) => Some(first_terminal + terminal.0),
+                    Symbol::Gap(_) | Symbol::Enter(_) => None,
+                };
+                if let Some(node) = node {
+                    sets[node].unite(&next);
+                    edges.extend(is_last.then_some((node, production.head.0)));
                 }
-            }
-        }
-        Graph::new(sets.len(), edges).gather(&mut sets, Bits::unite);
-        sets
-    }
-
-    /// Visits each symbol of each production, with what is known to follow it there.
-    fn for_each_use(&self, mut visit: impl FnMut(Symbol, &Bits)) {
-        for Production { head, body, .. } in &self.productions.all {
-            let mut next = self.follow[head.0].clone();
-            for &symbol in body.iter().rev() {
-                visit(symbol, &next);
                 if !self.is_nullable(symbol) {
                     next = Bits::default();
+                    is_last = false;
                 }
-                self.add_first(symbol, &mut next);
+                add(production, index, &mut next);
             }
         }
+        Graph::new(sets.len(), edges).gather(&mut sets, Bits::unite);
+        Follow { of_terminals: sets.split_off(first_terminal), of_nonterminals: sets }
     }
 
-    fn add_first(&self, symbol: Symbol, set: &mut Bits) {
+    fn add(&self, symbol: Symbol, set: &mut Bits) {
         match (symbol, self.measure.of_gap) {
             (Symbol::Terminal(terminal), _) => set.unite(&(self.measure.of_terminal)(terminal)),
-            (Symbol::Nonterminal(callee), _) => set.unite(&self.first[callee.0]),
+            (Symbol::Nonterminal(callee), _) => set.unite(&self.sets[callee.0]),
             (Symbol::Gap(gap), Some(of_gap)) => set.unite(&of_gap(gap)),
             (Symbol::Gap(_) | Symbol::Enter(_), _) => {}
         }
     }
 
-    fn is_nullable(&self, symbol: Symbol) -> bool {
+    pub fn is_nullable(&self, symbol: Symbol) -> bool {
         match symbol {
             Symbol::Terminal(_) => false,
             Symbol::Gap(_) => self.measure.of_gap.is_none(),
@@ -127,7 +132,7 @@ impl<'a> Lookahead<'a> {
 }
 
 fn nullable(productions: &Productions, gaps_vanish: bool) -> Vec<bool> {
-    let mut users = vec![Vec::new(); productions.nonterminals()];
+    let mut users = vec![Vec::new(); productions.nonterminals.len()];
     // For each production, its symbols that are not known to vanish.
     let mut left = vec![0; productions.all.len()];
     for (index, production) in productions.all.iter().enumerate() {
@@ -160,13 +165,15 @@ mod tests {
     use crate::compiler::ir::Item;
     use crate::compiler::network::{alphabet::Alphabet, rules};
     use crate::compiler::parsing::nodes::{Nodes, Tokens};
-    use crate::compiler::parsing::productions::{Calls, Terminal};
+    use crate::compiler::parsing::{expand::Expansion, productions::Terminal};
 
     /// What follows `x`, in order: texts of one character, `$` for the end and `_` for a gap.
     fn after_x(rules: &str, sees_gaps: bool) -> String {
         let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
         let nodes = Nodes::new(&grammar, &facts, &rules::build(&grammar, &facts, Alphabet::Tables));
-        let productions = Productions::build(&nodes, &[grammar.start], Tokens::None, Calls::Direct);
+        let productions = Productions::from(
+            Expansion::of(&nodes, &[grammar.start], true, Tokens::None).into_draft(),
+        );
         let byte = |terminal: &Terminal| match terminal {
             Terminal::Item(Item::Text(text)) => text.as_bytes()[0],
             _ => b'$',
@@ -174,11 +181,10 @@ mod tests {
         let of_terminal =
             &|terminal: TerminalId| Bits::only(byte(&productions.terminals[terminal.0]).into());
         let of_gap: &dyn Fn(Gap) -> Bits = &|_| Bits::only(b'_'.into());
-        let sets = Lookahead::new(
-            &productions,
-            Measure { of_terminal, of_gap: sees_gaps.then_some(of_gap) },
-        )
-        .after_terminals();
+        let sets =
+            First::new(&productions, Measure { of_terminal, of_gap: sees_gaps.then_some(of_gap) })
+                .follow()
+                .of_terminals;
         let x = productions.terminals.iter().position(|terminal| byte(terminal) == b'x').unwrap();
         sets[x].iter().map(|byte| char::from(byte as u8)).collect()
     }

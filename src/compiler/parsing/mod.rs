@@ -1,11 +1,12 @@
-//! The parsers, which find how a text was derived: for trees and for translation.
+//! The parsers, which find how a text was derived: for trees, translation and explanations. They
+//! also match under `%longest-match`, and where no matcher's table fits.
 //!
 //! # Lineage
 //!
 //! The matching machines merge rules and delay pushes, so they cannot tell a derivation. A parser
-//! is an SLR(1) automaton (DeRemer 1971) over the rules as written. Its tokens are the regular
-//! pieces whose insides neither a tree nor an output needs. There is no longest match: the lexer
-//! offers every token that the next byte and the parser's state allow, as in context-aware
+//! is an LALR(1) automaton (DeRemer and Pennello 1982) over the rules as written. Its tokens are the
+//! regular pieces whose insides neither a tree nor an output needs. Without `%longest-match`, the
+//! lexer offers every token that the next byte and the parser's state allow, as in context-aware
 //! scanning (Van Wyk and Schwerdfeger 2007). Where several tokens or moves are left, the runtime
 //! forks on a graph of stacks (Tomita 1985) until one parse remains (McPeak 2002).
 //!
@@ -13,7 +14,7 @@
 //!
 //! Each derivation of a text, with the blanks between two tokens given to the first gap there,
 //! is one run of the automaton. Only moves that would fail, or lose to another derivation, are left
-//! out. So lookahead decides how fast the derivation is found, and never which one.
+//! out. So the tables decide how fast the derivation is found, and never which one, nor whether.
 //!
 //! # Limits
 //!
@@ -21,22 +22,50 @@
 //! texts and classes. The automaton can be exponential too, and quadratic when every symbol is
 //! a start. Past its budget each call of a rule becomes a move of its own, which makes the
 //! table linear in the grammar and the parser top-down, with many more forks.
+//!
+//! Each file uses only those above it:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `roles.rs`, `nodes.rs` | Tell which rules have names, leave nodes or are tokens |
+//! | `productions.rs`, `expand.rs` | Turn rules into productions |
+//! | `lookahead.rs` | Finds FIRST and FOLLOW sets |
+//! | `levels.rs` | Gives each operator's production one level, and lists what precedence forbids |
+//! | `recogniser.rs`, `greedy.rs`, `lexer.rs` | Make the lexer |
+//! | `misreading.rs` | Tells whether it reads generated tokens as they were written |
+//! | `states.rs`, `lalr.rs` | Make the LR(0) states and their lookahead |
+//! | `settle.rs` | Drops the moves of a conflict that always lose |
+//! | `automaton.rs`, `placement.rs` | Make the table |
+//! | `kinds.rs` | Numbers the records of the tape |
+//! | `expectations.rs`, `forks.rs` | Say what the states stand for, and where they fork |
+//! | `parsers.rs` | Shares the symbols out among parsers |
 
 mod automaton;
+mod expand;
+mod expectations;
+mod forks;
 mod greedy;
 mod kinds;
+mod lalr;
+mod levels;
 mod lexer;
 mod lookahead;
+mod misreading;
 mod nodes;
 mod parsers;
 mod placement;
 mod productions;
 mod recogniser;
+mod roles;
+mod settle;
+mod states;
 
 pub use automaton::{column, ParseAction};
+pub use expectations::Expected;
+pub use forks::Fork;
 pub use kinds::Writing;
-pub use lexer::Accept;
-pub use nodes::{OutputPart, Role};
+pub use lexer::{Accept, Lexed};
+pub use nodes::{OutputPart, Part, Role};
 pub use parsers::{Parser, Parsers};
 pub use placement::Placement;
-pub use productions::{Terminal, TerminalId};
+pub use productions::{Form, Gap, Slot, Terminal, TerminalId};

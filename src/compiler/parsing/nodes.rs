@@ -1,13 +1,31 @@
 //! Which uses of a rule leave a node on the tape, and which can be read as one token.
 
+use super::roles::{self, roles};
+use crate::compiler::ir::characters;
 use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::operators::Operators;
 use crate::compiler::ir::template::{template, Part as Piece};
-use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind, Spacing};
+use crate::compiler::ir::{
+    Alternative, ClassId, Grammar, Item, PerRule, Rule, RuleId, RuleKind, Spacing,
+};
 use crate::compiler::network::automaton::Automaton;
 use crate::compiler::network::Network;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub type OutputPart = crate::format::OutputPart<String>;
+/// Where a part of the output of a record on the tape comes from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum OutputPart {
+    Text(String),
+    /// The record's input as typed.
+    Typed,
+    /// The output of the child that has so many after it.
+    Child(u32),
+    /// Those of all its children, and whether a gap goes before each.
+    Children(bool),
+    /// The translation of its input as this symbol, which is a token here.
+    Inside(RuleId),
+}
+
 /// A part of an output, and whether a gap follows it.
 pub type Part = (OutputPart, bool);
 
@@ -50,6 +68,8 @@ pub enum Tokens {
     /// Those that call no other, and the reserved ones.
     Flat,
     None,
+    /// Those of `%longest-match`, which may nest.
+    Longest,
 }
 
 pub struct Nodes<'a> {
@@ -57,7 +77,13 @@ pub struct Nodes<'a> {
     pub facts: &'a Facts,
     /// The automata of the rules that reach no gap.
     pub gapless: Network,
-    has_gaps: PerRule<bool>,
+    pub operators: Operators<'a>,
+    pub roles: PerRule<roles::Role>,
+    /// Whether a rule without gaps can nest.
+    pub nests: PerRule<bool>,
+    /// For a class, a group or a repeat: the first that is the same to a parser. One nonterminal
+    /// for both has no conflict with itself.
+    firsts: FxHashMap<Item, Item>,
     /// Whether a rule is regular, and its output can be told from its text and alternative.
     can_be_token: PerRule<bool>,
     has_shown_callee: PerRule<bool>,
@@ -67,8 +93,7 @@ pub struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     pub fn new(grammar: &'a Grammar, facts: &'a Facts, automata: &PerRule<Automaton>) -> Self {
-        let has_gaps =
-            facts.reaches(|rule| grammar[rule].items().any(|item| matches!(item, Item::Gap(_))));
+        let has_gaps = &facts.has_gaps;
         let gapless =
             Network::join(grammar, automata, grammar.rule_ids().filter(|&rule| !has_gaps[rule]));
         let needs_stack = gapless.needs_stack();
@@ -92,15 +117,56 @@ impl<'a> Nodes<'a> {
                 }
             }
         }
-        Nodes {
+        let mut nodes = Nodes {
             can_be_token: PerRule(can_be_token.collect()),
             has_shown_callee: facts.reaches(|rule| grammar[rule].callees().any(is_shown)),
             grammar,
             facts,
             gapless,
-            has_gaps,
+            operators: Operators::of(grammar, facts),
+            roles: roles(grammar, facts),
+            nests: needs_stack,
+            firsts: FxHashMap::default(),
             counted,
+        };
+        nodes.find_equals();
+        nodes
+    }
+
+    fn find_equals(&mut self) {
+        let grammar = self.grammar;
+        let mut classes = FxHashMap::default();
+        for (index, class) in grammar.classes.iter().enumerate() {
+            let item = Item::Class(ClassId(index));
+            let key = (Vec::from_iter(characters::ranges(&class.matched)), self.is_counted(&item));
+            self.firsts.insert(item.clone(), classes.entry(key).or_insert(item).clone());
         }
+        let mut rules = FxHashMap::default();
+        let is_part =
+            |&rule: &RuleId| matches!(grammar[rule].kind, RuleKind::Group | RuleKind::Turns);
+        for rule in grammar.rule_ids().filter(is_part) {
+            let call = Item::Call(rule);
+            let item = |item: &Item| (*item != call).then(|| self.first_like(item));
+            let alternatives = grammar[rule].alternatives.iter();
+            let bodies =
+                alternatives.map(|it| (it.is_spaced, Vec::from_iter(it.items.iter().map(item))));
+            let traits = [
+                grammar[rule].kind == RuleKind::Turns,
+                self.is_counted(&call),
+                self.operators.is_opened[rule],
+            ];
+            let key = (Vec::from_iter(bodies), traits, self.named_owner(rule));
+            self.firsts.insert(call.clone(), rules.entry(key).or_insert(call).clone());
+        }
+    }
+
+    pub fn first_like(&self, item: &Item) -> Item {
+        self.firsts.get(item).unwrap_or(item).clone()
+    }
+
+    /// The symbol that `rule` is or is a part of, if explanations call that by name.
+    pub fn named_owner(&self, rule: RuleId) -> Option<RuleId> {
+        Some(self.grammar[rule].owner).filter(|&owner| self.roles[owner].is_named)
     }
 
     pub fn root_view(&self, symbol: RuleId) -> View {
@@ -131,11 +197,26 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn is_token(&self, rule: RuleId, view: View, tokens: Tokens) -> bool {
+        let Rule { kind, alternatives, .. } = &self.grammar[rule];
+        // As a token, `","?` would be a rival of `","`.
+        let is_option = *kind == RuleKind::Turns && alternatives[1].items.len() == 1;
+        let can_be = self.can_be_token[rule] && !view.is_open && !is_option;
         let is_flat =
             || self.narrowed(rule).is_some() || self.grammar[rule].callees().next().is_none();
-        self.can_be_token[rule]
-            && !view.is_open
-            && (tokens == Tokens::Regular || tokens == Tokens::Flat && is_flat())
+        !self.operators.is_opened[rule]
+            && match (tokens, kind) {
+                (Tokens::Regular, _) => can_be,
+                (Tokens::Flat, _) => can_be && is_flat(),
+                (Tokens::None, _) => false,
+                (Tokens::Longest, RuleKind::Symbol) => {
+                    let is_word = self.grammar.symbols[rule.0].spacing == Spacing::None;
+                    !self.facts.has_gaps[rule] && (is_word || self.narrowed(rule).is_some())
+                }
+                (Tokens::Longest, RuleKind::Group | RuleKind::Turns) => {
+                    can_be && !alternatives[0].is_spaced
+                }
+                (Tokens::Longest, _) => true,
+            }
     }
 
     pub fn is_counted(&self, item: &Item) -> bool {
@@ -145,7 +226,7 @@ impl<'a> Nodes<'a> {
     /// Whether copying a text of `rule` also copies what gaps took at one of its ends.
     pub fn is_copied_with_gaps(&self, rule: RuleId) -> bool {
         let trim = self.facts.trim(rule);
-        self.has_gaps[rule] && !(trim.start && trim.end)
+        self.facts.has_gaps[rule] && !(trim.start && trim.end)
     }
 
     /// The alternatives as written of a symbol that `%reserve` or `%shortest` has narrowed.
@@ -171,23 +252,30 @@ impl<'a> Nodes<'a> {
 
     /// As `kind`, where `rule` is a token.
     pub fn token_kind(&self, rule: RuleId, is_shown: bool, alternative: usize) -> Option<Kind> {
-        let output =
-            token_output(self.grammar, self.facts, rule, &self.written(rule)[alternative])?;
-        self.kind(rule, is_shown, alternative, output)
+        let output = token_output(self.grammar, self.facts, rule, &self.written(rule)[alternative]);
+        let inside = || vec![(OutputPart::Inside(rule), false)];
+        self.kind(rule, is_shown, alternative, output.unwrap_or_else(inside))
     }
 
-    /// The output of `alternative`, in terms of the nodes of its items.
-    pub fn output(&self, rule: RuleId, alternative: &Alternative) -> Vec<Part> {
+    /// The output of `alternative`, in terms of the nodes of its items that are not `absent`.
+    pub fn output(&self, rule: RuleId, alternative: &Alternative, absent: &[usize]) -> Vec<Part> {
         if !self.facts.translates[rule] {
             return as_typed();
         }
         let mut after = vec![0; alternative.items.len()];
         let mut count = 0;
-        for (item, after) in alternative.items.iter().zip(&mut after).rev() {
-            *after = count;
-            count += u32::from(self.is_counted(item));
+        for (index, item) in alternative.items.iter().enumerate().rev() {
+            after[index] = count;
+            count += u32::from(self.is_counted(item) && !absent.contains(&index));
         }
-        parts(self.grammar, self.facts, rule, alternative, |item| OutputPart::Child(after[item]))
+        let nothing = (OutputPart::Text(String::new()), false);
+        let of_item = |item| match absent.contains(&item) {
+            true => nothing.0.clone(),
+            false => OutputPart::Child(after[item]),
+        };
+        let mut parts = parts(self.grammar, self.facts, rule, alternative, of_item);
+        parts.retain(|part| *part != nothing);
+        parts
     }
 }
 

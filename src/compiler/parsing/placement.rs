@@ -1,7 +1,7 @@
 //! Lays the rows of an automaton out as the runtime's `Grid`.
 
 use super::automaton::Automaton;
-use crate::compiler::machines::table::Cell;
+use crate::compiler::machines::table::{overlap, Cell};
 
 /// Where the rows of a parser lie at run time.
 pub struct Placement {
@@ -17,13 +17,11 @@ impl Placement {
         let rows = &automaton.rows;
         let width = automaton.width + 1;
         let is_full = (rows.len() + 1) * width + automaton.actions.len() <= usize::from(u16::MAX);
-        let mut offsets = Vec::new();
-        let mut len = if is_full { width } else { 1 };
-        for row in rows {
-            offsets.push(len);
-            len += if is_full { width } else { 1 + 2 * row.len() };
-        }
-        Placement { offsets, len, is_full }
+        let offsets = match is_full {
+            true => (1..=rows.len()).map(|row| row * width).collect(),
+            false => overlap(rows, width),
+        };
+        Placement { len: offsets.iter().max().unwrap_or(&0) + width, offsets, is_full }
     }
 
     pub fn value(&self, cell: Cell) -> usize {

@@ -1,10 +1,12 @@
 //! The grammar as a parser has it: productions over tokens and gaps, for some start symbols.
 
-use super::nodes::{as_typed, only_gap, Kind, Nodes, OutputPart, Role, Tokens, View};
-use crate::compiler::ir::{Alternative, Gap, Item, RuleId, RuleKind, Spacing};
+use super::nodes::Kind;
+use crate::compiler::ir::operators::Operands;
+use crate::compiler::ir::precedence::Level;
+use crate::compiler::ir::{Item, RuleId};
+use crate::compiler::network::automaton::Label;
 use crate::format::Trim;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,21 +31,29 @@ pub enum Terminal {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Nonterminal {
-    /// A whole text, with its margins.
-    Whole(RuleId),
-    Rule(RuleId, View),
-    /// The turns of an endless repeat, side by side under one node.
-    Turns(RuleId, View),
-    /// One turn of this repeat, whose item can be empty.
-    Turn(RuleId, View),
-    /// A rule with what gaps took at its ends, to be copied.
-    WithGaps(RuleId, View),
-    Entered(NonterminalId),
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Gap {
+    /// At an end of the text.
+    Margin,
+    /// Under `%longest-match`, where the lexer keeps words apart.
+    Untested,
+    Words,
+    Tokens,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+impl Gap {
+    pub const ALL: [Gap; 4] = [Gap::Margin, Gap::Untested, Gap::Words, Gap::Tokens];
+
+    pub fn test(self) -> Label {
+        match self {
+            Gap::Margin | Gap::Untested => Label::Skip,
+            Gap::Words => Label::WordEdge,
+            Gap::Tokens => Label::TokenEdge,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Symbol {
     Terminal(TerminalId),
     Gap(Gap),
@@ -52,251 +62,156 @@ pub enum Symbol {
     Nonterminal(NonterminalId),
 }
 
-/// How productions use each other.
+/// What a production has for one item of its alternative.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Calls {
-    Direct,
-    Entered,
+pub enum Slot {
+    Required,
+    /// The item is optional. Another production lacks it, or has it.
+    Present,
+    Absent,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Alternative(usize),
+    /// An endless repeat is left-recursive, so that it needs no stack.
+    FirstTurn,
+    LaterTurn,
+}
+
+#[derive(Clone)]
 pub struct Production {
     pub head: NonterminalId,
     pub body: Vec<Symbol>,
+    pub slots: Vec<Slot>,
+    pub form: Form,
+    /// Of two productions for one text, that with the lower rank wins.
+    pub rank: usize,
+    /// If precedence applies to it.
+    pub operator: Option<(Level, Operands)>,
     pub kind: Option<Kind>,
     /// The ends where its node leaves out what gaps took, unless that is both.
     pub trim: Option<Trim>,
-    /// For people to read.
+}
+
+impl Production {
+    pub fn of(head: NonterminalId, body: Vec<Symbol>, alternative: usize) -> Production {
+        Production {
+            head,
+            slots: vec![Slot::Required; body.len()],
+            body,
+            form: Form::Alternative(alternative),
+            rank: 2 * alternative,
+            operator: None,
+            kind: None,
+            trim: None,
+        }
+    }
+
+    /// Those of the symbols in its body.
+    pub fn filled_slots(&self) -> impl Iterator<Item = Slot> + '_ {
+        self.slots.iter().copied().filter(|&slot| slot != Slot::Absent)
+    }
+}
+
+/// What a nonterminal is to the rule that it comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// All its texts, or all that are not empty.
+    Whole,
+    Part,
+    /// It only leads to the rule.
+    Wrapper,
+}
+
+#[derive(Clone, Copy)]
+pub struct Nonterminal {
     pub rule: RuleId,
+    pub extent: Extent,
+}
+
+/// Productions that can still be added to.
+pub struct Draft {
+    pub terminals: Vec<Terminal>,
+    /// The first are the whole texts.
+    pub nonterminals: Vec<(Nonterminal, Vec<Production>)>,
+    pub roots: usize,
 }
 
 pub struct Productions {
-    pub terminals: IndexSet<Terminal, FxBuildHasher>,
-    nonterminals: IndexSet<Nonterminal, FxBuildHasher>,
+    pub terminals: Vec<Terminal>,
+    pub nonterminals: Vec<Nonterminal>,
     /// By head, and then from the one that wins a tie.
     pub all: Vec<Production>,
-    /// Where each nonterminal's are in `all`. The first nonterminals are the whole texts.
+    /// Where each nonterminal's are in `all`.
     ranges: Vec<Range<usize>>,
     pub roots: usize,
-    pub calls: Calls,
+    /// Whether each call is a move of its own.
+    pub enters_calls: bool,
+}
+
+impl From<Draft> for Productions {
+    fn from(Draft { terminals, nonterminals: drafted, roots }: Draft) -> Productions {
+        let mut nonterminals = Vec::new();
+        let mut all = Vec::new();
+        let mut ranges = Vec::new();
+        for (nonterminal, productions) in drafted {
+            let first = all.len();
+            // Of two with one body, the second never wins.
+            let mut bodies = FxHashSet::default();
+            all.extend(productions.into_iter().filter(|it| bodies.insert(it.body.clone())));
+            nonterminals.push(nonterminal);
+            ranges.push(first..all.len());
+        }
+        Productions { terminals, nonterminals, all, ranges, roots, enters_calls: false }
+    }
 }
 
 impl Productions {
-    pub fn build(nodes: &Nodes<'_>, roots: &[RuleId], tokens: Tokens, calls: Calls) -> Productions {
-        let made = Productions {
-            terminals: IndexSet::from_iter([Terminal::End]),
-            nonterminals: roots.iter().map(|&symbol| Nonterminal::Whole(symbol)).collect(),
-            all: Vec::new(),
-            ranges: Vec::new(),
-            roots: roots.len(),
-            calls,
-        };
-        let mut builder = Builder { nodes, tokens, made };
-        while let Some(&head) = builder.made.nonterminals.get_index(builder.made.ranges.len()) {
-            let first = builder.made.all.len();
-            builder.define(head);
-            builder.made.ranges.push(first..builder.made.all.len());
-        }
-        builder.made
-    }
-
-    pub fn nonterminals(&self) -> usize {
-        self.ranges.len()
-    }
-
-    pub fn has_gaps(&self) -> bool {
-        self.all
-            .iter()
-            .flat_map(|production| &production.body)
-            .any(|symbol| matches!(symbol, Symbol::Gap(_)))
-    }
-
     pub fn of(&self, head: NonterminalId) -> Range<usize> {
         self.ranges[head.0].clone()
     }
 
-    /// If `head` is a token that can be empty, its terminal.
-    pub fn token_of(&self, head: NonterminalId) -> Option<TerminalId> {
-        let Nonterminal::Rule(rule, view) = self.nonterminals[head.0] else { return None };
-        let terminal =
-            self.terminals.get_index_of(&Terminal::Rule { rule, is_shown: view.is_shown });
-        terminal
-            .map(TerminalId)
-            .filter(|&id| self.all[self.of(head).start].body == [Symbol::Terminal(id)])
+    pub fn rule_of(&self, production: usize) -> RuleId {
+        self.nonterminals[self.all[production].head.0].rule
     }
 
-    /// Whether `symbol` is here as it would be as a start, which then costs little more.
-    pub fn has_root(&self, nodes: &Nodes<'_>, symbol: RuleId) -> bool {
-        let view = nodes.root_view(symbol);
-        self.nonterminals.contains(&Nonterminal::Rule(symbol, view))
-            || !view.is_open
-                && self.terminals.contains(&Terminal::Rule { rule: symbol, is_shown: true })
+    pub fn has_gap(&self, gap: Gap) -> bool {
+        self.all.iter().any(|production| production.body.contains(&Symbol::Gap(gap)))
     }
-}
 
-struct Builder<'a> {
-    nodes: &'a Nodes<'a>,
-    tokens: Tokens,
-    made: Productions,
-}
+    pub fn has_gaps(&self) -> bool {
+        Gap::ALL.into_iter().any(|gap| self.has_gap(gap))
+    }
 
-impl Builder<'_> {
-    fn define(&mut self, head: Nonterminal) {
-        let nodes = self.nodes;
-        let grammar = self.nodes.grammar;
-        match head {
-            Nonterminal::Whole(symbol) => {
-                let has_margins = grammar.symbols[symbol.0].spacing != Spacing::None;
-                let margin = has_margins.then_some(Symbol::Gap(Gap::Tokens));
-                let inside = self.call(symbol, nodes.root_view(symbol));
-                self.add(
-                    symbol,
-                    [margin, Some(inside), margin].into_iter().flatten().collect(),
-                    None,
-                );
-            }
-            Nonterminal::Rule(rule, view) if nodes.is_token(rule, view, self.tokens) => {
-                let token = self.terminal(Terminal::Rule { rule, is_shown: view.is_shown });
-                self.add(rule, vec![token], None);
-                let is_nullable = |alternative: &Alternative| {
-                    alternative.items.iter().all(|item| nodes.facts.is_nullable(item))
-                };
-                let empty = nodes.written(rule).iter().position(is_nullable).unwrap_or(0);
-                self.add(rule, Vec::new(), nodes.token_kind(rule, view.is_shown, empty));
-            }
-            Nonterminal::Rule(rule, view) if self.is_flattened(rule) => {
-                let output = vec![(
-                    OutputPart::Children(self.has_gap(rule) && self.empty_turn(rule).is_none()),
-                    false,
-                )];
-                let turns = self.nonterminal(Nonterminal::Turns(rule, view));
-                self.add(rule, vec![turns], Some(Kind { role: Role::Lifted, output }));
-            }
-            Nonterminal::Rule(rule, view) => {
-                for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
-                    let mut output = nodes.output(rule, alternative);
-                    // Such a turn writes its own gap, or none.
-                    output.retain(|part| *part != only_gap() || self.empty_turn(rule).is_none());
-                    let written = if nodes.narrowed(rule).is_some() { 0 } else { index };
-                    let body = self.body(rule, view, alternative);
-                    self.add(rule, body, nodes.kind(rule, view.is_shown, written, output));
-                }
-            }
-            Nonterminal::Turns(rule, view) => {
-                for alternative in &grammar[rule].alternatives {
-                    let body = self.body(rule, view, alternative);
-                    self.add(rule, body, None);
-                }
-            }
-            Nonterminal::Turn(rule, view) => {
-                let turn = &grammar[rule].alternatives[1];
-                let item = self
-                    .empty_turn(rule)
-                    .map(|callee| self.item(rule, view, turn, &Item::Call(callee)));
-                let output = self
-                    .has_gap(rule)
-                    .then(only_gap)
-                    .into_iter()
-                    .chain([(OutputPart::Child(0), false)])
-                    .collect();
-                self.add(rule, Vec::from_iter(item), Some(Kind { role: Role::Turn, output }));
-            }
-            Nonterminal::WithGaps(rule, view) => {
-                let inside = self.call(rule, view);
-                let kind = Kind { role: Role::Lifted, output: as_typed() };
-                self.add(rule, vec![inside], Some(kind)).trim = Some(nodes.facts.trim(rule));
-            }
-            Nonterminal::Entered(callee) => {
-                self.add(
-                    grammar.start,
-                    vec![Symbol::Enter(callee), Symbol::Nonterminal(callee)],
-                    None,
-                );
-            }
+    pub fn drop_gaps(&mut self) {
+        for Production { body, slots, .. } in &mut self.all {
+            let mut symbols = body.iter();
+            slots.retain(|&slot| {
+                slot == Slot::Absent || !matches!(symbols.next(), Some(Symbol::Gap(_)))
+            });
+            body.retain(|symbol| !matches!(symbol, Symbol::Gap(_)));
         }
     }
 
-    fn add(&mut self, rule: RuleId, body: Vec<Symbol>, kind: Option<Kind>) -> &mut Production {
-        let head = NonterminalId(self.made.ranges.len());
-        let index = self.made.all.len();
-        self.made.all.push(Production { head, body, kind, trim: None, rule });
-        &mut self.made.all[index]
-    }
-
-    /// Whether `rule` is an endless repeat that translates.
-    fn is_flattened(&self, rule: RuleId) -> bool {
-        let turns = &self.nodes.grammar[rule];
-        turns.kind == RuleKind::Turns
-            && self.nodes.facts.translates[rule]
-            && turns.callees().any(|callee| callee == rule)
-    }
-
-    fn has_gap(&self, rule: RuleId) -> bool {
-        self.nodes.grammar[rule].items().any(|item| matches!(item, Item::Gap(_)))
-    }
-
-    /// If `rule` is the turns of a repeat whose item can be empty: that item.
-    fn empty_turn(&self, rule: RuleId) -> Option<RuleId> {
-        let turns = Some(&self.nodes.grammar[rule]).filter(|rule| rule.kind == RuleKind::Turns)?;
-        let item = turns.items().find(|item| !matches!(item, Item::Gap(_)))?;
-        item.callee().filter(|&callee| self.nodes.facts.nullable[callee])
-    }
-
-    fn body(&mut self, rule: RuleId, view: View, alternative: &Alternative) -> Vec<Symbol> {
-        let empty_turn = self.empty_turn(rule);
-        let is_flattened = self.is_flattened(rule);
-        let symbol = |item: &Item| match item.callee() {
-            Some(callee) if empty_turn == Some(callee) => {
-                self.nonterminal(Nonterminal::Turn(rule, view))
-            }
-            Some(callee) if is_flattened && callee == rule => {
-                self.nonterminal(Nonterminal::Turns(rule, view))
-            }
-            _ => self.item(rule, view, alternative, item),
-        };
-        alternative.items.iter().map(symbol).collect()
-    }
-
-    fn item(
-        &mut self,
-        rule: RuleId,
-        around: View,
-        alternative: &Alternative,
-        item: &Item,
-    ) -> Symbol {
-        let nodes = self.nodes;
-        let translates = &self.nodes.facts.translates;
-        match *item {
-            Item::Gap(gap) => Symbol::Gap(gap),
-            Item::Text(_) | Item::Class(_) => self.terminal(Terminal::Item(item.clone())),
-            Item::Call(callee) => {
-                let view = nodes.view(around, alternative, callee);
-                if translates[rule] && !translates[callee] && nodes.is_copied_with_gaps(callee) {
-                    self.nonterminal(Nonterminal::WithGaps(callee, view))
-                } else {
-                    self.call(callee, view)
+    /// Puts each call of a nonterminal behind an `Enter`, but for that of a repeat's earlier turns.
+    pub fn enter_calls(&mut self) {
+        let count = self.nonterminals.len();
+        for production in &mut self.all {
+            let own = usize::from(production.form == Form::LaterTurn);
+            for symbol in &mut production.body[own..] {
+                if let Symbol::Nonterminal(callee) = symbol {
+                    callee.0 += count;
                 }
             }
         }
-    }
-
-    fn call(&mut self, rule: RuleId, view: View) -> Symbol {
-        if self.nodes.is_token(rule, view, self.tokens) && !self.nodes.facts.nullable[rule] {
-            self.terminal(Terminal::Rule { rule, is_shown: view.is_shown })
-        } else {
-            self.nonterminal(Nonterminal::Rule(rule, view))
+        for callee in (0..count).map(NonterminalId) {
+            let body = vec![Symbol::Enter(callee), Symbol::Nonterminal(callee)];
+            self.ranges.push(self.all.len()..self.all.len() + 1);
+            self.all.push(Production::of(NonterminalId(count + callee.0), body, 0));
+            self.nonterminals
+                .push(Nonterminal { extent: Extent::Wrapper, ..self.nonterminals[callee.0] });
         }
-    }
-
-    fn terminal(&mut self, terminal: Terminal) -> Symbol {
-        Symbol::Terminal(TerminalId(self.made.terminals.insert_full(terminal).0))
-    }
-
-    fn nonterminal(&mut self, nonterminal: Nonterminal) -> Symbol {
-        let mut id = |nonterminal| NonterminalId(self.made.nonterminals.insert_full(nonterminal).0);
-        let direct = id(nonterminal);
-        Symbol::Nonterminal(match self.made.calls {
-            Calls::Direct => direct,
-            Calls::Entered => id(Nonterminal::Entered(direct)),
-        })
+        self.enters_calls = true;
     }
 }

@@ -1,24 +1,26 @@
 //! A DFA that tells which tokens a text is, and what the lexer needs to know about its states.
 
 use super::nodes::{as_typed, Kind, Nodes, Role};
-use super::productions::{Productions, Terminal, TerminalId};
+use super::productions::{Terminal, TerminalId};
 use crate::compiler::bits::Bits;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::Item;
 use crate::compiler::machines::budget::{Budget, Built};
 use crate::compiler::machines::dfa;
 use crate::compiler::machines::subsets::PreparedNetwork;
-use crate::compiler::machines::table::{Cell, Table, TableState};
+use crate::compiler::machines::table::{legibility, Cell, Table, TableState};
 use crate::compiler::network::alphabet::Alphabet;
 use crate::compiler::network::automaton::Label;
+use crate::compiler::network::Network;
 use crate::format::Neighbour;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, VecDeque};
 
-/// An accept action lists no more of the terminals that can still come than this.
-pub const MOST_LONGER: usize = 8;
 /// The end of the text, in a set of bytes.
 pub const END: usize = 256;
+const LONGEST_EXAMPLE: usize = 40;
 
 /// A terminal, and the earliest of its alternatives that matches.
 pub type Token = (TerminalId, usize);
@@ -53,8 +55,8 @@ pub struct Recogniser {
 impl Recogniser {
     pub fn build(
         nodes: &Nodes<'_>,
-        productions: &Productions,
-        is_bounded: bool,
+        terminals: &[Terminal],
+        budget: fn(&Network) -> Budget,
     ) -> Built<Recogniser> {
         let mut network = nodes.gapless.clone();
         let start = network.automaton.add_state();
@@ -69,11 +71,12 @@ impl Recogniser {
             automaton.add_edge(last, Label::Finish(paths.len() as u32), last);
             paths.push(path);
         };
-        for (id, terminal) in productions.terminals.iter().enumerate() {
+        for (id, terminal) in terminals.iter().enumerate() {
             let id = TerminalId(id);
             match *terminal {
                 Terminal::End => {}
                 Terminal::Item(ref item) => add(std::slice::from_ref(item), (id, true, 0)),
+                Terminal::Rule { rule, .. } if nodes.nests[rule] => {}
                 Terminal::Rule { rule, .. } => {
                     let written = nodes.written(rule);
                     let is_narrowed = nodes.narrowed(rule).is_some();
@@ -95,7 +98,7 @@ impl Recogniser {
                 ended.chunk_by(|a, b| a.0 == b.0).filter(|same| same.iter().any(|path| path.1));
             Some(verdicts.insert_full(made.map(|same| (same[0].0, same[0].2)).collect()).0 as u32)
         };
-        let mut budget = if is_bounded { Budget::for_lexer(&network) } else { Budget::unbounded() };
+        let mut budget = budget(&network);
         let prepared = PreparedNetwork::new(&network, &[]);
         let table =
             dfa::Builder::new(&prepared).build_with(start, usize::MAX, &mut budget, combine)?.table;
@@ -142,20 +145,45 @@ impl Recogniser {
         first_bytes
     }
 
-    /// For each state, the terminals that it can lead to, or more than `MOST_LONGER` of them.
-    pub fn prospects(&self) -> Vec<Vec<TerminalId>> {
+    /// For each state, the terminals that it has read or can lead to.
+    pub fn reachable(&self) -> Vec<Vec<TerminalId>> {
         let own = |state| self.tokens(state).iter().map(|token| token.0).collect();
-        let mut prospects: Vec<Vec<TerminalId>> = (0..self.table.rows.len()).map(own).collect();
-        Graph::new(prospects.len(), self.edges().map(|edge| (edge.0, edge.2))).gather(
-            &mut prospects,
-            |all, more| {
-                all.extend(more);
-                all.sort_unstable();
-                all.dedup();
-                all.truncate(MOST_LONGER + 1);
-            },
-        );
-        prospects
+        let mut reachable: Vec<Vec<TerminalId>> = (0..self.table.rows.len()).map(own).collect();
+        let mut edges = Vec::from_iter(self.edges().map(|edge| (edge.0, edge.2)));
+        edges.sort_unstable();
+        edges.dedup();
+        Graph::new(reachable.len(), edges).gather(&mut reachable, |all, more| {
+            all.extend(more);
+            all.sort();
+            all.dedup();
+        });
+        reachable
+    }
+
+    pub fn has_read(&self, state: usize, terminal: TerminalId) -> bool {
+        self.tokens(state).iter().any(|token| token.0 == terminal)
+    }
+
+    /// For each terminal, a shortest text of it.
+    pub fn examples(&self) -> BTreeMap<TerminalId, Vec<u8>> {
+        let mut bytes = self.table.typical_bytes();
+        bytes.sort_by_key(|&byte| Reverse(legibility(byte)));
+        let mut examples = BTreeMap::new();
+        let mut is_seen = vec![false; self.table.rows.len()];
+        let mut due = VecDeque::from([(0, Vec::new())]);
+        while let Some((state, text)) = due.pop_front() {
+            for &byte in &bytes {
+                let Some(next) = self.next(state, Some(byte)) else { continue };
+                if !std::mem::replace(&mut is_seen[next], true) {
+                    let text = [&text[..text.len().min(LONGEST_EXAMPLE)], &[byte]].concat();
+                    for token in self.tokens(next) {
+                        examples.entry(token.0).or_insert_with(|| text.clone());
+                    }
+                    due.push_back((next, text));
+                }
+            }
+        }
+        examples
     }
 
     /// For each state and kind of byte, whether such a byte leads to it.

@@ -43,7 +43,7 @@ impl Members {
         self.ranges.push(range);
     }
 
-    /// `escape` is `\d`, `\s`, `\w` or `\p{…}`, or one of those with a capital for its complement.
+    /// `escape` is `\d`, `\s`, `\w` or `\p{…}`, or the complement of one, with a capital.
     pub fn add_set(&mut self, escape: &str, span: Span) -> Parsed<()> {
         let (letter, name) = escape[1..].split_at(1);
         let pattern = match letter {

@@ -27,3 +27,4 @@ mod warning;
 pub use include::include_all;
 pub use read::parse;
 pub use tree::*;
+pub use warning::Warning;

@@ -33,6 +33,12 @@ pub struct Settings {
     pub kept_case: Vec<Keyword>,
     pub shortest: Vec<Name>,
     pub skips: Vec<Name>,
+    pub longest_match: bool,
+    pub split: Vec<Keyword>,
+    pub blanks: Option<Keyword>,
+    /// From the one that binds least.
+    pub levels: Vec<Level>,
+    pub nearest: Vec<Keyword>,
     /// The rules that these reach already have `Spacing::None`.
     pub tokens: Vec<Name>,
     pub leaves: Vec<Name>,
@@ -54,10 +60,12 @@ impl Settings {
             tokens,
             leaves,
             hidden,
+            levels,
             ..
         } = self;
         let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
-        start.iter().chain(stop).chain(lists.into_iter().flatten())
+        let operators = levels.iter().flat_map(|level| &level.symbols);
+        start.iter().chain(stop).chain(lists.into_iter().flatten()).chain(operators)
     }
 
     pub fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
@@ -71,10 +79,12 @@ impl Settings {
             tokens,
             leaves,
             hidden,
+            levels,
             ..
         } = self;
         let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
-        start.iter_mut().chain(stop).chain(lists.into_iter().flatten())
+        let operators = levels.iter_mut().flat_map(|level| &mut level.symbols);
+        start.iter_mut().chain(stop).chain(lists.into_iter().flatten()).chain(operators)
     }
 
     /// Where only one value can hold, it is the including file's.
@@ -90,6 +100,11 @@ impl Settings {
         or(&mut self.framing.footer, inner.framing.footer);
         or(&mut self.framing.prefix, inner.framing.prefix);
         or(&mut self.framing.otherwise, inner.framing.otherwise);
+        or(&mut self.blanks, inner.blanks);
+        self.longest_match |= inner.longest_match;
+        self.split.extend(inner.split);
+        self.levels.splice(..0, inner.levels);
+        self.nearest.extend(inner.nearest);
         self.ignore_case |= inner.ignore_case;
         self.ignore_keyword_case |= inner.ignore_keyword_case;
         self.capitalized.extend(inner.capitalized);
@@ -138,6 +153,20 @@ pub struct Name {
 pub struct Keyword {
     pub text: String,
     pub span: Span,
+}
+
+/// One line of `%left`, `%right` or `%unary`.
+pub struct Level {
+    pub fixity: Fixity,
+    pub keywords: Vec<Keyword>,
+    pub symbols: Vec<Name>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fixity {
+    Left,
+    Right,
+    Unary,
 }
 
 pub struct Rule {

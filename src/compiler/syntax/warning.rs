@@ -21,10 +21,11 @@ pub enum Warning {
     RepeatedBracket,
     SpacedCharacters,
     UnclearStart,
+    UndeclaredOperator,
 }
 
 impl Warning {
-    pub const NAMES: [(&'static str, Warning); 19] = [
+    pub const NAMES: [(&'static str, Warning); 20] = [
         ("backslash-as-text", Warning::BackslashAsText),
         ("closing-dot", Warning::ClosingDot),
         ("comment-as-text", Warning::CommentAsText),
@@ -44,6 +45,7 @@ impl Warning {
         ("repeated-bracket", Warning::RepeatedBracket),
         ("spaced-characters", Warning::SpacedCharacters),
         ("unclear-start", Warning::UnclearStart),
+        ("undeclared-operator", Warning::UndeclaredOperator),
     ];
 
     pub fn name(self) -> &'static str {

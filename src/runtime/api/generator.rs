@@ -3,12 +3,19 @@
 use super::grammar::{Grammar, Symbol};
 use crate::runtime::generate::{Job, Rng, Scratch, Strategy, Writer, DEFAULT_MAX_LEN};
 use crate::runtime::measure::Stretches;
-use crate::runtime::tables::{Cause, Error, Optional, SymbolId, Tally};
+use crate::runtime::parse::{Deriver, Goal};
+use crate::runtime::tables::{Cause, Error, ErrorKind, Optional, ReadBack, SymbolId, Tally};
 use std::fmt;
 use std::marker::PhantomData;
 
 /// The highest length limit; a higher one counts as this.
 pub(super) const LONGEST_TEXT: usize = 1 << 30;
+/// So many texts in a row may be misread before generation gives up.
+const MOST_MISREAD: usize = 1000;
+const ALWAYS_MISREAD: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "has written 1,000 texts in a row that `%longest-match` cuts into other tokens than it meant",
+);
 
 /// Writes texts of a grammar.
 ///
@@ -32,6 +39,8 @@ pub struct Generator<S> {
     hits: Vec<u64>,
     is_counting: bool,
     scratch: Scratch,
+    /// For `ReadBack`.
+    deriver: Option<Box<Deriver>>,
     symbols: PhantomData<S>,
 }
 
@@ -112,7 +121,9 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
         separator: u8,
         out: &mut Vec<u8>,
     ) -> Result<u64, Error> {
-        if let (Strategy::Random, 0) = (self.writer.chooser.strategy, self.min_len) {
+        if let (Strategy::Random, 0, ReadBack::Never) =
+            (self.writer.chooser.strategy, self.min_len, self.grammar.read_back)
+        {
             let written = self.write_fused(symbol.into(), most, separator, out);
             if written > 0 {
                 return Ok(written);
@@ -154,6 +165,7 @@ impl<S> Generator<S> {
             hits: vec![0; tables.most_tallies],
             is_counting: true,
             scratch: Scratch::default(),
+            deriver: None,
             symbols: PhantomData,
         }
     }
@@ -172,6 +184,39 @@ impl<S> Generator<S> {
 
     #[inline]
     pub(crate) fn generate_id(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
+        match self.grammar.read_back {
+            ReadBack::Never => self.write_any(symbol, out),
+            ReadBack::Always => self.write_readable(symbol, out),
+        }
+    }
+
+    #[inline(never)]
+    fn write_readable(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
+        let start = out.len();
+        for _ in 0..MOST_MISREAD {
+            self.write_any(symbol, out)?;
+            let is_readable = self.is_readable(symbol, &out[start..]);
+            if is_readable == Ok(true) {
+                return Ok(());
+            }
+            out.truncate(start);
+            is_readable?;
+        }
+        Err(self.grammar.error(symbol, ALWAYS_MISREAD))
+    }
+
+    /// Whether `text`, which the rules of `symbol` have written, also matches.
+    pub(super) fn is_readable(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
+        let grammar = self.grammar;
+        let (parser, start) = grammar.parsers[symbol.0];
+        let deriver = self.deriver.get_or_insert_with(Box::default);
+        deriver
+            .derive(parser, start, Goal::Verdict, text)
+            .map_err(|cause| grammar.error(symbol, cause))
+    }
+
+    #[inline(always)]
+    fn write_any(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
         let strategy = self.writer.chooser.strategy;
         let result = match strategy {
             _ if self.min_len > 0 => return self.write_measured(symbol, out),

@@ -2,8 +2,8 @@
 
 use crate::runtime::generate::{FusedGenerator, Root};
 use crate::runtime::tables::{
-    Cause, Error, Framing, GeneratorTables, Machine, MatcherTables, Parser, Spelling, SymbolId,
-    SymbolNames, Translation,
+    Cause, Error, Expectations, Framing, GeneratorTables, Machine, Parser, ReadBack, Spelling,
+    SymbolId, SymbolNames, Translation,
 };
 
 /// A grammar's `Symbol` enum. Only generated code implements this trait.
@@ -22,14 +22,18 @@ pub struct Grammar {
     pub roots: &'static [Root],
     pub fused: &'static [Option<&'static dyn FusedGenerator>],
     pub machines: &'static [Machine],
-    /// Why a symbol is not on a plain table, or nothing if it is.
-    pub reasons: &'static [&'static str],
+    /// The word for its machine, and why that is no plain table if it is not.
+    pub reasons: &'static [(&'static str, &'static str)],
     /// Each with the state where a text starts.
     pub parsers: &'static [(&'static Parser, u32)],
+    /// What the states of that parser stand for.
+    pub expectations: &'static [&'static Expectations],
+    /// Where the parser of the start symbol forks. It has an entry for each conflict instead.
+    pub conflicts: &'static [&'static str],
     pub translations: &'static [Translation],
     pub framing: &'static Framing,
     pub generating: &'static GeneratorTables,
-    pub matching: &'static MatcherTables,
+    pub read_back: ReadBack,
     pub spelling: &'static Spelling,
 }
 

@@ -3,8 +3,8 @@
 use super::grammar::{Grammar, Symbol};
 use super::tree::Tree;
 use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
-use crate::runtime::matching::{Checkpoints, Explainer, Forks, General, Lanes, Mismatch, Run};
-use crate::runtime::parse::{Assembler, Deriver};
+use crate::runtime::matching::{Checkpoints, Explainer, Forks, Lanes, Mismatch, Run};
+use crate::runtime::parse::{Assembler, Deriver, Goal, Stream};
 use crate::runtime::tables::{
     make_room, Cause, Error, ErrorKind, Machine, Optional, Parser, SymbolId, Translation,
 };
@@ -38,7 +38,6 @@ pub struct Matcher<S> {
     pub(crate) lanes: Lanes,
     stack: Vec<u32>,
     forks: Forks,
-    general: General,
     deriver: Deriver,
     assembler: Assembler,
     symbols: PhantomData<S>,
@@ -117,9 +116,14 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         let grammar = self.grammar;
         let symbol = symbol.into();
         let text = text.as_ref();
-        let mut run = self.start_run(symbol);
         let mut checkpoints = Checkpoints::new();
-        let result = checkpoints.follow(&mut run, text).and_then(|_| run.finish());
+        let result = match grammar.machines[symbol.0] {
+            Machine::Parser => self.match_by_parser(symbol, text),
+            _ => {
+                let mut run = self.start_run(symbol);
+                checkpoints.follow(&mut run, text).and_then(|_| run.finish())
+            }
+        };
         if result.map_err(|cause| grammar.error(symbol, cause))? {
             return Ok(None);
         }
@@ -229,7 +233,6 @@ impl<S> Matcher<S> {
             lanes: Lanes::default(),
             stack: Vec::new(),
             forks: Forks::new(),
-            general: General::new(grammar.matching),
             deriver: Deriver::default(),
             assembler: Assembler::default(),
             symbols: PhantomData,
@@ -254,9 +257,9 @@ impl<S> Matcher<S> {
                 self.forks.begin_at(start);
                 Run::Forking(pushdown, &mut self.forks, &mut self.stack)
             }
-            Machine::General => {
-                self.general.begin(self.grammar.matching.starts.get(symbol.0 as u32));
-                Run::General(&mut self.general)
+            Machine::Parser => {
+                let (parser, start) = self.grammar.parsers[symbol.0];
+                Run::Parser(Stream::new(parser, start, &mut self.deriver))
             }
         }
     }
@@ -264,8 +267,20 @@ impl<S> Matcher<S> {
     #[inline]
     fn matches_id(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
         let grammar = self.grammar;
-        let mut run = self.start_run(symbol);
-        run.feed(text).and_then(|_| run.finish()).map_err(|cause| grammar.error(symbol, cause))
+        let result = match grammar.machines[symbol.0] {
+            Machine::Parser => self.match_by_parser(symbol, text),
+            _ => {
+                let mut run = self.start_run(symbol);
+                run.feed(text).and_then(|_| run.finish())
+            }
+        };
+        result.map_err(|cause| grammar.error(symbol, cause))
+    }
+
+    #[inline(never)]
+    fn match_by_parser(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Cause> {
+        let (parser, start) = self.grammar.parsers[symbol.0];
+        self.deriver.derive(parser, start, Goal::Verdict, text)
     }
 
     /// Why `text` was rejected by the run that left `checkpoints`.
@@ -276,9 +291,15 @@ impl<S> Matcher<S> {
         checkpoints: &Checkpoints,
     ) -> Result<Mismatch, Error> {
         let grammar = self.grammar;
-        let general = &mut self.general;
-        let mut explainer =
-            Explainer { general, tables: grammar.matching, names: grammar.names, symbol };
+        let (parser, start) = grammar.parsers[symbol.0];
+        let mut explainer = Explainer {
+            deriver: &mut self.deriver,
+            parser,
+            start,
+            tables: grammar.expectations[symbol.0],
+            names: grammar.names,
+            symbol,
+        };
         explainer.mismatch(text, checkpoints).map_err(|cause| grammar.error(symbol, cause))
     }
 
@@ -301,7 +322,7 @@ impl<S> Matcher<S> {
     ) -> Result<(), Error> {
         match self.grammar.machines[symbol.0] {
             Machine::Dfa(dfa) => self.lanes.judge_lines(dfa, batch, verdicts),
-            Machine::Deterministic(..) | Machine::Forking(..) | Machine::General => {
+            Machine::Deterministic(..) | Machine::Forking(..) | Machine::Parser => {
                 verdicts.clear();
                 for line in batch.texts() {
                     verdicts.push(u32::from(self.matches_id(symbol, line)?));
@@ -325,7 +346,7 @@ impl<S> Matcher<S> {
         start: u32,
         text: &[u8],
     ) -> Result<bool, Error> {
-        match self.deriver.derive(parser, start, text) {
+        match self.deriver.derive(parser, start, Goal::Derivation, text) {
             Err(_) if self.needs_no_derivation(symbol, text) => Ok(false),
             result => result.map_err(|cause| self.grammar.error(symbol, cause)),
         }

@@ -5,8 +5,9 @@
 //! to finish, so no prefix is entered that leads to no text within the limit.
 
 use crate::format::Label;
-use crate::runtime::matching::{EdgeId, Gss, LevelStart, Seen, Vertex};
+use crate::runtime::matching::{EdgeId, Gss, LevelStart, Vertex};
 use crate::runtime::tables::{Cause, ErrorKind, GeneratorTables, Spelling, SymbolId, NIL};
+use crate::runtime::work::Seen;
 
 /// The most edges, exits and levels held at once: about 1 GB.
 const MOST_PREFIX_RECORDS: usize = 1 << 24;

@@ -5,11 +5,11 @@
 //! cubic. As soon as one head is left, it goes on at table speed with a plain stack on top of its
 //! vertex.
 
-use super::gss::{Gss, LevelStart, Steps, Vertex};
-use super::seen::Seen;
+use super::gss::{Gss, LevelStart, Vertex};
 use crate::runtime::tables::{
     keep_room, make_room, Action, Cause, Cell, Pushdown, State, NIL, REJECT,
 };
+use crate::runtime::work::{Seen, Steps};
 
 /// Vertices that no head uses are dropped once there are this many more than twice the rest.
 const SPARE_VERTICES: u32 = 1 << 12;
@@ -48,7 +48,7 @@ impl Forks {
             heads: Vec::new(),
             pending: Vec::new(),
             seen: Seen::default(),
-            steps: Steps::new(),
+            steps: Steps::default(),
         }
     }
 
@@ -58,7 +58,7 @@ impl Forks {
         self.heads.clear();
         self.pending.clear();
         self.heads.push(Head { cell: Cell(start.0), top: BOTTOM });
-        self.steps = Steps::new();
+        self.steps = Steps::default();
     }
 
     /// Returns whether any head is left.

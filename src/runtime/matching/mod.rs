@@ -3,17 +3,13 @@
 mod dfa;
 mod explain;
 mod forks;
-mod general;
 mod gss;
 mod lanes;
 mod pushdown;
 mod run;
-mod seen;
 
 pub use explain::{Checkpoints, Explainer, Mismatch};
 pub use forks::Forks;
-pub use general::General;
-pub use gss::{EdgeId, Gss, LevelStart, Steps, Vertex, MOST_EDGES, TOO_MANY_EDGES};
+pub use gss::{EdgeId, Gss, LevelStart, Vertex};
 pub use lanes::Lanes;
 pub use run::Run;
-pub use seen::Seen;

@@ -1,7 +1,7 @@
 //! A text that is being matched, a stretch of bytes at a time.
 
 use super::forks::Forks;
-use super::general::General;
+use crate::runtime::parse::Stream;
 use crate::runtime::tables::{make_room, Cause, Cell, Dfa, Pushdown, State, DEAD};
 
 /// A machine and where it has got to.
@@ -9,7 +9,7 @@ pub enum Run<'a> {
     Dfa(&'static Dfa, State),
     Deterministic(&'static Pushdown, State, &'a mut Vec<u32>),
     Forking(&'static Pushdown, &'a mut Forks, &'a mut Vec<u32>),
-    General(&'a mut General),
+    Parser(Stream<'a>),
 }
 
 impl Run<'_> {
@@ -27,18 +27,18 @@ impl Run<'_> {
                 Ok(*state != DEAD)
             }
             Run::Forking(pushdown, forks, stack) => forks.read_bytes(pushdown, bytes, stack),
-            Run::General(general) => general.take_bytes(bytes, &mut ()),
+            Run::Parser(stream) => stream.read_more(bytes),
         }
     }
 
-    /// Appends numbers that are the same for two runs only if their futures are. The general
-    /// machine appends none.
+    /// Appends numbers that are the same for two runs only if their futures are. A parser
+    /// appends none.
     pub(super) fn write_configuration(&mut self, out: &mut Vec<u32>) -> Result<(), Cause> {
         let (state, stack): (State, &[u32]) = match self {
             Run::Dfa(_, state) => (*state, &[]),
             Run::Deterministic(_, state, stack) => (*state, stack),
             Run::Forking(_, forks, stack) => return forks.write_heads(stack, out),
-            Run::General(_) => return Ok(()),
+            Run::Parser(_) => return Ok(()),
         };
         make_room(out, 1 + stack.len())?;
         out.push(state.0);
@@ -53,7 +53,7 @@ impl Run<'_> {
             Run::Dfa(dfa, state) => Ok(dfa.verdict_in(state) != 0),
             Run::Deterministic(pushdown, state, stack) => Ok(pushdown.accepts(state, stack)),
             Run::Forking(pushdown, forks, stack) => forks.read_end(pushdown, stack),
-            Run::General(general) => general.take_end(&mut ()),
+            Run::Parser(stream) => stream.read_last(),
         }
     }
 }

@@ -5,14 +5,14 @@
 //! vertices of its own level for edges that come later. So empty rules and cycles need nothing
 //! special.
 
-use super::forest::{Forest, PackedNode, SppfNode, NO_NODE};
-use super::scanner::{Scanner, Token, UNTOLD};
+use super::forest::{Forest, PackedNode, SppfNode, EMPTY, NO_NODE};
+use super::lexer::{Token, UNTOLD};
+use super::scanner::Input;
 use super::settled::{Progress, Settled};
 use super::stacks::{Edge, Stacks, Vertex};
-use crate::format::{DEFAULT_REDUCTION, MAY_SKIP};
-use crate::runtime::matching::{Seen, Steps, MOST_EDGES, TOO_MANY_EDGES};
-use crate::runtime::tables::{keep_room, Cause, Lookup, ParseAction, Parser, Reduction, NIL};
-use std::cmp::Reverse;
+use crate::runtime::tables::{keep_room, Cause, ParseAction, Parser, NIL};
+use crate::runtime::work::{Seen, Steps, MOST_EDGES, TOO_MANY_EDGES};
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 /// What is left of a text's parses when a stepper hands over.
@@ -35,18 +35,23 @@ struct Popping {
 }
 
 /// A position, and whether a gap has just taken something.
-type Level = (u32, bool);
+pub(super) type Level = (u32, bool);
 
 #[derive(Default)]
 pub(super) struct Glr {
-    stacks: Stacks,
+    pub stacks: Stacks,
     forest: Forest,
     /// Parses that go on later: the level, the state, the vertex below and the SPPF node between.
     ahead: BinaryHeap<Reverse<(Level, u32, u32, u32)>>,
-    level: Level,
+    pub level: Level,
     /// The id of the first vertex of this level, and of the one that accepts the text if any.
     first_here: u32,
-    accepting: Option<u32>,
+    pub accepting: Option<u32>,
+    /// Whether a gap was tried at this level, and whether the test of one failed.
+    pub has_met_gap: bool,
+    pub has_failed_gap: bool,
+    keeps_forest: bool,
+    unchecked: u8,
     by_state: Seen,
     linked: Seen,
     /// The cells that were followed from each vertex, and the symbols that reductions got to there.
@@ -59,63 +64,40 @@ pub(super) struct Glr {
     cells: Vec<u32>,
 }
 
-/// What one run of the GLR parser works on.
-struct Run<'a> {
-    parser: &'a Parser,
-    text: &'a [u8],
-    settled: &'a mut Settled,
-    steps: &'a mut Steps,
+/// What the moves of a level work on.
+pub(super) struct Parse<'a> {
+    pub parser: &'a Parser,
+    pub input: Input<'a>,
+    pub settled: &'a Settled,
+    pub steps: &'a mut Steps,
 }
 
 impl Glr {
-    /// Goes on from `settled`, and leaves there the one parse that is left.
-    pub fn settle(
-        &mut self,
-        parser: &Parser,
-        text: &[u8],
-        settled: &mut Settled,
-        scanner: &mut Scanner,
-        steps: &mut Steps,
-    ) -> Result<Left, Cause> {
-        let run = &mut Run { parser, text, settled, steps };
-        self.begin(run.settled);
-        while self.next_level(run.settled)? {
-            let is_first = self.first_here == self.stacks.floor;
-            if !is_first && self.ahead.is_empty() && self.accepting.is_none() {
-                if let [Vertex { is_alone: true, .. }] = self.here() {
-                    return self.write_down(self.first_here, run).map(|()| Left::Several);
-                }
-            }
-            self.work_through(scanner, run)?;
-        }
-        match self.accepting {
-            Some(vertex) => self.write_down(vertex, run).map(|()| Left::Derivation),
-            None => Ok(Left::Nothing),
-        }
-    }
-
-    fn begin(&mut self, settled: &Settled) {
+    pub fn begin(&mut self, settled: &Settled) {
         let Progress { height, at, ink_end, .. } = settled.progress;
         self.stacks.floor = height as u32 - 1;
         self.stacks.vertices.clear();
         self.stacks.edges.clear();
         self.crossing.clear();
-        self.forest.nodes.clear();
+        self.forest.clear();
+        self.keeps_forest = settled.keeps_tape;
         self.ahead.clear();
         self.level = (NIL, false);
         self.first_here = self.stacks.floor;
         self.accepting = None;
-        self.ahead.push(Reverse((
-            (at, at > ink_end),
-            settled.state(),
-            self.stacks.floor - 1,
-            NO_NODE,
-        )));
+        let level = (at, at > ink_end);
+        self.ahead.push(Reverse((level, settled.state(), self.stacks.floor - 1, NO_NODE)));
     }
 
     /// Makes the first vertices of the next level, if there is one.
-    fn next_level(&mut self, settled: &Settled) -> Result<bool, Cause> {
-        self.stacks.mark_alone(self.first_here, settled);
+    pub fn next_level(
+        &mut self,
+        parser: &Parser,
+        settled: &Settled,
+        steps: &mut Steps,
+    ) -> Result<bool, Cause> {
+        self.forest.choose(parser, steps)?;
+        self.mark_alone(parser, settled);
         let level = match self.ahead.peek() {
             Some(next) => next.0 .0,
             None => return Ok(false),
@@ -124,6 +106,8 @@ impl Glr {
             self.forest.move_on();
         }
         self.first_here = self.stacks.floor + self.stacks.vertices.len() as u32;
+        self.has_met_gap = false;
+        self.has_failed_gap = false;
         self.waiting.clear();
         for seen in [&mut self.by_state, &mut self.linked, &mut self.followed, &mut self.reached] {
             seen.clear();
@@ -134,46 +118,51 @@ impl Glr {
             self.ahead.pop();
             self.link(state, below, node)?;
         }
-        self.stacks.mark_alone(self.first_here, settled);
+        self.mark_alone(parser, settled);
         Ok(true)
     }
 
-    fn here(&self) -> &[Vertex] {
-        &self.stacks.vertices[(self.first_here - self.stacks.floor) as usize..]
+    fn mark_alone(&mut self, parser: &Parser, settled: &Settled) {
+        let Glr { stacks, forest, first_here, keeps_forest, .. } = self;
+        stacks.mark_alone(*first_here, settled, &mut |one, other| match *keeps_forest {
+            true => forest.compare_stacked(parser, one, other),
+            false => Ordering::Less,
+        });
     }
 
-    /// Makes every move of this level. Those that need no token go first, as they narrow down the
-    /// tokens.
-    fn work_through(&mut self, scanner: &mut Scanner, run: &mut Run<'_>) -> Result<(), Cause> {
-        let parser = run.parser;
-        self.visit_all(&[UNTOLD], |state, _| parser.grid.cell(state, DEFAULT_REDUCTION), run)?;
-        let undecided = || {
-            self.here()
-                .iter()
-                .map(|vertex| vertex.state)
-                .filter(|&state| parser.grid.cell(state, DEFAULT_REDUCTION) == 0)
-        };
-        let may_skip =
-            !self.level.1 && undecided().any(|state| parser.grid.cell(state, MAY_SKIP) != 0);
-        let is_wanted =
-            |terminal| undecided().any(|state| parser.cell_before(state, terminal) != 0);
-        scanner.find_all(
-            &parser.lexer,
-            run.text,
-            self.level.0 as usize,
-            may_skip,
-            is_wanted,
-            run.steps,
-        )?;
-        self.visit_all(&scanner.found, |state, terminal| parser.cell_before(state, terminal), run)
+    /// The ids and the states of this level's vertices.
+    pub fn here(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        let vertices = &self.stacks.vertices[(self.first_here - self.stacks.floor) as usize..];
+        (self.first_here..).zip(vertices.iter().map(|vertex| vertex.state))
+    }
+
+    /// The top of the one stack, if the parses have come together since they began.
+    pub fn lone_head(&self) -> Option<u32> {
+        let first = self.first_here - self.stacks.floor;
+        let is_one =
+            matches!(self.stacks.vertices[first as usize..], [Vertex { is_alone: true, .. }]);
+        let is_all = first > 0 && self.ahead.is_empty() && self.accepting.is_none();
+        Some(self.first_here).filter(|_| is_one && is_all)
+    }
+
+    pub fn reduce_by_default(&mut self, parse: &mut Parse<'_>) -> Result<(), Cause> {
+        let parser = parse.parser;
+        let token = Token { terminal: UNTOLD, kind: 0, start: self.level.0, end: NIL };
+        self.visit_all(&[token], &|state, _| parser.default_reduction(state), parse)
+    }
+
+    /// Makes every move that `tokens` allow. One that ends at `NIL` is not taken.
+    pub fn follow(&mut self, tokens: &[Token], parse: &mut Parse<'_>) -> Result<(), Cause> {
+        let parser = parse.parser;
+        self.visit_all(tokens, &|state, terminal| parser.cell_before(state, terminal), parse)
     }
 
     /// Follows the cell that each vertex has for each token, also of the vertices that this makes.
     fn visit_all(
         &mut self,
         tokens: &[Token],
-        cell_of: impl Fn(u32, u32) -> u32,
-        run: &mut Run<'_>,
+        cell_of: &dyn Fn(u32, u32) -> u32,
+        parse: &mut Parse<'_>,
     ) -> Result<(), Cause> {
         let mut id = self.first_here;
         while let Some(&Vertex { state, .. }) =
@@ -183,11 +172,11 @@ impl Glr {
                 self.cells.clear();
                 self.cells.push(cell_of(state, token.terminal));
                 while let Some(cell) = self.cells.pop() {
-                    self.follow_cell(id, cell, token, run)?;
+                    self.follow_cell(id, cell, token, parse)?;
                 }
             }
             while let Some((popping, edge)) = self.crossing.pop() {
-                self.cross(popping, edge, run)?;
+                self.cross(popping, edge, parse)?;
             }
             id += 1;
         }
@@ -199,47 +188,41 @@ impl Glr {
         id: u32,
         cell: u32,
         token: &Token,
-        run: &mut Run<'_>,
+        parse: &mut Parse<'_>,
     ) -> Result<(), Cause> {
-        run.steps.spend(1)?;
+        parse.steps.spend(1)?;
         let (at, has_skipped) = self.level;
-        match run.parser.action_of(cell) {
-            None if cell != 0 && token.raw.start == at => self.go_on_later(
-                (token.raw.end, false),
-                cell,
-                id,
-                SppfNode::Token { kind: token.kind, end: token.raw.end },
-            )?,
-            Some(&ParseAction::Gap(_, next)) if token.raw.start > at => self.go_on_later(
-                (token.raw.start, true),
-                next,
-                id,
-                SppfNode::Blanks { end: token.raw.start },
-            )?,
-            Some(&ParseAction::Gap(test, _))
-                if !has_skipped && !test.passes_at(run.text, at as usize) => {}
+        let Token { kind, start, end, .. } = *token;
+        let is_next = start == at || parse.parser.implied_gap.is_some();
+        let action = parse.parser.action_of(cell);
+        self.has_met_gap |= matches!(action, Some(ParseAction::Gap(..)));
+        match action {
+            None if cell != 0 && is_next && end != NIL => {
+                self.go_on_later((end, false), cell, id, SppfNode::Token { kind, start, end })?
+            }
+            Some(&ParseAction::Gap(_, next)) if start > at => {
+                self.go_on_later((start, true), next, id, SppfNode::Blanks { end: start })?
+            }
+            Some(&ParseAction::Gap(test, _)) if !has_skipped && !parse.input.allows(test, at) => {
+                self.has_failed_gap = true
+            }
             Some(&ParseAction::Gap(_, next)) | Some(&ParseAction::Enter(next)) => {
                 let node = self.forest.add_node(SppfNode::Blanks { end: at });
                 self.link(next, id, node)?;
             }
             Some(&ParseAction::Fork(one, other)) => self.cells.extend_from_slice(&[one, other]),
-            Some(ParseAction::Accept) if token.raw.start == at => self.accepting = Some(id),
-            Some(
-                ParseAction::Reduce(reduction)
-                | ParseAction::UnitReduce(reduction)
-                | ParseAction::Copy(reduction, _),
-            ) => {
-                if self.followed.get_or_insert(cell, id, 0).is_none() {
+            Some(ParseAction::Accept) if is_next && end != NIL => self.accepting = Some(id),
+            _ => match parse.parser.reduction_of(cell) {
+                Some(reduction) if self.followed.get_or_insert(cell, id, 0).is_none() => {
                     let popping = Popping { cell, left: reduction.len, rest: NO_NODE, at };
-                    match reduction.len {
-                        0 => self
-                            .crossing
-                            .push((popping, Edge { below: id, node: NO_NODE, older: NIL })),
-                        _ => self.pop_from(id, popping)?,
+                    if reduction.len > 0 {
+                        return self.pop_from(id, popping);
                     }
+                    let popping = Popping { at: if is_next { start } else { at }, ..popping };
+                    self.crossing.push((popping, Edge { below: id, node: EMPTY, older: NIL }));
                 }
-            }
-            None | Some(ParseAction::Accept) => {}
+                _ => {}
+            },
         }
         Ok(())
     }
@@ -279,33 +262,28 @@ impl Glr {
         Ok(())
     }
 
-    fn cross(&mut self, popping: Popping, edge: Edge, run: &mut Run<'_>) -> Result<(), Cause> {
-        run.steps.spend(1)?;
-        let reduction: &Reduction = match run.parser.action_of(popping.cell) {
-            Some(
-                ParseAction::Reduce(reduction)
-                | ParseAction::UnitReduce(reduction)
-                | ParseAction::Copy(reduction, _),
-            ) => reduction,
-            _ => return Ok(()),
+    fn cross(&mut self, popping: Popping, edge: Edge, parse: &mut Parse<'_>) -> Result<(), Cause> {
+        parse.steps.spend(1)?;
+        let reduction = match parse.parser.reduction_of(popping.cell) {
+            Some(reduction) => reduction,
+            None => return Ok(()),
         };
-        let below = self.stacks.vertex(edge.below, run.settled);
-        let span = (below.at, self.level.0);
+        let below = self.stacks.vertex(edge.below, parse.settled);
         let left = popping.left.saturating_sub(1);
-        let base = Some(edge.below).filter(|&below| below < self.stacks.floor);
-        let packed = PackedNode {
-            cell: popping.cell,
-            first: edge.node,
-            split: popping.at,
-            rest: popping.rest,
-        };
-        if left == 0 {
-            let node =
-                self.forest.offer(true, reduction.default_goto, base, span, packed, run.steps)?;
-            return self.link(reduction.goto(run.parser.grid, below.state), edge.below, node);
-        }
         let symbol = reduction.first_symbol + left;
-        let rest = self.forest.offer(false, symbol, base, span, packed, run.steps)?;
+        let mut rest = NO_NODE;
+        if self.keeps_forest {
+            self.check_size()?;
+            let Popping { cell, at: split, .. } = popping;
+            let packed = PackedNode { cell, symbol, first: edge.node, split, rest: popping.rest };
+            let name = if left == 0 { reduction.default_goto } else { symbol };
+            let base = Some(edge.below).filter(|&below| below < self.stacks.floor);
+            let span = (below.at, self.level.0);
+            rest = self.forest.offer(parse.parser, left == 0, name, base, span, packed);
+        }
+        if left == 0 {
+            return self.link(reduction.goto(parse.parser.grid, below.state), edge.below, rest);
+        }
         match self.reached.get_or_insert(symbol, edge.below, 0) {
             Some(_) => Ok(()),
             None => self.check_size().and_then(|()| {
@@ -346,18 +324,33 @@ impl Glr {
         Ok(())
     }
 
-    #[inline]
+    /// Each call comes before a few new vertices, edges and nodes, so not every one need look.
+    #[inline(always)]
     fn check_size(&mut self) -> Result<(), Cause> {
-        if self.stacks.edges.len().max(self.forest.nodes.len()) > MOST_EDGES {
+        self.unchecked = (self.unchecked + 1) % 16;
+        if self.unchecked == 0 {
+            self.make_room()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self) -> Result<(), Cause> {
+        if self.stacks.edges.len().max(self.forest.checked_size()?) > MOST_EDGES {
             return Err(TOO_MANY_EDGES);
         }
-        keep_room(&mut self.stacks.vertices)
-            .and(keep_room(&mut self.stacks.edges))
-            .and(keep_room(&mut self.forest.nodes))
+        keep_room(&mut self.stacks.vertices).and(keep_room(&mut self.stacks.edges))
     }
 
     /// Makes the moves of the one stack that leads to `top` on the settled stack.
-    fn write_down(&mut self, mut top: u32, run: &mut Run<'_>) -> Result<(), Cause> {
+    pub fn write_down(
+        &mut self,
+        mut top: u32,
+        parser: &Parser,
+        settled: &mut Settled,
+        steps: &mut Steps,
+    ) -> Result<(), Cause> {
         let mut path = std::mem::take(&mut self.cells);
         path.clear();
         while let Some(index) = top.checked_sub(self.stacks.floor) {
@@ -365,16 +358,18 @@ impl Glr {
             path.push(index);
             top = self.stacks.edges[self.stacks.vertices[index as usize].edge as usize].below;
         }
+        let mut from = self.stacks.vertex(top, settled).at;
         for &index in path.iter().rev() {
-            let Vertex { state, edge, .. } = self.stacks.vertices[index as usize];
-            self.forest.replay(
-                self.stacks.edges[edge as usize].node,
-                run.parser,
-                run.settled,
-                run.steps,
-            )?;
+            let Vertex { state, edge, at, .. } = self.stacks.vertices[index as usize];
+            let node = self.stacks.edges[edge as usize].node;
             top += 1;
-            run.settled.stack[top as usize].state = state;
+            if self.keeps_forest {
+                self.forest.replay(node, parser, settled, steps)?;
+            } else {
+                let from = std::mem::replace(&mut from, at);
+                settled.put_at(top as usize, from..at, self.level.1)?;
+            }
+            settled.stack[top as usize].state = state;
         }
         self.cells = path;
         Ok(())

@@ -3,9 +3,10 @@
 //! A record comes after its children, so going from right to left reads the tape in order. The
 //! output is written backwards and then turned round.
 
-use super::ops::{block_of, OutputOps, Then, JUST_TYPED, OP_BLOCK};
+use super::parser::{Deriver, Goal};
 use super::tape::Record;
-use crate::runtime::tables::{make_room, Cause, ErrorKind, TranslatorTables};
+use crate::format::{AS_TYPED, OP_BLOCK};
+use crate::runtime::tables::{make_room, Cause, ErrorKind, Then, TranslatorTables};
 
 /// `$1$1` doubles a translation at each level, so both its size and its steps are limited.
 const LONGEST_OUTPUT: usize = 1 << 30;
@@ -34,10 +35,15 @@ struct Task {
 
 #[derive(Default)]
 pub struct Assembler {
-    /// One for each of a grammar's parsers.
-    ops: [OutputOps; 2],
-    tasks: Vec<Task>,
+    scratch: Scratch,
     padded: Vec<u8>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    tasks: Vec<Task>,
+    /// For the insides of tokens.
+    inside: Option<Box<(Deriver, Scratch)>>,
 }
 
 impl Assembler {
@@ -62,8 +68,7 @@ impl Assembler {
         let start = out.len();
         let gap = true;
         let mut pen = Pen { out, start, end: start, gap, text, padding };
-        let ops = &mut self.ops[tables.parser.number];
-        let end = write_backwards(tables, tape, ops, &mut self.tasks, &mut pen).map(|()| pen.end);
+        let end = write_backwards(tables, tape, &mut self.scratch, &mut pen).map(|()| pen.end);
         out.truncate(end.unwrap_or(start));
         out[start..].reverse();
         out.truncate(start.max(out.len().saturating_sub(1)));
@@ -75,19 +80,17 @@ impl Assembler {
 fn write_backwards(
     tables: &TranslatorTables,
     tape: &[Record],
-    ops: &mut OutputOps,
-    tasks: &mut Vec<Task>,
+    scratch: &mut Scratch,
     pen: &mut Pen<'_>,
 ) -> Result<(), Cause> {
     let record = tape.len() as u32 - 1;
-    let mut task =
-        Task { op: ops.first_of(tables, tape[record as usize].kind), record, passed: record };
-    if task.op == JUST_TYPED {
-        return pen.typed(&tape[record as usize]);
-    }
-    tasks.clear();
+    let mut task = match pen.start_on(tables, &tape[record as usize])? {
+        Some(op) => Task { op, record, passed: record },
+        None => return Ok(()),
+    };
+    scratch.tasks.clear();
     for _ in 0..PARTS + PARTS_PER_RECORD * tape.len() as u64 {
-        let op = &ops.all[task.op as usize];
+        let op = &tables.ops[task.op as usize];
         if op.len != 0 {
             pen.gap |= op.gap_first;
             pen.block(op.block, op.len as usize)?;
@@ -95,30 +98,44 @@ fn write_backwards(
         pen.gap |= op.gap_then;
         let mut is_last = op.is_last;
         task.op += 1;
-        if op.then == Then::NextChild || task.prepare(op.then, tape, pen, &mut is_last)? {
+        if matches!(op.then, Then::NextChild)
+            || task.prepare(op.then, tape, scratch, pen, &mut is_last)?
+        {
             let record = task.passed - 1;
             let child = &tape[record as usize];
             task.passed -= child.size;
-            match ops.first_of(tables, child.kind) {
-                JUST_TYPED => pen.typed(child)?,
-                op => {
-                    if !is_last {
-                        make_room(tasks, 1)?;
-                        tasks.push(task);
-                    }
-                    task = Task { op, record, passed: record };
-                    continue;
+            if let Some(op) = pen.start_on(tables, child)? {
+                if !is_last {
+                    make_room(&mut scratch.tasks, 1)?;
+                    scratch.tasks.push(task);
                 }
+                task = Task { op, record, passed: record };
+                continue;
             }
         }
         if is_last {
-            task = match tasks.pop() {
+            task = match scratch.tasks.pop() {
                 Some(waiting) => waiting,
                 None => return Ok(()),
             };
         }
     }
     Err(TOO_MANY_PARTS)
+}
+
+/// `pen` has just the token's text. No token lies inside it, so this recurses once.
+#[inline(never)]
+fn write_inside<'a>(
+    tables: &TranslatorTables,
+    start: u32,
+    scratch: &mut Scratch,
+    mut pen: Pen<'a>,
+) -> Result<(usize, bool), Cause> {
+    let (deriver, scratch) = &mut **scratch.inside.get_or_insert_with(Box::default);
+    if deriver.derive(tables.parser, start, Goal::Derivation, &pen.text[pen.padding..])? {
+        write_backwards(tables, deriver.tape(), scratch, &mut pen)?;
+    }
+    Ok((pen.end, pen.gap))
 }
 
 impl Task {
@@ -128,6 +145,7 @@ impl Task {
         &mut self,
         then: Then,
         tape: &[Record],
+        scratch: &mut Scratch,
         pen: &mut Pen<'_>,
         is_last: &mut bool,
     ) -> Result<bool, Cause> {
@@ -148,6 +166,14 @@ impl Task {
                     *is_last = false;
                     return Ok(true);
                 }
+            }
+            Then::Inside(tables, start) => {
+                let text = &pen.text[..pen.padding + node.end as usize];
+                let padding = pen.padding + node.start as usize;
+                let inner = Pen { out: &mut *pen.out, text, padding, ..*pen };
+                let (end, gap) = write_inside(tables, start, scratch, inner)?;
+                pen.end = end;
+                pen.gap = gap;
             }
         }
         Ok(false)
@@ -181,18 +207,41 @@ impl Pen<'_> {
         Ok(())
     }
 
+    /// The first op of the output of `node`. An output that has none is written at once.
+    #[inline(always)]
+    fn start_on(&mut self, tables: &TranslatorTables, node: &Record) -> Result<Option<u32>, Cause> {
+        let output = tables.outputs.get(node.kind);
+        match output.checked_sub(tables.ops.len() as u32) {
+            None if output == AS_TYPED => self.typed(node)?,
+            None => return Ok(Some(output)),
+            Some(index) => {
+                let span = tables.texts.offsets.range(index);
+                self.copy(tables.texts.text.as_bytes(), span.start as usize, span.end as usize)?
+            }
+        }
+        Ok(None)
+    }
+
     #[inline(always)]
     fn typed(&mut self, node: &Record) -> Result<(), Cause> {
-        let start = self.padding + node.start as usize;
-        let mut end = self.padding + node.end as usize;
+        self.copy(self.text, self.padding + node.start as usize, self.padding + node.end as usize)
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, text: &[u8], start: usize, mut end: usize) -> Result<(), Cause> {
         while end > start {
-            let last = &self.text[end.saturating_sub(OP_BLOCK)..end];
+            let last = &text[end.saturating_sub(OP_BLOCK)..end];
             let len = OP_BLOCK.min(end - start);
             self.block(last.try_into().map_or_else(|_| block_of(last), u128::from_be_bytes), len)?;
             end -= len;
         }
         Ok(())
     }
+}
+
+#[inline(never)]
+fn block_of(chunk: &[u8]) -> u128 {
+    chunk.iter().fold(0, |block, &byte| block << 8 | u128::from(byte))
 }
 
 #[inline(never)]

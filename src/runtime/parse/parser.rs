@@ -1,76 +1,210 @@
-//! Steps a parser while the text has one parse: a table, a stack on the heap and the tape.
+//! Hands a text back and forth between the lexer, the plain stack and the graph of stacks.
 
-use super::glr::{Glr, Left};
-use super::lazy_lexer::LazyLexer;
-use super::moves::{recall, JoinedAction, Memo, Situation};
-use super::scanner::{RawToken, Scanner, NO_TOKEN};
-use super::settled::{Mover, Progress, Settled, BOTH_ENDS};
+use super::alone::{take_tokens, Cursor};
+use super::dead_ends::DeadEnds;
+use super::glr::{Glr, Left, Parse};
+use super::lexer::Token;
+use super::scanner::{Input, Prefix, Scanner, Search};
+use super::settled::Settled;
 use super::tape::{put_parents_first, Record};
+use super::window::{no_token, Window};
 use crate::format::MAY_SKIP;
-use crate::runtime::matching::Steps;
-use crate::runtime::tables::{Cause, ErrorKind, Lookup, Optional, ParseAction, Parser};
+use crate::runtime::tables::{Cause, ErrorKind, Lookup, Nested, Optional, Parser, Scanning};
+use crate::runtime::work::Steps;
 
 const LONGEST_PARSED: usize = u32::MAX as usize - 1;
 const TOO_LONG_TO_PARSE: Cause =
     Cause(ErrorKind::MemoryLimit, "has a text here that is longer than the limit of 4 GiB");
-/// So many moves that take no token and leave the stack no lower may be a cycle. Only the graph
-/// of stacks ends those.
-const MOST_IDLE: usize = 4096;
 
-/// The scratch space for finding derivations, and the last one found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Verdict,
+    Derivation,
+}
+
+/// The scratch space for parsing, and the last derivation found.
 #[derive(Default)]
 pub struct Deriver {
-    settled: Settled,
-    /// One of both for each of a grammar's parsers.
-    lexers: [LazyLexer; 2],
-    memos: [Memo; 2],
-    scanner: Scanner,
-    glr: Glr,
+    pub(super) settled: Settled,
+    pub(super) scanner: Scanner,
+    pub(super) glr: Glr,
+    pub(super) steps: Steps,
+    window: Window,
+    dead_ends: DeadEnds,
+    /// For the tokens that nest.
+    inner: Option<Box<Deriver>>,
     open: Vec<(Record, u32)>,
 }
 
 impl Deriver {
-    /// Whether `text` matches from the state `start`. If so, the tape has its derivation.
-    pub fn derive(&mut self, parser: &Parser, start: u32, text: &[u8]) -> Result<bool, Cause> {
-        if text.len() > LONGEST_PARSED {
+    /// Whether `text` matches from the state `start`. If so, the tape has what `goal` asks for.
+    pub fn derive(
+        &mut self,
+        parser: &Parser,
+        start: u32,
+        goal: Goal,
+        text: &[u8],
+    ) -> Result<bool, Cause> {
+        self.begin(start, goal);
+        self.steps.earn(text.len());
+        Ok(self.resume(parser, Input::of(text, true))? == Left::Derivation)
+    }
+
+    pub(super) fn begin(&mut self, start: u32, goal: Goal) {
+        self.settled.begin_with(start, goal == Goal::Derivation);
+        self.steps = Steps::default();
+        self.forget_positions();
+    }
+
+    pub(super) fn forget_positions(&mut self) {
+        self.scanner.split = 0..0;
+        if Optional::ParserShortcuts.is_kept() {
+            self.dead_ends.forget();
+        }
+    }
+
+    /// Parses as far as it can. If that is not to the end, `Several` is left.
+    pub(super) fn resume(&mut self, parser: &Parser, input: Input<'_>) -> Result<Left, Cause> {
+        if input.text.len() > LONGEST_PARSED {
             return Err(TOO_LONG_TO_PARSE);
         }
-        self.settled.begin_with(start, text.len());
-        let Deriver { settled, lexers, memos, scanner, glr, .. } = self;
-        let lexer = &mut lexers[parser.number];
-        let memo = &mut memos[parser.number];
-        let mut steps = Steps::new();
-        steps.earn(text.len());
+        self.settled.text_len = input.text.len();
         if Optional::ParserShortcuts.is_kept() {
-            lexer.begin_text();
+            self.window.forget();
         }
         loop {
-            let raw_tokens = if Optional::ParserShortcuts.is_kept() {
-                lexer.tokens_from(&parser.lexer, text, settled.progress.at)
-            } else {
-                &[NO_TOKEN]
-            };
-            let (taken, mut left) = take_tokens(parser, memo, raw_tokens, text, settled)?;
-            if left.is_none() && (taken == 0 || taken + 1 < raw_tokens.len()) {
-                // The accept action was not enough, so the next token is looked for in every way.
-                let state = settled.state();
-                let at = settled.progress.at as usize;
-                let is_wanted = |terminal| parser.cell_before(state, terminal) != 0;
-                let may_skip = parser.grid.cell(state, MAY_SKIP) != 0;
-                scanner.find_all(&parser.lexer, text, at, may_skip, is_wanted, &mut steps)?;
-                left = match scanner.found[..] {
+            let mut left = self.take_window(parser, input)?;
+            if left.is_none() {
+                let state = self.settled.state();
+                self.scan(parser, input, self.settled.progress.at, Some(state))?;
+                left = match self.scanner.found[..] {
+                    _ if !input.is_whole && self.scanner.met_the_end() => return Ok(Left::Several),
                     [] => Some(Left::Nothing),
-                    [token] => take_tokens(parser, memo, &[token.raw, NO_TOKEN], text, settled)?.1,
+                    [token] => self.take_token(parser, input, token)?,
                     _ => Some(Left::Several),
                 };
             }
-            if left == Some(Left::Several) {
-                left = Some(glr.settle(parser, text, settled, scanner, &mut steps)?);
-            }
-            if let Some(Left::Nothing | Left::Derivation) = left {
-                return Ok(left == Some(Left::Derivation));
+            match left {
+                None => {}
+                Some(Left::Several) => match self.fork(parser, input)? {
+                    Some(left) => return Ok(left),
+                    None => continue,
+                },
+                Some(left) => return Ok(left),
             }
         }
+    }
+
+    /// Takes the tokens that can be lexed ahead. Says what is left, unless the next one has to be
+    /// looked for in every way.
+    #[inline(always)]
+    fn take_window(&mut self, parser: &Parser, input: Input<'_>) -> Result<Option<Left>, Cause> {
+        if Optional::ParserShortcuts.is_kept() {
+            while self.settled.progress.at as usize >= self.scanner.split.end {
+                let at = self.settled.progress.at;
+                let raw_tokens = self.window.tokens_from(&parser.lexer, input, at);
+                let token = parser.lexer.only_token(raw_tokens[0]);
+                let cursor = &mut Cursor { token, raw_tokens };
+                let left =
+                    take_tokens(parser, cursor, input, &mut self.settled, &mut self.dead_ends)?;
+                if left.is_some() || raw_tokens.len() == 1 || cursor.raw_tokens.len() > 1 {
+                    return Ok(left);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn take_token(
+        &mut self,
+        parser: &Parser,
+        input: Input<'_>,
+        token: Token,
+    ) -> Result<Option<Left>, Cause> {
+        let cursor = &mut Cursor { token, raw_tokens: &[no_token(token.end); 2] };
+        take_tokens(parser, cursor, input, &mut self.settled, &mut self.dead_ends)
+    }
+
+    /// Follows all parses. Says what is left, unless one has been settled and goes on.
+    fn fork(&mut self, parser: &Parser, input: Input<'_>) -> Result<Option<Left>, Cause> {
+        self.glr.begin(&self.settled);
+        while self.glr.next_level(parser, &self.settled, &mut self.steps)? {
+            if let Some(vertex) = self.glr.lone_head() {
+                self.glr.write_down(vertex, parser, &mut self.settled, &mut self.steps)?;
+                return Ok(None);
+            }
+            self.look_ahead(parser, input)?;
+            if !input.is_whole && self.scanner.met_the_end() {
+                return Ok(Some(Left::Several));
+            }
+            let parse =
+                &mut Parse { parser, input, settled: &self.settled, steps: &mut self.steps };
+            self.glr.follow(&self.scanner.found, parse)?;
+        }
+        match self.glr.accepting {
+            Some(vertex) => {
+                self.glr.write_down(vertex, parser, &mut self.settled, &mut self.steps)?
+            }
+            None => return Ok(Some(Left::Nothing)),
+        }
+        Ok(Some(Left::Derivation))
+    }
+
+    /// Finds the tokens of a level. The moves that need none go first, as they narrow them down.
+    pub(super) fn look_ahead(&mut self, parser: &Parser, input: Input<'_>) -> Result<(), Cause> {
+        let parse = &mut Parse { parser, input, settled: &self.settled, steps: &mut self.steps };
+        self.glr.reduce_by_default(parse)?;
+        self.scan(parser, input, self.glr.level.0, None)
+    }
+
+    /// Finds the tokens that `state` wants, or else the vertices of the level.
+    pub(super) fn scan(
+        &mut self,
+        parser: &Parser,
+        input: Input<'_>,
+        at: u32,
+        state: Option<u32>,
+    ) -> Result<(), Cause> {
+        let Deriver { glr, scanner, inner, steps, .. } = self;
+        let any_state = |test: &dyn Fn(u32) -> bool| match state {
+            Some(state) => test(state),
+            None => glr.here().any(|(_, at)| parser.default_reduction(at) == 0 && test(at)),
+        };
+        let may_skip = parser.implied_gap.is_some()
+            || (state.is_some() || !glr.level.1)
+                && any_state(&|state| parser.grid.cell(state, MAY_SKIP) != 0);
+        let is_wanted = &|terminal| any_state(&|state| parser.cell_before(state, terminal) != 0);
+        let measure =
+            &mut |nested: &Nested, input: Input<'_>, steps: &mut Steps| match parser.lexer.scanning
+            {
+                Scanning::LongestMatch(_) => {
+                    inner.get_or_insert_with(Box::default).longest_prefix(nested, input, steps)
+                }
+                Scanning::ContextAware(_) => Ok(Prefix::Nothing),
+            };
+        let search = &mut Search { lexer: &parser.lexer, input, is_wanted, measure, steps };
+        scanner.find(search, at, may_skip)
+    }
+
+    fn longest_prefix(
+        &mut self,
+        nested: &Nested,
+        input: Input<'_>,
+        steps: &mut Steps,
+    ) -> Result<Prefix, Cause> {
+        self.begin(nested.start, Goal::Derivation);
+        std::mem::swap(&mut self.steps, steps);
+        let left = self.resume(nested.parser, input);
+        std::mem::swap(&mut self.steps, steps);
+        // Only forks count their own steps, and the next token may read the same text again.
+        steps.spend(self.settled.progress.at.into())?;
+        Ok(match (left?, self.tape().last()) {
+            (Left::Derivation, Some(root)) => {
+                Prefix::Taken(root.end as usize, nested.parser.alternatives.get(root.kind))
+            }
+            (Left::Several, _) => Prefix::Open,
+            _ => Prefix::Nothing,
+        })
     }
 
     /// Each record comes after those below it. The last is the root.
@@ -86,131 +220,5 @@ impl Deriver {
 
     pub fn give_tape(&mut self, tape: Vec<Record>) {
         self.settled.tape = tape;
-    }
-}
-
-/// Takes `raw_tokens`, which end with `NO_TOKEN`, for as long as there is one move to make, and
-/// returns how many it took. It says what is left unless it stopped at a token that is undecided.
-fn take_tokens(
-    parser: &Parser,
-    memo: &mut Memo,
-    raw_tokens: &[RawToken],
-    text: &[u8],
-    settled: &mut Settled,
-) -> Result<(usize, Option<Left>), Cause> {
-    memo.grow_if_crowded();
-    let mut taken = 0;
-    let mut watch = Watch { rounds: 0, then: settled.progress };
-    loop {
-        let (count, action) = go_alone(parser, memo, &raw_tokens[taken..], settled)?;
-        taken += count;
-        let start = raw_tokens[taken].start;
-        let left = match action {
-            JoinedAction::Undecided => return Ok((taken, None)),
-            JoinedAction::Rare(cell) => {
-                settled.advance(|mover| rare_move(parser, cell, text, start, mover))?
-            }
-            JoinedAction::Shift { .. } | JoinedAction::Reduce { .. } | JoinedAction::Pass(_) => {
-                None
-            }
-        };
-        if left.is_some() || watch.is_in_a_cycle(settled.progress) {
-            return Ok((taken, left.or(Some(Left::Several))));
-        }
-    }
-}
-
-/// Takes `raw_tokens` up to the first action that is rare or finds no room.
-/// Returns how many it took, and that action.
-#[inline(never)]
-fn go_alone(
-    parser: &Parser,
-    memo: &mut Memo,
-    raw_tokens: &[RawToken],
-    settled: &mut Settled,
-) -> Result<(usize, JoinedAction), Cause> {
-    let moves = &mut memo.moves[..];
-    let misses = &mut memo.misses;
-    settled.advance(|mover| {
-        let mut below = *mover.state_at(1);
-        let mut top = *mover.state_at(0);
-        let mut left = raw_tokens;
-        mover.sight(raw_tokens[0].start);
-        let action = loop {
-            let raw = &left[0];
-            let known = recall(moves, misses, parser, Situation { below, top, accept: raw.accept });
-            mover.reduce_unit(known.more);
-            *mover.state_at(0) = known.state;
-            match known.action {
-                action if !mover.has_room() => break action,
-                JoinedAction::Shift { gap, next, kind } => {
-                    if (gap == 0) & (raw.start != mover.progress.at) {
-                        break JoinedAction::Rare(0);
-                    }
-                    mover.push(gap, raw.start, raw.start);
-                    mover.shift(next, kind, raw.end);
-                    below = if gap == 0 { known.state } else { gap };
-                    top = next;
-                    left = &left[1..];
-                }
-                JoinedAction::Reduce { len, kind, cell } => {
-                    mover.reduce(len, kind, BOTH_ENDS, raw.start);
-                    below = *mover.state_at(1);
-                    top = cell;
-                }
-                JoinedAction::Pass(next) => {
-                    mover.push(next, raw.start, raw.start);
-                    below = known.state;
-                    top = next;
-                }
-                action => break action,
-            }
-        };
-        (raw_tokens.len() - left.len(), action)
-    })
-}
-
-/// Makes the move of `cell` before a token at `start`, or says what is left.
-fn rare_move(
-    parser: &Parser,
-    cell: u32,
-    text: &[u8],
-    start: u32,
-    mover: &mut Mover<'_>,
-) -> Option<Left> {
-    let Progress { at, ink_end, .. } = mover.progress;
-    match parser.action_of(cell) {
-        Some(ParseAction::Copy(reduction, trim)) => {
-            mover.reduce(reduction.len, reduction.kind, *trim, start);
-            *mover.state_at(0) = reduction.goto(parser.grid, *mover.state_at(1));
-        }
-        Some(&ParseAction::Gap(test, next))
-            if start > ink_end || test.passes_at(text, start as usize) =>
-        {
-            mover.push(next, start, start)
-        }
-        Some(&ParseAction::Enter(next)) => mover.push(next, at, start),
-        Some(ParseAction::Accept) if start == at => return Some(Left::Derivation),
-        Some(ParseAction::Fork(..) | ParseAction::Reduce(_) | ParseAction::UnitReduce(_)) => {
-            return Some(Left::Several)
-        }
-        Some(ParseAction::Gap(..) | ParseAction::Accept) | None => return Some(Left::Nothing),
-    }
-    None
-}
-
-/// Counts the rounds of moves since the parse was as it was `then`.
-struct Watch {
-    rounds: usize,
-    then: Progress,
-}
-
-impl Watch {
-    fn is_in_a_cycle(&mut self, now: Progress) -> bool {
-        self.rounds += 1;
-        self.rounds + (now.nodes - self.then.nodes) >= MOST_IDLE && {
-            let then = std::mem::replace(self, Watch { rounds: 0, then: now }).then;
-            now.at == then.at && now.height >= then.height
-        }
     }
 }

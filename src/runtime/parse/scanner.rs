@@ -1,160 +1,107 @@
-//! Finds the tokens that can come next.
+//! Finds the tokens that can come next, where the window cannot tell.
 
-use crate::format::{is_blank, DEFAULT_REDUCTION};
-use crate::runtime::matching::Steps;
-use crate::runtime::tables::{keep_room, Cause, Cells, Dfa, Lexer, Lookup, DEAD, NIL};
+use super::lexer::{Accept, Token};
+use crate::format::{Label, Neighbour, OPENS, SKIPPED, SPLITS};
+use crate::runtime::tables::{keep_room, Cause, Dfa, Lexer, Nested, Scanning, DEAD};
+use crate::runtime::work::Steps;
+use std::ops::Range;
 
-/// A stretch of the text that is some token. What lies before it is left to a gap.
+/// A text, or the start of one.
 #[derive(Clone, Copy)]
-pub(super) struct RawToken {
-    /// Its place in the lexer's `accepts`, or `TOLD` plus the place of one token there.
-    pub accept: u32,
-    pub start: u32,
-    pub end: u32,
+pub(super) struct Input<'a> {
+    pub text: &'a [u8],
+    /// If not, the parser stops before anything that more text could change.
+    pub is_whole: bool,
+    /// If a text was cut short and counts as whole: the byte that came next.
+    pub cut_before: Option<u8>,
 }
 
-const TOLD: u32 = 1 << 31;
-/// Stands for a token of which nothing is known.
-pub(super) const NO_TOKEN: RawToken = RawToken { accept: NIL, start: NIL, end: NIL };
-
-#[derive(Clone, Copy)]
-pub(super) struct Token {
-    pub terminal: u32,
-    /// Of the node that it leaves, or 0 for none.
-    pub kind: u32,
-    pub raw: RawToken,
-}
-
-/// Its column has the moves that need no token.
-pub(super) const UNTOLD: Token = Token { terminal: DEFAULT_REDUCTION, kind: 0, raw: NO_TOKEN };
-
-impl Lexer {
-    pub(super) fn passes_over(&self, byte: u8) -> bool {
-        byte <= b' ' && self.passed_blanks >> byte & 1 == 1
+impl<'a> Input<'a> {
+    pub fn of(text: &'a [u8], is_whole: bool) -> Self {
+        Input { text, is_whole, cut_before: None }
     }
 
-    pub(super) fn opens_comment(&self, byte: u8) -> bool {
-        self.comments.iter().any(|dfa| dfa.walk(dfa.start, &[byte]) != DEAD)
+    fn byte_at(self, at: usize) -> Option<u8> {
+        self.text.get(at).copied().or(self.cut_before)
     }
 
-    pub(super) fn can_skip_at(&self, text: &[u8], start: usize) -> bool {
-        self.blanks_are_both && matches!(text.get(start), Some(&byte) if is_blank(byte))
-            || self.comments.iter().any(|dfa| comment_end(dfa, text, start).0.is_some())
-    }
-
-    /// The token that a raw token with `accept` is, if it is plain that just one `is_wanted`.
-    pub(super) fn tell(&self, accept: u32, is_wanted: impl Fn(u32) -> bool) -> Option<Token> {
-        if accept >= TOLD {
-            return Some(accept - TOLD)
-                .filter(|_| accept != NIL)
-                .map(|at| self.token_at(at, NO_TOKEN));
-        }
-        if self.accepts.get(accept) != 0 && self.is_worth_more(accept, &is_wanted) {
-            return None;
-        }
-        let mut wanted = self
-            .tokens_of(RawToken { accept, ..NO_TOKEN })
-            .filter(|token| is_wanted(token.terminal));
-        wanted.next().filter(|_| wanted.next().is_none())
-    }
-
-    fn tokens_of(&self, raw: RawToken) -> impl Iterator<Item = Token> + '_ {
-        (1..=self.accepts.get(raw.accept + 1))
-            .map(move |nth| self.token_at(raw.accept + 2 * nth, raw))
-    }
-
-    fn token_at(&self, place: u32, raw: RawToken) -> Token {
-        let pair = self.accepts.range(place);
-        Token {
-            terminal: pair.start,
-            kind: pair.end,
-            raw: RawToken { accept: TOLD + place, ..raw },
-        }
-    }
-
-    /// Whether a token that is longer than those of `accept` can be wanted.
-    fn is_worth_more(&self, accept: u32, is_wanted: impl Fn(u32) -> bool) -> bool {
-        let at = accept + 2 + 2 * self.accepts.get(accept + 1);
-        let count = self.accepts.get(at);
-        count == 0 || (1..=count).any(|index| is_wanted(self.accepts.get(at + index)))
-    }
-
-    /// Steps from `at` until some tokens end or none can, and returns where that is.
-    fn next_accept(&self, state: u32, text: &[u8], at: usize) -> (Option<u32>, usize) {
-        let (cell, end) = match self.table.cells {
-            Cells::Dense(cells) => self.scan_on(cells, state, text, at),
-            Cells::Wide(cells) => self.scan_on(cells, state, text, at),
-            Cells::Sparse(cells) => self.scan_on(cells, state, text, at),
-        };
-        (cell.checked_sub(self.first_accept), end)
-    }
-
-    #[inline(always)]
-    fn scan_on(
-        &self,
-        cells: impl Lookup,
-        mut state: u32,
-        text: &[u8],
-        mut at: usize,
-    ) -> (u32, usize) {
-        let last_state = self.first_accept - 1;
-        while let Some(&byte) = text.get(at) {
-            state = cells.cell(state, self.table.column(byte));
-            // One comparison catches both 0 and the accept actions.
-            if state.wrapping_sub(1) >= last_state {
-                return (state, at);
-            }
-            at += 1;
-        }
-        (cells.cell(state, self.table.end), at)
+    /// Whether a gap with this test can end at `at` without taking anything.
+    pub fn allows(self, test: Label<u32>, at: u32) -> bool {
+        let behind = self.text[..at as usize].last().map_or(b' ', |&byte| byte);
+        test.passes(Neighbour::of(behind), self.byte_at(at as usize).map(Neighbour::of))
     }
 }
 
-/// Where the comment that starts at `start` ends, if one does, and how many bytes that took to see.
-#[inline]
-fn comment_end(dfa: &Dfa, text: &[u8], start: usize) -> (Option<usize>, usize) {
-    let mut state = dfa.start;
-    let mut end = start;
-    while let Some(next) =
-        text.get(end).map(|&byte| dfa.walk(state, &[byte])).filter(|&next| next != DEAD)
-    {
-        state = next;
-        end += 1;
-    }
-    (Some(end).filter(|_| end > start && dfa.verdict_in(state) != 0), end - start)
+/// The longest start of an input that a nested token takes.
+pub(super) enum Prefix {
+    Nothing,
+    /// Its length and its alternative.
+    Taken(usize, u32),
+    /// It depends on more text.
+    Open,
+}
+
+type Measure<'a> = &'a mut dyn FnMut(&Nested, Input<'_>, &mut Steps) -> Result<Prefix, Cause>;
+
+/// What one search is for, and what it needs.
+pub(super) struct Search<'a> {
+    pub lexer: &'a Lexer,
+    pub input: Input<'a>,
+    pub is_wanted: &'a dyn Fn(u32) -> bool,
+    pub measure: Measure<'a>,
+    pub steps: &'a mut Steps,
 }
 
 #[derive(Default)]
 pub(super) struct Scanner {
     pub found: Vec<Token>,
+    /// Where the tokens start that were read up to the end of the input.
+    pub open_starts: Vec<usize>,
+    /// Whether a comment was, and whether it then could not end.
+    pub open_comment: Option<bool>,
+    /// Under `%longest-match`: the last token, wanted or not, and the last that may be split.
+    pub last_token: Range<usize>,
+    pub split: Range<usize>,
     /// Where a gap can end and that has not been looked at yet, from the furthest.
     starts: Vec<usize>,
 }
 
 impl Scanner {
-    /// Finds every token that `is_wanted`, at `at` and wherever a gap from there can end.
-    pub fn find_all(
+    /// Finds the wanted tokens at `at`, and wherever a gap from there can end.
+    pub fn find(&mut self, search: &mut Search<'_>, at: u32, may_skip: bool) -> Result<(), Cause> {
+        self.found.clear();
+        self.open_starts.clear();
+        self.open_comment = None;
+        match search.lexer.scanning {
+            Scanning::ContextAware(comments) => {
+                self.find_every(search, comments, at as usize, may_skip)?
+            }
+            Scanning::LongestMatch(nested) => self.find_longest(search, nested, at as usize)?,
+        }
+        self.found.retain(|token| (search.is_wanted)(token.terminal));
+        Ok(())
+    }
+
+    /// Whether more text could have changed what was found.
+    pub fn met_the_end(&self) -> bool {
+        !self.open_starts.is_empty() || self.open_comment.is_some()
+    }
+
+    fn find_every(
         &mut self,
-        lexer: &Lexer,
-        text: &[u8],
+        search: &mut Search<'_>,
+        comments: &[Dfa],
         at: usize,
         may_skip: bool,
-        is_wanted: impl Fn(u32) -> bool,
-        steps: &mut Steps,
     ) -> Result<(), Cause> {
-        self.found.clear();
         self.starts.clear();
         self.starts.push(at);
         while let Some(start) = self.starts.pop() {
-            let end = self.find_at(lexer, text, start, &is_wanted)?;
-            steps.spend((1 + end - start) as u64)?;
+            self.find_at(search, start)?;
             if may_skip {
-                self.may_start_at(
-                    text.get(start).filter(|&&byte| is_blank(byte)).map(|_| start + 1),
-                );
-                for dfa in lexer.comments {
-                    let (end, read) = comment_end(dfa, text, start);
-                    steps.spend(read as u64)?;
+                self.may_start_at(blank_end(search, start));
+                for dfa in comments {
+                    let end = self.comment_end(search, dfa, start)?;
                     self.may_start_at(end);
                 }
             }
@@ -170,29 +117,156 @@ impl Scanner {
         }
     }
 
-    /// Returns how far it looked.
-    fn find_at(
-        &mut self,
-        lexer: &Lexer,
-        text: &[u8],
-        start: usize,
-        is_wanted: impl Fn(u32) -> bool,
-    ) -> Result<usize, Cause> {
-        let mut state = lexer.start;
-        let mut at = start;
-        loop {
-            let (accept, end) = match lexer.next_accept(state, text, at) {
-                (Some(accept), end) => (accept, end),
-                (None, end) => return Ok(end),
-            };
+    fn find_at(&mut self, search: &mut Search<'_>, start: usize) -> Result<(), Cause> {
+        let Search { lexer, input, is_wanted, .. } = *search;
+        let mut stop = lexer.next_accept(lexer.start, input.text, start);
+        while let (Some(accept), end) = stop {
             keep_room(&mut self.found)?;
-            let tokens = lexer.tokens_of(RawToken { accept, start: start as u32, end: end as u32 });
+            let tokens = lexer.tokens_of(accept, start, end);
             self.found.extend(tokens.filter(|token| is_wanted(token.terminal)));
-            state = lexer.accepts.get(accept);
-            if state == 0 || !lexer.is_worth_more(accept, &is_wanted) {
-                return Ok(end);
+            if !lexer.is_worth_more(accept, is_wanted) {
+                break;
             }
-            at = end + 1;
+            stop = lexer.next_accept(accept.next, input.text, end + 1);
+        }
+        self.note_scan(search, start, stop.1)
+    }
+
+    fn note_scan(
+        &mut self,
+        search: &mut Search<'_>,
+        start: usize,
+        end: usize,
+    ) -> Result<(), Cause> {
+        if end == search.input.text.len() {
+            self.open_starts.push(start);
+        }
+        search.steps.spend((1 + end - start) as u64)
+    }
+
+    /// Where the comment that starts at `start` ends, if one does.
+    fn comment_end(
+        &mut self,
+        search: &mut Search<'_>,
+        dfa: &Dfa,
+        start: usize,
+    ) -> Result<Option<usize>, Cause> {
+        let input = search.input;
+        let after = |state, at| input.byte_at(at).map_or(DEAD, |byte| dfa.walk(state, &[byte]));
+        let mut state = dfa.start;
+        let mut end = start;
+        while end < input.text.len() && after(state, end) != DEAD {
+            state = after(state, end);
+            end += 1;
+        }
+        search.steps.spend((end - start) as u64)?;
+        let is_complete = dfa.verdict_in(state) != 0;
+        if start < end && end == input.text.len() {
+            self.open_comment = self.open_comment.max(Some(!is_complete));
+        }
+        Ok(Some(end).filter(|_| start < end && is_complete && after(state, end) == DEAD))
+    }
+
+    fn find_longest(
+        &mut self,
+        search: &mut Search<'_>,
+        nested: &[Nested],
+        mut start: usize,
+    ) -> Result<(), Cause> {
+        if self.split.start < start && start < self.split.end {
+            self.add_pieces(search, start);
+            return Ok(());
+        }
+        while self.munch(search, nested, start)? {
+            self.found.clear();
+            start = self.last_token.end;
+        }
+        Ok(())
+    }
+
+    /// Finds what the longest match at `start` can be, and returns whether it is to be skipped.
+    fn munch(
+        &mut self,
+        search: &mut Search<'_>,
+        nested: &[Nested],
+        start: usize,
+    ) -> Result<bool, Cause> {
+        let lexer = search.lexer;
+        let (accept, mut end, may_nest) = self.longest_regular(search, start)?;
+        let mut mark = accept.mark;
+        self.found.extend(lexer.tokens_of(accept, start, end));
+        if let Some(blank_end) = blank_end(search, start).filter(|&blank_end| blank_end >= end) {
+            end = blank_end;
+            mark = SKIPPED;
+        }
+        for token in nested.iter().filter(|_| may_nest) {
+            let rest = Input { text: &search.input.text[start..], ..search.input };
+            match (search.measure)(token, rest, search.steps)? {
+                Prefix::Taken(len, alternative) if len > 0 && start + len >= end => {
+                    if start + len > std::mem::replace(&mut end, start + len) {
+                        self.found.clear();
+                        mark = OPENS;
+                    }
+                    mark = if token.terminal == 0 { SKIPPED } else { mark };
+                    let kind = token.kinds[(alternative as usize).min(token.kinds.len() - 1)];
+                    let terminal = token.terminal;
+                    self.found.push(Token { terminal, kind, start: start as u32, end: end as u32 });
+                }
+                Prefix::Open => self.open_starts.push(start),
+                Prefix::Taken(..) | Prefix::Nothing => {}
+            }
+        }
+        self.last_token = start..end;
+        if mark == SPLITS {
+            self.split = start..end;
+            self.found.clear();
+            self.add_pieces(search, start);
+        }
+        Ok(mark == SKIPPED)
+    }
+
+    /// The last accept action with some text from `start` on, its end, and whether a nested token
+    /// may start there.
+    fn longest_regular(
+        &mut self,
+        search: &mut Search<'_>,
+        start: usize,
+    ) -> Result<(Accept, usize, bool), Cause> {
+        let Search { lexer, input, .. } = *search;
+        let mut may_nest = false;
+        let mut state = lexer.start;
+        let mut longest = (lexer.accept_in(state), start);
+        let mut at = start;
+        while let Some(next) = input.text.get(at).and_then(|&byte| lexer.after(state, byte)) {
+            state = next;
+            at += 1;
+            let accept = lexer.accept_in(state);
+            may_nest |= accept.next != 0;
+            if accept.mark == SKIPPED || lexer.tokens_of(accept, 0, 0).next().is_some() {
+                longest = (accept, at);
+            }
+        }
+        // The token of the start state is the end of the text.
+        if longest.1 == start && start < input.text.len() {
+            longest.0 = longest.0.without_tokens();
+        }
+        self.note_scan(search, start, at)?;
+        Ok((longest.0, longest.1, may_nest))
+    }
+
+    /// Adds every token that lies at `start` within the keyword that is being split.
+    fn add_pieces(&mut self, search: &Search<'_>, start: usize) {
+        let lexer = search.lexer;
+        let mut state = Some(lexer.start);
+        for at in start..self.split.end.min(search.input.text.len()) {
+            state = state.and_then(|state| lexer.after(state, search.input.text[at]));
+            let accept = state.map(|state| lexer.accept_in(state));
+            self.found.extend(accept.into_iter().flat_map(|it| lexer.tokens_of(it, start, at + 1)));
         }
     }
+}
+
+fn blank_end(search: &Search<'_>, start: usize) -> Option<usize> {
+    let byte = *search.input.text.get(start)?;
+    Some(start + 1).filter(|_| search.lexer.blanks.contains(byte))
 }

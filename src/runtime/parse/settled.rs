@@ -3,9 +3,10 @@
 use super::tape::{extend_tape, Record, NO_RECORD};
 use crate::format::Trim;
 use crate::runtime::tables::{make_room, Cause, NIL};
+use std::ops::Range;
 
-/// So many places are added to the stack at once.
-const STACK_STEP: usize = 64;
+/// A `Mover` has room for so many moves.
+pub(super) const MOST_MOVES: usize = 64;
 
 /// A symbol that has been read.
 #[derive(Clone, Copy)]
@@ -38,7 +39,9 @@ pub(super) struct Settled {
     pub stack: Vec<Stacked>,
     pub tape: Vec<Record>,
     pub progress: Progress,
-    text_len: usize,
+    pub text_len: usize,
+    /// If not, records are overwritten as soon as the tape is full.
+    pub keeps_tape: bool,
 }
 
 /// Makes moves in the room that there is. It never allocates, so it stays in registers.
@@ -51,27 +54,41 @@ pub(super) struct Mover<'a> {
 pub(super) const BOTH_ENDS: Trim = Trim { start: true, end: true };
 
 impl Settled {
-    pub fn begin_with(&mut self, state: u32, text_len: usize) {
-        self.stack.resize(self.stack.len().max(STACK_STEP), NO_SYMBOL);
+    pub fn begin_with(&mut self, state: u32, keeps_tape: bool) {
+        self.stack.resize(self.stack.len().max(MOST_MOVES), NO_SYMBOL);
         // With two, the top always has something under it.
         self.stack[..2].fill(Stacked { state, ..NO_SYMBOL });
         self.progress = Progress { height: 2, nodes: 0, at: 0, ink_end: 0 };
-        self.text_len = text_len;
+        self.keeps_tape = keeps_tape;
+    }
+
+    /// Makes the symbol at `index` the top one, with no derivation.
+    pub fn put_at(
+        &mut self,
+        index: usize,
+        span: Range<u32>,
+        ends_in_gap: bool,
+    ) -> Result<(), Cause> {
+        let ink_end = span.end.saturating_sub(ends_in_gap.into());
+        self.progress = Progress { height: index, nodes: 0, at: span.start, ink_end };
+        self.advance(|mover| mover.push(NIL, span.end, 0))
+    }
+
+    /// For when the text so far is dropped.
+    pub fn forget_starts(&mut self) {
+        let symbols = self.stack[..self.progress.height].iter_mut();
+        symbols.for_each(|symbol| *symbol = Stacked { state: symbol.state, ink: 0, ..NO_SYMBOL });
     }
 
     pub fn state(&self) -> u32 {
         self.stack[self.progress.height - 1].state
     }
 
-    /// Runs `moves` with room for at least one.
     #[inline(always)]
     pub fn advance<T>(&mut self, moves: impl FnOnce(&mut Mover<'_>) -> T) -> Result<T, Cause> {
-        if self.progress.height + 2 > self.stack.len() {
-            make_room(&mut self.stack, STACK_STEP)?;
-            self.stack.resize(self.stack.len() + STACK_STEP, NO_SYMBOL);
-        }
-        if self.progress.nodes == self.tape.len() {
-            extend_tape(&mut self.tape, self.text_len)?;
+        let Progress { height, nodes, .. } = self.progress;
+        if height + MOST_MOVES > self.stack.len() || nodes + MOST_MOVES > self.tape.len() {
+            self.grow()?;
         }
         let mut mover =
             Mover { stack: &mut self.stack, tape: &mut self.tape, progress: self.progress };
@@ -79,14 +96,24 @@ impl Settled {
         self.progress = mover.progress;
         Ok(result)
     }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Cause> {
+        if self.progress.height + MOST_MOVES > self.stack.len() {
+            make_room(&mut self.stack, MOST_MOVES)?;
+            self.stack.resize(self.stack.len() + MOST_MOVES, NO_SYMBOL);
+        }
+        if !self.keeps_tape {
+            self.progress.nodes = 0;
+        }
+        if self.progress.nodes + MOST_MOVES > self.tape.len() {
+            extend_tape(&mut self.tape, self.text_len)?;
+        }
+        Ok(())
+    }
 }
 
 impl Mover<'_> {
-    #[inline(always)]
-    pub fn has_room(&self) -> bool {
-        self.progress.height + 2 <= self.stack.len() && self.progress.nodes < self.tape.len()
-    }
-
     /// The state of the symbol that has `depth` above it.
     #[inline(always)]
     pub fn state_at(&mut self, depth: usize) -> &mut u32 {
@@ -101,13 +128,12 @@ impl Mover<'_> {
         symbols.take_while(|symbol| symbol.ink >= ink_end).for_each(|symbol| symbol.ink = start);
     }
 
-    /// Reads a symbol that ends at `end`, while the token in sight starts at `ink`. If `state`
-    /// is 0 it leaves nothing on the stack.
+    /// Reads a symbol that ends at `end`, while the token in sight starts at `ink`.
     #[inline(always)]
     pub fn push(&mut self, state: u32, end: u32, ink: u32) {
         let Progress { height, nodes, at, .. } = self.progress;
         self.stack[height] = Stacked { state, from: at, ink, first_node: nodes as u32 };
-        self.progress.height += usize::from(state != 0);
+        self.progress.height += 1;
         self.progress.at = end;
     }
 
@@ -133,15 +159,15 @@ impl Mover<'_> {
         let from = symbol.from as usize;
         let ink = symbol.ink as usize..ink_end as usize;
         let span = trim.around(if ink.is_empty() { from..from } else { ink }, from..at as usize);
-        let size = nodes as u32 + 1 - symbol.first_node;
+        let size = (nodes as u32 + 1).wrapping_sub(symbol.first_node);
         self.record(Record { kind, start: span.start as u32, end: span.end as u32, size });
     }
 
-    /// Puts nodes on top of the last record's, which is that of the top symbol unless `more` is 0.
+    /// Puts nodes on top of the last record's, which is that of the top symbol.
     #[inline(always)]
     pub fn reduce_unit(&mut self, more: u32) {
         if let Some(record) = self.tape.get_mut(self.progress.nodes.wrapping_sub(1)) {
-            record.kind += more;
+            record.kind = record.kind.wrapping_add(more);
         }
     }
 

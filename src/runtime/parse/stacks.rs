@@ -1,5 +1,6 @@
 //! The stacks of rival parses as one graph, whose lowest vertices are the settled stack.
 
+use super::forest::NO_NODE;
 use super::settled::Settled;
 use crate::runtime::tables::NIL;
 use std::cmp::Ordering;
@@ -25,6 +26,9 @@ pub(super) struct Edge {
     pub older: u32,
 }
 
+/// Given the SPPF nodes of one symbol from one position, each with its end: which wins, as `Less`.
+pub(super) type Referee<'a> = &'a mut dyn FnMut((u32, u32), (u32, u32)) -> Ordering;
+
 #[derive(Default)]
 pub(super) struct Stacks {
     /// Ids below this are places on the settled stack, and the others are in `vertices`.
@@ -35,9 +39,9 @@ pub(super) struct Stacks {
 
 impl Stacks {
     /// Works out `is_alone` for the vertices from the id `first` on.
-    pub fn mark_alone(&mut self, first: u32, settled: &Settled) {
+    pub fn mark_alone(&mut self, first: u32, settled: &Settled, referee: Referee<'_>) {
         for index in (first - self.floor) as usize..self.vertices.len() {
-            self.drop_losers(index, settled);
+            self.drop_losers(index, settled, referee);
             let edge = self.edges[self.vertices[index].edge as usize];
             self.vertices[index].is_alone =
                 edge.older == NIL && self.vertex(edge.below, settled).is_alone;
@@ -46,43 +50,56 @@ impl Stacks {
 
     /// Unlinks the newer or older of neighbouring edges where it cannot win. Blanks that two rules
     /// can share would otherwise keep the parses apart until the end of the rule around them.
-    fn drop_losers(&mut self, index: usize, settled: &Settled) {
+    fn drop_losers(&mut self, index: usize, settled: &Settled, referee: Referee<'_>) {
         let mut kept = self.vertices[index].edge as usize;
         while let Some(&older) = self.edges.get(self.edges[kept].older as usize) {
-            match self.compare_stacks(self.edges[kept].below, older.below, settled) {
-                Ordering::Greater => self.edges[kept].older = older.older,
-                Ordering::Less => self.edges[kept] = older,
+            let lowest = self.lowest_difference(self.edges[kept].below, older.below, settled);
+            match lowest.map_or(Ordering::Equal, |[one, other]| referee(one, other)) {
+                Ordering::Less => self.edges[kept].older = older.older,
+                Ordering::Greater => self.edges[kept] = older,
                 Ordering::Equal => kept = self.edges[kept].older as usize,
             }
         }
     }
 
     /// Stacks with the same states have the same futures. In each, the lowest symbol that differs
-    /// is an item of the outermost rule, so the stack where that takes more wins. Others are
-    /// `Equal`.
-    fn compare_stacks(&self, mut one: u32, mut other: u32, settled: &Settled) -> Ordering {
-        let mut order = Ordering::Equal;
+    /// is an item of the outermost rule, and so decides between them. This gives its node and end.
+    fn lowest_difference(
+        &self,
+        mut one: u32,
+        mut other: u32,
+        settled: &Settled,
+    ) -> Option<[(u32, u32); 2]> {
+        let mut lowest = None;
         for _ in 0..MOST_COMPARED {
             if one == other {
-                return order;
+                return lowest;
             }
-            let (a, b) = (self.vertex(one, settled), self.vertex(other, settled));
-            match (self.only_below(one, a), self.only_below(other, b)) {
-                (Some(below_one), Some(below_other)) if a.state == b.state => {
-                    order = a.at.cmp(&b.at).then(order);
-                    one = below_one;
-                    other = below_other;
-                }
-                _ => break,
+            let [a, b] = [self.vertex(one, settled), self.vertex(other, settled)];
+            let edge_a = self.newest_edge(one).filter(|edge| edge.older == NIL)?;
+            let edge_b = self.newest_edge(other).filter(|edge| edge.older == NIL)?;
+            if a.state != b.state {
+                break;
             }
+            if a.at != b.at {
+                lowest = Some([(edge_a.node, a.at), (edge_b.node, b.at)]);
+            }
+            one = edge_a.below;
+            other = edge_b.below;
         }
-        Ordering::Equal
+        None
     }
 
-    fn only_below(&self, id: u32, vertex: Vertex) -> Option<u32> {
-        match self.edges.get(vertex.edge as usize) {
-            Some(edge) => Some(edge.below).filter(|_| edge.older == NIL),
-            None => id.checked_sub(1),
+    /// Unlike the later ones, these form no cycle.
+    pub fn oldest_edge(&self, id: u32) -> Option<Edge> {
+        let older = |edge: &Edge| self.edges.get(edge.older as usize).copied();
+        std::iter::successors(self.newest_edge(id), older).last()
+    }
+
+    fn newest_edge(&self, id: u32) -> Option<Edge> {
+        match id.checked_sub(self.floor) {
+            Some(index) => self.edges.get(self.vertices[index as usize].edge as usize).copied(),
+            None => id.checked_sub(1).map(|below| Edge { below, node: NO_NODE, older: NIL }),
         }
     }
 

@@ -30,7 +30,7 @@ pub(super) fn extend_tape(tape: &mut Vec<Record>, len: usize) -> Result<(), Caus
     if tape.len() >= most {
         return Err(TOO_MANY_NODES);
     }
-    let more = tape.len().clamp(16, 1024);
+    let more = tape.len().clamp(64, 1024);
     make_room(tape, more)?;
     tape.resize(tape.len() + more, NO_RECORD);
     Ok(())

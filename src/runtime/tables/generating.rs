@@ -154,3 +154,11 @@ pub struct Spelling {
     /// For each symbol, the bytes in its longest text, or `u32::MAX` if there is none.
     pub longest: Numbers,
 }
+
+/// Whether each generated text is matched before it is given. Under `%longest-match`, tokens that
+/// were written one after the other may be read as others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ReadBack {
+    Never,
+    Always,
+}

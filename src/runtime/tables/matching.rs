@@ -1,6 +1,5 @@
 //! The machines that match.
 
-use super::network::Network;
 use super::numbers::Numbers;
 use super::transitions::{Cell, State, Table};
 
@@ -12,8 +11,8 @@ pub enum Machine {
     Deterministic(&'static Pushdown, State),
     /// As `Deterministic`, where a text can reach a fork.
     Forking(&'static Pushdown, State),
-    /// The network on a graph-structured stack.
-    General,
+    /// The symbol's parser, which then keeps no tree.
+    Parser,
 }
 
 /// A minimal DFA. The end column holds a verdict, which is 0 for "no".
@@ -40,18 +39,4 @@ pub enum Action {
     /// Goes on with both these cells.
     Fork(Cell, Cell),
     Accept,
-}
-
-/// What the general machine runs.
-pub struct MatcherTables {
-    pub network: Network,
-    /// For each symbol, the state where a whole text starts.
-    pub starts: Numbers,
-    /// For each rule, the bits `NULLABLE`, `LEXICAL` and `NAMED`.
-    pub roles: Numbers,
-    /// For each rule, which of `byte_sets` its texts start with.
-    pub first_sets: Numbers,
-    pub byte_sets: &'static [[u64; 4]],
-    /// What the label `Comment` takes.
-    pub comments: &'static [Dfa],
 }

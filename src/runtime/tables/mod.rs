@@ -1,6 +1,7 @@
 //! The static types that generated code fills in, and errors.
 
 mod error;
+mod explaining;
 mod framing;
 mod fused;
 mod generating;
@@ -16,18 +17,20 @@ mod translating;
 mod words;
 
 pub use error::{Cause, Error, ErrorKind};
+pub use explaining::Expectations;
 pub use framing::{Extent, Framing, Prefix, Unmatched};
 pub use fused::{piece, slots, step, AliasSlot, Budget, Fused, Move, Piece, Unsteered, NOTHING};
 pub use generating::{
-    Choice, Class, Cycle, GeneratorTables, IntegerRange, Inventory, Spelling, Tally, Turns, NO_TEXT,
+    Choice, Class, Cycle, GeneratorTables, IntegerRange, Inventory, ReadBack, Spelling, Tally,
+    Turns, NO_TEXT,
 };
-pub use matching::{Action, Dfa, Machine, MatcherTables, Pushdown};
+pub use matching::{Action, Dfa, Machine, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;
 pub use optional::Optional;
-pub use parsing::{Grid, Lexer, Lists, ParseAction, Parser, Reduction, Rows};
+pub use parsing::{Comb, Grid, Lexer, Nested, ParseAction, Parser, Reduction, Rows, Scanning};
 pub use room::{could_grow, keep_room, make_room};
 pub use symbols::{SymbolId, SymbolNames};
 pub use transitions::{dense, Cell, Cells, Columns, Lookup, State, Table, DEAD, REJECT};
-pub use translating::{Answers, Translation, TranslatorTables};
+pub use translating::{Answers, OutputOp, Then, Translation, TranslatorTables};
 pub use words::{append_start, Words};

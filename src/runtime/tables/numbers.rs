@@ -34,6 +34,12 @@ impl Numbers {
         }
     }
 
+    /// For a table of lists, each after its length: the one at `index`.
+    #[inline]
+    pub fn list(self, index: u32) -> impl Iterator<Item = u32> {
+        (1..=self.get(index)).map(move |nth| self.get(index + nth))
+    }
+
     pub fn count(&self) -> u32 {
         match *self {
             Numbers::Plain(numbers) => numbers.len() as u32,

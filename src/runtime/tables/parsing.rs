@@ -2,19 +2,26 @@
 
 use super::matching::Dfa;
 use super::numbers::Numbers;
-use super::transitions::{Lookup, Table};
-use crate::format::{Label, Trim, OTHERWISE};
+use super::transitions::{Columns, Lookup, Table};
+use crate::format::{Blanks, Label, Trim, DEFAULT_REDUCTION, OTHERWISE};
 
 /// An LR automaton over tokens, which may fork.
 pub struct Parser {
-    /// 0 or 1, as a grammar has at most two.
-    pub number: usize,
     pub lexer: Lexer,
+    /// If one kind of gap stands between all tokens: its test. The grid then has no moves for gaps.
+    pub implied_gap: Option<Label<u32>>,
     pub grid: Grid,
     /// A cell from this value on is an index into `actions`. A lower one is a state that takes the
     /// token.
     pub first_action: u32,
     pub actions: &'static [ParseAction],
+    /// Three numbers for each production, by which one derivation is chosen of several: its rank,
+    /// of which the lowest wins; its alternative; and a bit for each optional item that it lacks.
+    pub ranks: Numbers,
+    /// Pairs, in two tables, of a symbol in a production and the index of another production that
+    /// precedence forbids at its right edge. The first table ascends.
+    pub clashing_symbols: Numbers,
+    pub clashing_productions: Numbers,
     /// For each kind of record, the pair that `role_of` gives.
     pub roles: Numbers,
     pub alternatives: Numbers,
@@ -24,33 +31,55 @@ pub struct Parser {
 pub struct Lexer {
     pub start: u32,
     pub table: Table,
-    /// A cell from this value on is a place in `accepts`, where tokens end before the byte.
+    /// The same for a loop that does not stop between tokens, or no bytes if that would be too
+    /// large. A cell is two numbers: the next state, and twice the accept action of a token that
+    /// ends, plus one if another may start.
+    pub unbroken: Columns,
+    /// A cell from this value on is the number of an accept action: tokens end before the byte. The
+    /// first has no token. The column for the end has one for every state.
     pub first_accept: u32,
-    /// Each has: the state after the byte, or 0; a count of tokens, and the terminal and kind of
-    /// each; a count of the terminals that this state can lead to, or 0 for many, and those.
+    /// Six numbers for each: the terminal and the kind of its token if that is all it has to say,
+    /// or else zeros; the state after the byte, or 0; `PLAIN` or another mark; and the places in
+    /// `lists` of its tokens, and of the terminals that can still be reached.
     pub accepts: Numbers,
-    /// A bit for each blank that starts no token and no comment.
-    pub passed_blanks: u64,
-    /// Whether a blank can both start a token and be taken by a gap.
-    pub blanks_are_both: bool,
-    /// The `%skip` symbols.
-    pub comments: &'static [Dfa],
+    /// A token is a terminal and a kind.
+    pub lists: Numbers,
+    pub blanks: Blanks,
+    pub scanning: Scanning,
+}
+
+#[derive(Clone, Copy)]
+pub enum Scanning {
+    /// Every token that the parser wants is tried. These are the `%skip` symbols.
+    ContextAware(&'static [Dfa]),
+    /// `%longest-match`, with the tokens that no DFA can read.
+    LongestMatch(&'static [Nested]),
+}
+
+pub struct Nested {
+    /// It takes the longest start of a text that it can, from this state.
+    pub parser: &'static Parser,
+    pub start: u32,
+    /// 0 for a `%skip` symbol.
+    pub terminal: u32,
+    /// The kind of record for each alternative, or one for all.
+    pub kinds: &'static [u32],
 }
 
 /// The cells of a parser. A state is the offset of its row, and 0 rejects.
 #[derive(Clone, Copy)]
 pub enum Grid {
     Full(Rows),
-    Listed(Lists),
+    Overlapped(Comb),
 }
 
 /// Row by row.
 #[derive(Clone, Copy)]
 pub struct Rows(pub &'static [u16]);
 
-/// Each row is a count, and so many pairs of a column and a cell, in order.
+/// Row displacement: each place is a pair of its column plus one and its cell.
 #[derive(Clone, Copy)]
-pub struct Lists(pub Numbers);
+pub struct Comb(pub Numbers);
 
 #[derive(Clone, Copy)]
 pub enum ParseAction {
@@ -69,7 +98,7 @@ pub enum ParseAction {
     Accept,
 }
 
-/// The end of a production. Of two for one nonterminal, the earlier in `actions` is preferred.
+/// The end of a production. They come first in `actions`, in the order of the productions.
 #[derive(Clone, Copy)]
 pub struct Reduction {
     pub len: u32,
@@ -97,6 +126,19 @@ impl Parser {
         self.actions.get(cell.wrapping_sub(self.first_action) as usize)
     }
 
+    pub fn reduction_of(&self, cell: u32) -> Option<&Reduction> {
+        match self.action_of(cell)? {
+            ParseAction::Reduce(reduction) => Some(reduction),
+            ParseAction::UnitReduce(reduction) => Some(reduction),
+            ParseAction::Copy(reduction, _) => Some(reduction),
+            _ => None,
+        }
+    }
+
+    pub fn default_reduction(&self, state: u32) -> u32 {
+        self.grid.cell(state, DEFAULT_REDUCTION)
+    }
+
     pub fn is_state(&self, cell: u32) -> bool {
         cell != 0 && cell < self.first_action
     }
@@ -113,7 +155,7 @@ impl Parser {
 
 impl Reduction {
     #[inline(always)]
-    pub fn goto(&self, cells: Grid, below: u32) -> u32 {
+    pub fn goto(&self, cells: impl Lookup, below: u32) -> u32 {
         match cells.cell(below, self.column) {
             0 => self.default_goto,
             state => state,
@@ -144,21 +186,11 @@ impl Lookup for Rows {
     }
 }
 
-impl Lookup for Lists {
+impl Lookup for Comb {
     #[inline(always)]
     fn cell(self, state: u32, column: u32) -> u32 {
-        let mut first = state + 1;
-        let mut count = self.0.get(state);
-        while count > 1 {
-            let half = count / 2;
-            first += 2 * half * u32::from(self.0.get(first + 2 * half) <= column);
-            count -= half;
-        }
-        if count == 1 && self.0.get(first) == column {
-            self.0.get(first + 1)
-        } else {
-            0
-        }
+        let pair = self.0.range(2 * (state + column));
+        pair.end * u32::from(pair.start == column + 1)
     }
 }
 
@@ -167,7 +199,7 @@ impl Lookup for Grid {
     fn cell(self, state: u32, column: u32) -> u32 {
         match self {
             Grid::Full(cells) => cells.cell(state, column),
-            Grid::Listed(cells) => cells.cell(state, column),
+            Grid::Overlapped(cells) => cells.cell(state, column),
         }
     }
 }

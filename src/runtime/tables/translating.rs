@@ -4,7 +4,7 @@ use super::matching::Dfa;
 use super::numbers::Numbers;
 use super::parsing::Parser;
 use super::words::Words;
-use crate::format::{OutputPart, Trim};
+use crate::format::Trim;
 
 #[derive(Clone, Copy)]
 pub enum Translation {
@@ -29,7 +29,52 @@ pub struct TranslatorTables {
     pub parser: &'static Parser,
     /// For each kind of record, the number of its output.
     pub outputs: Numbers,
-    /// Each part says whether a gap follows it. A text is the number of an output.
-    pub templates: &'static [&'static [(OutputPart<u32>, bool)]],
+    /// The first is unused.
+    pub ops: &'static [OutputOp],
     pub texts: Words,
+}
+
+/// Writes some fixed text, and then more. Outputs are written from right to left.
+#[derive(Clone, Copy)]
+pub struct OutputOp {
+    /// With its last byte lowest.
+    pub block: u128,
+    pub len: u32,
+    /// Whether a gap is written before the text, and after it.
+    pub gap_first: bool,
+    pub gap_then: bool,
+    pub then: Then,
+    pub is_last: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Then {
+    Nothing,
+    /// The record's input as typed.
+    Typed,
+    NextChild,
+    /// The child that has so many after it.
+    Child(u32),
+    /// Each child, and whether a gap follows each.
+    Children(bool),
+    /// An empty turn of a repeat writes nothing.
+    EndIfEmpty,
+    /// The translation of a token, whose inside another parser derives from this state.
+    Inside(&'static TranslatorTables, u32),
+}
+
+impl OutputOp {
+    pub const fn new(gap_first: bool, text: &str, gap_then: bool, then: Then) -> OutputOp {
+        let mut block = 0;
+        let mut len = 0;
+        while len < text.len() {
+            block = block << 8 | text.as_bytes()[len] as u128;
+            len += 1;
+        }
+        OutputOp { block, len: len as u32, gap_first, gap_then, then, is_last: false }
+    }
+
+    pub const fn and_end(self) -> OutputOp {
+        OutputOp { is_last: true, ..self }
+    }
 }

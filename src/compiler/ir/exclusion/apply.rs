@@ -37,7 +37,11 @@ pub fn apply(
         }
     }
     for (&symbol, &span) in &named.skips {
-        if let Err(fault) = pass.dfa(symbol) {
+        let fault = match pass.dfa(symbol) {
+            Err(Fault::Nests(_)) if pass.grammar.longest_match => None,
+            outcome => outcome.err(),
+        };
+        if let Some(fault) = fault {
             let subject = format!("`<{}>` cannot be skipped: it", pass.grammar.name(symbol));
             diagnostics.push(fault.error(pass.grammar, span, &subject));
         }

@@ -5,11 +5,11 @@ use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::modes::{Modes, Notation};
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::{FirstLine, Keyword, Name, Settings, Spacing};
+use crate::compiler::syntax::tree::{FirstLine, Fixity, Keyword, Level, Name, Settings, Spacing};
 use crate::compiler::syntax::warning::Warning;
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 23] = [
+const DIRECTIVES: [&str; 30] = [
     "%notation",
     "%spacing",
     "%start",
@@ -31,6 +31,13 @@ const DIRECTIVES: [&str; 23] = [
     "%keep-case",
     "%shortest",
     "%replace",
+    "%longest-match",
+    "%split",
+    "%blanks",
+    "%left",
+    "%right",
+    "%unary",
+    "%nearest",
     "%include",
     "%allow",
 ];
@@ -87,6 +94,14 @@ impl Directives {
             "%soft" => settings.soft.extend(line.keywords("async")?),
             "%keep-case" => settings.kept_case.extend(line.keywords("a")?),
             "%shortest" => settings.shortest.extend(line.names("<comment>")?),
+            "%longest-match" if arguments.is_empty() => settings.longest_match = true,
+            "%longest-match" => return Err(line.takes("no argument")),
+            "%split" => settings.split.extend(line.keywords(">>")?),
+            "%blanks" => line.set_once(&mut settings.blanks, line.blanks()?)?,
+            "%left" => settings.levels.push(line.level(Fixity::Left)?),
+            "%right" => settings.levels.push(line.level(Fixity::Right)?),
+            "%unary" => settings.levels.push(line.level(Fixity::Unary)?),
+            "%nearest" => settings.nearest.extend(line.keywords("else")?),
             "%skip" => settings.skips.extend(line.names("<comment>")?),
             "%token" => settings.tokens.extend(line.names("<number>")?),
             "%leaf" => settings.leaves.extend(line.names("<string>")?),
@@ -169,8 +184,28 @@ impl<'text> Line<'_, 'text> {
                 self.takes(&format!("one or more quoted keywords, such as `\"{example}\"`"))
             );
         }
-        let keyword = |pair| Ok(Keyword { text: literal::quoted(pair)?, span: pair.span() });
         self.arguments.iter().map(keyword).collect()
+    }
+
+    fn level(&self, fixity: Fixity) -> Result<Level, Diagnostic> {
+        let quoted = self.arguments.iter().filter(|pair| pair.rule() == Rule::quoted);
+        let keywords: Vec<Keyword> = quoted.map(keyword).collect::<Result<_, _>>()?;
+        let symbols = Vec::from_iter(self.arguments.iter().filter_map(name));
+        if self.arguments.is_empty() || keywords.len() + symbols.len() < self.arguments.len() {
+            return Err(self.takes("quoted keywords or names, such as `\"+\"` or `<add-op>`"));
+        }
+        Ok(Level { fixity, keywords, symbols })
+    }
+
+    fn blanks(&self) -> Result<Keyword, Diagnostic> {
+        let quoted = self.only().filter(|pair| pair.rule() == Rule::quoted);
+        let blanks =
+            keyword(quoted.ok_or_else(|| self.takes(r#"one quoted text, such as `" \t"`"#))?)?;
+        if !blanks.text.contains(' ') {
+            let error = Diagnostic::error(blanks.span, "`%blanks` must have the space");
+            return Err(error.help("a gap generates a space, and what is generated must match"));
+        }
+        Ok(blanks)
     }
 
     fn text(&self) -> Result<String, Diagnostic> {
@@ -209,6 +244,10 @@ impl<'text> Line<'_, 'text> {
         *setting = Some(value);
         Ok(())
     }
+}
+
+fn keyword(quoted: &Pair<'_>) -> Result<Keyword, Diagnostic> {
+    Ok(Keyword { text: literal::quoted(quoted)?, span: quoted.span() })
 }
 
 fn name(pair: &Pair<'_>) -> Option<Name> {

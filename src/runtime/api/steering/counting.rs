@@ -148,7 +148,7 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     /// # Ok::<(), bnfkiln::Error>(())
     /// ```
     pub fn count(&self, symbol: S) -> Result<Count, Error> {
-        self.subject(symbol.into()).count()
+        self.subject(symbol.into())?.count()
     }
 
     /// Texts of `symbol` within the lengths, each as likely as any other, whatever the weights.
@@ -157,12 +157,12 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     ///
     /// If no text fits, or as [`count`](Self::count).
     pub fn uniform(&mut self, symbol: S) -> Result<Uniform, Error> {
-        self.subject(symbol.into()).uniform(Some(self.writer.chooser.rng.draw()))
+        self.subject(symbol.into())?.uniform(Some(self.writer.chooser.rng.draw()))
     }
 
-    fn subject(&self, symbol: SymbolId) -> Subject {
-        let normal_form = self.grammar.normal_form(symbol);
+    fn subject(&self, symbol: SymbolId) -> Result<Subject, Error> {
+        let normal_form = self.grammar.countable_form(symbol)?;
         let symbol = self.grammar.names.name_of(symbol);
-        Subject { normal_form, symbol, min_len: self.min_len, max_len: self.max_len }
+        Ok(Subject { normal_form, symbol, min_len: self.min_len, max_len: self.max_len })
     }
 }

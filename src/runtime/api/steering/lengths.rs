@@ -3,11 +3,15 @@
 use crate::runtime::api::generator::{Generator, LONGEST_TEXT};
 use crate::runtime::api::grammar::Grammar;
 use crate::runtime::measure::{spell_out, Bounds, NormalForm, Stretch};
-use crate::runtime::tables::{Cause, Error, ErrorKind, SymbolId};
+use crate::runtime::tables::{Cause, Error, ErrorKind, Machine, ReadBack, SymbolId};
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 const NO_SUCH_LENGTH: Cause = Cause(ErrorKind::NoSuchLength, "has no text within those lengths");
+const MAY_BE_MISREAD: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "cannot be counted, since `%longest-match` may cut its texts into other tokens than it means",
+);
 
 impl<S> Generator<S> {
     /// Makes each text at least `bytes` long. Choice is then random whatever `%choice` says, and
@@ -83,6 +87,14 @@ pub fn check_fit(
 impl Grammar {
     pub fn normal_form(&self, symbol: SymbolId) -> NormalForm {
         spell_out(&self.spelling.network, self.generating, symbol)
+    }
+
+    /// As `normal_form`, if all its texts match.
+    pub fn countable_form(&self, symbol: SymbolId) -> Result<NormalForm, Error> {
+        match (self.read_back, self.machines[symbol.0]) {
+            (ReadBack::Always, Machine::Parser) => Err(self.error(symbol, MAY_BE_MISREAD)),
+            _ => Ok(self.normal_form(symbol)),
+        }
     }
 
     /// As `error`, and if no text at all fits a limit, with the least length that would do.

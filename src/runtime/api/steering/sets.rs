@@ -6,7 +6,7 @@ use crate::runtime::generate::Rng;
 use crate::runtime::suites::{
     All, Cover, Language, NearMisses, Oversteps, Routes, LONGEST_UNASKED,
 };
-use crate::runtime::tables::{Cause, Error, SymbolId};
+use crate::runtime::tables::{Cause, Error, ReadBack, SymbolId};
 
 impl<S: Copy + Into<SymbolId>> Generator<S> {
     /// Every text of `symbol` once, in byte order.
@@ -37,7 +37,9 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
             self.routes(symbol),
             self.max_len,
         );
-        texts.map(move |text| text.map_err(|cause| grammar.error_with_least_length(symbol, cause)))
+        let texts = texts
+            .map(move |text| text.map_err(|cause| grammar.error_with_least_length(symbol, cause)));
+        self.twin().only_readable(symbol, texts)
     }
 
     /// An endless run of texts that are one small edit from a text of `symbol`, or one past the end
@@ -85,10 +87,22 @@ impl Generator<SymbolId> {
         let misfit = (self.min_len > 0).then(|| self.stretch_up_to(symbol, limit).err()).flatten();
         let all = || All::new(grammar.spelling, grammar.generating, symbol, self.min_len, max_len);
         let texts = misfit.is_none().then(all).into_iter().flatten();
-        misfit
-            .map(Err)
-            .into_iter()
-            .chain(texts.map(move |text| text.map_err(|cause| grammar.error(symbol, cause))))
+        let texts = texts.map(move |text| text.map_err(|cause| grammar.error(symbol, cause)));
+        misfit.map(Err).into_iter().chain(self.only_readable(symbol, texts))
+    }
+
+    /// Leaves out the texts that `%longest-match` would cut otherwise than they were written.
+    pub(super) fn only_readable(
+        mut self,
+        symbol: SymbolId,
+        texts: impl Iterator<Item = Result<String, Error>>,
+    ) -> impl Iterator<Item = Result<String, Error>> {
+        texts.filter_map(move |text| match (text, self.grammar.read_back) {
+            (Ok(text), ReadBack::Always) => {
+                self.is_readable(symbol, text.as_bytes()).map(|is| is.then_some(text)).transpose()
+            }
+            (text, _) => Some(text),
+        })
     }
 
     pub(super) fn near_misses(

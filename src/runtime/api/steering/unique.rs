@@ -42,14 +42,15 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
                 let stretch = stretch.clone();
                 let grammar = self.grammar;
                 let mut rng = self.split_rng();
-                supplies.push(Supply::Random(Box::new(repeat_with(move || {
+                let texts = repeat_with(move || {
                     let mut text = Vec::new();
                     let wanted = Bounds { least, most: limit.min(least + spare) };
                     stretch
                         .write_within(wanted, &mut rng, &mut text)
                         .map_err(|cause| grammar.error(symbol, cause))?;
                     Ok(String::from_utf8_lossy(&text).into_owned())
-                }))));
+                });
+                supplies.push(Supply::Random(Box::new(self.twin().only_readable(symbol, texts))));
             }
         }
         supplies.push(Supply::List(Box::new(self.twin().every_text(symbol, Some(self.limit())))));

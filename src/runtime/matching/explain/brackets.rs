@@ -16,16 +16,6 @@ pub(super) fn closer_of(byte: u8) -> Option<u8> {
     bracket.or_else(|| Some(byte).filter(|&byte| is_quote(byte)))
 }
 
-/// The other bracket of a pair. For a quote, a sign that has no meaning in a string.
-pub(super) fn partner_of(byte: u8) -> Option<u8> {
-    let opener = BRACKETS.iter().find(|pair| pair.1 == byte).map(|pair| pair.0);
-    if is_quote(byte) {
-        Some(b'!')
-    } else {
-        opener.or_else(|| closer_of(byte))
-    }
-}
-
 /// The last `opener` that nothing closes, by plain counting, which brackets in strings mislead.
 pub(super) fn last_unclosed(text: &[u8], opener: u8) -> Option<usize> {
     let closer = closer_of(opener)?;

@@ -2,14 +2,12 @@
 
 use super::brackets::{closer_of, is_closing_bracket, is_quote, last_unclosed};
 use super::checkpoints::Checkpoints;
-use super::exits::{after_spelling, is_in_words};
-use super::listing::{Begun, Listing};
+use super::exits::is_in_words;
+use super::listing::{Listing, Prospect};
 use super::mismatch::{in_quotes, valid_start, Mismatch, Unclosed};
-use super::prospects::{Prospect, Prospects};
-use super::replay::{Lexeme, Pause, Replay};
-use crate::format::Label;
-use crate::runtime::matching::general::{Frontier, General};
-use crate::runtime::tables::{Cause, MatcherTables, SymbolId, SymbolNames};
+use super::scene::{Lexeme, Scene, SceneReader, Wish};
+use crate::runtime::parse::{Deriver, Frontier};
+use crate::runtime::tables::{make_room, Cause, Expectations, Parser, SymbolId, SymbolNames};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -19,16 +17,18 @@ const MOST_CHOICES: usize = 12;
 const LONGEST_BEGUN: usize = 64;
 
 pub struct Explainer<'a> {
-    pub general: &'a mut General,
-    pub tables: &'static MatcherTables,
+    pub deriver: &'a mut Deriver,
+    pub parser: &'static Parser,
+    pub start: u32,
+    pub tables: &'static Expectations,
     pub names: &'static SymbolNames,
     pub symbol: SymbolId,
 }
 
 struct Diagnosis {
     stop: usize,
-    /// Where `expected` could have come: at the stop, or at the start of its word.
-    from: usize,
+    /// Where `expected` could have come: at the stop, or in place of its word or token.
+    word: Range<usize>,
     expected: Vec<String>,
     unclosed: Option<Unclosed>,
 }
@@ -37,14 +37,14 @@ impl Explainer<'_> {
     /// Why `text` does not match. The run that rejected it left `checkpoints`.
     pub fn mismatch(&mut self, text: &[u8], checkpoints: &Checkpoints) -> Result<Mismatch, Cause> {
         let kept = checkpoints.abridge(text.len(), 0);
-        let Diagnosis { stop, from, expected, mut unclosed } = self.diagnose(text, &kept)?;
+        let Diagnosis { stop, word, expected, mut unclosed } = self.diagnose(text, &kept)?;
         if let Some(open) = &mut unclosed {
             let uncut = kept.last().map_or(0, |stretch| stretch.start);
             if open.offset < Some(uncut) {
                 open.offset = self.confirmed_offset(text, checkpoints, stop, open)?;
             }
         }
-        Ok(Mismatch::new(text, from, stop, &expected, unclosed))
+        Ok(Mismatch::new(text, word, stop, &expected, unclosed))
     }
 
     /// A cut after an opener may hide where it closes and where the next one opens. So its
@@ -66,129 +66,142 @@ impl Explainer<'_> {
         }
     }
 
+    /// Diagnoses the `kept` stretches of `text`, and gives their places in all of it.
     fn diagnose(&mut self, text: &[u8], kept: &[Range<usize>]) -> Result<Diagnosis, Cause> {
-        let mut replay = Replay::new(self.general, self.tables, self.symbol, text, kept);
-        let stop = start_of_character(text, replay.find_the_stop()?);
-        let word_start = stop - last_word(&text[..stop]).len();
-        let earlier = replay.pause_at(word_start - last_word(&text[..word_start]).len())?;
-        let at_word = replay.pause_at(word_start)?;
-        let at_stop = replay.pause_at(stop)?;
-
-        let scene = Scene { replay: &replay, names: self.names };
-        let blames_word = scene.blames_word(&at_word, &at_stop);
-        let (before, at) = if blames_word { (&earlier, &at_word) } else { (&at_word, &at_stop) };
-        let (expected, inside) = scene.expected(&at.frontier, &scene.begun(before, at));
-        // Outside of a named symbol, a single quote is likely an apostrophe.
-        let mut brackets = replay.brackets.iter().copied().filter(|_| !blames_word);
-        let bracket = brackets.rfind(|&offset| !matches!(text[offset], b'\'' | b'`'));
-        let unclosed = scene
-            .open_lexeme(&inside)
-            .or_else(|| bracket.and_then(|offset| scene.open_bracket(offset, stop, &expected)));
-        Ok(Diagnosis { stop, from: at.offset, expected, unclosed })
+        if kept.len() == 1 {
+            return self.diagnose_whole(text);
+        }
+        let mut abridged = Vec::new();
+        for stretch in kept {
+            make_room(&mut abridged, stretch.len())?;
+            abridged.extend_from_slice(&text[stretch.clone()]);
+        }
+        let Diagnosis { stop, word, expected, unclosed } = self.diagnose_whole(&abridged)?;
+        let place = |at: usize| kept.iter().cloned().flatten().nth(at).unwrap_or(text.len());
+        Ok(Diagnosis {
+            stop: place(stop),
+            word: place(word.start)..place(word.end),
+            expected,
+            unclosed: unclosed.map(|open| Unclosed { offset: open.offset.map(place), ..open }),
+        })
     }
-}
 
-/// A replay that has come to the stop.
-struct Scene<'a> {
-    replay: &'a Replay<'a>,
-    names: &'static SymbolNames,
-}
+    fn diagnose_whole(&mut self, text: &[u8]) -> Result<Diagnosis, Cause> {
+        let (viable, token) = self.deriver.furthest(self.parser, self.start, text)?;
+        let settled = &text[..viable.saturating_sub(2 * LONGEST_BEGUN)];
+        self.deriver.fast_forward(self.parser, self.start, settled)?;
+        // Under `%longest-match`, a whole token that does not fit is the mistake.
+        let misfit = token.clone().filter(|token| !token.is_empty() || token.start == text.len());
+        let stop = match &misfit {
+            Some(token) => token.start,
+            None => start_of_character(text, self.find_the_stop(text, viable)?),
+        };
+        let mut scene = self.scene_at(text, stop, token.map_or(0, |token| token.start))?;
+        let mut word = misfit.clone().unwrap_or(stop..stop);
+        let word_start = stop - last_word(&text[..stop]).len();
+        if misfit.is_none() && word_start < stop && self.blames_word(text, word_start, &scene) {
+            let earlier = self.scene_at(text, word_start, 0)?;
+            if !earlier.is_in_comment {
+                scene = Scene { bracket: None, ..earlier };
+                word = word_start..stop;
+            }
+        }
+        let (expected, inside) = self.expected(&scene);
+        let in_bracket = || self.open_bracket(text, scene.bracket?, stop, &expected);
+        let unclosed = self.open_lexeme(text, &inside, &expected).or_else(in_bracket);
+        Ok(Diagnosis { stop, word, expected, unclosed })
+    }
 
-impl Scene<'_> {
-    /// The text between two pauses, as the start of a word.
-    fn begun(&self, from: &Pause, to: &Pause) -> Begun<'_> {
-        let typed = valid_start(&self.replay.text[from.offset..to.offset]);
-        if typed.is_empty() {
-            return Begun { typed, states: BTreeSet::new() };
+    fn survey(&mut self, text: &[u8], cut: usize) -> Result<Frontier, Cause> {
+        self.deriver.survey(self.parser, self.tables.symbols.count(), text, cut)
+    }
+
+    /// The length of the longest viable start of `text`, by a search that gallops from `viable`.
+    fn find_the_stop(&mut self, text: &[u8], mut viable: usize) -> Result<usize, Cause> {
+        let mut wrong = text.len() + 1;
+        let mut stride = 1;
+        while viable + 1 < wrong {
+            let cut = viable + stride.min((wrong - viable) / 2);
+            if self.survey(text, cut)?.is_viable() {
+                viable = cut;
+                stride *= 2;
+            } else {
+                wrong = cut;
+            }
         }
-        let wanted = Prospects::at(self.replay, &from.frontier, 0).wanted;
-        let states = wanted.iter().filter_map(|wanted| match wanted.0 {
-            Prospect::Bytes(state) => Some(state),
-            _ => None,
-        });
-        Begun {
-            typed,
-            states: after_spelling(&self.replay.tables.network, states.collect(), typed),
-        }
+        Ok(viable)
+    }
+
+    /// No token that starts before `first_start` can go on.
+    fn scene_at<'a>(
+        &mut self,
+        text: &'a [u8],
+        cut: usize,
+        first_start: usize,
+    ) -> Result<Scene<'a>, Cause> {
+        let mut frontier = self.survey(text, cut)?;
+        frontier.begun.retain(|token| token.start >= first_start);
+        frontier.comment = frontier.comment.filter(|_| first_start == 0 || first_start < cut);
+        let Explainer { parser, tables, symbol, .. } = *self;
+        let text = &text[..cut];
+        let reader =
+            SceneReader { deriver: self.deriver, lexer: &parser.lexer, tables, symbol, text };
+        Ok(reader.scene(&frontier, last_word(text)))
     }
 
     /// Whether the mistake is the word that was begun: it runs on where it should end, or it is
     /// only the start of some fixed text or named symbol.
-    fn blames_word(&self, at_word: &Pause, at_stop: &Pause) -> bool {
-        let begun = self.begun(at_word, at_stop);
-        let after = &self.replay.text[at_stop.offset..];
-        // No thread waits where the letters began inside of a comment.
-        if begun.typed.is_empty() || at_word.frontier.waiting.is_empty() {
-            return false;
-        }
-        let is_word = begun.typed.starts_with(is_in_words);
+    fn blames_word(&self, text: &[u8], word_start: usize, at_stop: &Scene<'_>) -> bool {
+        let after = &text[at_stop.offset..];
+        let is_word = valid_start(&text[word_start..at_stop.offset]).starts_with(is_in_words);
         let runs_on = is_word && valid_start(&after[..after.len().min(4)]).starts_with(is_in_words);
-        let is_this_word = |lexeme: &Lexeme| lexeme.offset == at_word.offset && !lexeme.is_whole;
-        let mut others = Listing::new(&self.replay.tables.network, self.names);
-        for (prospect, frame) in Prospects::at(self.replay, &at_stop.frontier, 0).wanted {
-            if runs_on && prospect == Prospect::Parting {
+        let is_this_word = |lexeme: &Lexeme| lexeme.offset == word_start && !lexeme.is_whole;
+        let mut others = Listing::new(self.names);
+        for wish in &at_stop.detailed {
+            if runs_on && wish.prospect == Prospect::Parting {
                 return true;
             }
-            let is_settled = others.has_news();
-            if !(is_settled || is_word && self.replay.lexemes(frame).iter().any(is_this_word)) {
-                others.list(prospect, &begun);
+            if !(others.has_news() || is_word && wish.lexemes.iter().any(is_this_word)) {
+                others.list(wish.prospect, &self.parser.lexer);
             }
         }
         !others.has_news()
     }
 
-    /// What could come next, and the named symbols that every thread there is inside of.
-    fn expected(&self, frontier: &Frontier, begun: &Begun<'_>) -> (Vec<String>, Vec<Lexeme>) {
-        let detailed = self.phrases(Prospects::at(self.replay, frontier, 0), begun);
-        if detailed.0.len() <= MOST_CHOICES {
-            return detailed;
-        }
-        let brief =
-            self.phrases(Prospects::at(self.replay, frontier, self.names.texts.count()), begun);
-        if brief.0.len() < detailed.0.len() {
-            brief
-        } else {
-            detailed
-        }
+    /// What could come next, and the named symbols that all of that is inside of.
+    fn expected(&self, scene: &Scene<'_>) -> (Vec<String>, Vec<Lexeme>) {
+        let detailed = self.phrases(&scene.detailed);
+        let brief = (detailed.0.len() > MOST_CHOICES).then(|| self.phrases(&scene.brief));
+        brief.filter(|brief| brief.0.len() < detailed.0.len()).unwrap_or(detailed)
     }
 
-    fn phrases(&self, prospects: Prospects, begun: &Begun<'_>) -> (Vec<String>, Vec<Lexeme>) {
-        let Prospects { wanted, finished } = prospects;
-        let mut listing = Listing::new(&self.replay.tables.network, self.names);
+    fn phrases(&self, wishes: &[Wish<'_>]) -> (Vec<String>, Vec<Lexeme>) {
+        let mut listing = Listing::new(self.names);
         let mut shared = None::<Vec<Lexeme>>;
-        let mut follows_lexeme = false;
-        let mut listed = Vec::new();
-        for (prospect, frame) in wanted {
-            let lexemes = self.replay.lexemes(frame);
-            // That a number could have more digits is no help.
-            if lexemes.iter().any(|lexeme| !lexeme.is_whole && finished.contains(&lexeme.frame)) {
-                follows_lexeme = true;
-                continue;
-            }
-            let shared = shared.get_or_insert_with(|| lexemes.clone());
-            shared.retain(|known| lexemes.iter().any(|lexeme| lexeme.frame == known.frame));
-            // Deep stacks want the same things many times.
-            if !listed.contains(&prospect) {
-                listed.push(prospect);
-                listing.list(prospect, begun);
+        let mut listed = BTreeSet::new();
+        // That a number could have more digits is no help.
+        for wish in wishes.iter().filter(|wish| !wish.is_extension) {
+            let shared = shared.get_or_insert_with(|| wish.lexemes.clone());
+            shared.retain(|known| wish.lexemes.contains(known));
+            if listed.insert(wish.prospect) {
+                listing.list(wish.prospect, &self.parser.lexer);
             }
         }
-        if follows_lexeme && listing.has_news() {
+        if wishes.iter().any(|wish| wish.is_extension) && listing.has_news() {
             // Nor is it that a name could have become a keyword.
             listing.unfinished.words.clear();
         }
         let inside = shared.unwrap_or_default();
-        (
-            listing.into_phrases(inside.first().map(|lexeme| self.names.name_of(lexeme.symbol))),
-            inside,
-        )
+        let name = inside.first().map(|lexeme| self.names.name_of(lexeme.symbol));
+        (listing.into_phrases(name), inside)
     }
 
-    /// The one of `inside` that starts with a quote that is open, or else the innermost.
-    fn open_lexeme(&self, inside: &[Lexeme]) -> Option<Unclosed> {
+    /// The one of `inside` that starts with a quote, or else the innermost.
+    fn open_lexeme(&self, text: &[u8], inside: &[Lexeme], expected: &[String]) -> Option<Unclosed> {
         let quote = |lexeme: &Lexeme| {
-            let is_open = self.replay.brackets.binary_search(&lexeme.offset).is_ok();
-            self.replay.text.get(lexeme.offset).copied().filter(|&byte| is_open && is_quote(byte))
+            // A whole text may start with one that is only data.
+            let opens = |&byte: &u8| !lexeme.is_whole || is_listed(byte, expected);
+            text.get(lexeme.offset).copied().filter(|&byte| is_quote(byte)).filter(opens)
         };
         let quoted = inside.iter().rfind(|lexeme| quote(lexeme).is_some());
         let lexeme = quoted.or_else(|| inside.iter().find(|lexeme| !lexeme.is_whole))?;
@@ -197,17 +210,26 @@ impl Scene<'_> {
     }
 
     /// The bracket at `offset`, if to have left it open may be the mistake at `stop`.
-    fn open_bracket(&self, offset: usize, stop: usize, expected: &[String]) -> Option<Unclosed> {
-        let opener = self.replay.text[offset];
+    fn open_bracket(
+        &self,
+        text: &[u8],
+        offset: usize,
+        stop: usize,
+        expected: &[String],
+    ) -> Option<Unclosed> {
+        let lexer = &self.parser.lexer;
+        let opener = text[offset];
         let closer = closer_of(opener)?;
-        let is_expected = expected.contains(&in_quotes(&char::from(closer).to_string()));
-        let ends_with_closer = |label: &Label<u32>| matches!(*label, Label::Range(low, high) if low == closer.into() || high == closer.into());
         let is_left_behind = opener != closer
-            && self.replay.tables.network.labels.iter().any(ends_with_closer)
-            && self.replay.text.get(stop).map_or(true, |&b| b != closer && is_closing_bracket(b));
+            && lexer.after(lexer.start, closer).is_some()
+            && text.get(stop).map_or(true, |&byte| byte != closer && is_closing_bracket(byte));
         let unclosed = Unclosed { opener: Some(opener), name: None, offset: Some(offset) };
-        Some(unclosed).filter(|_| is_expected || is_left_behind)
+        Some(unclosed).filter(|_| is_listed(closer, expected) || is_left_behind)
     }
+}
+
+fn is_listed(byte: u8, expected: &[String]) -> bool {
+    expected.contains(&in_quotes(&char::from(byte).to_string()))
 }
 
 /// What comes before `stop` is UTF-8, but for a character that was only begun.

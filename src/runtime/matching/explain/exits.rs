@@ -1,7 +1,7 @@
-//! Reads a state's edges as characters, and spells the words that start there.
+//! Reads the edges of a lexer's state as characters, and spells the words that start there.
 
-use crate::format::{is_blank, Label, Neighbour};
-use crate::runtime::tables::Network;
+use crate::format::{is_blank, Neighbour};
+use crate::runtime::tables::Lexer;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) const LONGEST_WORD: usize = 24;
@@ -13,43 +13,64 @@ const MOST_SIGNS: usize = 3;
 /// The bytes that are tried to find one state's non-ASCII characters.
 const DECODING_STEPS: usize = 64;
 
+/// The part of a lexer that leads to one terminal.
+#[derive(Clone, Copy)]
+pub(super) struct TokenDfa<'a> {
+    pub lexer: &'a Lexer,
+    pub terminal: u32,
+}
+
+impl TokenDfa<'_> {
+    pub fn goes_on(self, state: u32) -> bool {
+        (0..=u8::MAX).any(|byte| self.after(state, byte).is_some())
+    }
+
+    fn after(self, state: u32, byte: u8) -> Option<u32> {
+        let leads_on = |&next: &u32| self.lexer.reachable_from(next).any(|it| it == self.terminal);
+        self.lexer.after(state, byte).filter(leads_on)
+    }
+}
+
 pub(super) struct Exits {
     /// The characters of fixed text, in one case, each with its target.
     pub letters: Vec<(char, u32)>,
     /// The ASCII members of classes.
     pub members: Vec<u8>,
     pub has_wide_class: bool,
-    /// Whether it takes a blank that no gap or loop would merely skip.
-    pub wants_blank: bool,
-    /// Whether it has nothing but `letters`.
+    /// Whether it takes one of several blanks, or any number of them.
+    pub takes_blanks: bool,
+    /// Whether it has nothing but `letters`, and the token cannot end there.
     only_spells: bool,
-    has_call: bool,
 }
 
 impl Exits {
-    pub fn of(network: &Network, state: u32) -> Exits {
-        let has = |test: fn(Label<u32>) -> bool| network.edges(state).any(|edge| test(edge.0));
+    pub fn of(dfa: TokenDfa<'_>, state: u32) -> Exits {
         let mut exits = Exits {
             letters: Vec::new(),
             members: Vec::new(),
             has_wide_class: false,
-            wants_blank: false,
-            only_spells: !has(|label| !matches!(label, Label::Range(..))),
-            has_call: has(|label| label.callee().is_some()),
+            takes_blanks: false,
+            only_spells: !dfa.lexer.has_read(state, dfa.terminal),
         };
-        let is_at_gap = has(|label| matches!(label, Label::WordEdge | Label::TokenEdge));
         let mut decoded = Vec::new();
         let mut steps = DECODING_STEPS;
-        if !decode_exits(network, state, &mut Vec::new(), &mut decoded, &mut steps) {
+        if !decode_exits(dfa, state, &mut Vec::new(), &mut decoded, &mut steps) {
             decoded.retain(|exit| exit.0.is_ascii());
             exits.has_wide_class = true;
         }
         let mut by_target = BTreeMap::<u32, BTreeSet<char>>::new();
-        for (character, target) in decoded {
+        // Other tokens may tell apart the states in which this one can only end.
+        let mut ends = BTreeMap::new();
+        let mut first_end = None;
+        for (character, mut target) in decoded {
+            if *ends.entry(target).or_insert_with(|| !dfa.goes_on(target)) {
+                target = *first_end.get_or_insert(target);
+            }
             by_target.entry(target).or_default().insert(character);
         }
         for (target, characters) in by_target {
-            exits.sort_in(&characters, target, target == state || is_at_gap);
+            let loops = |&c: &char| c.is_ascii_whitespace() && dfa.after(target, c as u8).is_some();
+            exits.sort_in(&characters, target, characters.iter().any(loops));
         }
         exits.only_spells &= !exits.has_wide_class;
         exits
@@ -67,7 +88,7 @@ impl Exits {
             self.only_spells = false;
         } else if blanks.len() > usize::from(!skips_blanks) {
             self.letters.extend(others.iter().map(|&c| (c, target)));
-            self.wants_blank |= !skips_blanks;
+            self.takes_blanks = true;
             self.only_spells = false;
         } else {
             self.letters.extend(own.iter().map(|&c| (c, target)));
@@ -76,44 +97,41 @@ impl Exits {
 
     /// Whether `word`, which leads here, is no start of a longer word or operator, though
     /// letters may follow it.
-    fn stands_alone(&self, word: &str) -> bool {
-        if word.ends_with(is_in_words) {
+    pub fn stands_alone(&self, word: &str) -> bool {
+        if !self.members.is_empty() {
+            true
+        } else if word.ends_with(is_in_words) {
             !self.only_spells && word.chars().all(char::is_numeric)
         } else {
-            self.has_call || !self.members.is_empty() || self.letters.len() > MOST_SIGNS
+            self.letters.len() > MOST_SIGNS
         }
     }
 }
 
 /// Finds the characters that start with `begun`, and fails if those beyond ASCII are too many.
 fn decode_exits(
-    network: &Network,
+    dfa: TokenDfa<'_>,
     state: u32,
     begun: &mut Vec<u8>,
     decoded: &mut Vec<(char, u32)>,
     steps: &mut usize,
 ) -> bool {
-    for (label, target) in network.edges(state) {
-        if let Label::Range(low, high) = label {
-            for byte in low as u8..=high as u8 {
-                *steps = steps.saturating_sub(usize::from(!byte.is_ascii()));
-                if *steps == 0 && !byte.is_ascii() {
-                    break;
-                }
-                begun.push(byte);
-                match std::str::from_utf8(begun) {
-                    Ok(text) => decoded.extend(text.chars().map(|c| (c, target))),
-                    Err(_) => drop(decode_exits(network, target, begun, decoded, steps)),
-                }
-                begun.pop();
-            }
+    for (byte, target) in (0..=u8::MAX).filter_map(|byte| Some((byte, dfa.after(state, byte)?))) {
+        *steps = steps.saturating_sub(usize::from(!byte.is_ascii()));
+        if *steps == 0 {
+            break;
         }
+        begun.push(byte);
+        match std::str::from_utf8(begun) {
+            Ok(text) => decoded.extend(text.chars().map(|character| (character, target))),
+            Err(_) => drop(decode_exits(dfa, target, begun, decoded, steps)),
+        }
+        begun.pop();
     }
     *steps > 0
 }
 
-/// The lower case, by way of the capital so that the long s becomes an s.
-pub(super) fn folded_case(character: char) -> char {
+fn folded_case(character: char) -> char {
     let mut capitals = character.to_uppercase();
     let capital = capitals.next().filter(|_| capitals.len() == 0).unwrap_or(character);
     capital.to_lowercase().next().unwrap_or(character)
@@ -131,18 +149,23 @@ pub(super) fn read_as_one(word: &str, next: char) -> bool {
 }
 
 /// Collects words, until there are more than any message would list.
-pub(super) struct Speller<'a> {
-    pub network: &'a Network,
+pub(super) struct Speller {
     pub most: usize,
     pub words: BTreeSet<String>,
 }
 
-impl Speller<'_> {
+impl Speller {
     /// Adds the words that go on from `word` in the last state of `path`.
-    pub fn spell(&mut self, word: &mut String, path: &mut Vec<u32>, steps: &mut usize) {
+    pub fn spell(
+        &mut self,
+        dfa: TokenDfa<'_>,
+        word: &mut String,
+        path: &mut Vec<u32>,
+        steps: &mut usize,
+    ) {
         let state = path[path.len() - 1];
         let before = &path[..path.len() - 1];
-        let exits = Exits::of(self.network, state);
+        let exits = Exits::of(dfa, state);
         let mut onward = exits.letters.clone();
         onward.retain(|&(next, target)| read_as_one(word, next) && !path.contains(&target));
         *steps = steps.saturating_sub(1);
@@ -159,28 +182,9 @@ impl Speller<'_> {
             }
             word.push(next);
             path.push(target);
-            self.spell(word, path, steps);
+            self.spell(dfa, word, path, steps);
             path.pop();
             word.pop();
         }
     }
-}
-
-/// The states that fixed text reaches from `states` by `typed`, with no loop on the way.
-pub(super) fn after_spelling(
-    network: &Network,
-    states: BTreeSet<u32>,
-    typed: &str,
-) -> BTreeSet<u32> {
-    let mut passed = states.clone();
-    let mut states = states;
-    for character in typed.chars() {
-        let letters = states.iter().flat_map(|&state| Exits::of(network, state).letters);
-        let taking = letters.filter(|letter| folded_case(letter.0) == folded_case(character));
-        states = taking.map(|letter| letter.1).filter(|state| !passed.contains(state)).collect();
-        states.retain(|&state| Exits::of(network, state).letters.iter().all(|to| to.1 != state));
-        passed.extend(&states);
-    }
-    states.retain(|&state| !Exits::of(network, state).stands_alone(typed));
-    states
 }

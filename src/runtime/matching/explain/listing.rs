@@ -1,10 +1,9 @@
 //! Puts what could come next into words.
 
-use super::exits::{read_as_one, Exits, Speller, LONGEST_WORD, SHORTEST_RANGE};
+use super::exits::{read_as_one, Exits, Speller, TokenDfa, LONGEST_WORD, SHORTEST_RANGE};
 use super::mismatch::{in_quotes, END_OF_TEXT};
-use super::prospects::Prospect;
 use crate::format::is_blank;
-use crate::runtime::tables::{Network, SymbolNames};
+use crate::runtime::tables::{Lexer, SymbolNames};
 use std::collections::BTreeSet;
 
 /// The most words in a message.
@@ -13,11 +12,20 @@ const MOST_WORDS: usize = 24;
 const FEW_INITIALS: usize = 4;
 /// A class with more members than this is told by what it is for.
 const MOST_MEMBERS: usize = 80;
+const A_BLANK: &str = "a blank";
 
-/// A word that was begun, and the states of the fixed text that starts so.
-pub(super) struct Begun<'a> {
-    pub typed: &'a str,
-    pub states: BTreeSet<u32>,
+/// Something that could come next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Prospect<'a> {
+    /// What a terminal goes on with in a state of the lexer, and the start of the word if it has
+    /// begun as fixed text.
+    Characters(u32, u32, &'a str),
+    Word(&'a str),
+    Named(usize),
+    /// A blank, without which a gap cannot end here.
+    Parting,
+    RestOfComment,
+    EndOfText,
 }
 
 pub(super) struct Listing<'a> {
@@ -25,22 +33,25 @@ pub(super) struct Listing<'a> {
     symbols: BTreeSet<usize>,
     members: BTreeSet<u8>,
     has_wide_class: bool,
-    speller: Speller<'a>,
+    /// Blanks that may pad a text are told only if nothing else can come.
+    takes_blanks: bool,
+    speller: Speller,
     initials: BTreeSet<String>,
     /// The words that were begun, in full.
-    pub unfinished: Speller<'a>,
+    pub unfinished: Speller,
     /// In the order in which they are said.
     phrases: BTreeSet<(u8, &'static str)>,
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(network: &'a Network, names: &'a SymbolNames) -> Self {
-        let speller = || Speller { network, most: MOST_WORDS, words: BTreeSet::new() };
+    pub fn new(names: &'a SymbolNames) -> Self {
+        let speller = || Speller { most: MOST_WORDS, words: BTreeSet::new() };
         Listing {
             names,
             symbols: BTreeSet::new(),
             members: BTreeSet::new(),
             has_wide_class: false,
+            takes_blanks: false,
             speller: speller(),
             initials: BTreeSet::new(),
             unfinished: speller(),
@@ -48,35 +59,36 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub fn list(&mut self, prospect: Prospect, begun: &Begun<'_>) {
+    pub fn list(&mut self, prospect: Prospect<'_>, lexer: &Lexer) {
         match prospect {
-            Prospect::Bytes(state) => self.list_exits(state, begun),
-            Prospect::Named(symbol) => self.symbols.extend(Some(symbol.0)),
+            Prospect::Characters(terminal, state, typed) => {
+                self.list_exits(TokenDfa { lexer, terminal }, state, typed)
+            }
+            Prospect::Word(word) => {
+                self.initials.extend(word.chars().next().map(String::from));
+                self.speller.words.insert(word.to_owned());
+            }
+            Prospect::Named(symbol) => self.symbols.extend(Some(symbol)),
             Prospect::RestOfComment => self.phrases.extend(Some((0, "the rest of a comment"))),
-            Prospect::Parting => self.phrases.extend(Some((1, "a blank"))),
+            Prospect::Parting => self.phrases.extend(Some((1, A_BLANK))),
             Prospect::EndOfText => self.phrases.extend(Some((2, END_OF_TEXT))),
         }
     }
 
-    fn list_exits(&mut self, state: u32, begun: &Begun<'_>) {
-        let exits = Exits::of(self.speller.network, state);
+    fn list_exits(&mut self, dfa: TokenDfa<'_>, state: u32, typed: &str) {
+        let exits = Exits::of(dfa, state);
         self.members.extend(&exits.members);
         self.has_wide_class |= exits.has_wide_class;
-        if exits.wants_blank {
-            self.list(Prospect::Parting, begun);
-        }
-        for (letter, target) in exits.letters {
-            let goes_on = begun.states.contains(&state) && read_as_one(begun.typed, letter);
+        self.takes_blanks |= exits.takes_blanks;
+        for &(letter, target) in &exits.letters {
+            let goes_on = read_as_one(typed, letter) && !exits.stands_alone(typed);
             self.initials.extend((!goes_on).then(|| letter.to_string()));
             let (speller, typed) =
-                if goes_on { (&mut self.unfinished, begun.typed) } else { (&mut self.speller, "") };
+                if goes_on { (&mut self.unfinished, typed) } else { (&mut self.speller, "") };
             if speller.words.len() <= MOST_WORDS {
                 let mut steps = MOST_WORDS * LONGEST_WORD;
-                speller.spell(
-                    &mut format!("{}{}", typed, letter),
-                    &mut vec![state, target],
-                    &mut steps,
-                );
+                let word = &mut format!("{}{}", typed, letter);
+                speller.spell(dfa, word, &mut vec![state, target], &mut steps);
             }
         }
     }
@@ -84,6 +96,7 @@ impl<'a> Listing<'a> {
     /// Whether it has more than the rests of words.
     pub fn has_news(&self) -> bool {
         self.has_wide_class
+            || self.takes_blanks
             || self.symbols.len()
                 + self.members.len()
                 + self.speller.words.len()
@@ -123,6 +136,9 @@ impl<'a> Listing<'a> {
             None => "almost any character".to_owned(),
         }));
         phrases.extend(self.phrases.iter().map(|phrase| phrase.1.to_owned()));
+        if phrases.is_empty() && self.takes_blanks {
+            phrases.push(A_BLANK.to_owned());
+        }
         phrases
     }
 }

@@ -39,17 +39,20 @@ pub(super) struct Unclosed {
 }
 
 impl Mismatch {
-    /// `expected` could have come at `from`, which is `offset` or the start of its word.
+    /// `expected` could have come at `word`, which holds `offset` or is empty there. It is quoted
+    /// with whatever else belongs to that word.
     pub(super) fn new(
         text: &[u8],
-        from: usize,
+        word: Range<usize>,
         offset: usize,
         expected: &[String],
         unclosed: Option<Unclosed>,
     ) -> Mismatch {
         let (line, column) = line_and_column(&text[..offset]);
+        let from = word.start;
         let rest = valid_start(&text[from..text.len().min(offset + 4 * LONGEST_WORD)]);
-        let found = from..from + first_word(rest, offset - from).len();
+        let found =
+            from..from + first_word(rest, word.len().min(offset - from + LONGEST_WORD)).len();
         let message = match text.get(offset) {
             Some(byte) if rest.len() <= offset - from => {
                 let message = format!("the text is not UTF-8: found the byte 0x{:02X}", byte);

@@ -1,8 +1,8 @@
 //! Says where a text stopped matching and what could have come next.
 //!
-//! A table knows that a text is wrong, but not what its states stand for. The general machine
-//! does, and is far slower. So the table leaves `Checkpoints`, which show what can be cut out of
-//! the text, and the general machine replays the rest.
+//! A matcher's table knows that a text is wrong, but not what its states stand for. A parser's
+//! states do, and it is slower. So the table leaves `Checkpoints`, which show what can be cut out
+//! of the text, and the parser reads the rest.
 
 mod brackets;
 mod checkpoints;
@@ -10,8 +10,7 @@ mod diagnosis;
 mod exits;
 mod listing;
 mod mismatch;
-mod prospects;
-mod replay;
+mod scene;
 
 pub use checkpoints::Checkpoints;
 pub use diagnosis::Explainer;

@@ -1,5 +1,4 @@
-//! Which symbols an explanation calls by name. The general machine's network keeps the calls
-//! of these, where it would otherwise copy them in.
+//! Which symbols an explanation calls by name.
 
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{characters, Alternative, Grammar, Item, PerRule, RuleId, RuleKind};
@@ -22,9 +21,8 @@ pub struct Role {
 }
 
 impl Role {
-    /// Whether `caller` must call this rule. Inside a word, a call for each of its letters
-    /// would cost much and say little.
-    pub fn is_called_by(self, caller: Role) -> bool {
+    /// Whether it is named where `caller` uses it. Inside a word, the name of a letter says little.
+    pub fn is_named_in(self, caller: Role) -> bool {
         self.is_named && !(caller.is_lexical && self.can_be_one_character && !self.has_loop)
     }
 }
@@ -127,10 +125,10 @@ mod tests {
     }
 
     #[test]
-    fn a_letter_is_called_only_from_outside_a_word() {
+    fn a_letter_is_named_only_from_outside_a_word() {
         let (grammar, facts) = lowered(RULES);
         let [list, number, digit, bits, ..] = roles(&grammar, &facts).0[..] else { panic!() };
-        assert!(digit.is_called_by(list) && !digit.is_called_by(number));
-        assert!(bits.is_called_by(list) && bits.is_called_by(number));
+        assert!(digit.is_named_in(list) && !digit.is_named_in(number));
+        assert!(bits.is_named_in(list) && bits.is_named_in(number));
     }
 }

@@ -1,0 +1,133 @@
+//! The tables of a parser's lexer.
+
+use super::data::{number, saturated, Lists};
+use super::emitter::Emitter;
+use super::names::ident;
+use super::parser::parser_name;
+use super::transitions::{examples, Legend};
+use crate::compiler::machines::table::{Cell, Layout};
+use crate::compiler::parsing::{column, Accept, Lexed, Parser};
+use crate::format::{NO_COLUMN, PLAIN};
+use proc_macro2::TokenStream;
+use quote::quote;
+use std::ops::Range;
+
+impl Emitter<'_> {
+    /// The DFAs of the `%skip` symbols.
+    pub(super) fn comments(&self) -> TokenStream {
+        if !self.program.parsers.all.iter().any(|parser| self.skips_comments(parser)) {
+            return TokenStream::new();
+        }
+        let tables = self.program.matchers.comments.iter().enumerate();
+        let dfa = |(index, table)| {
+            self.dfa(&ident(&format!("SKIP_{index}")), table, |_| "skipped".to_owned())
+        };
+        let (comments, cells): (Vec<_>, Vec<_>) = tables.map(dfa).unzip();
+        let count = number(comments.len());
+        quote!(static COMMENTS: [Dfa; #count] = [#(#comments),*]; #(#cells)*)
+    }
+
+    fn skips_comments(&self, parser: &Parser) -> bool {
+        parser.lexer.blanks.0 != 0 && !self.program.matchers.comments.is_empty()
+    }
+
+    /// A `Lexer`, and the item that it needs beside it.
+    pub(super) fn lexer(&self, parser: &Parser, index: usize) -> (TokenStream, TokenStream) {
+        let lexer = &parser.lexer;
+        let table = &lexer.table;
+        let mut lists = Lists::default();
+        let mut accepts = Vec::new();
+        for Accept { tokens, next, mark, reachable } in &lexer.accepts {
+            let token = |&(lexed, alternative): &(Lexed, usize)| {
+                let kinds = kinds_of(parser, lexed);
+                [terminal_of(lexed), kinds.start + alternative.min(kinds.len() - 1)]
+            };
+            accepts.extend(match &tokens[..] {
+                [only] if next.is_none() && *mark == PLAIN => token(only),
+                _ => [0, 0],
+            });
+            accepts.extend([next.map_or(0, |next| table.offsets[next] as usize), *mark as usize]);
+            accepts.push(lists.add(tokens.iter().flat_map(token)));
+            accepts.push(lists.add(reachable.iter().copied().map(terminal_of)));
+        }
+        let examples = if table.layout == Layout::Dense { examples(table) } else { Vec::new() };
+        let legend = Legend {
+            state: &|state| {
+                if state == 1 {
+                    "between tokens".to_owned()
+                } else {
+                    examples[state].clone()
+                }
+            },
+            cell: &|cell| match cell {
+                Cell::Action(action) => self.accept_in_words(parser, &lexer.accepts[action.0]),
+                _ => String::new(),
+            },
+        };
+        let [start, first_accept] = [table.offsets[0], table.first_action].map(number);
+        let unbroken =
+            Vec::from_iter(lexer.unbroken().into_iter().flatten().flat_map(u16::to_le_bytes));
+        let unbroken = self.data.bytes(&unbroken);
+        let height = number(table.rows.len() + 1);
+        let accepts = self.data.numbers(accepts.into_iter().map(saturated));
+        let lists = self.data.numbers(lists.numbers);
+        let blanks = number(lexer.blanks.0);
+        let scanning = self.scanning(parser);
+        let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
+        let lexer = quote! {
+            Lexer {
+                start: #start, table: #table, unbroken: Columns { height: #height, bytes: #unbroken },
+                first_accept: #first_accept, accepts: #accepts, lists: #lists,
+                blanks: Blanks(#blanks), scanning: #scanning,
+            }
+        };
+        (lexer, cells)
+    }
+
+    fn accept_in_words(&self, parser: &Parser, Accept { tokens, next, .. }: &Accept) -> String {
+        let own = tokens.iter().filter_map(|token| match token.0 {
+            Lexed::Terminal(terminal) => Some(terminal),
+            Lexed::Skipped | Lexed::Foreign => None,
+        });
+        let names = self.terminal_names(parser, &Vec::from_iter(own));
+        let names = if names.is_empty() { "no token".to_owned() } else { names };
+        next.map_or(names.clone(), |next| format!("{names} or {}", next + 1))
+    }
+
+    fn scanning(&self, parser: &Parser) -> TokenStream {
+        let parsers = &self.program.parsers;
+        let Some(nested) = &parser.lexer.nested else {
+            let comments = if self.skips_comments(parser) { quote!(COMMENTS) } else { quote!([]) };
+            return quote!(Scanning::ContextAware(&#comments));
+        };
+        let nested = self.data.lines(nested.iter().filter_map(|&(symbol, lexed)| {
+            let start = parsers.for_prefix[symbol.0]?;
+            Some(format!(
+                "Nested {{ parser: &{}, start: {}, terminal: {}, kinds: &{:?} }},",
+                parser_name(start.parser),
+                parsers.state(start),
+                terminal_of(lexed),
+                Vec::from_iter(kinds_of(parser, lexed)),
+            ))
+        }));
+        quote!(Scanning::LongestMatch(&[#nested]))
+    }
+}
+
+fn terminal_of(lexed: Lexed) -> usize {
+    match lexed {
+        Lexed::Skipped => 0,
+        Lexed::Foreign => NO_COLUMN as usize,
+        Lexed::Terminal(terminal) => column(terminal),
+    }
+}
+
+/// The kinds of its records, by alternative. There is at least one, which may be 0.
+fn kinds_of(parser: &Parser, lexed: Lexed) -> Range<usize> {
+    match lexed {
+        Lexed::Terminal(terminal) if !parser.kinds.of_terminals[terminal.0].is_empty() => {
+            parser.kinds.of_terminals[terminal.0].clone()
+        }
+        _ => 0..1,
+    }
+}
