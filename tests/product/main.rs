@@ -16,6 +16,7 @@ mod generating;
 mod hard_cases;
 mod input;
 mod judges;
+mod languages;
 mod large_texts;
 mod layout;
 mod machines;
