@@ -4,7 +4,7 @@ use crate::support::{fresh_folder, run, Binaries};
 use crate::{files_in, BUNDLED};
 use bnfkiln::compiler::Compiled;
 use bnfkiln::grammars::json;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -75,15 +75,6 @@ fn corpus() {
     }
 }
 
-/// The cases that are accepted here, and rejected by a rule in their standard's prose.
-const NEED_PROSE: [&str; 4] = [
-    // Each token must be the longest that can start there.
-    "syn-bad-26.rq",
-    "syn-bad-pname-08.rq",
-    "syn-bad-pname-09.rq",
-    "syn-bad-pname-12.rq",
-];
-
 #[test]
 #[ignore = "needs BNFKILN_SHARED"]
 fn standards() {
@@ -136,7 +127,7 @@ fn standards() {
             );
         }
     }
-    assert_eq!(BTreeSet::from_iter(missed.iter().map(String::as_str)), NEED_PROSE.into());
+    assert_eq!(missed, [""; 0]);
     assert!(binaries
         .cli("list toml", "")
         .ok()
