@@ -13,6 +13,7 @@ mod explaining;
 mod generating;
 mod inputs;
 mod model;
+mod operators;
 mod oracle;
 mod parsing;
 mod random_grammar;
