@@ -143,12 +143,8 @@ fn the_least_size_is_exact_and_its_file_still_answers() {
             "does not say why",
             "Begin\nCase #2 (2): 1\nEnd\n",
         ),
-        (
-            "tenth-last --as match",
-            "abbbbbbbbb\nbbbbbbbbbb",
-            "matches many times more slowly",
-            "yes\nno\n",
-        ),
+        ("postfix --as translate", "1+2*3", "translates more slowly", "1 2 3 * +\n"),
+        ("tenth-last --as match", "a b b b b b b b b b\nb b", "matches more slowly", "yes\nno\n"),
     ];
     for (arguments, input, note, answer) in cases {
         let least = least_size(arguments);
@@ -157,6 +153,34 @@ fn the_least_size_is_exact_and_its_file_still_answers() {
         assert!(export.notes.contains(note), "{}", export.notes);
         assert_eq!(run(&mut export.program, input).stdout, answer);
     }
+}
+
+#[test]
+#[ignore = "builds many exports; .ci/run includes it"]
+fn short_names_change_no_answer_and_no_explanation() {
+    let cases = [
+        ("translate", "longest --whole", "let a<b<c>> (* a *)\nsay \"a\\nb\"\nlet"),
+        ("match", "dangling-else", "if c then {} x else x #\nx else x"),
+        ("expand", "global-ebnf", "s\ns\nt"),
+    ];
+    for (command, grammar, input) in cases {
+        let smaller = |arguments: String| {
+            let len = EXTENDED.cli(&format!("export {arguments}"), "").bytes.len();
+            format!("{grammar} --as {command} --max-size {}", len - 1)
+        };
+        let compacted = smaller(format!("{grammar} --as {command}"));
+        let mut export = exported(&EXTENDED, &smaller(compacted));
+        assert!(!export.source.contains("GRAMMAR") && !export.notes.contains("to fit"));
+        let ours = EXTENDED.cli(&format!("{command} {grammar}"), input);
+        let theirs = run(&mut export.program, input);
+        assert_eq!((theirs.stdout, theirs.stderr), (ours.stdout, ours.stderr));
+    }
+}
+
+#[test]
+fn a_small_recursive_translator_fits_the_smallest_limit() {
+    assert!(least_size("postfix --as translate") <= 50_000);
+    assert!(least_size("hi --as match") < 20_000);
 }
 
 #[test]

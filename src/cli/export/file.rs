@@ -11,6 +11,7 @@ use super::optional::leave_out;
 use super::per_symbol::{thin_out, Entries};
 use super::rename::rename;
 use super::shake::shake;
+use super::shorten::shorten;
 use crate::cli::arguments::Export;
 use crate::cli::grammar::{Code, Grammar};
 use crate::cli::note::note;
@@ -37,6 +38,9 @@ pub fn enter() {
 
 /// The library imports these for their methods, and need not name them.
 const TRAITS: [&str; 6] = ["BuildHasher", "Hasher", "Read", "TryFrom", "TryInto", "Write"];
+
+/// These only help the optimiser.
+const HINTS: [&str; 4] = ["#[inline]", "#[inline(always)]", "#[inline(never)]", "#[cold]"];
 
 /// What a file can do without, in the order in which it is given up.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -96,6 +100,9 @@ pub fn run(grammar: &Grammar, options: &Export, output: &mut Output) -> Result<(
         let Assembled { mut text, can_reject } = sources.assemble(saving).map_err(unreadable)?;
         if HEADING.len() + text.len() > options.max_size {
             text = compact(&text).map_err(unreadable)?;
+        }
+        if HEADING.len() + text.len() > options.max_size {
+            text = shorten(&text).and_then(|text| compact(&text)).map_err(unreadable)?;
         }
         least = least.min(HEADING.len() + text.len());
         if least <= options.max_size {
@@ -195,7 +202,11 @@ impl Sources<'_> {
         text.push_str("}\n\n");
         // The library is the same for every grammar, and is best read at its source.
         for (source, module) in library.iter().zip(&self.library).filter(|used| has_code(used.0)) {
-            text.push_str(&format!("// {}\n{}", module.file, compact(source)?));
+            let mut code = compact(source)?;
+            for hint in HINTS.iter().filter(|_| saving >= Saving::ParserSpeed) {
+                code = code.replace(hint, "");
+            }
+            text.push_str(&format!("// {}\n{code}", module.file));
         }
         Ok(Assembled { text, can_reject: shaken.calls_method("note_rejection") })
     }

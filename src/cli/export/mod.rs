@@ -13,6 +13,7 @@ mod optional;
 mod per_symbol;
 mod rename;
 mod shake;
+mod shorten;
 mod units;
 
 pub use file::run;
