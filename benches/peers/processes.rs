@@ -111,6 +111,16 @@ fn structure(races: &mut Races<'_>, mini: &[u8]) {
         &records,
         &["peg-tree", "pest-tree"],
     );
+    races.answering(
+        "tree of JSON, longest match",
+        "bnfkiln parse minify-lexed --whole --format counts",
+        &records,
+        &["peg-tree"],
+    );
+    if flat_mini().is_some() {
+        let command = "bnfkiln parse mini-flat --whole --format counts";
+        races.beside_mini("tree of mini, with precedence", command, mini, mini);
+    }
     races.parsing_against_matching("tree of mini, reserved words", "mini-reserved", mini);
     races.answering(
         "explain a late error in JSON",
@@ -120,13 +130,19 @@ fn structure(races: &mut Races<'_>, mini: &[u8]) {
     );
 }
 
+/// mini with a lexer and one rule for expressions, from the folder that `BNFKILN_SHARED` names.
+fn flat_mini() -> Option<String> {
+    let shared = std::env::var_os("BNFKILN_SHARED")?;
+    Some(fs::read_to_string(Path::new(&shared).join("workloads/mini-flat.bnf")).unwrap())
+}
+
 struct Races<'a> {
     track: &'a mut Track,
     folder: PathBuf,
 }
 
 impl Races<'_> {
-    /// Builds the binaries with the benchmark's own grammars and three edited ones added.
+    /// Builds the binaries with the benchmark's own grammars and some edited ones added.
     fn build(&self) {
         let grammars = self.folder.join("grammars");
         fs::create_dir_all(&grammars).unwrap();
@@ -140,7 +156,9 @@ impl Races<'_> {
                     .replace("waves", &EDITED_NOUNS[4..].join(" | ")),
             ),
             ("mini-reserved", read("benches/grammars/mini.bnf") + "%reserve <name>\n"),
+            ("minify-lexed", read("benches/grammars/minify.bnf") + "%longest-match\n"),
         ];
+        files.extend(flat_mini().map(|text| ("mini-flat", text)));
         files.extend(
             [
                 "json-lists",
@@ -247,24 +265,26 @@ impl Races<'_> {
         self.track.race(work, contenders.into());
     }
 
-    /// No peer reads these languages, so their MB/s stand against those of `peg` on mini.
     fn standards(&mut self, mini: &[u8]) {
         for standard in Standard::all() {
             let work = format!("match a standard, {}", standard.title);
-            if !self.track.wants(&work) {
-                continue;
-            }
-            let input = standard.input();
-            let path = self.folder.join("standard");
-            let mini_path = self.save(mini);
-            fs::write(&path, &input).unwrap();
-            let mut ours = self.ours(&standard.command());
-            let ran = ours.stdin(File::open(&path).unwrap()).output().unwrap();
-            assert!(ran.status.success(), "{work}: the input is not accepted");
-            let peer = contender("peg-mini", mini.len(), peer("peg-mini", 0), Some(&mini_path));
-            self.track
-                .race(&work, vec![contender("bnfkiln", input.len(), ours, Some(&path)), peer]);
+            self.beside_mini(&work, &standard.command(), &standard.input(), mini);
         }
+    }
+
+    /// Where no peer does the same work, our MB/s stand against those of `peg` matching mini.
+    fn beside_mini(&mut self, work: &str, ours: &str, input: &[u8], mini: &[u8]) {
+        if !self.track.wants(work) {
+            return;
+        }
+        let path = self.folder.join("other-input");
+        let mini_path = self.save(mini);
+        fs::write(&path, input).unwrap();
+        let mut ours = self.ours(ours);
+        let ran = ours.stdin(File::open(&path).unwrap()).output().unwrap();
+        assert!(ran.status.success(), "{work}: the input is not accepted");
+        let peer = contender("peg-mini", mini.len(), peer("peg-mini", 0), Some(&mini_path));
+        self.track.race(work, vec![contender("bnfkiln", input.len(), ours, Some(&path)), peer]);
     }
 
     fn save(&self, input: &[u8]) -> PathBuf {
