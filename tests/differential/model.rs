@@ -311,6 +311,8 @@ impl Display for Grammar {
         };
         writeln!(f, "%start <s0>\n%choice {policy}")?;
         writeln!(f, "%allow dead-alternative misread-range misspelt-name other-notation")?;
+        writeln!(f, "%allow split-keyword split-comment no-precedence dangling-else")?;
+        writeln!(f, "%allow greedy-comment skipped-line-end")?;
         match self.folding {
             Folding::Nothing => {}
             Folding::Keywords => writeln!(f, "%ignore-case keywords")?,

@@ -5,7 +5,7 @@ use crate::compiler::emit::{self, diagram, machine_of, Program, Rust};
 use crate::compiler::ir::{self, facts::Facts, growth::Growth};
 use crate::compiler::machines::{answers, names::NameTable, Matchers};
 use crate::compiler::network::{outline::Outline, spelling::Spelling};
-use crate::compiler::parsing::Parsers;
+use crate::compiler::parsing::{pitfalls, Parsers};
 use crate::compiler::sampling::{cycle, generators, tally::Tallies};
 use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
 use crate::compiler::syntax::{self, source::Source};
@@ -154,10 +154,11 @@ fn read(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<(ir::G
     let grammar = ir::lower(&file, diagnostics);
     let facts = Facts::of(&grammar);
     ir::check(&grammar, &facts, diagnostics);
-    diagnostics
-        .iter()
-        .all(|diagnostic| diagnostic.severity() == Severity::Warning)
-        .then_some((grammar, facts))
+    if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
+        return None;
+    }
+    diagnostics.extend(pitfalls(&grammar, &facts));
+    Some((grammar, facts))
 }
 
 /// The stages for a grammar in which every name is defined and every symbol can finish.

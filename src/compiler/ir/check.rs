@@ -12,7 +12,7 @@ pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>
     for &skip in grammar.skips.iter().filter(|&&skip| grammar.longest_match && facts.has_gaps[skip])
     {
         let message = format!("`<{}>` cannot be skipped: it can hold a gap", grammar.name(skip));
-        let error = Diagnostic::error(grammar.symbols[skip.0].head, message);
+        let error = Diagnostic::error(grammar.symbols[grammar[skip].owner.0].head, message);
         diagnostics.push(error.help("put its rules under `%spacing none`, or name it in `%token`"));
     }
     for rule in

@@ -4,11 +4,11 @@
 //! # Lineage
 //!
 //! The matching machines merge rules and delay pushes, so they cannot tell a derivation. A parser
-//! is an LALR(1) automaton (DeRemer and Pennello 1982) over the rules as written. Its tokens are the
-//! regular pieces whose insides neither a tree nor an output needs. Without `%longest-match`, the
-//! lexer offers every token that the next byte and the parser's state allow, as in context-aware
-//! scanning (Van Wyk and Schwerdfeger 2007). Where several tokens or moves are left, the runtime
-//! forks on a graph of stacks (Tomita 1985) until one parse remains (McPeak 2002).
+//! is an LALR(1) automaton (DeRemer and Pennello 1982) over the rules as written. Its tokens are
+//! the regular pieces whose insides neither a tree nor an output needs. Without `%longest-match`,
+//! the lexer offers every token that the next byte and the parser's state allow, as in
+//! context-aware scanning (Van Wyk and Schwerdfeger 2007). Where several tokens or moves are left,
+//! the runtime forks on a graph of stacks (Tomita 1985) until one parse remains (McPeak 2002).
 //!
 //! # Invariant
 //!
@@ -39,6 +39,7 @@
 //! | `kinds.rs` | Numbers the records of the tape |
 //! | `expectations.rs`, `forks.rs` | Say what the states stand for, and where they fork |
 //! | `parsers.rs` | Shares the symbols out among parsers |
+//! | `sentences.rs`, `pitfalls.rs` | Warn of texts that are misread for lack of a directive |
 
 mod automaton;
 mod expand;
@@ -53,10 +54,12 @@ mod lookahead;
 mod misreading;
 mod nodes;
 mod parsers;
+mod pitfalls;
 mod placement;
 mod productions;
 mod recogniser;
 mod roles;
+mod sentences;
 mod settle;
 mod states;
 
@@ -67,5 +70,6 @@ pub use kinds::Writing;
 pub use lexer::{Accept, Lexed};
 pub use nodes::{OutputPart, Part, Role};
 pub use parsers::{Parser, Parsers};
+pub use pitfalls::pitfalls;
 pub use placement::Placement;
 pub use productions::{Form, Gap, Slot, Terminal, TerminalId};
