@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 /// A line ends at the first chance after this many bytes, as some judges refuse long ones.
-const LINE: usize = 200;
+const LINE: usize = 400;
 
 pub fn compact(source: &str) -> syn::Result<String> {
     let mut writer = Writer::default();
@@ -24,8 +24,14 @@ enum Last {
     #[default]
     Separator,
     Word,
-    /// An operator, which another would join.
-    Operator,
+    /// The last mark of an operator.
+    Operator(char),
+}
+
+/// Whether two marks with no blank between them can be part of one token.
+fn can_join(first: char, second: char) -> bool {
+    let is_pair = matches!([first, second], ['-' | '=', '>'] | ['<', '-'] | ['/', '*']);
+    first == second || second == '=' || is_pair
 }
 
 impl Writer {
@@ -43,14 +49,16 @@ impl Writer {
     }
 
     fn mark(&mut self, mark: char, spacing: Spacing) {
-        let (joins, last) = match (mark, spacing) {
-            ('\'', _) => (Last::Word, Last::Separator),
-            (',' | ';', _) => (Last::Separator, Last::Separator),
-            (_, Spacing::Joint) => (Last::Operator, Last::Separator),
-            (_, Spacing::Alone) => (Last::Operator, Last::Operator),
+        let is_separator = matches!(mark, ',' | ';');
+        let joins = match self.last {
+            _ if mark == '\'' => Last::Word,
+            Last::Operator(before) if can_join(before, mark) => self.last,
+            _ => Last::Separator,
         };
+        let is_operator = spacing == Spacing::Alone && !is_separator;
+        let last = if is_operator { Last::Operator(mark) } else { Last::Separator };
         self.put(mark.encode_utf8(&mut [0; 4]), joins, last);
-        if joins == Last::Separator && self.text.len() - self.line_start > LINE {
+        if is_separator && self.text.len() - self.line_start > LINE {
             self.text.push('\n');
             self.line_start = self.text.len();
         }
@@ -95,8 +103,13 @@ mod tests {
         let source = "/// Doc.\nfn f<'a>(x: &'a u8) -> (u8,) { // Why.\n  let y = [1, 2, ]; (*x & &y[0] - -1, ) }";
         assert_eq!(
             compact(source).unwrap(),
-            "fn f<'a>(x: &'a u8)->(u8,){let y=[1,2];(*x& &y[0]- -1,)}\n"
+            "fn f<'a>(x:&'a u8)->(u8,){let y=[1,2];(*x& &y[0]- -1,)}\n"
         );
+    }
+
+    #[test]
+    fn two_operators_never_become_one_or_a_comment() {
+        assert_eq!(compact("a / *b < -c; let d: V<T> = &e").unwrap(), "a/ *b< -c;let d:V<T> =&e\n");
     }
 
     #[test]
