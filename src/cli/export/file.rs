@@ -39,7 +39,7 @@ pub fn enter() {
 /// The library imports these for their methods, and need not name them.
 const TRAITS: [&str; 6] = ["BuildHasher", "Hasher", "Read", "TryFrom", "TryInto", "Write"];
 
-/// These only help the optimiser.
+/// These only help the optimiser. A file with a parser gives them up with its shortcuts.
 const HINTS: [&str; 4] = ["#[inline]", "#[inline(always)]", "#[inline(never)]", "#[cold]"];
 
 /// What a file can do without, in the order in which it is given up.
@@ -200,10 +200,11 @@ impl Sources<'_> {
             program.iter().filter(|source| has_code(source)).map(|source| format!("\n{source}\n")),
         );
         text.push_str("}\n\n");
+        let drops_hints = saving >= Saving::ParserSpeed && shaken.calls_method("derive");
         // The library is the same for every grammar, and is best read at its source.
         for (source, module) in library.iter().zip(&self.library).filter(|used| has_code(used.0)) {
             let mut code = compact(source)?;
-            for hint in HINTS.iter().filter(|_| saving >= Saving::ParserSpeed) {
+            for hint in HINTS.iter().filter(|_| drops_hints) {
                 code = code.replace(hint, "");
             }
             text.push_str(&format!("// {}\n{code}", module.file));
