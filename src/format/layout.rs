@@ -30,6 +30,30 @@ pub const NO_COLUMN: u32 = 3;
 /// That of the end of the text. The other terminals come after it.
 pub const FIRST_TERMINAL: u32 = 4;
 
+// A parser's shortcuts.
+
+/// A row is named by its offset, above a mask of so many bits for the class of a token. The mask is
+/// 0 if the row makes one move before any token.
+pub const CLASS_BITS: u32 = 13;
+/// The column for no token, which has the move that a row makes before any.
+pub const ANY_TOKEN: u32 = 0;
+/// The column with the parser's own state.
+pub const OWN_STATE: u32 = 1;
+/// The classes of tokens come from here on, and then the nonterminals.
+pub const FIRST_CLASS: u32 = 2;
+
+/// What a shortcut does. From `REDUCE` on, it pops that many more symbols than one.
+pub const SHIFT: u32 = 0;
+pub const TAKE_GAP: u32 = 1;
+/// Takes a gap that has a test, which holds if the gap is not empty.
+pub const TAKE_BLANKS: u32 = 2;
+pub const REDUCE_EMPTY: u32 = 3;
+pub const SKIP_COMMENT: u32 = 4;
+/// Makes the move that its row has for the token after the one in sight.
+pub const PEEK: u32 = 5;
+pub const ACCEPT: u32 = 6;
+pub const REDUCE: u32 = 7;
+
 // What a kind of node is in a tree. Kind 0 stands for no node at all.
 
 /// No node: its children stand in its place.

@@ -11,4 +11,4 @@ pub use blanks::{is_blank, Blanks, Neighbour, BLANKS};
 pub use label::Label;
 pub use layout::*;
 pub use names::{name_key, name_slot, NAME_KEY};
-pub use output::{Trim, AS_TYPED, OP_BLOCK};
+pub use output::{Trim, AS_TYPED, FIRST_OP, OP_BLOCK};

@@ -3,8 +3,9 @@
 use super::blanks::is_blank;
 use std::ops::Range;
 
-/// Outputs have numbers: this one, then those that start at an op, and then the fixed texts.
-pub const AS_TYPED: u32 = 0;
+/// An output is the span of a fixed text, or else one of these numbers and 0.
+pub const AS_TYPED: u32 = 1;
+pub const FIRST_OP: u32 = 2;
 /// The most bytes of fixed text in one output op.
 pub const OP_BLOCK: usize = 16;
 

@@ -149,8 +149,12 @@ impl Sources<'_> {
             thin_out(name, Entries::Only(&self.driver.symbols), &syntax, &mut edits)?;
         }
         flatten(Docs::Dropped, &syntax, &mut edits);
-        let tables = self.generated.tables.iter().map(|table| table.1.to_string());
-        Ok(std::iter::once(edits.apply()).chain(tables).collect())
+        let tables = self.generated.tables.iter().map(|(_, source)| {
+            let mut edits = Edits::new(source);
+            leave_out(&self.left_out(saving), &syn::parse_file(source)?, &mut edits);
+            Ok(edits.apply())
+        });
+        std::iter::once(Ok(edits.apply())).chain(tables).collect()
     }
 
     fn flat_driver(&self) -> syn::Result<Vec<String>> {

@@ -127,7 +127,7 @@ impl Data {
     }
 
     pub fn bytes(&self, bytes: &[u8]) -> TokenStream {
-        self.lines([byte_string(bytes)])
+        self.lines([byte_string(bytes) + ","])
     }
 
     /// The runtime's `Words`, of which it may read `block` bytes at any word.

@@ -7,7 +7,7 @@ use super::parser::parser_name;
 use super::transitions::{examples, Legend};
 use crate::compiler::machines::table::{Cell, Layout};
 use crate::compiler::parsing::{column, Accept, Lexed, Parser};
-use crate::format::{NO_COLUMN, PLAIN};
+use crate::format::NO_COLUMN;
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ops::Range;
@@ -38,14 +38,10 @@ impl Emitter<'_> {
         let mut lists = Lists::default();
         let mut accepts = Vec::new();
         for Accept { tokens, next, mark, reachable } in &lexer.accepts {
-            let token = |&(lexed, alternative): &(Lexed, usize)| {
-                let kinds = kinds_of(parser, lexed);
-                [terminal_of(lexed), kinds.start + alternative.min(kinds.len() - 1)]
+            let token = |&(lexed, alternative): &(Lexed, usize)| match lexed {
+                Lexed::Terminal(it) => [column(it), parser.kinds.of_token(it, alternative)],
+                Lexed::Skipped | Lexed::Foreign => [terminal_of(lexed), 0],
             };
-            accepts.extend(match &tokens[..] {
-                [only] if next.is_none() && *mark == PLAIN => token(only),
-                _ => [0, 0],
-            });
             accepts.extend([next.map_or(0, |next| table.offsets[next] as usize), *mark as usize]);
             accepts.push(lists.add(tokens.iter().flat_map(token)));
             accepts.push(lists.add(reachable.iter().copied().map(terminal_of)));
@@ -65,10 +61,6 @@ impl Emitter<'_> {
             },
         };
         let [start, first_accept] = [table.offsets[0], table.first_action].map(number);
-        let unbroken =
-            Vec::from_iter(lexer.unbroken().into_iter().flatten().flat_map(u16::to_le_bytes));
-        let unbroken = self.data.bytes(&unbroken);
-        let height = number(table.rows.len() + 1);
         let accepts = self.data.numbers(accepts.into_iter().map(saturated));
         let lists = self.data.numbers(lists.numbers);
         let blanks = number(lexer.blanks.0);
@@ -76,7 +68,7 @@ impl Emitter<'_> {
         let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
         let lexer = quote! {
             Lexer {
-                start: #start, table: #table, unbroken: Columns { height: #height, bytes: #unbroken },
+                start: #start, table: #table,
                 first_accept: #first_accept, accepts: #accepts, lists: #lists,
                 blanks: Blanks(#blanks), scanning: #scanning,
             }

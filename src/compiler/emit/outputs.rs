@@ -1,13 +1,13 @@
-//! The outputs of a parser's records, as ops that write them from right to left.
+//! The outputs of a parser's records, as the ops that write them.
 
 use super::comment::{comment, describe};
 use super::data::saturated;
 use super::emitter::Emitter;
 use super::names::ident;
 use super::parser::parser_name;
-use crate::compiler::parsing::{OutputPart, Part, Role};
-use crate::format::{AS_TYPED, OP_BLOCK};
-use indexmap::{IndexMap, IndexSet};
+use crate::compiler::parsing::{own_part, OutputPart, Part, Postfix, Role};
+use crate::format::{AS_TYPED, FIRST_OP, OP_BLOCK};
+use indexmap::IndexMap;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -34,58 +34,75 @@ impl Emitter<'_> {
     }
 
     pub(super) fn outputs(&self, index: usize) -> TokenStream {
-        let chains = &self.program.parsers.all[index].kinds.chains;
-        let mut rows = vec!["OutputOp::new(false, \"\", false, Then::Nothing),".to_owned()];
-        let mut count = 1;
+        let parser = &self.program.parsers.all[index];
+        let mut rows = Vec::new();
+        let mut count = 0;
         let mut firsts = IndexMap::new();
-        let mut texts = IndexSet::new();
-        for chain in chains {
+        let mut all_texts = String::new();
+        let mut texts = IndexMap::new();
+        let mut span_of = |text: &str| {
+            let start = *texts.entry(text.to_owned()).or_insert_with(|| {
+                all_texts.push_str(text);
+                all_texts.len() - text.len()
+            });
+            [start, start + text.len()].map(saturated)
+        };
+        let mut outputs = Vec::new();
+        for chain in &parser.kinds.chains {
+            let only = match &chain.output[..] {
+                parts if parser.postfix.is_some() => Some(own_part(parts)),
+                [(part @ (OutputPart::Typed | OutputPart::Text(_)), false)] => Some(Some(part)),
+                _ => None,
+            };
             let key = (&chain.output, chain.role == Role::Turn);
-            match &chain.output[..] {
-                [(OutputPart::Typed, false)] => {}
+            outputs.extend(match only {
                 // A dictionary's many fixed outputs compile far faster without an op each.
-                [(OutputPart::Text(text), false)] => {
-                    texts.insert(text);
+                Some(Some(OutputPart::Text(text))) => span_of(text),
+                Some(Some(_)) => [AS_TYPED, 0],
+                Some(None) => [0, 0],
+                None => {
+                    let first = *firsts.entry(key).or_insert_with(|| {
+                        let ops = self.ops(&chain.output, key.1);
+                        rows.push(format!(
+                            "{}.and_end(),{}",
+                            ops.join(", "),
+                            self.example(chain.role)
+                        ));
+                        count += ops.len();
+                        count - ops.len()
+                    });
+                    [FIRST_OP + saturated(first), 0]
                 }
-                _ if firsts.contains_key(&key) => {}
-                parts => {
-                    let ops = self.ops(parts, key.1);
-                    firsts.insert(key, count);
-                    count += ops.len();
-                    let example = match chain.role {
-                        Role::Symbol { symbol, alternative } => {
-                            format!(
-                                " // as in alternative {alternative} of {}",
-                                describe(&self.program.grammar, symbol)
-                            )
-                        }
-                        Role::Lifted | Role::Turn => String::new(),
-                    };
-                    rows.push(format!("{}.and_end(),{example}", ops.join(", ")));
-                }
-            }
+            });
         }
-        let outputs = self.data.numbers(chains.iter().map(|chain| match &chain.output[..] {
-            [(OutputPart::Typed, false)] => AS_TYPED,
-            [(OutputPart::Text(text), false)] => {
-                saturated(count + texts.get_index_of(text).unwrap_or(0))
-            }
-            _ => saturated(firsts[&(&chain.output, chain.role == Role::Turn)]),
-        }));
+        let outputs = self.data.numbers(outputs);
         let rows = self.data.lines(rows);
-        let texts = self.data.words(&Vec::from_iter(texts), 0);
+        let texts = all_texts + &" ".repeat(OP_BLOCK);
+        let order = match parser.postfix {
+            Some(Postfix { has_gaps }) => quote!(Order::Postfix { has_gaps: #has_gaps }),
+            None => quote!(Order::TopDown),
+        };
         let name = ident(&format!("OUTPUTS_{index}"));
         let parser = parser_name(index);
         let about = comment(
-            "Output 0 is a text as typed. Then come those that start at an op, and then the fixed\n\
-             texts. Ops go from right to left. Each writes a gap or not, a text, a gap or not,\n\
-             and then more.",
+            "An output is a pair: the span of a fixed text, `1, 0` for a text as typed, or its first\n\
+             op, counted from 2, and 0. An op writes a gap or not, a text, a gap or not, and more.",
         );
         quote! {
             #about
             static #name: TranslatorTables = TranslatorTables {
-                parser: &#parser, outputs: #outputs, ops: &[#rows], texts: #texts,
+                parser: &#parser, outputs: #outputs, ops: &[#rows], texts: #texts, order: #order,
             };
+        }
+    }
+
+    fn example(&self, role: Role) -> String {
+        match role {
+            Role::Symbol { symbol, alternative } => {
+                let symbol = describe(&self.program.grammar, symbol);
+                format!(" // as in alternative {alternative} of {symbol}")
+            }
+            Role::Lifted | Role::Turn => String::new(),
         }
     }
 
@@ -95,14 +112,15 @@ impl Emitter<'_> {
         );
         let mut open = Op::default();
         let mut passed = 0;
-        for (part, has_gap) in parts.iter().rev() {
+        let mut is_after_gap = false;
+        for (part, has_gap) in parts {
             if open.then.is_some() {
                 ops.push(std::mem::take(&mut open));
             }
-            open.gap_then |= has_gap;
+            open.gap_then |= std::mem::replace(&mut is_after_gap, *has_gap);
             open.then = match *part {
                 OutputPart::Text(ref text) => {
-                    for text in blocks_from_the_end(text) {
+                    for text in blocks(text) {
                         if !open.text.is_empty() {
                             let gap_then = std::mem::take(&mut open.gap_then);
                             ops.push(std::mem::replace(
@@ -115,10 +133,12 @@ impl Emitter<'_> {
                     None
                 }
                 OutputPart::Typed => Some("Typed".to_owned()),
-                OutputPart::Child(after) if std::mem::replace(&mut passed, after + 1) == after => {
+                OutputPart::Child(before)
+                    if std::mem::replace(&mut passed, before + 1) == before =>
+                {
                     Some("NextChild".to_owned())
                 }
-                OutputPart::Child(after) => Some(format!("Child({after})")),
+                OutputPart::Child(before) => Some(format!("Child({before})")),
                 OutputPart::Children(have_gaps) => Some(format!("Children({have_gaps})")),
                 OutputPart::Inside(symbol) => {
                     let parsers = &self.program.parsers;
@@ -127,6 +147,10 @@ impl Emitter<'_> {
                 }
             };
         }
+        if is_after_gap && open.then.is_some() {
+            ops.push(std::mem::take(&mut open));
+        }
+        open.gap_then |= is_after_gap;
         let code = |Op { gap_first, text, gap_then, then }| {
             let then = then.unwrap_or("Nothing".to_owned());
             format!(
@@ -138,11 +162,9 @@ impl Emitter<'_> {
     }
 }
 
-fn blocks_from_the_end(mut text: &str) -> impl Iterator<Item = &str> {
+fn blocks(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let start = (text.len().saturating_sub(OP_BLOCK)..text.len())
-            .find(|&at| text.is_char_boundary(at))?;
-        let (rest, block) = text.split_at(start);
+        let (block, rest) = (1..=OP_BLOCK).rev().find_map(|len| text.split_at_checked(len))?;
         text = rest;
         Some(block)
     })

@@ -85,17 +85,46 @@ impl Emitter<'_> {
         let implied_gap = self.data.inline(
             parser.implied_gap.map_or("None".to_owned(), |gap| format!("Some({})", test_of(gap))),
         );
+        let has_empty_nodes = parser.has_empty_nodes;
         let ranks = self.ranks(parser);
         let clashes = self.clashes(parser);
+        let (shortcuts, shortcut_tables) = self.shortcuts(parser, index);
         quote! {
             static #name: Parser = Parser {
                 lexer: #lexer, implied_gap: #implied_gap, grid: #grid, first_action: #first_action,
                 actions: &[#actions], ranks: #ranks, #clashes, roles: #roles,
-                alternatives: #alternatives,
+                alternatives: #alternatives, has_empty_nodes: #has_empty_nodes, shortcuts: #shortcuts,
             };
             #lexer_cells
             #grid_cells
+            #shortcut_tables
         }
+    }
+
+    /// An `Option<&Shortcuts>`, and the item that it needs beside it.
+    fn shortcuts(&self, parser: &Parser, index: usize) -> (TokenStream, TokenStream) {
+        let Some(shortcuts) = &parser.shortcuts else { return (quote!(None), quote!()) };
+        let name = ident(&format!("SHORTCUTS_{index}"));
+        let table = &parser.lexer.table;
+        let columns = table.columns.iter().map(|&it| it.into()).chain([table.end]);
+        let height = 4 * (table.rows.len() + 1);
+        let columns = self.data.array(&Vec::from_iter(columns.map(|it| saturated(it * height))));
+        let lexer = shortcuts.lexer.as_flattened().iter().flat_map(|half| half.to_le_bytes());
+        let lexer = self.data.bytes(&Vec::from_iter(lexer));
+        let cells = self.data.bytes(&shortcuts.cells);
+        let rows =
+            self.data.bytes(&Vec::from_iter(shortcuts.rows.iter().flat_map(|it| it.to_le_bytes())));
+        let state_shift = number(shortcuts.state_shift);
+        let has_gaps = parser.productions.has_gaps();
+        let about = comment("The same lexer and automaton, arranged for speed.");
+        let tables = quote! {
+            #about
+            static #name: Shortcuts = Shortcuts {
+                lexer: #lexer, columns: &#columns, cells: #cells,
+                rows: #rows, state_shift: #state_shift, has_gaps: #has_gaps,
+            };
+        };
+        (quote!(if Optional::ParserShortcuts.is_kept() { Some(&#name) } else { None }), tables)
     }
 
     fn ranks(&self, parser: &Parser) -> TokenStream {

@@ -6,7 +6,7 @@
 //! on top. Its reduction then only adds a number to the last record's kind.
 
 use super::nodes::{Kind, Nodes, OutputPart, Part, Role};
-use super::productions::{NonterminalId, Production, Productions, Symbol};
+use super::productions::{NonterminalId, Production, Productions, Symbol, TerminalId};
 use super::recogniser::{alternatives_told, kind_of};
 use crate::compiler::graph::Graph;
 use std::ops::Range;
@@ -48,12 +48,16 @@ impl Kinds {
             of_productions: vec![Writing::Record(0); productions.all.len()],
             of_terminals: Vec::new(),
         };
-        for terminal in &productions.terminals {
+        for (id, terminal) in productions.terminals.iter().enumerate() {
             let first = kinds.chains.len();
             let alternatives = 0..alternatives_told(nodes, terminal);
             kinds.chains.extend(
                 alternatives.filter_map(|index| kind_of(nodes, terminal, index)).map(Chain::from),
             );
+            if let Some(text) = productions.echoes.get(&TerminalId(id)) {
+                let output = vec![(OutputPart::Text(text.clone()), false)];
+                kinds.chains.push(Chain::from(Kind { role: Role::Lifted, output }));
+            }
             kinds.of_terminals.push(first..kinds.chains.len());
         }
         let units = productions.all.iter().filter_map(|production| match production.body[..] {
@@ -79,6 +83,12 @@ impl Kinds {
             rows[head] = first..if has_row { kinds.chains.len() } else { first };
         }
         kinds
+    }
+
+    /// The kind of a token's record, or 0 for none.
+    pub fn of_token(&self, terminal: TerminalId, alternative: usize) -> usize {
+        let kinds = self.of_terminals[terminal.0].clone();
+        kinds.take(alternative + 1).next_back().unwrap_or(0)
     }
 
     /// `below` are the kinds of the production's only symbol, if it has just one. The

@@ -66,15 +66,13 @@ pub struct Lexer {
 
 impl Lexer {
     /// The table once more, for a loop that does not stop between tokens: the byte that ends one
-    /// also starts the next. Column by column, each cell has the next state, counted from 1, and
-    /// twice the accept action, plus one if a token may start here. It is empty if it is too large.
-    pub fn unbroken(&self) -> Vec<[u16; 2]> {
+    /// also starts the next. Column by column, each cell has four times the next state, counted
+    /// from 1, and twice the class of the accept action, plus one if a token may start here.
+    pub fn unbroken(&self, classes: &[usize]) -> Option<Vec<[u16; 2]>> {
         let Table { rows, end, .. } = &self.table;
         let height = rows.len() + 1;
-        if height * end > MOST_UNBROKEN
-            || height.max(2 * self.accepts.len()) > usize::from(u16::MAX)
-        {
-            return Vec::new();
+        if height * end > MOST_UNBROKEN {
+            return None;
         }
         let mut cells = vec![[0; 2]; height * (end + 1)];
         let mut restarts = vec![0; end + 1];
@@ -85,15 +83,16 @@ impl Lexer {
         }
         for (state, row) in rows.iter().enumerate() {
             for &(column, cell) in row {
-                let cell = match cell {
+                let [next, mark] = match cell {
                     Cell::State(next) => [next.0 + 1, usize::from(state == BETWEEN)],
-                    Cell::Action(accept) => [restarts[column], 2 * accept.0 + 1],
+                    Cell::Action(accept) => [restarts[column], 2 * classes[accept.0] + 1],
                     Cell::Verdict(_) => [0, 0],
                 };
-                cells[column * height + state + 1] = cell.map(|number| number as u16);
+                cells[column * height + state + 1] =
+                    [(4 * next).try_into().ok()?, mark.try_into().ok()?];
             }
         }
-        cells
+        Some(cells)
     }
 }
 

@@ -38,12 +38,16 @@
 //! | `automaton.rs`, `placement.rs` | Make the table |
 //! | `kinds.rs` | Numbers the records of the tape |
 //! | `expectations.rs`, `forks.rs` | Say what the states stand for, and where they fork |
+//! | `moves.rs`, `shortcuts.rs` | Make a faster table for the common moves |
 //! | `parsers.rs` | Shares the symbols out among parsers |
+//! | `postfix.rs` | Tells whether the outputs can be written in the order of the tape |
 //! | `sentences.rs`, `pitfalls.rs` | Warn of texts that are misread for lack of a directive |
 
 mod automaton;
 mod expand;
 mod expectations;
+#[cfg(test)]
+mod fixture;
 mod forks;
 mod greedy;
 mod kinds;
@@ -52,15 +56,18 @@ mod levels;
 mod lexer;
 mod lookahead;
 mod misreading;
+mod moves;
 mod nodes;
 mod parsers;
 mod pitfalls;
 mod placement;
+mod postfix;
 mod productions;
 mod recogniser;
 mod roles;
 mod sentences;
 mod settle;
+mod shortcuts;
 mod states;
 
 pub use automaton::{column, ParseAction};
@@ -72,4 +79,5 @@ pub use nodes::{OutputPart, Part, Role};
 pub use parsers::{Parser, Parsers};
 pub use pitfalls::pitfalls;
 pub use placement::Placement;
+pub use postfix::{own_part, Postfix};
 pub use productions::{Form, Gap, Slot, Terminal, TerminalId};

@@ -18,7 +18,7 @@ pub enum OutputPart {
     Text(String),
     /// The record's input as typed.
     Typed,
-    /// The output of the child that has so many after it.
+    /// The output of the child that has so many before it.
     Child(u32),
     /// Those of all its children, and whether a gap goes before each.
     Children(bool),
@@ -262,16 +262,16 @@ impl<'a> Nodes<'a> {
         if !self.facts.translates[rule] {
             return as_typed();
         }
-        let mut after = vec![0; alternative.items.len()];
+        let mut before = vec![0; alternative.items.len()];
         let mut count = 0;
-        for (index, item) in alternative.items.iter().enumerate().rev() {
-            after[index] = count;
+        for (index, item) in alternative.items.iter().enumerate() {
+            before[index] = count;
             count += u32::from(self.is_counted(item) && !absent.contains(&index));
         }
         let nothing = (OutputPart::Text(String::new()), false);
         let of_item = |item| match absent.contains(&item) {
             true => nothing.0.clone(),
-            false => OutputPart::Child(after[item]),
+            false => OutputPart::Child(before[item]),
         };
         let mut parts = parts(self.grammar, self.facts, rule, alternative, of_item);
         parts.retain(|part| *part != nothing);

@@ -11,7 +11,9 @@ use super::lookahead::{First, Measure};
 use super::misreading::may_misread;
 use super::nodes::{Nodes, Tokens};
 use super::placement::Placement;
+use super::postfix::Postfix;
 use super::productions::{Gap, Productions, Symbol, Terminal, TerminalId};
+use super::shortcuts::Shortcuts;
 use super::states::states;
 use crate::compiler::bits::Bits;
 use crate::compiler::ir::facts::Facts;
@@ -37,6 +39,10 @@ pub struct Parser {
     pub automaton: Automaton,
     pub placement: Placement,
     pub kinds: Kinds,
+    pub shortcuts: Option<Shortcuts>,
+    pub postfix: Option<Postfix>,
+    /// Whether a record below the root can have no text.
+    pub has_empty_nodes: bool,
     pub clashes: BTreeSet<Clash>,
     /// Only for trees.
     pub expectations: Option<Expectations>,
@@ -231,6 +237,10 @@ impl Builder<'_> {
         if implied_gap.is_some() {
             productions.drop_gaps();
         }
+        let postfix = match purpose {
+            Purpose::Translation => Postfix::reshape(nodes, &mut productions),
+            Purpose::Trees | Purpose::Prefix => Postfix::of(nodes, &productions),
+        };
         let clashes = clashes(nodes, &productions);
         let symbols: usize = productions.all.iter().map(|it| 1 + it.body.len()).sum();
         let mut work =
@@ -242,7 +252,10 @@ impl Builder<'_> {
         let automaton = Automaton::build(nodes, &productions, &states, is_uniform, &mut work)?;
         let is_for_start = purpose == Purpose::Trees && roots[0] == nodes.grammar.start;
         let conflicts = if is_for_start { &automaton.conflicts[..] } else { &[] };
-        Ok(Parser {
+        let mut parser = Parser {
+            shortcuts: None,
+            postfix,
+            has_empty_nodes: has_empty_nodes(&productions),
             roots: roots.to_vec(),
             kinds: Kinds::number(nodes, &productions),
             placement: Placement::of(&automaton),
@@ -255,8 +268,18 @@ impl Builder<'_> {
             implied_gap,
             automaton,
             clashes,
-        })
+        };
+        if purpose != Purpose::Prefix && !enters_calls {
+            parser.shortcuts = Shortcuts::of(&parser, &states);
+        }
+        Ok(parser)
     }
+}
+
+fn has_empty_nodes(productions: &Productions) -> bool {
+    let first = First::new(productions, Measure::TERMINALS);
+    let mut symbols = productions.all[productions.roots..].iter().flat_map(|it| &it.body);
+    symbols.any(|&symbol| matches!(symbol, Symbol::Nonterminal(_)) && first.is_nullable(symbol))
 }
 
 /// The kind of gap that stands between any two tokens, if one does and every root has margins.
@@ -278,20 +301,11 @@ fn only_gap(productions: &Productions) -> Option<Gap> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compiler::ir::fixture::lowered;
     use crate::compiler::machines::table::{Cell, TableState};
     use crate::compiler::parsing::automaton::ParseAction;
+    use crate::compiler::parsing::fixture::{parser, parsers};
     use crate::compiler::parsing::kinds::Writing;
     use crate::compiler::parsing::nodes::Role;
-
-    fn parsers(spacing: &str, rules: &str) -> Vec<Parser> {
-        let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\n{rules}"));
-        Parsers::build(&grammar, &facts, &Matchers::build(&grammar, &facts)).all
-    }
-
-    fn parser(spacing: &str, rules: &str) -> Parser {
-        parsers(spacing, rules).swap_remove(0)
-    }
 
     /// The symbols among the terminals, by their places in the file.
     fn token_symbols(parser: &Parser) -> Vec<usize> {

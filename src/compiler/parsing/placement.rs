@@ -24,6 +24,15 @@ impl Placement {
         Placement { len: offsets.iter().max().unwrap_or(&0) + width, offsets, is_full }
     }
 
+    /// No two rows are closer than this.
+    pub fn least_distance(&self) -> usize {
+        if self.is_full {
+            self.offsets[0]
+        } else {
+            1
+        }
+    }
+
     pub fn value(&self, cell: Cell) -> usize {
         match cell {
             Cell::State(state) => self.offsets[state.0],

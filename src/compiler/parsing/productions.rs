@@ -7,6 +7,7 @@ use crate::compiler::ir::{Item, RuleId};
 use crate::compiler::network::automaton::Label;
 use crate::format::Trim;
 use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -148,6 +149,8 @@ pub struct Productions {
     pub roots: usize,
     /// Whether each call is a move of its own.
     pub enters_calls: bool,
+    /// The fixed texts whose tokens leave a record that writes them.
+    pub echoes: BTreeMap<TerminalId, String>,
 }
 
 impl From<Draft> for Productions {
@@ -163,7 +166,15 @@ impl From<Draft> for Productions {
             nonterminals.push(nonterminal);
             ranges.push(first..all.len());
         }
-        Productions { terminals, nonterminals, all, ranges, roots, enters_calls: false }
+        Productions {
+            terminals,
+            nonterminals,
+            all,
+            ranges,
+            roots,
+            enters_calls: false,
+            echoes: BTreeMap::new(),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::levels::{binds_first, nearest};
 use super::lookahead::{First, Measure};
 use super::nodes::Nodes;
 use super::productions::{Form, NonterminalId, Production, Productions, Symbol, TerminalId};
-use super::states::LrItem;
+use super::states::{predecessors, LrItem};
 use crate::compiler::bits::Bits;
 use crate::compiler::ir::RuleId;
 use rustc_hash::FxHashMap;
@@ -55,10 +55,6 @@ impl<'a> Settler<'a> {
         is_uniform: bool,
         gaps_after: &'a [Bits],
     ) -> Self {
-        let mut predecessors = vec![Vec::new(); lalr.states.len()];
-        for (index, state) in lalr.states.iter().enumerate() {
-            state.transitions.iter().for_each(|&(_, next)| predecessors[next].push(index));
-        }
         let work = WORK.max(4 * lalr.cost);
         Settler {
             nodes,
@@ -66,7 +62,7 @@ impl<'a> Settler<'a> {
             first,
             is_uniform,
             gaps_after,
-            predecessors,
+            predecessors: predecessors(lalr.states),
             without: FxHashMap::default(),
             work,
         }

@@ -96,3 +96,12 @@ fn closure(productions: &Productions, kernel: &[LrItem], work: &mut Work) -> Bui
     }
     Ok(items)
 }
+
+/// For each state, those that lead to it.
+pub fn predecessors(states: &[State]) -> Vec<Vec<usize>> {
+    let mut predecessors = vec![Vec::new(); states.len()];
+    for (index, state) in states.iter().enumerate() {
+        state.transitions.iter().for_each(|&(_, next)| predecessors[next].push(index));
+    }
+    predecessors
+}

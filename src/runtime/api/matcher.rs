@@ -156,9 +156,8 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         if let (true, Ok(text)) =
             (self.find_derivation(id, parser, start, bytes)?, std::str::from_utf8(bytes))
         {
-            let tape =
-                self.deriver.take_parents_first().map_err(|cause| self.grammar.error(id, cause))?;
-            return Ok(Ok(Tree::new(parser, tape, text)));
+            let (tape, root) = self.deriver.take_tape(parser);
+            return Ok(Ok(Tree::new(parser, tape, root, text)));
         }
         self.explain(symbol, bytes)?.map(Err).ok_or_else(|| self.grammar.error(id, NO_DERIVATION))
     }

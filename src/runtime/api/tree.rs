@@ -1,8 +1,8 @@
 //! A derivation for programs to walk: a view of the tape that leaves out what is no node of a tree.
 
 use super::grammar::Symbol;
-use crate::format::{FIRST_SYMBOL, TURN};
-use crate::runtime::parse::Record;
+use crate::format::FIRST_SYMBOL;
+use crate::runtime::parse::{first_child, next_below, Record};
 use crate::runtime::tables::{Parser, SymbolId};
 use std::fmt;
 use std::iter::FusedIterator;
@@ -17,6 +17,7 @@ use std::ops::Range;
 pub struct Tree<'text, S> {
     parser: &'static Parser,
     pub(super) tape: Vec<Record>,
+    root: u32,
     text: &'text str,
     symbols: PhantomData<S>,
 }
@@ -24,7 +25,7 @@ pub struct Tree<'text, S> {
 /// One use of a named symbol in a [`Tree`].
 pub struct Node<'tree, S> {
     tree: &'tree Tree<'tree, S>,
-    index: usize,
+    index: u32,
     /// A record stands for a chain of nodes. This is the kind of the part that starts with this
     /// one.
     kind: u32,
@@ -36,19 +37,27 @@ pub struct Children<'tree, S>(Descendants<'tree, S>);
 /// A [`Node`] and all those below it, each before its own children.
 pub struct Descendants<'tree, S> {
     tree: &'tree Tree<'tree, S>,
-    /// The kind of what is left of the record before `left`, or 0.
+    root: u32,
+    /// The last record that was read, and the kind of what is left of it or 0.
+    index: u32,
     inner: u32,
-    left: Range<usize>,
+    /// The record to read next, or 0.
+    next: u32,
 }
 
 impl<'text, S> Tree<'text, S> {
-    pub(super) fn new(parser: &'static Parser, tape: Vec<Record>, text: &'text str) -> Self {
-        Tree { parser, tape, text, symbols: PhantomData }
+    pub(super) fn new(
+        parser: &'static Parser,
+        tape: Vec<Record>,
+        root: u32,
+        text: &'text str,
+    ) -> Self {
+        Tree { parser, tape, root, text, symbols: PhantomData }
     }
 
     /// The node of the symbol that was asked for.
     pub fn root(&self) -> Node<'_, S> {
-        Node { tree: self, index: 0, kind: self.tape[0].kind }
+        Node { tree: self, index: self.root, kind: self.tape[self.root as usize].kind }
     }
 }
 
@@ -66,6 +75,13 @@ impl<'tree, S> Node<'tree, S> {
     #[inline]
     pub fn symbol_id(self) -> SymbolId {
         SymbolId((self.tree.parser.role_of(self.kind).0 - FIRST_SYMBOL) as usize)
+    }
+
+    /// The kinds of all the records of its tree, in the order in which they lie.
+    #[doc(hidden)]
+    #[inline]
+    pub fn kinds_in_tree(self) -> impl Iterator<Item = u32> + 'tree {
+        self.tree.tape[1..=self.tree.root as usize].iter().map(|record| record.kind)
     }
 
     /// Which of its symbol's alternatives it took, from 0 in the order of the file.
@@ -95,13 +111,13 @@ impl<'tree, S> Node<'tree, S> {
     /// Itself and all the nodes below it.
     #[inline]
     pub fn descendants(self) -> Descendants<'tree, S> {
-        let left = self.index + 1..self.index + self.own_record().size as usize;
-        Descendants { tree: self.tree, inner: self.kind, left }
+        let Node { tree, index, kind } = self;
+        Descendants { tree, root: index, index, inner: kind, next: first_child(&tree.tape, index) }
     }
 
     #[inline]
     fn own_record(self) -> &'tree Record {
-        &self.tree.tape[self.index]
+        &self.tree.tape[self.index as usize]
     }
 }
 
@@ -111,17 +127,20 @@ impl<'tree, S> Iterator for Descendants<'tree, S> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let kind = match self.inner {
-                0 => self.tree.tape[self.left.next()?].kind,
-                inner => inner,
-            };
-            let node = Node { tree: self.tree, index: self.left.start - 1, kind };
-            let (role, inner) = self.tree.parser.role_of(kind);
+            if self.inner == 0 {
+                let tape = &self.tree.tape[..];
+                self.index = Some(self.next).filter(|&next| next != 0)?;
+                self.inner = tape[self.index as usize].kind;
+                self.next = match first_child(tape, self.index) {
+                    0 => next_below(tape, self.root, self.index),
+                    child => child,
+                };
+            }
+            let node = Node { tree: self.tree, index: self.index, kind: self.inner };
+            let (role, inner) = self.tree.parser.role_of(node.kind);
             self.inner = inner;
             if role >= FIRST_SYMBOL {
                 return Some(node);
-            } else if role == TURN && node.span().is_empty() {
-                self.left.start = node.descendants().left.end;
             }
         }
     }
@@ -134,7 +153,7 @@ impl<'tree, S> Iterator for Children<'tree, S> {
     fn next(&mut self) -> Option<Self::Item> {
         let child = self.0.next()?;
         self.0.inner = 0;
-        self.0.left.start = child.descendants().left.end;
+        self.0.next = next_below(&self.0.tree.tape, self.0.root, child.index);
         Some(child)
     }
 }
@@ -154,7 +173,7 @@ impl<S> Clone for Node<'_, S> {
 
 impl<S> Clone for Descendants<'_, S> {
     fn clone(&self) -> Self {
-        Descendants { tree: self.tree, left: self.left.clone(), ..*self }
+        Descendants { ..*self }
     }
 }
 

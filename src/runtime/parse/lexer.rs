@@ -1,19 +1,10 @@
 //! Reads the tables of a lexer.
 
-use crate::format::{DEFAULT_REDUCTION, PLAIN};
+use crate::format::DEFAULT_REDUCTION;
 use crate::runtime::tables::{Cells, Lexer, Lookup, State};
 
 /// The numbers of one accept action.
-const ACCEPT_LEN: u32 = 6;
-
-/// A stretch of the text that is some token. What lies before it is left to a gap.
-#[derive(Clone, Copy)]
-pub(super) struct RawToken {
-    /// The number of its accept action. With 0, it only marks a position.
-    pub accept: u32,
-    pub start: u32,
-    pub end: u32,
-}
+const ACCEPT_LEN: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Token {
@@ -46,27 +37,9 @@ impl Accept {
 }
 
 impl Lexer {
-    /// The token that `raw` is whatever the parser wants, or else one that is `UNTOLD`.
-    #[inline(always)]
-    pub(super) fn only_token(&self, raw: RawToken) -> Token {
-        let pair = self.accepts.range(ACCEPT_LEN * raw.accept);
-        Token { terminal: pair.start, kind: pair.end, start: raw.start, end: raw.end }
-    }
-
-    /// The token that `raw` is, if it is plain that just one `is_wanted`.
-    pub(super) fn tell(&self, raw: RawToken, is_wanted: impl Fn(u32) -> bool) -> Option<Token> {
-        let accept = self.accept(raw.accept);
-        if accept.mark != PLAIN || self.is_worth_more(accept, &is_wanted) {
-            return None;
-        }
-        let tokens = self.tokens_of(accept, raw.start as usize, raw.end as usize);
-        let mut wanted = tokens.filter(|token| is_wanted(token.terminal));
-        wanted.next().filter(|_| wanted.next().is_none())
-    }
-
     fn accept(&self, number: u32) -> Accept {
         let field = |nth: u32| self.accepts.get(ACCEPT_LEN * number + nth);
-        Accept { next: field(2), mark: field(3), tokens: field(4), reachable: field(5) }
+        Accept { next: field(0), mark: field(1), tokens: field(2), reachable: field(3) }
     }
 
     pub(super) fn tokens_of(

@@ -1,14 +1,14 @@
 //! Hands a text back and forth between the lexer, the plain stack and the graph of stacks.
 
-use super::alone::{take_tokens, Cursor};
+use super::alone::{reduce_by_default, take_token};
 use super::dead_ends::DeadEnds;
 use super::glr::{Glr, Left, Parse};
-use super::lexer::Token;
 use super::scanner::{Input, Prefix, Scanner, Search};
 use super::settled::Settled;
-use super::tape::{put_parents_first, Record};
-use super::window::{no_token, Window};
-use crate::format::MAY_SKIP;
+use super::shortcuts::{take_shortcuts, Halt};
+use super::tape::{tidy_empty_nodes, Record};
+use super::window::Window;
+use crate::format::{MAY_SKIP, TURN};
 use crate::runtime::tables::{Cause, ErrorKind, Lookup, Nested, Optional, Parser, Scanning};
 use crate::runtime::work::Steps;
 
@@ -19,6 +19,8 @@ const TOO_LONG_TO_PARSE: Cause =
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
     Verdict,
+    /// As `Verdict`, and a text that does not match is read up to its first wrong token.
+    Mistake,
     Derivation,
 }
 
@@ -30,10 +32,10 @@ pub struct Deriver {
     pub(super) glr: Glr,
     pub(super) steps: Steps,
     window: Window,
+    may_peek: bool,
     dead_ends: DeadEnds,
     /// For the tokens that nest.
     inner: Option<Box<Deriver>>,
-    open: Vec<(Record, u32)>,
 }
 
 impl Deriver {
@@ -52,6 +54,7 @@ impl Deriver {
 
     pub(super) fn begin(&mut self, start: u32, goal: Goal) {
         self.settled.begin_with(start, goal == Goal::Derivation);
+        self.may_peek = goal != Goal::Mistake;
         self.steps = Steps::default();
         self.forget_positions();
     }
@@ -73,17 +76,19 @@ impl Deriver {
             self.window.forget();
         }
         loop {
-            let mut left = self.take_window(parser, input)?;
-            if left.is_none() {
-                let state = self.settled.state();
-                self.scan(parser, input, self.settled.progress.at, Some(state))?;
-                left = match self.scanner.found[..] {
-                    _ if !input.is_whole && self.scanner.met_the_end() => return Ok(Left::Several),
-                    [] => Some(Left::Nothing),
-                    [token] => self.take_token(parser, input, token)?,
-                    _ => Some(Left::Several),
-                };
+            if Optional::ParserShortcuts.is_kept() && self.take_windows(parser, input)? {
+                return Ok(Left::Derivation);
             }
+            reduce_by_default(parser, input, &mut self.settled)?;
+            self.scan(parser, input, self.settled.progress.at, Some(self.settled.state()))?;
+            let left = match self.scanner.found[..] {
+                _ if !input.is_whole && self.scanner.met_the_end() => return Ok(Left::Several),
+                [] => Some(Left::Nothing),
+                [token] => {
+                    take_token(parser, token, input, &mut self.settled, &mut self.dead_ends)?
+                }
+                _ => Some(Left::Several),
+            };
             match left {
                 None => {}
                 Some(Left::Several) => match self.fork(parser, input)? {
@@ -95,34 +100,34 @@ impl Deriver {
         }
     }
 
-    /// Takes the tokens that can be lexed ahead. Says what is left, unless the next one has to be
-    /// looked for in every way.
+    /// Takes tokens for as long as they can be lexed ahead and have shortcuts. Returns whether that
+    /// derives the text.
     #[inline(always)]
-    fn take_window(&mut self, parser: &Parser, input: Input<'_>) -> Result<Option<Left>, Cause> {
-        if Optional::ParserShortcuts.is_kept() {
-            while self.settled.progress.at as usize >= self.scanner.split.end {
-                let at = self.settled.progress.at;
-                let raw_tokens = self.window.tokens_from(&parser.lexer, input, at);
-                let token = parser.lexer.only_token(raw_tokens[0]);
-                let cursor = &mut Cursor { token, raw_tokens };
-                let left =
-                    take_tokens(parser, cursor, input, &mut self.settled, &mut self.dead_ends)?;
-                if left.is_some() || raw_tokens.len() == 1 || cursor.raw_tokens.len() > 1 {
-                    return Ok(left);
+    fn take_windows(&mut self, parser: &Parser, input: Input<'_>) -> Result<bool, Cause> {
+        let Deriver { settled, window, may_peek, scanner, .. } = self;
+        let tables = match parser.shortcuts {
+            Some(tables) if settled.progress.at as usize >= scanner.split.end => tables,
+            _ => return Ok(false),
+        };
+        let take = match tables.has_gaps {
+            true => take_shortcuts::<true>,
+            false => take_shortcuts::<false>,
+        };
+        loop {
+            let mut tokens = window.tokens_from(tables, input, settled.progress.at);
+            let count = tokens.len();
+            loop {
+                let before = tokens.len();
+                settled.advance(|mover| mover.sight(tokens[0].start))?;
+                match take(tables, &mut tokens, *may_peek, settled) {
+                    Halt::Accepted => return Ok(true),
+                    // Many moves without a token may be a cycle.
+                    Halt::OutOfRoom if tokens.len() < before => {}
+                    _ if tokens.len() == 1 && count > 1 => break,
+                    _ => return Ok(false),
                 }
             }
         }
-        Ok(None)
-    }
-
-    fn take_token(
-        &mut self,
-        parser: &Parser,
-        input: Input<'_>,
-        token: Token,
-    ) -> Result<Option<Left>, Cause> {
-        let cursor = &mut Cursor { token, raw_tokens: &[no_token(token.end); 2] };
-        take_tokens(parser, cursor, input, &mut self.settled, &mut self.dead_ends)
     }
 
     /// Follows all parses. Says what is left, unless one has been settled and goes on.
@@ -207,15 +212,18 @@ impl Deriver {
         })
     }
 
-    /// Each record comes after those below it. The last is the root.
+    /// Its last record is the root.
     pub fn tape(&self) -> &[Record] {
         &self.settled.tape[..self.settled.progress.nodes]
     }
 
-    /// The tape, with each record before those below it. Unused places follow.
-    pub fn take_parents_first(&mut self) -> Result<Vec<Record>, Cause> {
-        put_parents_first(&mut self.settled.tape[..self.settled.progress.nodes], &mut self.open)?;
-        Ok(std::mem::take(&mut self.settled.tape))
+    /// The tape for a tree, and the index of its root. Unused places follow.
+    pub fn take_tape(&mut self, parser: &Parser) -> (Vec<Record>, u32) {
+        let len = self.settled.progress.nodes;
+        if parser.has_empty_nodes {
+            tidy_empty_nodes(&mut self.settled.tape[..len], |kind| parser.role_of(kind).0 == TURN);
+        }
+        (std::mem::take(&mut self.settled.tape), len as u32 - 1)
     }
 
     pub fn give_tape(&mut self, tape: Vec<Record>) {

@@ -16,9 +16,9 @@ pub(super) struct Stacked {
     /// Where it starts, and where the first token from there on does. That is not yet certain
     /// while no such token has been read.
     pub from: u32,
-    ink: u32,
+    pub ink: u32,
     /// Its nodes start here on the tape.
-    first_node: u32,
+    pub first_node: u32,
 }
 
 const NO_SYMBOL: Stacked = Stacked { state: 0, from: 0, ink: NIL, first_node: 0 };
@@ -37,6 +37,7 @@ pub(super) struct Progress {
 #[derive(Default)]
 pub(super) struct Settled {
     pub stack: Vec<Stacked>,
+    /// The first record is unused, so that there is always a last.
     pub tape: Vec<Record>,
     pub progress: Progress,
     pub text_len: usize,
@@ -58,7 +59,7 @@ impl Settled {
         self.stack.resize(self.stack.len().max(MOST_MOVES), NO_SYMBOL);
         // With two, the top always has something under it.
         self.stack[..2].fill(Stacked { state, ..NO_SYMBOL });
-        self.progress = Progress { height: 2, nodes: 0, at: 0, ink_end: 0 };
+        self.progress = Progress { height: 2, nodes: 1, at: 0, ink_end: 0 };
         self.keeps_tape = keeps_tape;
     }
 
@@ -70,7 +71,7 @@ impl Settled {
         ends_in_gap: bool,
     ) -> Result<(), Cause> {
         let ink_end = span.end.saturating_sub(ends_in_gap.into());
-        self.progress = Progress { height: index, nodes: 0, at: span.start, ink_end };
+        self.progress = Progress { height: index, nodes: 1, at: span.start, ink_end };
         self.advance(|mover| mover.push(NIL, span.end, 0))
     }
 
@@ -104,7 +105,7 @@ impl Settled {
             self.stack.resize(self.stack.len() + MOST_MOVES, NO_SYMBOL);
         }
         if !self.keeps_tape {
-            self.progress.nodes = 0;
+            self.progress.nodes = 1;
         }
         if self.progress.nodes + MOST_MOVES > self.tape.len() {
             extend_tape(&mut self.tape, self.text_len)?;
@@ -143,7 +144,7 @@ impl Mover<'_> {
         let start = self.progress.at;
         self.push(state, end, start);
         self.progress.ink_end = end;
-        self.record(Record { kind, start, end, size: 1 });
+        self.record(kind, start..end, self.progress.nodes as u32);
     }
 
     /// Makes one symbol of the top `len`, and leaves its state to the caller. `ink` is as for
@@ -154,26 +155,29 @@ impl Mover<'_> {
             0 => self.push(NIL, self.progress.at, ink),
             _ => self.progress.height -= len as usize - 1,
         }
-        let Progress { height, nodes, at, ink_end } = self.progress;
+        let Progress { height, at, ink_end, .. } = self.progress;
         let symbol = self.stack[height - 1];
         let from = symbol.from as usize;
         let ink = symbol.ink as usize..ink_end as usize;
         let span = trim.around(if ink.is_empty() { from..from } else { ink }, from..at as usize);
-        let size = (nodes as u32 + 1).wrapping_sub(symbol.first_node);
-        self.record(Record { kind, start: span.start as u32, end: span.end as u32, size });
+        self.record(kind, span.start as u32..span.end as u32, symbol.first_node);
     }
 
     /// Puts nodes on top of the last record's, which is that of the top symbol.
     #[inline(always)]
     pub fn reduce_unit(&mut self, more: u32) {
-        if let Some(record) = self.tape.get_mut(self.progress.nodes.wrapping_sub(1)) {
-            record.kind = record.kind.wrapping_add(more);
-        }
+        let record = &mut self.tape[self.progress.nodes - 1];
+        record.kind = record.kind.wrapping_add(more);
     }
 
     #[inline(always)]
-    fn record(&mut self, node: Record) {
-        self.tape[self.progress.nodes] = node;
-        self.progress.nodes += usize::from(node.kind != NO_RECORD.kind);
+    fn record(&mut self, kind: u32, Range { start, end }: Range<u32>, first_node: u32) {
+        if kind != NO_RECORD.kind {
+            let own = self.progress.nodes;
+            self.tape[own].link = own as u32;
+            let link = std::mem::replace(&mut self.tape[first_node as usize].link, own as u32);
+            self.tape[own] = Record { kind, start, end, link };
+            self.progress.nodes += 1;
+        }
     }
 }

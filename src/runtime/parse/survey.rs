@@ -56,7 +56,7 @@ impl Deriver {
         text: &[u8],
     ) -> Result<(usize, Option<Range<usize>>), Cause> {
         self.glr.level = (0, false);
-        self.derive(parser, start, Goal::Verdict, text)?;
+        self.derive(parser, start, Goal::Mistake, text)?;
         let at = self.settled.progress.at.max(self.glr.level.0) as usize;
         Ok(match parser.lexer.scanning {
             Scanning::ContextAware(_) => (at, None),

@@ -1,4 +1,9 @@
-//! A derivation as one flat buffer.
+//! A derivation as one flat buffer, in the order in which an LR parser finds it: each record comes
+//! after those below it, and the root is last.
+//!
+//! To be read from the top down, it is threaded. The records that start with one leaf form a ring:
+//! each links to its first child, and the leaf links to the topmost. A new record joins its ring in
+//! two writes, so nothing is ever moved.
 
 use crate::runtime::tables::{make_room, Cause, ErrorKind};
 
@@ -10,17 +15,36 @@ const TOO_MANY_NODES: Cause = Cause(
     "has a derivation here of more nodes than the limit of 16 million, plus 256 a byte",
 );
 
-/// A node. While a text is being parsed it comes after the nodes below it, and then before them.
+/// A node, or a chain of nodes with one span.
 #[derive(Clone, Copy)]
 pub struct Record {
     pub kind: u32,
     pub start: u32,
     pub end: u32,
-    /// How many nodes it and those below it are.
-    pub size: u32,
+    /// The index of the next in its ring. Only that of a leaf does not point back.
+    pub link: u32,
 }
 
-pub(super) const NO_RECORD: Record = Record { kind: 0, start: 0, end: 0, size: 0 };
+/// It lies at index 0, which so stands for no record.
+pub(super) const NO_RECORD: Record = Record { kind: 0, start: 0, end: 0, link: 0 };
+
+#[inline(always)]
+pub fn first_child(tape: &[Record], index: u32) -> u32 {
+    Some(tape[index as usize].link).filter(|&link| link < index).unwrap_or(0)
+}
+
+/// The record that is read after `index` and those below it, if that is still below `root`.
+#[inline(always)]
+pub fn next_below(tape: &[Record], root: u32, mut index: u32) -> u32 {
+    loop {
+        index += 1;
+        match tape.get(index as usize) {
+            Some(record) if index < root && record.link < index => {}
+            Some(leaf) if index < root => return leaf.link,
+            _ => return 0,
+        }
+    }
+}
 
 /// Adds places for nodes of a text of `len` bytes: few enough to stay in the cache until they are
 /// used.
@@ -36,52 +60,48 @@ pub(super) fn extend_tape(tape: &mut Vec<Record>, len: usize) -> Result<(), Caus
     Ok(())
 }
 
-/// Moves each node in front of those below it, in place. `open` is scratch space.
-pub(super) fn put_parents_first(
-    tape: &mut [Record],
-    open: &mut Vec<(Record, u32)>,
-) -> Result<(), Cause> {
-    open.clear();
-    let mut written = tape.len();
-    // Going backwards, a node is held back until the first of those below it has been read.
-    for read in (0..tape.len()).rev() {
-        let mut node = tape[read];
-        if node.start == node.end {
-            // A gap may lie between it and the text of its parent, which may be a wider copy.
-            for (parent, _) in open.iter().rev().take(2) {
-                node.start = node.start.max(parent.start).min(parent.end);
-            }
-            node.end = node.start;
-        }
-        if node.size > 1 {
-            make_room(open, 1)?;
-            open.push((node, read as u32 + 1 - node.size));
-            continue;
-        }
-        written -= 1;
-        tape[written] = node;
-        while let Some(&(parent, _)) = open.last().filter(|parent| parent.1 as usize == read) {
-            written -= 1;
-            tape[written] = parent;
-            open.pop();
+/// Moves each empty node into the span of its parent, from which a gap may part it. Those in an
+/// empty turn of a repeat are no nodes of a tree, and lose their kinds.
+pub(super) fn tidy_empty_nodes(tape: &mut [Record], is_turn: impl Fn(u32) -> bool) {
+    if tape[1..].iter().all(|record| record.start < record.end) {
+        return;
+    }
+    for parent in (1..tape.len() as u32).rev() {
+        let Record { kind, start, end, .. } = tape[parent as usize];
+        let is_dropped = start == end && (kind == NO_RECORD.kind || is_turn(kind));
+        let mut child = first_child(tape, parent);
+        while child != 0 {
+            let record = &mut tape[child as usize];
+            record.start = record.start.clamp(start, end);
+            record.end = record.end.clamp(start, end);
+            record.kind = if is_dropped { NO_RECORD.kind } else { record.kind };
+            child = next_below(tape, parent, child);
         }
     }
-    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// 5(3(1 2) 4), where 4 is empty and lies past a gap.
+    fn tape() -> [Record; 6] {
+        let records = [(0, 0, 0), (0, 1, 5), (1, 2, 2), (0, 2, 1), (3, 3, 4), (0, 2, 3)];
+        records.map(|(start, end, link)| Record { kind: 1, start, end, link })
+    }
+
     #[test]
-    fn parents_come_first_and_hold_their_empty_children() {
-        // 5(3(1 2) 4), where 4 is empty and lies past a gap.
-        let nodes = [(1, 0, 1, 1), (2, 1, 2, 1), (3, 0, 2, 3), (4, 3, 3, 1), (5, 0, 2, 5)];
-        let mut tape = nodes.map(|(kind, start, end, size)| Record { kind, start, end, size });
-        put_parents_first(&mut tape, &mut Vec::new()).unwrap();
-        assert_eq!(
-            tape.map(|node| (node.kind, node.start)),
-            [(5, 0), (3, 0), (1, 0), (2, 1), (4, 2)]
-        );
+    fn the_links_lead_from_the_top_down_and_from_left_to_right() {
+        let tape = tape();
+        assert_eq!([5, 3, 1, 4].map(|index| first_child(&tape, index)), [3, 1, 0, 0]);
+        assert_eq!([1, 2, 3, 4].map(|index| next_below(&tape, 5, index)), [2, 4, 4, 0]);
+        assert_eq!(next_below(&tape, 3, 2), 0);
+    }
+
+    #[test]
+    fn an_empty_node_lies_within_its_parent() {
+        let mut tape = tape();
+        tidy_empty_nodes(&mut tape, |_| false);
+        assert_eq!(tape.map(|record| record.start), [0, 0, 1, 0, 2, 0]);
     }
 }

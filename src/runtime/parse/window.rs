@@ -3,17 +3,36 @@
 //! No CPU can predict where a token ends, so this loop does not branch there. It steps a table
 //! in which the byte that ends one token also starts the next.
 
-use super::lexer::RawToken;
 use super::scanner::Input;
-use crate::runtime::tables::{Columns, Lexer};
+use crate::format::ANY_TOKEN;
+use crate::runtime::tables::{bytes_at, Shortcuts};
 use std::ops::Range;
 
 /// How many bytes are lexed at once. Where the parser finds other tokens the rest are lost, so then
 /// it starts with few.
 const FEWEST_AHEAD: usize = 16;
-const MOST_AHEAD: usize = 1024;
+const MOST_AHEAD: usize = ROOM - 4;
+/// With a power of two, a mask does the work of a bounds check.
+const ROOM: usize = 1024;
 /// The state between two tokens.
-const BETWEEN: usize = 2;
+const BETWEEN: u32 = 2 * 4;
+
+/// A stretch of the text that is some token. What lies before it is left to a gap.
+#[derive(Clone, Copy)]
+pub(super) struct RawToken {
+    /// The cell of the lexer that ended it.
+    cell: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl RawToken {
+    /// Its column in the shortcuts.
+    #[inline(always)]
+    pub fn class(&self) -> u32 {
+        self.cell >> 17
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Window {
@@ -24,13 +43,13 @@ pub(super) struct Window {
 }
 
 /// It ends a row of tokens.
-pub(super) fn no_token(at: u32) -> RawToken {
-    RawToken { accept: 0, start: at, end: at }
+fn no_token(at: u32) -> RawToken {
+    RawToken { cell: ANY_TOKEN, start: at, end: at }
 }
 
 impl Window {
     pub fn forget(&mut self) {
-        self.raw_tokens.resize(MOST_AHEAD + 3, no_token(0));
+        self.raw_tokens.resize(ROOM, no_token(0));
         self.ahead = 0..0;
         self.len = MOST_AHEAD;
     }
@@ -38,7 +57,7 @@ impl Window {
     /// The next tokens from `at` on, as far as the text can be lexed in only one way, and then
     /// `no_token`. `at` must not go back.
     #[inline(always)]
-    pub fn tokens_from(&mut self, lexer: &Lexer, input: Input<'_>, at: u32) -> &[RawToken] {
+    pub fn tokens_from(&mut self, tables: &Shortcuts, input: Input<'_>, at: u32) -> &[RawToken] {
         let ahead = &self.raw_tokens[self.ahead.clone()];
         let passed = ahead.partition_point(|raw| raw.end <= at);
         if ahead.get(passed).filter(|next| next.start >= at).is_some() {
@@ -47,7 +66,7 @@ impl Window {
             let has_lost_tokens = passed < ahead.len();
             self.len = if has_lost_tokens { FEWEST_AHEAD } else { MOST_AHEAD.min(2 * self.len) };
             let stretch = at as usize..input.text.len().min(at as usize + self.len);
-            self.ahead = 0..lex_stretch(lexer, input, stretch, &mut self.raw_tokens);
+            self.ahead = 0..lex_stretch(tables, input, stretch, &mut self.raw_tokens);
         }
         &self.raw_tokens[self.ahead.start..=self.ahead.end]
     }
@@ -56,37 +75,38 @@ impl Window {
 /// Returns how many tokens there are, before the `no_token`.
 #[inline(never)]
 fn lex_stretch(
-    lexer: &Lexer,
+    tables: &Shortcuts,
     input: Input<'_>,
     stretch: Range<usize>,
     out: &mut [RawToken],
 ) -> usize {
-    let Columns { height, bytes } = lexer.unbroken;
-    let cell =
-        |state: usize, column: u32| match bytes.get(4 * height * column as usize + 4 * state..) {
-            Some(&[a, b, c, d, ..]) => {
-                (u16::from_le_bytes([a, b]).into(), u16::from_le_bytes([c, d]).into())
-            }
-            _ => (0, 0),
-        };
+    let out = &mut out[..ROOM];
+    let Shortcuts { lexer, columns, .. } = *tables;
+    let cell = |state: u32, column: usize| {
+        u32::from_le_bytes(bytes_at(lexer, columns[column] as usize + state as usize))
+    };
     let mut state = BETWEEN;
     let mut start = stretch.start as u32;
+    let mut at = start;
     let mut count = 0;
-    for (&byte, at) in input.text[stretch.clone()].iter().zip(start..) {
-        let (next, mark): (usize, u32) = cell(state, lexer.table.column(byte));
-        out[count] = RawToken { accept: mark / 2, start, end: at };
-        count += usize::from(mark > 1);
-        start = if mark & 1 == 0 { start } else { at };
-        state = next;
-        if state == 0 {
-            break;
-        }
+    let mut step = |byte: u8| {
+        let cell = cell(state, byte.into());
+        out[count % ROOM] = RawToken { cell, start, end: at };
+        count += usize::from(cell >> 17 != 0);
+        start = if cell >> 16 & 1 == 0 { start } else { at };
+        at += 1;
+        state = cell & 0xffff;
+        state != 0
+    };
+    let mut chunks = input.text[stretch.clone()].chunks_exact(8);
+    if chunks.all(|chunk| chunk.iter().fold(true, |_, &byte| step(byte))) {
+        chunks.remainder().iter().all(|&byte| step(byte));
     }
     if input.is_whole && stretch.end == input.text.len() && state != 0 {
         let end = stretch.end as u32;
-        out[count] = RawToken { accept: cell(state, lexer.table.end).1 / 2, start, end };
+        out[count] = RawToken { cell: cell(state, 256), start, end };
         count += usize::from(state != BETWEEN);
-        out[count] = RawToken { accept: cell(BETWEEN, lexer.table.end).1 / 2, start: end, end };
+        out[count] = RawToken { cell: cell(BETWEEN, 256), start: end, end };
         count += 1;
     }
     out[count] = no_token(out[..count].last().map_or(stretch.start as u32, |last| last.end));

@@ -23,7 +23,7 @@ pub enum Optional {
     GeneratorTables,
     /// Why a text does not match.
     Explanations,
-    /// Lexing ahead of the parser, and asking the matcher where the parser hits a limit.
+    /// The parser's second table, and asking the matcher where the parser hits a limit.
     ParserShortcuts,
 }
 

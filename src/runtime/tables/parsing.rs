@@ -2,8 +2,10 @@
 
 use super::matching::Dfa;
 use super::numbers::Numbers;
-use super::transitions::{Columns, Lookup, Table};
-use crate::format::{Blanks, Label, Trim, DEFAULT_REDUCTION, OTHERWISE};
+use super::shortcuts::Shortcuts;
+use super::symbols::SymbolId;
+use super::transitions::{Lookup, Table};
+use crate::format::{Blanks, Label, Trim, DEFAULT_REDUCTION, FIRST_SYMBOL, OTHERWISE};
 
 /// An LR automaton over tokens, which may fork.
 pub struct Parser {
@@ -25,22 +27,20 @@ pub struct Parser {
     /// For each kind of record, the pair that `role_of` gives.
     pub roles: Numbers,
     pub alternatives: Numbers,
+    /// Whether a record below the root can have no text.
+    pub has_empty_nodes: bool,
+    pub shortcuts: Option<&'static Shortcuts>,
 }
 
 /// A DFA for all the tokens.
 pub struct Lexer {
     pub start: u32,
     pub table: Table,
-    /// The same for a loop that does not stop between tokens, or no bytes if that would be too
-    /// large. A cell is two numbers: the next state, and twice the accept action of a token that
-    /// ends, plus one if another may start.
-    pub unbroken: Columns,
     /// A cell from this value on is the number of an accept action: tokens end before the byte. The
     /// first has no token. The column for the end has one for every state.
     pub first_accept: u32,
-    /// Six numbers for each: the terminal and the kind of its token if that is all it has to say,
-    /// or else zeros; the state after the byte, or 0; `PLAIN` or another mark; and the places in
-    /// `lists` of its tokens, and of the terminals that can still be reached.
+    /// Four numbers for each: the state after the byte, or 0; `PLAIN` or another mark; and the
+    /// places in `lists` of its tokens, and of the terminals that can still be reached.
     pub accepts: Numbers,
     /// A token is a terminal and a kind.
     pub lists: Numbers,
@@ -119,6 +119,14 @@ impl Parser {
     pub fn role_of(&self, kind: u32) -> (u32, u32) {
         let pair = self.roles.range(2 * kind);
         (pair.start, pair.end)
+    }
+
+    /// Those of the nodes that a record stands for.
+    pub fn symbols_of(&self, kind: u32) -> impl Iterator<Item = SymbolId> + '_ {
+        let inner =
+            move |&(_, inner): &(u32, u32)| Some(self.role_of(inner)).filter(|_| inner != 0);
+        let roles = std::iter::successors(Some(self.role_of(kind)), inner);
+        roles.filter_map(|(role, _)| Some(SymbolId(role.checked_sub(FIRST_SYMBOL)? as usize)))
     }
 
     #[inline(always)]

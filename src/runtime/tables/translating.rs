@@ -27,17 +27,28 @@ pub struct Answers {
 
 pub struct TranslatorTables {
     pub parser: &'static Parser,
-    /// For each kind of record, the number of its output.
+    /// For each kind of record, the two numbers of its output.
     pub outputs: Numbers,
-    /// The first is unused.
     pub ops: &'static [OutputOp],
-    pub texts: Words,
+    /// The fixed outputs, and padding.
+    pub texts: &'static str,
+    pub order: Order,
 }
 
-/// Writes some fixed text, and then more. Outputs are written from right to left.
+/// The order in which the records of a tape are written.
+#[derive(Clone, Copy)]
+pub enum Order {
+    TopDown,
+    /// As they lie, with a gap between any two or none. Each output is what follows its children.
+    Postfix {
+        has_gaps: bool,
+    },
+}
+
+/// Writes some fixed text, and then more.
 #[derive(Clone, Copy)]
 pub struct OutputOp {
-    /// With its last byte lowest.
+    /// With its first byte lowest.
     pub block: u128,
     pub len: u32,
     /// Whether a gap is written before the text, and after it.
@@ -53,9 +64,9 @@ pub enum Then {
     /// The record's input as typed.
     Typed,
     NextChild,
-    /// The child that has so many after it.
+    /// The child that has so many before it.
     Child(u32),
-    /// Each child, and whether a gap follows each.
+    /// Each child, and whether a gap goes before each.
     Children(bool),
     /// An empty turn of a repeat writes nothing.
     EndIfEmpty,
@@ -68,7 +79,7 @@ impl OutputOp {
         let mut block = 0;
         let mut len = 0;
         while len < text.len() {
-            block = block << 8 | text.as_bytes()[len] as u128;
+            block |= (text.as_bytes()[len] as u128) << (8 * len);
             len += 1;
         }
         OutputOp { block, len: len as u32, gap_first, gap_then, then, is_last: false }

@@ -25,12 +25,12 @@ pub fn run(
         Format::Json => each_tree(&mut |root, output| json::write(root, names, output)),
         Format::Dot => each_tree(&mut |root, output| dot::write(root, names, output)),
         Format::Counts => {
-            let mut counts = Counts::new(names);
+            let mut counts = Counts::new(grammar.parsers[symbol.0].0);
             each_tree(&mut |root, _| {
                 counts.add(root);
                 Ok(())
             })?;
-            counts.write(output)
+            counts.write(names, output)
         }
     }
 }
