@@ -6,8 +6,8 @@ use crate::compiler::interner::{id, Id};
 use crate::format::COLUMN_BITS;
 use indexmap::IndexSet;
 
-/// How many places are tried for a sparse row before it goes at the end.
-const MOST_TRIES: usize = 256;
+/// How far before the highest offset the search for a sparse row's place begins.
+const LOOK_BACK: usize = 256;
 
 /// A wide table has at most this many cells for each one that leads somewhere.
 const MOST_WASTE: usize = 4;
@@ -157,7 +157,7 @@ impl Table {
                 })
             };
             offsets[index] = (from..).find(fits).unwrap_or_default();
-            from = from.max(offsets[index].saturating_sub(8 * MOST_TRIES));
+            from = from.max(offsets[index].saturating_sub(8 * LOOK_BACK));
             for (frame, value) in row {
                 cells.resize(cells.len().max(offsets[index] + frame + 1), None);
                 cells[offsets[index] + frame] = Some(value);
@@ -226,21 +226,21 @@ fn merge_equal_columns(rows: Vec<Row>, classes: &ByteClasses) -> ([u8; 256], usi
 /// The offset of each row, by first fit. No two rows share an offset, or a cell's column would not
 /// tell whose it is.
 pub fn overlap(rows: &[Row], width: usize) -> Vec<usize> {
-    let mut cell_used = vec![false; 2 * width];
-    let mut offset_used = vec![false; 2 * width];
-    let mut high_water = 1;
+    let mut cell_used = Vec::new();
+    let mut offset_used = Vec::new();
+    let mut highest = 0;
     let mut place = |row: &Row| {
-        cell_used.resize(high_water + 2 * width, false);
-        offset_used.resize(high_water + 2 * width, false);
+        cell_used.resize(highest + 2 * width, false);
+        offset_used.resize(highest + 2 * width, false);
         let fits = |&offset: &usize| {
             !offset_used[offset] && row.iter().all(|cell| !cell_used[offset + cell.0])
         };
-        let offset = (high_water.saturating_sub(MOST_TRIES).max(1)..high_water)
-            .find(fits)
-            .unwrap_or(high_water);
+        let past_all = highest + width;
+        let offset =
+            (highest.saturating_sub(LOOK_BACK).max(1)..past_all).find(fits).unwrap_or(past_all);
         offset_used[offset] = true;
         row.iter().for_each(|cell| cell_used[offset + cell.0] = true);
-        high_water = high_water.max(offset + row.last().map_or(0, |cell| cell.0) + 1);
+        highest = highest.max(offset);
         offset
     };
     rows.iter().map(&mut place).collect()
@@ -257,6 +257,13 @@ mod tests {
     fn classes() -> ByteClasses {
         let (grammar, facts) = lowered("<s> ::= abcdefghijklmnopqrstuvwxyz");
         ByteClasses::of(&Network::build(&grammar, &facts, Alphabet::Tables))
+    }
+
+    #[test]
+    fn wide_rows_with_few_cells_interleave() {
+        let row = Row::from([0, 999].map(|column| (column, Cell::Verdict(1))));
+        let offsets = overlap(&vec![row; 3000], 1000);
+        assert!(offsets.iter().all(|&offset| offset < 7000));
     }
 
     #[test]
