@@ -4,6 +4,7 @@ use super::comment::{comment, one_line, rule_comment};
 use super::data::{number, Data};
 use super::emitter::Emitter;
 use super::functions::Functions;
+use super::loops::Looping;
 use super::names::Names;
 use super::program::Program;
 use crate::compiler::ir::{RuleId, RuleKind};
@@ -34,7 +35,8 @@ pub fn table_path(grammar: &str, file: &str) -> String {
 
 pub fn rust(program: &Program) -> Rust {
     let emitter = Emitter { program, names: Names::of(&program.grammar), data: Data::default() };
-    let (rules, long_tables) = emitter.rules();
+    let mut functions = Functions::new(&emitter);
+    let rules = emitter.rules(&mut functions);
     let name = &program.source.name;
     let origin = one_line(&program.source.files[0].short_path);
     let finish = |tokens: TokenStream| {
@@ -63,7 +65,8 @@ pub fn rust(program: &Program) -> Rust {
             #(#includes)*
         }
     });
-    let generating = emitter.generator_tables();
+    let generating = emitter.generator_tables(&functions.loops);
+    let long_tables = functions.into_tables();
     let mut contents = [
         quote!(#generating #long_tables),
         emitter.matcher_tables(),
@@ -79,12 +82,12 @@ pub fn rust(program: &Program) -> Rust {
 }
 
 impl Emitter<'_> {
-    /// Each symbol with its groups and repeats, and the tables too long to stand there.
-    fn rules(&self) -> (TokenStream, TokenStream) {
+    /// Each symbol with its groups and repeats.
+    fn rules(&self, functions: &mut Functions<'_>) -> TokenStream {
         let grammar = &self.program.grammar;
-        let mut functions = Functions::new(self);
         let mut rules: Vec<RuleId> =
             grammar.rule_ids().filter(|&rule| self.program.facts.used[rule]).collect();
+        rules.retain(|&rule| functions.loops[rule] != Looping::Later);
         rules.sort_by_key(|&rule| grammar[rule].owner);
         let mut code = TokenStream::new();
         for rule in rules {
@@ -94,7 +97,7 @@ impl Emitter<'_> {
             });
             code.extend([self.outline(rule), functions.function(rule)]);
         }
-        (code, functions.into_tables())
+        code
     }
 
     fn whole_grammar(&self) -> TokenStream {

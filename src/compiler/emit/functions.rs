@@ -2,6 +2,7 @@
 
 use super::data::number;
 use super::emitter::Emitter;
+use super::loops::{loops, Looping};
 use super::names::{class_name, ident};
 use super::program::Program;
 use crate::compiler::ir::fragment::Fragment;
@@ -23,6 +24,8 @@ const MOST_INLINED: usize = 300;
 /// rustc follows the functions that a function names on its own stack, which a long chain
 /// overflows. With more deep rules than this, they name each other through one table.
 const MOST_CHAINED: usize = 1000;
+/// Steps that come so often in a row are written once.
+const FEWEST_TIMES: usize = 4;
 /// A longer list of words goes among the tables.
 const MOST_WORDS_SHOWN: usize = 64;
 
@@ -63,6 +66,7 @@ fn fixed_text(items: &[Item]) -> Option<String> {
 pub struct Functions<'a> {
     emitter: &'a Emitter<'a>,
     deep: PerRule<bool>,
+    pub loops: PerRule<Looping>,
     is_large: bool,
     /// The deep rules in order, if they are named through a table.
     tabled: Vec<RuleId>,
@@ -74,12 +78,14 @@ impl<'a> Functions<'a> {
         let deep = deep_rules(emitter.program);
         let is_large = is_large(&emitter.program.grammar);
         let Program { grammar, facts, .. } = emitter.program;
+        let loops = loops(grammar, facts, &deep);
+        let has_function = |rule: RuleId| facts.used[rule] && loops[rule] != Looping::Later;
         let mut tabled: Vec<RuleId> =
-            grammar.rule_ids().filter(|&rule| deep[rule] && facts.used[rule]).collect();
+            grammar.rule_ids().filter(|&rule| deep[rule] && has_function(rule)).collect();
         if tabled.len() <= MOST_CHAINED {
             tabled.clear();
         }
-        Functions { emitter, deep, is_large, tabled, long_lists: TokenStream::new() }
+        Functions { emitter, deep, loops, is_large, tabled, long_lists: TokenStream::new() }
     }
 
     /// What the functions need that is too long to stand among them.
@@ -110,19 +116,25 @@ impl<'a> Functions<'a> {
         let names = &self.emitter.names;
         let rule = &program.grammar[id];
         let index = number(id.0);
-        let enter = (rule.kind == RuleKind::Symbol).then(|| quote!(w.enter(#index);));
+        let enter = self.method("enter");
+        let enter = (rule.kind == RuleKind::Symbol).then(|| quote!(w.#enter(#index);));
         let (before, after) = match (rule.capitalized, program.facts.nullable[id], self.deep[id]) {
             (false, ..) => (quote!(), quote!()),
             (true, false, _) => (quote!(w.capital();), quote!()),
             (true, true, false) => (quote!(w.capital();), quote!(w.end_capital();)),
             (true, true, true) => (quote!(w.capital(); w.then(&[Writer::end_capital]);), quote!()),
         };
-        let (body, support) = match &rule.alternatives[..] {
+        let (body, support) = match (self.loops[id], &rule.alternatives[..]) {
+            (Looping::First(_), _) => {
+                let second = names.function(RuleId(id.0 - 1));
+                (quote!(w.start_loop(); #second(w);), quote!())
+            }
+            (Looping::Second(turns), _) => (self.looping(RuleId(id.0 + 1), turns), quote!()),
             _ if program.grammar.integers(id).is_some() => {
                 let range = names.table("RANGE", id);
                 (quote!(w.integer(&#range);), quote!())
             }
-            [only] => (self.statements(id, only), quote!()),
+            (_, [only]) => (self.statements(id, only), quote!()),
             _ => self.choosing(id),
         };
         let name = names.function(id);
@@ -131,6 +143,15 @@ impl<'a> Functions<'a> {
             fn #name(#writer: &mut Writer) { #enter #before #body #after }
             #support
         }
+    }
+
+    /// The first turn goes on to the second, which is this function. The last leaves the loop.
+    fn looping(&self, first: RuleId, turns: usize) -> TokenStream {
+        let [again, last] = [first, RuleId(first.0 + 1 - turns)]
+            .map(|rule| self.statements(rule, &self.emitter.program.grammar[rule].alternatives[1]));
+        let choice = self.emitter.names.table("CHOICE", first);
+        let turns = number(turns);
+        quote!(match w.choose_turn(&#choice, #turns) { 0 => {} 1 => { #again } _ => { #last } })
     }
 
     /// The body of a rule with several alternatives, and the items that it needs.
@@ -173,21 +194,41 @@ impl<'a> Functions<'a> {
     fn statements(&self, rule: RuleId, alternative: &Alternative) -> TokenStream {
         let deep_callee = |item: &Item| item.callee().filter(|&callee| self.deep[callee]);
         let most = if self.deep[rule] { MOST_STATEMENTS } else { SHALLOW_STEPS };
-        let mut now = TokenStream::new();
-        let mut later = Vec::new();
         let runs = alternative.items.chunk_by(|a, b| deep_callee(a).or(deep_callee(b)).is_none());
-        for (index, items) in runs.flat_map(|run| run.chunks(most)).enumerate() {
-            if let Some(callee) = deep_callee(&items[0]) {
-                later.push(self.queued(callee));
-            } else if index == 0 {
-                now = self.direct(items);
-            } else {
-                let statements = self.direct(items);
-                later.push(quote!(|w| { #statements }));
+        let mut runs = runs.flat_map(|run| run.chunks(most)).peekable();
+        let now = runs.next_if(|run| deep_callee(&run[0]).is_none()).map(|run| self.direct(run));
+        let later = self.queue(&Vec::from_iter(runs));
+        quote!(#now #later)
+    }
+
+    /// The turns that a count must take come first, and are one step each, or two with a gap.
+    fn queue(&self, runs: &[&[Item]]) -> Option<TokenStream> {
+        let steps = |runs: &[&[Item]]| {
+            let steps = runs.iter().map(|run| self.step(run));
+            quote!(&[#(#steps),*])
+        };
+        for len in [1, 2] {
+            let times = runs.chunks_exact(len).take_while(|&turn| turn == &runs[..len]).count();
+            if times >= FEWEST_TIMES {
+                let [turn, rest] = [&runs[..len], &runs[times * len..]].map(steps);
+                let times = number(times);
+                return Some(quote!(w.then_times(#times, #turn, #rest);));
             }
         }
-        let later = (!later.is_empty()).then(|| quote!(w.then(&[#(#later),*]);));
-        quote!(#now #later)
+        let steps = (!runs.is_empty()).then(|| steps(runs))?;
+        Some(quote!(w.then(#steps);))
+    }
+
+    fn step(&self, items: &[Item]) -> TokenStream {
+        match *items {
+            [Item::Call(callee)] if self.deep[callee] => self.queued(callee),
+            // The commonest by far, and each closure is one more function to compile.
+            [Item::Gap(_)] if self.is_large => quote!(Writer::gap_apart),
+            _ => {
+                let statements = self.direct(items);
+                quote!(|w| { #statements })
+            }
+        }
     }
 
     fn direct(&self, mut items: &[Item]) -> TokenStream {
@@ -204,7 +245,10 @@ impl<'a> Functions<'a> {
                     let text = fixed_text(&items[..taken]);
                     quote!(w.#method(#text);)
                 }
-                Item::Gap(_) => quote!(w.gap();),
+                Item::Gap(_) => {
+                    let method = self.method("gap");
+                    quote!(w.#method();)
+                }
                 Item::Class(class) => {
                     let name = class_name(*class);
                     quote!(w.class(&#name);)

@@ -3,9 +3,12 @@
 use super::comment::{class_text, comment, describe};
 use super::data::{number, optional, saturated};
 use super::emitter::Emitter;
+use super::loops::Looping;
 use super::names::class_name;
 use crate::compiler::ir::integers::Integers;
-use crate::compiler::ir::{characters, Alternative, ClassId, Item, Policy, Repeat, RuleId};
+use crate::compiler::ir::{
+    characters, Alternative, ClassId, Item, PerRule, Policy, Repeat, RuleId,
+};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -79,7 +82,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn generator_tables(&self) -> TokenStream {
+    pub(super) fn generator_tables(&self, loops: &PerRule<Looping>) -> TokenStream {
         let program = self.program;
         let grammar = &program.grammar;
         let policy = match grammar.policy {
@@ -103,14 +106,14 @@ impl Emitter<'_> {
         let cycle_texts = program.cycle.as_ref().map_or(0, |cycle| cycle.texts.len());
         let most_tallies = number(program.tallies.0.len().max(cycle_texts));
         let about_choices = comment("Each choice: its rule, where it keeps its turn, its shortest alternative, and how many\nbytes more each alternative needs.");
-        let choices = self.choosing_rules().enumerate().map(|(index, rule)| {
+        let choices = self.choosing_rules(loops).into_iter().enumerate().map(|(index, rule)| {
             let about = (index == 0).then_some(&about_choices);
             let choice = self.choice(rule);
             quote!(#about #choice)
         });
         let classes =
             program.facts.used_classes(grammar).into_iter().map(|class| self.class(class));
-        let inventory = self.inventory();
+        let inventory = self.inventory(loops);
         let precomputed = self.precomputed();
         quote! {
             static GENERATING: GeneratorTables = GeneratorTables {
@@ -132,11 +135,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn choosing_rules(&self) -> impl Iterator<Item = RuleId> + '_ {
+    /// The first turn of a loop chooses for the others.
+    fn choosing_rules(&self, loops: &PerRule<Looping>) -> Vec<RuleId> {
         let grammar = &self.program.grammar;
         grammar
             .rule_ids()
             .filter(|&rule| self.program.facts.used[rule] && grammar[rule].alternatives.len() > 1)
+            .filter(|&rule| matches!(loops[rule], Looping::Outside | Looping::First(_)))
+            .collect()
     }
 
     fn range(&self, rule: RuleId, Integers { low, high }: Integers) -> TokenStream {
@@ -150,7 +156,7 @@ impl Emitter<'_> {
         quote!(static #name: IntegerRange = #range;)
     }
 
-    fn inventory(&self) -> TokenStream {
+    fn inventory(&self, loops: &PerRule<Looping>) -> TokenStream {
         let grammar = &self.program.grammar;
         let used = &self.program.facts.used;
         let list = |kind: &str, rules: Vec<RuleId>| {
@@ -160,7 +166,13 @@ impl Emitter<'_> {
         let (rules, ranges): (Vec<_>, Vec<_>) = (grammar.rule_ids())
             .filter_map(|rule| Some((rule, self.range(rule, grammar.integers(rule)?))))
             .unzip();
-        let choices = list("CHOICE", self.choosing_rules().collect());
+        let mut single = self.choosing_rules(loops);
+        single.retain(|&rule| loops[rule] == Looping::Outside);
+        let choices = list("CHOICE", single);
+        let loops = self.data.lines(grammar.rule_ids().filter_map(|rule| {
+            let Looping::First(turns) = loops[rule] else { return None };
+            Some(format!("(&{}, {turns}),", self.names.table("CHOICE", rule)))
+        }));
         let listed = list("RANGE", rules);
         let repeats = grammar.repeats.iter().filter(|repeat| used[repeat.first]);
         let repeats = self.data.lines(repeats.map(|&Repeat { first, last }| {
@@ -170,7 +182,7 @@ impl Emitter<'_> {
         }));
         quote! {
             #(#ranges)*
-            static INVENTORY: Inventory = Inventory { choices: &[#choices], ranges: &[#listed], repeats: &[#repeats] };
+            static INVENTORY: Inventory = Inventory { choices: &[#choices], loops: &[#loops], ranges: &[#listed], repeats: &[#repeats] };
         }
     }
 }

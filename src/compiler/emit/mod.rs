@@ -10,6 +10,7 @@ mod functions;
 mod generator;
 mod index;
 mod lexer;
+mod loops;
 mod matcher;
 mod names;
 mod network;

@@ -151,6 +151,35 @@ impl Writer {
         }
     }
 
+    /// As `then`, for the turns that a count must take: `turn` so many times, and then `rest`.
+    #[inline(never)]
+    pub fn then_times(&mut self, times: usize, turn: &[Step], rest: &[Step]) {
+        let mut steps = turn.repeat(times);
+        steps.extend(rest);
+        self.then(&steps);
+    }
+
+    /// Starts a loop over the turns that a count may take. How many it has taken is kept in an
+    /// entry of the heap stack, which is on top whenever the loop chooses, and is never run.
+    #[inline(never)]
+    pub fn start_loop(&mut self) {
+        self.waiting.push((|_| {}, 0));
+    }
+
+    /// Gives 0 to stop, 1 for a turn, and 2 for the last of the loop's `turns`.
+    #[inline(never)]
+    pub fn choose_turn(&mut self, first: &Choice, turns: u32) -> u32 {
+        let taken = self.waiting.pop().map_or(0, |counter| counter.1 as u32);
+        match self.choose(&Choice { rule: first.rule - taken, ..*first }) {
+            0 => 0,
+            _ if taken + 1 == turns => 2,
+            _ => {
+                self.waiting.push((|_| {}, taken as usize + 1));
+                1
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn gap(&mut self) {
         self.gap = self.out.len() > self.start;
@@ -195,7 +224,17 @@ impl Writer {
         }
     }
 
-    // A large grammar calls these three instead, which makes it compile three times faster.
+    // A large grammar calls these instead, which makes it compile several times faster.
+
+    #[inline(never)]
+    pub fn enter_apart(&mut self, symbol: usize) {
+        self.enter(symbol);
+    }
+
+    #[inline(never)]
+    pub fn gap_apart(&mut self) {
+        self.gap();
+    }
 
     #[inline(never)]
     pub fn choose_apart(&mut self, choice: &Choice) -> u32 {

@@ -64,7 +64,7 @@ impl Chances {
 pub struct Endings<'a> {
     network: &'a Network,
     /// By the first state of their rules.
-    choices: HashMap<u32, &'a Choice>,
+    choices: HashMap<u32, Choice>,
     of_state: Vec<Chances>,
 }
 
@@ -80,11 +80,8 @@ impl<'a> Endings<'a> {
                     .map(|to| to as usize)
             })
         };
-        let choices = tables
-            .inventory
-            .choices
-            .iter()
-            .map(|&choice| (network.entries.get(choice.rule), choice));
+        let choices =
+            tables.inventory.each_choice().map(|choice| (network.entries.get(choice.rule), choice));
         let of_state = vec![Chances::default(); network.first_edge.count() as usize];
         let mut endings = Endings { network, choices: choices.collect(), of_state };
         for scc in sccs(endings.of_state.len(), [entry as usize], needs) {

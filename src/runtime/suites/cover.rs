@@ -18,7 +18,7 @@ pub struct Cover {
     /// The points from here on are the last turns of counts.
     first_last_turn: usize,
     /// The reachable choices that may still have something open, the farthest last.
-    targets: Vec<&'static Choice>,
+    targets: Vec<Choice>,
 }
 
 impl Cover {
@@ -54,7 +54,7 @@ impl Cover {
         }
         let mut has_target = vec![false; plan.points.len()];
         let reached = routes.reached.iter().filter_map(|&rule| routes.choices[rule]);
-        let is_first = |choice: &&Choice| {
+        let is_first = |choice: &Choice| {
             !std::mem::replace(&mut has_target[plan.point_of[choice.rule as usize]], true)
         };
         let targets = reached.filter(is_first).collect();
@@ -80,7 +80,7 @@ impl Cover {
         let mut bytes = way().map(|edge| routes.extra(edge)).fold(own, usize::saturating_add);
         let mut route = vec![(target.rule, alternative)];
         for cheapest in way() {
-            if let Some(choice) = routes.choices[cheapest.user] {
+            if let Some(choice) = &routes.choices[cheapest.user] {
                 let without = bytes - routes.extra(cheapest);
                 let with = |edge: Use| without.saturating_add(routes.extra(edge));
                 let open = routes.users[cheapest.used].iter().copied().find(|&edge| {
@@ -98,7 +98,7 @@ impl Cover {
 
     /// The route for the next text. The high end of a count is left out if it passes `limit`.
     fn next_route(&mut self, comfortable: usize, limit: usize) -> Option<(Vec<(u32, u32)>, usize)> {
-        while let Some(&target) = self.targets.last() {
+        while let Some(target) = self.targets.last() {
             if self.point(target).open > 0 {
                 let (route, bytes) = self.route_to(target, comfortable);
                 if bytes <= limit || self.place(target) < self.first_last_turn {

@@ -14,7 +14,7 @@ pub struct Use {
 
 pub struct Routes {
     /// What a plan can choose at each rule.
-    pub choices: Vec<Option<&'static Choice>>,
+    pub choices: Vec<Option<Choice>>,
     /// For each rule, the alternatives that use it.
     pub users: Vec<Vec<Use>>,
     /// For each rule, the use that reaches it in the fewest bytes.
@@ -32,8 +32,8 @@ impl Routes {
             reached_by: vec![None; tables.rules],
             reached: Vec::new(),
         };
-        let ends = tables.inventory.ranges.iter().map(|range| &range.ends);
-        for choice in tables.inventory.choices.iter().copied().chain(ends) {
+        let ends = tables.inventory.ranges.iter().map(|range| range.ends);
+        for choice in tables.inventory.each_choice().chain(ends) {
             routes.choices[choice.rule as usize] = Some(choice);
         }
         let mut least = vec![usize::MAX; tables.rules];

@@ -38,6 +38,7 @@ impl GeneratorTables {
 pub type Tally = &'static [(u32, u32)];
 
 /// A rule with several alternatives.
+#[derive(Clone, Copy)]
 pub struct Choice {
     pub rule: u32,
     /// Where its turn is kept. The turns of one repeat share a point.
@@ -123,10 +124,21 @@ impl Turns {
 
 /// Every place where the generator chooses, but for classes.
 pub struct Inventory {
-    /// In the order of their rules.
     pub choices: &'static [&'static Choice],
+    /// Each of these stands for so many turns of a count, whose rules go down from its own.
+    pub loops: &'static [(&'static Choice, u32)],
     pub ranges: &'static [&'static IntegerRange],
     pub repeats: &'static [Turns],
+}
+
+impl Inventory {
+    /// The choice of every rule that has one.
+    pub fn each_choice(&self) -> impl Iterator<Item = Choice> {
+        let single = self.choices.iter().map(|&choice| (choice, 1));
+        single.chain(self.loops.iter().copied()).flat_map(|(first, turns)| {
+            (0..turns).map(move |taken| Choice { rule: first.rule - taken, ..*first })
+        })
+    }
 }
 
 /// Whole expansions under `%choice global`, which repeats after `period` choices.
