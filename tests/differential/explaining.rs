@@ -17,8 +17,7 @@ fn explanations_agree_with_the_oracle() {
     let kinds = RefCell::new(BTreeSet::new());
     SAMPLE.check_each(|case| {
         let lines = inputs::lines(case);
-        let charts: Vec<_> =
-            lines.iter().map(|line| (line.as_str(), Chart::new(&case.grammar, line))).collect();
+        let charts = inputs::charts(&case.grammar, &lines);
         let viable: Vec<_> = lines.iter().map(|line| viable_lengths(&case.grammar, line)).collect();
         let oracle = Oracle::new(case);
         for (symbol, machine) in case.machines().into_iter().enumerate() {

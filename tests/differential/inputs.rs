@@ -1,6 +1,7 @@
 //! Lines to match and translate: all the shortest, generated ones, and edits of those.
 
 use crate::model::{Grammar, Item};
+use crate::oracle::Chart;
 use crate::random_grammar::pick;
 use crate::sample::Case;
 use rand::rngs::StdRng;
@@ -15,6 +16,10 @@ const LARGE_BATCH_BYTES: usize = 24_000;
 
 pub fn lines(case: &Case) -> Vec<String> {
     case.lines.get_or_init(|| make_lines(case)).clone()
+}
+
+pub fn charts<'a>(grammar: &'a Grammar, lines: &'a [String]) -> Vec<(&'a str, Chart<'a>)> {
+    lines.iter().map(|line| (line.as_str(), Chart::new(grammar, line))).collect()
 }
 
 fn make_lines(case: &Case) -> Vec<String> {
@@ -35,7 +40,17 @@ fn make_lines(case: &Case) -> Vec<String> {
     let mut lines = BTreeSet::from_iter(shortest_strings(&alphabet));
     for text in generated {
         let once = edit(&text, &alphabet, rng);
-        lines.extend([edit(&once, &alphabet, rng), once, respace(&text, rng)]);
+        lines.extend([
+            edit(&once, &alphabet, rng),
+            once,
+            respace(&text, &["", "", " ", "  ", "\t"], rng),
+        ]);
+        if grammar.has_lexer || !grammar.levels.is_empty() {
+            // Tokens run together, and then stay apart. `~` is a blank only under some `%blanks`.
+            let odd = if grammar.is_blank('~') { "~" } else { " \t" };
+            lines.insert(respace(&text, &["", "", "", " "], rng));
+            lines.insert(respace(&text, &[" ", " ", "  ", odd], rng));
+        }
         if has_comments {
             let commented = add_comments(grammar, &text, "", rng);
             lines.extend([edit(&commented, &alphabet, rng), commented]);
@@ -165,7 +180,7 @@ fn edit(text: &str, alphabet: &[char], rng: &mut StdRng) -> String {
 }
 
 /// Changes the blanks in and around `text`.
-fn respace(text: &str, rng: &mut StdRng) -> String {
+fn respace(text: &str, gaps: &[&str], rng: &mut StdRng) -> String {
     let padded = format!(" {text} ");
-    padded.split(' ').flat_map(|word| [word, pick(rng, &["", "", " ", "  ", "\t"])]).collect()
+    padded.split(' ').flat_map(|word| [word, pick(rng, gaps)]).collect()
 }

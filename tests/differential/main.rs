@@ -7,13 +7,15 @@
 //! ```sh
 //! DIFFERENTIAL_SEED=1000 DIFFERENTIAL_GRAMMARS=500 cargo test --test differential
 //! ```
+//!
+//! For every five, there is one more with a lexer or precedence. The filter `languages` runs those.
 
 mod ambiguity;
 mod explaining;
 mod generating;
 mod inputs;
+mod languages;
 mod model;
-mod operators;
 mod oracle;
 mod parsing;
 mod random_grammar;
@@ -26,15 +28,19 @@ mod support;
 use model::{Folding, Grammar};
 use oracle::Properties;
 use random_grammar::{random_grammar, BLOW_UP_PERIOD};
-use sample::{Case, SAMPLE};
+use sample::{Case, Sample, SAMPLE};
 
 #[test]
 fn the_compiler_refuses_what_the_oracle_refuses() {
-    SAMPLE.check_each(|case| {
+    assert_refusals(&SAMPLE);
+}
+
+fn assert_refusals(sample: &Sample) {
+    sample.check_each(|case| {
         let properties = Properties::of(&case.grammar);
         assert!(properties.every_symbol_finishes() && !properties.has_circular_translation());
     });
-    for (grammar, said) in &SAMPLE.refused {
+    for (grammar, said) in &sample.refused {
         let properties = Properties::of(grammar);
         let is_agreed = if properties.every_symbol_finishes() {
             properties.has_circular_translation()

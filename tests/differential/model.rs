@@ -13,8 +13,25 @@ pub struct Grammar {
     pub folding: Folding,
     /// The bodies of the symbols that `%skip` names. They use no symbol, and no rule uses them.
     pub comments: Vec<Item>,
+    /// `%shortest` names them too. Only with a lexer.
+    pub has_shortest_comments: bool,
+    /// `%longest-match`. Each symbol then has one spacing, those without gaps use no others, and
+    /// no fixed text in a rule with gaps has a blank or touches another.
+    pub has_lexer: bool,
+    /// `%blanks`.
+    pub blanks: Option<&'static [char]>,
+    /// The levels of precedence, from the loosest, each with its keywords.
+    pub levels: Vec<(Fixity, Vec<&'static str>)>,
+    pub nearest: Option<&'static str>,
     pub otherwise: Option<&'static str>,
     pub stop: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fixity {
+    Left,
+    Right,
+    Unary,
 }
 
 /// What `%ignore-case` applies to.
@@ -162,6 +179,18 @@ impl Grammar {
             _ => None,
         });
         Vec::from_iter(BTreeSet::from_iter(keywords.filter(|text| !text.is_empty())))
+    }
+
+    /// The keywords, classes and symbols without gaps that the rules with gaps use.
+    pub fn terminals(&self) -> Vec<&Item> {
+        let has_gaps = |&symbol: &SymbolId| self.margin(symbol) != Spacing::None;
+        let is_terminal = |item: &&Item| match item {
+            Item::Symbol(symbol) => !has_gaps(symbol),
+            _ => matches!(item, Item::Text(..) | Item::Class(_)),
+        };
+        let alternatives = self.symbol_ids().filter(has_gaps).flat_map(|it| self.alternatives(it));
+        let items = alternatives.flat_map(|alternative| &alternative.items);
+        items.flat_map(Item::with_nested).filter(is_terminal).collect()
     }
 
     pub fn has_exclusion(&self) -> bool {
@@ -333,6 +362,26 @@ impl Display for Grammar {
         if !self.comments.is_empty() {
             let names: String = (0..self.comments.len()).map(|id| format!(" <c{id}>")).collect();
             writeln!(f, "%skip{names}")?;
+            if self.has_shortest_comments {
+                writeln!(f, "%shortest{names}")?;
+            }
+        }
+        if self.has_lexer {
+            writeln!(f, "%longest-match")?;
+        }
+        if let Some(blanks) = self.blanks {
+            writeln!(f, "%blanks {:?}", String::from_iter(blanks))?;
+        }
+        for (fixity, keywords) in &self.levels {
+            let directive = match fixity {
+                Fixity::Left => "%left",
+                Fixity::Right => "%right",
+                Fixity::Unary => "%unary",
+            };
+            writeln!(f, "{directive} \"{}\"", keywords.join("\" \""))?;
+        }
+        if let Some(keyword) = self.nearest {
+            writeln!(f, "%nearest {keyword:?}")?;
         }
         if let Some(text) = self.otherwise {
             writeln!(f, "%otherwise {text:?}")?;

@@ -10,11 +10,13 @@ use std::ops::Range;
 
 /// How many trees were checked.
 #[derive(Debug, Default)]
-struct Tally {
+pub struct Tally {
     /// Against the one that the oracle chose.
     compared: Cell<usize>,
     /// Those of them whose text has other derivations too.
     ambiguous: Cell<usize>,
+    /// Those that would differ if the blanks after an item made it longer.
+    pub beat_blanks: Cell<usize>,
     /// Only for being some derivation.
     validated: Cell<usize>,
 }
@@ -24,17 +26,25 @@ fn trees_agree_with_the_oracle() {
     let tally = Tally::default();
     SAMPLE.check_each(|case| {
         let lines = inputs::lines(case);
-        let charts: Vec<_> =
-            lines.iter().map(|line| (line.as_str(), Chart::new(&case.grammar, line))).collect();
-        let properties = Properties::of(&case.grammar);
-        for symbol in case.grammar.symbol_ids() {
-            check_parse(case, symbol, &properties, &charts, &tally);
-        }
+        check_trees(case, &inputs::charts(&case.grammar, &lines), &tally);
     });
-    println!("{tally:?}");
-    let compared = tally.compared.get();
-    assert!(tally.ambiguous.get() > compared / 20, "too few texts have several derivations");
-    assert!(compared > tally.validated.get(), "too few trees are specified");
+    tally.assert_enough();
+}
+
+impl Tally {
+    pub fn assert_enough(&self) {
+        println!("{self:?}");
+        let compared = self.compared.get();
+        assert!(self.ambiguous.get() > compared / 20, "too few texts have several derivations");
+        assert!(compared > self.validated.get(), "too few trees are specified");
+    }
+}
+
+pub fn check_trees(case: &Case, charts: &[(&str, Chart)], tally: &Tally) {
+    let properties = Properties::of(&case.grammar);
+    for symbol in case.grammar.symbol_ids() {
+        check_parse(case, symbol, &properties, charts, tally);
+    }
 }
 
 fn check_parse(
@@ -55,11 +65,14 @@ fn check_parse(
     for ((line, chart), json) in matching.into_iter().zip(printed) {
         let request = format!("`{}` on {line:?}", answer.command);
         let found = read_tree(json, line).unwrap_or_else(|why| panic!("{request}: {why}: {json}"));
-        if let Parse::Chosen { tree, is_one_of_several } = parse(chart, symbol) {
+        if let Parse::Chosen { tree, is_one_of_several, beat_blanks } = parse(chart, symbol) {
             assert!(found == tree, "{request}\n   gives {found}\n     not {tree}");
             count(&tally.compared);
             if is_one_of_several {
                 count(&tally.ambiguous);
+            }
+            if beat_blanks {
+                count(&tally.beat_blanks);
             }
         } else {
             let is_valid = found.symbol == symbol && is_valid_tree(chart, properties, &found);

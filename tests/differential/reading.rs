@@ -17,29 +17,33 @@ fn verdict(matches: bool) -> &'static str {
 fn match_and_translate_agree_with_the_oracle() {
     SAMPLE.check_each(|case| {
         let lines = inputs::lines(case);
-        let charts: Vec<_> =
-            lines.iter().map(|line| (line.as_str(), Chart::new(&case.grammar, line))).collect();
-        for (symbol, machine) in case.machines().iter().enumerate() {
-            let batch = match (is_slow(machine), symbol) {
-                (true, 0) => Batch::Padded,
-                (true, _) => Batch::Small,
-                _ => Batch::Large,
-            };
-            check_match(case, symbol, &charts, batch);
-            check_translate(case, symbol, &charts, batch);
-        }
+        check_reading(case, &inputs::charts(&case.grammar, &lines));
     });
+}
+
+pub fn check_reading(case: &Case, charts: &[(&str, Chart)]) {
+    for (symbol, machine) in case.machines().iter().enumerate() {
+        let batch = match (is_slow(machine), symbol) {
+            (true, 0) => Batch::Padded,
+            (true, _) => Batch::Small,
+            _ => Batch::Large,
+        };
+        check_match(case, symbol, charts, batch);
+        check_translate(case, symbol, charts, batch);
+    }
 }
 
 /// Only in a whole text can something follow a comment that runs to the end of its line.
 #[test]
 fn comments_end_at_line_ends_as_the_oracle_says() {
-    SAMPLE.check_each(|case| {
-        for text in inputs::commented_texts(case) {
-            let expected = verdict(Chart::new(&case.grammar, &text).matches(0));
-            case.run("match", 0, "--whole", &text).assert_lines(&[(&text, expected)]);
-        }
-    });
+    SAMPLE.check_each(check_line_ends);
+}
+
+pub fn check_line_ends(case: &Case) {
+    for text in inputs::commented_texts(case) {
+        let expected = verdict(Chart::new(&case.grammar, &text).matches(0));
+        case.run("match", 0, "--whole", &text).assert_lines(&[(&text, expected)]);
+    }
 }
 
 fn verdicts<'a>(symbol: SymbolId, charts: &[(&'a str, Chart)]) -> Vec<(&'a str, &'static str)> {

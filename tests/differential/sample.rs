@@ -2,20 +2,22 @@
 
 use crate::model::{Grammar, SymbolId};
 use crate::oracle::ShortTexts;
-use crate::random_grammar::random_grammar;
+use crate::random_grammar::{random_grammar, random_language};
 use crate::support::{Binaries, Ran};
 use bnfkiln::compiler::Compiled;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
 
-pub static SAMPLE: LazyLock<Sample> = LazyLock::new(Sample::build);
+pub static SAMPLE: LazyLock<Sample> = LazyLock::new(|| Sample::build("random", random_grammar, 1));
+/// Those with a lexer or precedence. The oracle knows less of them, so they have tests of their own.
+pub static LANGUAGES: LazyLock<Sample> =
+    LazyLock::new(|| Sample::build("language", random_language, 5));
 
 pub struct Sample {
     pub cases: Vec<Case>,
     /// The grammars that the compiler refused, each with what it said.
     pub refused: Vec<(Grammar, String)>,
-    pub binaries: Binaries,
 }
 
 /// A grammar that the compiler accepted.
@@ -27,6 +29,7 @@ pub struct Case {
     pub short_texts: ShortTexts,
     /// Several tests read the same lines, and making them takes a process for each symbol.
     pub lines: OnceLock<Vec<String>>,
+    binaries: Binaries,
 }
 
 fn setting(variable: &str, default: u64) -> u64 {
@@ -34,26 +37,33 @@ fn setting(variable: &str, default: u64) -> u64 {
 }
 
 impl Sample {
-    fn build() -> Sample {
+    /// It has one grammar for each `period` that the run asks for.
+    fn build(family: &str, make: fn(u64) -> Grammar, period: u64) -> Sample {
         let first = setting("DIFFERENTIAL_SEED", 0);
         let mut cases = Vec::new();
         let mut refused = Vec::new();
-        let mut files = Vec::new();
-        for seed in first..first + setting("DIFFERENTIAL_GRAMMARS", 40) {
-            let grammar = random_grammar(seed);
-            let name = format!("random-{seed}");
+        for seed in first..first + setting("DIFFERENTIAL_GRAMMARS", 40) / period {
+            let grammar = make(seed);
+            let name = format!("{family}-{seed}");
             let text = grammar.to_string();
             let file = format!("{name}.bnf");
             let compiled = Compiled::new(Path::new(&file), text.as_bytes());
             if compiled.diagnostics().next().is_some() {
                 refused.push((grammar, compiled.diagnostics().collect()));
             } else {
-                files.push((file, text));
+                let binaries = Binaries::with("differential", &[(file, text)]);
                 let short_texts = ShortTexts::of(&grammar);
-                cases.push(Case { name, seed, grammar, short_texts, lines: OnceLock::new() });
+                cases.push(Case {
+                    name,
+                    seed,
+                    grammar,
+                    short_texts,
+                    lines: OnceLock::new(),
+                    binaries,
+                });
             }
         }
-        Sample { cases, refused, binaries: Binaries::with("differential", &files) }
+        Sample { cases, refused }
     }
 
     /// Runs `check` on every case, and then shows all the grammars that failed it.
@@ -77,7 +87,7 @@ impl Case {
 
     pub fn run_plain(&self, command: &str, options: &str, input: &str) -> Answer {
         let command = format!("{command} {} {options}", self.name);
-        Answer { ran: SAMPLE.binaries.cli(&command, input), command }
+        Answer { ran: self.binaries.cli(&command, input), command }
     }
 
     /// The kind of machine that each symbol got.

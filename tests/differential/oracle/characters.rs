@@ -1,6 +1,6 @@
 //! Blanks, cases and classes.
 
-use crate::model::Class;
+use crate::model::{Class, Grammar};
 
 pub const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
 
@@ -31,6 +31,16 @@ pub fn capital(character: char) -> char {
 
 pub fn same(left: char, right: char, ignore_case: bool) -> bool {
     left == right || ignore_case && fold(left) == fold(right)
+}
+
+impl Grammar {
+    pub fn blanks(&self) -> &[char] {
+        self.blanks.unwrap_or(&BLANKS)
+    }
+
+    pub fn is_blank(&self, character: char) -> bool {
+        self.blanks().contains(&character)
+    }
 }
 
 impl Class {

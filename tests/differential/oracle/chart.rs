@@ -1,6 +1,6 @@
 //! Matching: where each symbol can end, from each place in a text.
 
-use super::characters::{is_word_character, same, BLANKS};
+use super::characters::{is_word_character, same};
 use super::places::{Place, Places};
 use crate::model::{Alternative, Exclusion, Grammar, Item, Repeat, Spacing, SymbolId};
 use std::collections::BTreeSet;
@@ -21,6 +21,9 @@ pub struct Chart<'a> {
     ends: Vec<[Vec<Places>; 2]>,
     /// Where each comment that a gap may skip lies.
     pub comments: Vec<Range<usize>>,
+    /// Under `%longest-match`, the items that must each match one whole token, and the tokens.
+    terminals: Vec<&'a Item>,
+    tokens: Vec<Range<usize>>,
     /// Where the rules' own text may lie.
     own_text: Range<usize>,
     /// What a reserved symbol does not match.
@@ -35,7 +38,13 @@ impl<'a> Chart<'a> {
     pub const LONGEST: usize = 120;
 
     pub fn new(grammar: &'a Grammar, text: &str) -> Self {
-        Chart::unfilled(grammar, text.chars().collect(), false).with_comments().filled()
+        let chart = Chart::unfilled(grammar, text.chars().collect(), false);
+        if grammar.has_lexer {
+            // With no tokens yet, the first filling finds the ends of the symbols without gaps.
+            Chart { terminals: grammar.terminals(), ..chart }.filled().lexed().filled()
+        } else {
+            chart.with_comments().filled()
+        }
     }
 
     /// A chart that matches if some matching text starts with `prefix`. What follows is
@@ -68,8 +77,36 @@ impl<'a> Chart<'a> {
 
     fn unfilled(grammar: &'a Grammar, text: Vec<char>, is_open: bool) -> Self {
         assert!(text.len() <= Self::LONGEST);
-        let (ends, comments, keywords) = Default::default();
-        Chart { grammar, own_text: 0..text.len(), text, ends, comments, keywords, is_open }
+        let (ends, comments, terminals, tokens, keywords) = Default::default();
+        let own_text = 0..text.len();
+        Chart { grammar, text, ends, comments, terminals, tokens, own_text, keywords, is_open }
+    }
+
+    /// Cuts the text up, as far as anything fits. The longest wins, and a tie is skipped.
+    fn lexed(mut self) -> Self {
+        let grammar = self.grammar;
+        let mut at = 0;
+        while at < self.text.len() {
+            let ends = |item| self.uncut(item, Places::at(at)).iter().map(|end| end.at);
+            let token = self.terminals.iter().copied().flat_map(ends).max();
+            let comment = grammar.comments.iter().filter_map(|comment| {
+                if grammar.has_shortest_comments {
+                    ends(comment).min()
+                } else {
+                    ends(comment).max()
+                }
+            });
+            let comment = comment.max();
+            let blank = grammar.is_blank(self.text[at]).then_some(at + 1);
+            let Some(end) = token.max(comment).max(blank).filter(|&end| end > at) else { break };
+            if comment == Some(end) {
+                self.comments.push(at..end);
+            } else if blank != Some(end) {
+                self.tokens.push(at..end);
+            }
+            at = end;
+        }
+        self
     }
 
     fn with_comments(mut self) -> Self {
@@ -156,6 +193,18 @@ impl<'a> Chart<'a> {
     }
 
     pub fn item(&self, item: &Item, from: Places) -> Places {
+        if !self.terminals.iter().any(|&terminal| std::ptr::eq(terminal, item)) {
+            return self.uncut(item, from);
+        }
+        from.flat_map(|start| {
+            let is_whole =
+                |end: Place| end.at == start.at || self.tokens.contains(&(start.at..end.at));
+            self.uncut(item, Places::of(start)).filter(is_whole)
+        })
+    }
+
+    /// As `item`, wherever the lexer cuts.
+    fn uncut(&self, item: &Item, from: Places) -> Places {
         let grammar = self.grammar;
         match item {
             _ if from.is_empty() => from,
@@ -224,7 +273,8 @@ impl<'a> Chart<'a> {
         let mut newest = from;
         loop {
             newest = newest.flat_map(|Place { at, .. }| {
-                let is_blank = self.text.get(at).is_some_and(|typed| BLANKS.contains(typed));
+                let is_blank = self.text.get(at).is_some_and(|&typed| self.grammar.is_blank(typed))
+                    && !self.tokens.iter().any(|token| token.start == at);
                 let mut ends = Places::at(at + 1).only_if(is_blank);
                 for comment in self.comments.iter().filter(|comment| comment.start == at) {
                     ends = ends.or(Places::of(Place { at: comment.end, after_comment: true }));
@@ -244,8 +294,8 @@ impl<'a> Chart<'a> {
         }
         let (before, after) = (self.text[at - 1], self.text[at]);
         match spacing {
-            Spacing::Words => BLANKS.contains(&before),
-            _ => !(is_word_character(before) && is_word_character(after)),
+            Spacing::Words => self.grammar.is_blank(before),
+            _ => self.grammar.has_lexer || !(is_word_character(before) && is_word_character(after)),
         }
     }
 

@@ -9,6 +9,7 @@ mod derivation;
 mod fragment;
 mod language;
 mod places;
+mod precedence;
 mod prefixes;
 mod properties;
 mod translation;

@@ -1,6 +1,5 @@
 //! What can be said of a symbol or an item without looking at a text.
 
-use super::characters::BLANKS;
 use super::settle;
 use crate::model::{Alternative, Grammar, Item, SymbolId};
 use std::collections::BTreeSet;
@@ -107,12 +106,12 @@ impl<'a> Properties<'a> {
             Item::Blank(_) => Traits::empty(),
             Item::Text(text, _) => Traits {
                 nullable: text.is_empty(),
-                starts_blank: text.starts_with(BLANKS),
-                ends_blank: text.ends_with(BLANKS),
+                starts_blank: text.starts_with(self.grammar.blanks()),
+                ends_blank: text.ends_with(self.grammar.blanks()),
                 ..Traits::empty()
             },
             Item::Class(class) => {
-                let blank = BLANKS.iter().any(|&blank| class.matches(blank, false));
+                let blank = self.grammar.blanks().iter().any(|&blank| class.matches(blank, false));
                 let solid = Traits { finishes: true, ..Traits::default() };
                 Traits { starts_blank: blank, ends_blank: blank, ..solid }
             }

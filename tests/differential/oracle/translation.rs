@@ -1,6 +1,5 @@
 //! The output that a derivation makes.
 
-use super::characters::BLANKS;
 use super::chart::Chart;
 use super::derivation::Derivation;
 use super::fragment::Fragment;
@@ -10,8 +9,7 @@ use crate::model::{Alternative, Item, Output, Spacing, SymbolId};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-/// The translation depends on whether some characters are read as a comment or as text,
-/// and the rules of precedence do not say.
+/// The translation depends on a choice that the manual leaves open.
 #[derive(Debug, PartialEq)]
 pub struct Unspecified;
 
@@ -43,7 +41,8 @@ impl Translator<'_> {
             return self.as_typed(std::slice::from_ref(item), &traits, start, end);
         }
         self.require(derivation.is_specified);
-        let translated = Vec::from_iter(derivation.parts.iter().map(|part| self.item(part)));
+        let translated =
+            Vec::from_iter(derivation.shown_parts().iter().map(|part| self.item(part)));
         let winner = match item {
             Item::Symbol(symbol) => self.chart.grammar.alternatives(*symbol).nth(alternative),
             _ => None,
@@ -69,10 +68,10 @@ impl Translator<'_> {
         let typed = String::from_iter(&chart.text[start.at..end.at]);
         let mut typed = typed.as_str();
         if !traits.starts_blank {
-            typed = typed.trim_start_matches(BLANKS);
+            typed = typed.trim_start_matches(chart.grammar.blanks());
         }
         if !traits.ends_blank {
-            typed = typed.trim_end_matches(BLANKS);
+            typed = typed.trim_end_matches(chart.grammar.blanks());
         }
         Fragment::of(typed)
     }
@@ -88,7 +87,7 @@ impl Translator<'_> {
         let chart = self.chart;
         // Where the first and the last character of its own may be. `None` drops nothing.
         let edges = |keeps_blanks: bool, fits: &dyn Fn(usize) -> bool| -> Vec<Option<usize>> {
-            let solid = (start.at..end.at).filter(|&at| !BLANKS.contains(&chart.text[at]));
+            let solid = (start.at..end.at).filter(|&at| !chart.grammar.is_blank(chart.text[at]));
             if keeps_blanks {
                 vec![None]
             } else {

@@ -22,6 +22,8 @@ pub enum Parse {
     Chosen {
         tree: Node,
         is_one_of_several: bool,
+        /// Another would win if the blanks after an item made it longer.
+        beat_blanks: bool,
     },
 }
 
@@ -32,7 +34,8 @@ pub fn parse(chart: &Chart, symbol: SymbolId) -> Parse {
         Some(derivation) if !derivation.is_specified_throughout() => Parse::Unspecified,
         Some(derivation) => Parse::Chosen {
             tree: node(chart.grammar, symbol, Spacing::None, &derivation.parts[1]),
-            is_one_of_several: derivation.is_one_of_several(),
+            is_one_of_several: derivation.any(|it| it.is_contested),
+            beat_blanks: derivation.any(|it| it.beat_blanks),
         },
     }
 }
@@ -49,19 +52,19 @@ fn node(grammar: &Grammar, symbol: SymbolId, spacing: Spacing, derivation: &Deri
     let mut children = Vec::new();
     if !is_leaf(grammar, symbol, spacing) {
         let (own_spacing, _) = grammar.spaced_alternatives(symbol).nth(alternative).unwrap();
-        add_nodes(grammar, own_spacing, &derivation.parts, &mut children);
+        add_nodes(grammar, own_spacing, derivation, &mut children);
     }
-    Node { symbol, alternative, span: derivation.own_text(), children }
+    Node { symbol, alternative, span: derivation.own_text.clone(), children }
 }
 
-fn add_nodes(grammar: &Grammar, spacing: Spacing, parts: &[Derivation], nodes: &mut Vec<Node>) {
-    for part in parts {
+fn add_nodes(grammar: &Grammar, spacing: Spacing, whole: &Derivation, nodes: &mut Vec<Node>) {
+    for part in whole.shown_parts() {
         match *part.item {
             Item::Symbol(symbol) if grammar.symbols[symbol].is_hidden => {
                 nodes.extend(node(grammar, symbol, spacing, part).children);
             }
             Item::Symbol(symbol) => nodes.push(node(grammar, symbol, spacing, part)),
-            _ => add_nodes(grammar, spacing, &part.parts, nodes),
+            _ => add_nodes(grammar, spacing, part, nodes),
         }
     }
 }

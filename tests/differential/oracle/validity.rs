@@ -1,6 +1,5 @@
 //! Whether a tree comes from any derivation, for texts where precedence does not pick one.
 
-use super::characters::BLANKS;
 use super::chart::Chart;
 use super::places::{Place, Places};
 use super::properties::Properties;
@@ -61,7 +60,7 @@ impl Checker<'_> {
         let mut inner = node.children.iter().filter_map(|child| child.span.as_ref());
         let traits = self.properties.symbol(node.symbol);
         let Some(span) = &node.span else { return traits.nullable && inner.next().is_none() };
-        let is_solid = |at: usize| !BLANKS.contains(&self.chart.text[at]);
+        let is_solid = |at: usize| !self.chart.grammar.is_blank(self.chart.text[at]);
         (traits.starts_blank || is_solid(span.start))
             && (traits.ends_blank || is_solid(span.end - 1))
             && inner.all(|inner| span.start <= inner.start && inner.end <= span.end)

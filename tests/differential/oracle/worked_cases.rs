@@ -151,6 +151,31 @@ fn the_earliest_alternative_wins_and_its_first_items_are_greedy() {
 }
 
 #[test]
+fn blanks_after_an_item_do_not_change_the_winner() {
+    let grammar = grammar(["1 ;", "x | x 2", "ε"].map(|body| phrase(Spacing::Tokens, body)));
+    assert_tree(&grammar, "x;", "s0/0@0..2(s1/0@0..1)");
+    assert_tree(&grammar, " x ; ", "s0/0@1..4(s1/0@1..2)");
+}
+
+#[test]
+fn the_lexer_takes_the_longest_token_whatever_the_rules_expect() {
+    let mut grammar = commented([phrase(Spacing::Tokens, "a - - b | -- a | a #")]);
+    assert_language(&grammar, &["a--b", "a #"], &[]);
+    grammar.has_lexer = true;
+    assert_language(&grammar, &["a- -b", "a-{}-b", "--a#"], &["a--b", "- -a", "a #"]);
+}
+
+#[test]
+fn a_loose_prefix_operator_takes_all_that_follows_it() {
+    let mut grammar = grammar([phrase(Spacing::Tokens, "0 + 0 | 0 ^ 0 | - 0 | x")]);
+    grammar.levels =
+        vec![(Fixity::Unary, vec!["-"]), (Fixity::Left, vec!["+"]), (Fixity::Right, vec!["^"])];
+    let tree = "s0/1@0..6(s0/3@0..1 s0/2@2..6(s0/0@3..6(s0/3@3..4 s0/3@5..6)))";
+    assert_tree(&grammar, "x^-x+x", tree);
+    assert_tree(&grammar, "x^x^x", "s0/1@0..5(s0/3@0..1 s0/1@2..5(s0/3@2..3 s0/3@4..5))");
+}
+
+#[test]
 fn a_span_leaves_out_gaps_and_comments_but_not_blanks_that_are_text() {
     let spaced = commented(["1 2 1", "ε a ε", "ε"].map(|body| phrase(Spacing::Words, body)));
     assert_tree(&spaced, " a {} a #", "s0/0@1..7(s1/0@1..2 s2/0 s1/0@6..7)");

@@ -7,13 +7,14 @@ use rand::RngExt;
 impl Author<'_> {
     /// The symbol `id` for names, and any that it needs.
     pub(super) fn name(&mut self, id: SymbolId) -> Vec<Symbol> {
-        let mut symbols = if self.chance(0.3) {
+        let must_reserve = self.has_lexer && self.shape == Shape::Keywords;
+        let mut symbols = if !must_reserve && self.chance(0.3) {
             let name = Item::Symbol(id + 1).without(self.letters_to_remove());
             vec![Symbol::lexical(name), Symbol::lexical(self.letters_to_keep())]
         } else {
             let (first, rest) = pick(self.rng, &[("abc", "abc"), ("ab", "ab1"), ("aAb", "abB")]);
             let name = Item::sequence([Item::one_of(first), Item::one_of(rest).times(0, None)]);
-            vec![Symbol { reserved: self.chance(0.75), ..Symbol::lexical(name) }]
+            vec![Symbol { reserved: must_reserve || self.chance(0.75), ..Symbol::lexical(name) }]
         };
         if self.chance(0.4) {
             symbols[0].is_token = true;
@@ -47,13 +48,13 @@ impl Author<'_> {
     }
 
     pub(super) fn add_token_directives(&mut self, grammar: &mut Grammar) {
-        let is_statements = self.shape == Shape::Keywords;
+        let is_statements = matches!(self.shape, Shape::Keywords | Shape::Operators);
         let last = grammar.symbols.len() - 1;
-        if !is_statements && self.shape != Shape::BlowUp && self.chance(0.15) {
+        if !is_statements && self.shape != Shape::BlowUp && !self.has_lexer && self.chance(0.15) {
             let exclusion = self.letters_to_keep().without(self.letters_to_remove());
             grammar.symbols[last].rules.extend(Symbol::lexical(exclusion).rules);
         }
-        if !is_statements && last > 0 && self.chance(0.2) {
+        if !is_statements && last > 0 && self.chance(if self.has_lexer { 0.7 } else { 0.2 }) {
             grammar.declare_token(self.rng.random_range(1..=last));
         }
         if grammar.keywords().is_empty() {
@@ -73,6 +74,19 @@ impl Author<'_> {
                 let opener = self.opener(grammar, '{');
                 grammar.comments.push(self.bracketed_comment(opener));
             }
+        }
+    }
+
+    pub(super) fn add_lexer_directives(&mut self, grammar: &mut Grammar) {
+        if self.chance(0.3) {
+            let opener = Item::text(self.opener(grammar, '{'));
+            let closer = Item::text(pick(self.rng, &["}", "*/", "b"]));
+            let inside = Item::none_of("").times(0, None);
+            grammar.comments = vec![Item::sequence([opener, inside, closer])];
+            grammar.has_shortest_comments = true;
+        }
+        if self.chance(0.3) {
+            grammar.blanks = Some(pick(self.rng, &[&[' '], &[' ', '\t', '\n', '~']]));
         }
     }
 

@@ -2,6 +2,7 @@
 //! alternatives overlap and short texts reach every part of them.
 
 mod lexical;
+mod operators;
 mod sketches;
 
 use crate::model::*;
@@ -13,6 +14,7 @@ use rand::{RngExt, SeedableRng};
 const ALPHABETS: [&str; 11] =
     ["ab", "abc", "ab,", "a+,", "aAb", "aé,", "ékÉß", "ɐſs", "ɐⱯa", "k\u{212a}_", "a漢🦀"];
 const SPACINGS: [Spacing; 3] = [Spacing::Words, Spacing::Tokens, Spacing::None];
+const WITH_GAPS: [Spacing; 3] = [Spacing::Words, Spacing::Tokens, Spacing::Tokens];
 const COUNTS: [(usize, Option<usize>); 10] = [
     (0, Some(1)),
     (0, Some(1)),
@@ -45,6 +47,8 @@ enum Shape {
     Merges,
     /// Statements whose keywords start like each other and like names.
     Keywords,
+    /// Expressions with levels of precedence, and statements with a dangling `else`.
+    Operators,
     /// Regular, but with too many states for any table.
     BlowUp,
 }
@@ -72,14 +76,32 @@ const SHAPES: [Shape; 13] = {
 pub const BLOW_UP_PERIOD: u64 = 40;
 
 pub fn random_grammar(seed: u64) -> Grammar {
+    let blows_up = seed % BLOW_UP_PERIOD == BLOW_UP_PERIOD - 1;
+    let shape = if blows_up { Shape::BlowUp } else { SHAPES[seed as usize % SHAPES.len()] };
+    written(seed, shape, false)
+}
+
+/// A grammar with `%longest-match`, precedence or both.
+pub fn random_language(seed: u64) -> Grammar {
+    use Shape::*;
+    let shapes = [Operators, Keywords, Operators, Tangled, Operators, Nested, Operators, Layered];
+    let turn = seed as usize % shapes.len();
+    // Precedence does not need a lexer.
+    let mut grammar = written(seed, shapes[turn], turn != 2);
+    // A leaf would hide how the expressions and statements are grouped.
+    let has_levels = !grammar.levels.is_empty();
+    grammar.symbols.iter_mut().take(2).for_each(|symbol| symbol.is_leaf &= !has_levels);
+    grammar
+}
+
+fn written(seed: u64, shape: Shape, has_lexer: bool) -> Grammar {
     use Shape::*;
     let rng = &mut StdRng::seed_from_u64(seed);
-    let blows_up = seed % BLOW_UP_PERIOD == BLOW_UP_PERIOD - 1;
-    let shape = if blows_up { BlowUp } else { SHAPES[seed as usize % SHAPES.len()] };
     let mut author = Author {
         shape,
+        has_lexer,
         letters: pick(rng, &ALPHABETS).chars().collect(),
-        symbols: pick(rng, &[1, 2, 2, 3, 3, 3, 4, 4, 6]),
+        symbols: pick(rng, &[1, 2, 2, 3, 3, 3, 4, 4, 6]).max(if has_lexer { 3 } else { 1 }),
         blank_rate: pick(rng, &[0.0, 0.0, 0.15]),
         output_rate: if shape == Dictionary { 0.8 } else { pick(rng, &[0.0, 0.3, 0.7]) },
         placeholder_rate: pick(rng, &[0.0, 0.6, 0.6, 0.8]),
@@ -114,6 +136,7 @@ pub fn pick<T: Copy>(rng: &mut StdRng, options: &[T]) -> T {
 struct Author<'a> {
     rng: &'a mut StdRng,
     shape: Shape,
+    has_lexer: bool,
     letters: Vec<char>,
     symbols: usize,
     /// How often a character of quoted text or of a class is a blank.
@@ -140,7 +163,9 @@ impl Author<'_> {
     fn grammar(&mut self) -> Grammar {
         let ignore_case = self.chance(if self.shape == Shape::Keywords { 0.15 } else { 0.35 });
         self.change_style();
-        let symbols = match self.shape {
+        let mut grammar = Grammar { has_lexer: self.has_lexer, ..Grammar::default() };
+        grammar.symbols = match self.shape {
+            Shape::Operators => self.operators(&mut grammar),
             Shape::LatePartings => self.sketched(&sketches::LATE_PARTINGS),
             Shape::Forks => self.sketched(&sketches::FORKS),
             Shape::Merges => self.sketched(&sketches::MERGES),
@@ -148,21 +173,20 @@ impl Author<'_> {
             Shape::BlowUp => vec![sketches::blow_up()],
             _ => (0..self.symbols).map(|symbol| self.symbol(symbol, ignore_case)).collect(),
         };
-        let mut grammar = Grammar {
-            policy: pick(self.rng, &[Policy::Random, Policy::PerSymbol, Policy::Global]),
-            folding: if ignore_case { Folding::Everything } else { Folding::Nothing },
-            comments: Vec::new(),
-            otherwise: self.chance(0.6).then(|| pick(self.rng, &["?", "no idea", ""])),
-            stop: self.chance(0.25).then(|| self.rng.random_range(0..symbols.len())),
-            symbols,
-        };
+        grammar.policy = pick(self.rng, &[Policy::Random, Policy::PerSymbol, Policy::Global]);
+        grammar.folding = if ignore_case { Folding::Everything } else { Folding::Nothing };
+        grammar.otherwise = self.chance(0.6).then(|| pick(self.rng, &["?", "no idea", ""]));
+        grammar.stop = self.chance(0.25).then(|| self.rng.random_range(grammar.symbol_ids()));
         self.add_token_directives(&mut grammar);
+        if self.has_lexer {
+            self.add_lexer_directives(&mut grammar);
+        }
         grammar
     }
 
     fn change_style(&mut self) {
         self.notation = pick(self.rng, &[Notation::Plain, Notation::Ebnf]);
-        self.spacing = pick(self.rng, &SPACINGS);
+        self.spacing = pick(self.rng, if self.has_lexer { &WITH_GAPS } else { &SPACINGS });
     }
 
     fn symbol(&mut self, symbol: SymbolId, ignore_case: bool) -> Symbol {
@@ -219,7 +243,11 @@ impl Author<'_> {
     fn spaced(&mut self, items: Vec<Item>) -> Vec<Item> {
         let mut spaced = Vec::new();
         for item in items {
-            if !spaced.is_empty() && self.chance(0.75) {
+            // Fixed texts that touch would be one token.
+            let is_apart = self.has_lexer
+                && !item.is_numbered()
+                && spaced.last().is_some_and(|it: &Item| !it.is_numbered());
+            if !spaced.is_empty() && (is_apart || self.chance(0.75)) {
                 spaced.push(Item::Blank(self.spacing));
             }
             spaced.push(item);
@@ -279,7 +307,7 @@ impl Author<'_> {
     }
 
     fn character(&mut self) -> char {
-        if self.chance(self.blank_rate) {
+        if !self.has_lexer && self.chance(self.blank_rate) {
             pick(self.rng, &[' ', ' ', ' ', '\t'])
         } else {
             pick(self.rng, &self.letters)

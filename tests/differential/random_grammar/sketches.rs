@@ -5,7 +5,8 @@ use crate::model::*;
 use rand::seq::SliceRandom;
 
 /// The body of each symbol, a character an item. A digit is a symbol, `a` to `e` stand for
-/// five different words, `n` is the symbol after the last, and a mark is itself.
+/// five different words, `n` is the symbol after the last, `g` is a group of `d` and `e`,
+/// `o` is an optional `l1`, and any other mark is itself.
 type Sketch = &'static [&'static str];
 
 pub const LATE_PARTINGS: [Sketch; 6] = [
@@ -73,7 +74,7 @@ impl Author<'_> {
         symbols
     }
 
-    fn fill_in(&mut self, sketch: Sketch, words: &[&str]) -> Vec<Symbol> {
+    pub(super) fn fill_in(&mut self, sketch: &[&str], words: &[&str]) -> Vec<Symbol> {
         let symbol = |body: &&str| {
             let alternative = |outline| self.outlined(outline, words, sketch.len());
             let alternatives = body.split('|').map(alternative).collect();
@@ -83,18 +84,27 @@ impl Author<'_> {
         sketch.iter().map(symbol).collect()
     }
 
-    fn outlined(&mut self, outline: &str, words: &[&str], name: SymbolId) -> Alternative {
-        let item = |mark: u8| match mark {
+    fn marked(&self, mark: u8, words: &[&str], name: SymbolId) -> Item {
+        let spacing = self.spacing;
+        match mark {
             b'0'..=b'9' => Item::Symbol(usize::from(mark - b'0')),
             b'a'..=b'e' => self.text(words[usize::from(mark - b'a')]),
             b'n' => Item::Symbol(name),
+            b'g' => self.text(words[3]).or(self.text(words[4])),
+            b'o' => {
+                let item = Item::sequence([self.text("l"), Item::Blank(spacing), Item::Symbol(1)]);
+                Item::Repeat(Box::new(Repeat { item, min: 0, max: Some(1), spacing }))
+            }
             _ => self.text(&char::from(mark).to_string()),
-        };
-        let mut items = Vec::from_iter(outline.bytes().map(item));
+        }
+    }
+
+    fn outlined(&mut self, outline: &str, words: &[&str], name: SymbolId) -> Alternative {
+        let mut items = Vec::from_iter(outline.bytes().map(|mark| self.marked(mark, words, name)));
         if items.is_empty() {
             items.push(self.text(""));
         }
-        let items = if self.shape == Shape::Keywords {
+        let items = if matches!(self.shape, Shape::Keywords | Shape::Operators) {
             items.into_iter().flat_map(|item| [Item::Blank(self.spacing), item]).skip(1).collect()
         } else {
             self.spaced(items)
