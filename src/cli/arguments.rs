@@ -32,7 +32,8 @@ Machines, the fastest first:
                  budget that ran out.
 
 Under %longest-match the parser matches, and is deterministic or forking. After the symbols
-come the conflicts at which the parser of the start symbol forks.";
+come the conflicts at which the parser of the start symbol forks, and the rules that
+they make worse than linear.";
 
 const GENERATE_EXAMPLES: &str = "\
 Examples:

@@ -4,7 +4,6 @@ use super::arguments::Check;
 use super::built::{read_grammar, Notice};
 use crate::compiler::{Ambiguity, Compiled};
 use bnfkiln::console::{Failure, Output};
-use std::collections::HashSet;
 
 const MOST_UNREACHED: usize = 50;
 const MOST_SLOW: usize = 5;
@@ -84,10 +83,7 @@ fn unreached(compiled: &Compiled) -> Option<String> {
 }
 
 fn slow(compiled: &Compiled) -> Vec<String> {
-    let mut symbols = compiled.slow_symbols();
-    // One conflict is told once, however many symbols reach it. The examples of it differ.
-    let mut told = HashSet::new();
-    symbols.retain(|(_, _, reason)| told.insert(reason.rsplit("\", ").next().map(str::to_owned)));
+    let symbols = compiled.slow_symbols();
     let shown = symbols
         .iter()
         .take(MOST_SLOW)
@@ -107,10 +103,11 @@ fn finding(ambiguity: Ambiguity, max_len: usize, unsearched: &[&str]) -> String 
         _ => format!("; the search leaves out {}", unsearched.join(", and ")),
     };
     match ambiguity {
-        Ambiguity::Found { text, derivations } => {
+        Ambiguity::Found { text, is_shortest, derivations } => {
+            let article = if is_shortest { "a shortest" } else { "an" };
             let [one, other] = derivations
                 .map(|lines| String::from_iter(lines.lines().map(|line| format!("    {line}\n"))));
-            format!("{text:?} is a shortest ambiguous text{untried}\n  One derivation:\n{one}  Another:\n{other}")
+            format!("{text:?} is {article} ambiguous text{untried}\n  One derivation:\n{one}  Another:\n{other}")
         }
         Ambiguity::NoneBelow(0) => {
             "the search for an ambiguous text reached its limit before it had tried any\n"

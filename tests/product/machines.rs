@@ -2,7 +2,7 @@
 
 use crate::support::run;
 use crate::{assert_verdicts, read, BUNDLED, EXTENDED};
-use bnfkiln::compiler::Compiled;
+use bnfkiln::compiler::{Ambiguity, Compiled};
 
 fn listed(grammar: &str, symbol: &str) -> String {
     let list = EXTENDED.cli(&format!("list {grammar}"), "").ok();
@@ -80,5 +80,48 @@ fn a_lack_of_memory_is_an_error_that_keeps_the_earlier_answers() {
             run(&mut EXTENDED.in_megabytes(55, &format!("match {job}")), format!("x\n{line}"));
         assert_eq!((ran.status, ran.stdout.as_str()), (2, "yes\n"), "{job}: {}", ran.stderr);
         assert!(ran.stderr.contains("<stdin>:2: ") && ran.stderr.contains("more memory"), "{job}");
+    }
+}
+
+fn compiled(path: &str, edit: impl Fn(String) -> String) -> Compiled {
+    Compiled::new(path.as_ref(), edit(read(path)).as_bytes())
+}
+
+fn ambiguous_text(compiled: &Compiled) -> Result<String, usize> {
+    match compiled.ambiguity(100).unwrap() {
+        Ambiguity::Found { text, .. } => Ok(text),
+        Ambiguity::NoneBelow(len) => Err(len),
+    }
+}
+
+#[test]
+fn a_language_is_ambiguous_only_where_no_directive_decides() {
+    let path = "grammars/script.bnf";
+    assert_eq!(ambiguous_text(&compiled(path, |text| text)), Err(101));
+    let found = ambiguous_text(&compiled(path, |text| text.replace("%nearest \"else\"", "")));
+    assert_eq!(found.as_deref(), Ok("if ( 0 ) if ( 0 ) { } else { }"));
+}
+
+/// Keywords that start alike, as `do` and `div`, are conflicts with countless short texts.
+#[test]
+fn a_dangling_else_is_found_among_conflicts_that_lead_nowhere() {
+    let pascal = compiled("tests/grammars/listed/pascal.bnf", |text| text + "%longest-match\n");
+    let text = "program a ; begin if 0 then if 0 then a else a end .";
+    assert_eq!(ambiguous_text(&pascal).as_deref(), Ok(text));
+}
+
+#[test]
+#[ignore = "slow without optimisation; .ci/run includes it"]
+fn a_search_by_characters_that_reaches_its_limit_goes_on_by_tokens() {
+    let found = compiled("tests/grammars/listed/pascal.bnf", |text| text).ambiguity(100);
+    assert!(matches!(found, Some(Ambiguity::Found { is_shortest: false, .. })));
+}
+
+#[test]
+fn check_tells_a_conflict_once_and_list_names_what_is_worse_than_linear() {
+    assert_eq!(compiled("tests/grammars/listed/pascal.bnf", |text| text).slow_symbols().len(), 1);
+    assert!(listed("arithmetic", "parsing <e>").ends_with("\"1 + 1\" and then many \"+ 1\""));
+    for name in ["json", "postfix", "script", "story", "turtle"] {
+        assert!(!BUNDLED.cli(&format!("list {name}"), "").ok().contains("linear"), "{name}");
     }
 }

@@ -4,7 +4,6 @@ use super::rules::{LrItem, Node, Production, Rules, Symbol};
 use super::seams::Shortest;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::characters;
-use crate::format::BLANKS;
 use indexmap::IndexMap;
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -14,15 +13,16 @@ use std::collections::BinaryHeap;
 pub const ENDLESS: u32 = u32::MAX;
 
 /// The characters that can come next, gaps aside: a bit for each in ASCII. Bit 0 also stands for
-/// all others, and bit 1 for the end.
+/// all others, bit 1 for the end, bit 2 for a cut, and that of the space for any blank.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Next(u128);
+
+const BLANK: u128 = 1 << b' ';
 
 impl Next {
     /// Where one parser takes a blank as text, a gap of the other may take it.
     pub fn meets(self, other: Next) -> bool {
-        let blanks = BLANKS.iter().fold(0, |bits, &blank| bits | 1 << u32::from(blank));
-        self.0 & other.0 != 0 || (self.0 | other.0) & blanks != 0
+        self.0 & other.0 != 0 || (self.0 | other.0) & BLANK != 0
     }
 }
 
@@ -76,7 +76,7 @@ impl<'a> Bounds<'a> {
                 .iter()
                 .next()
                 .map_or(ENDLESS, |range| range.start().len_utf8() as u32),
-            Symbol::Gap(_) | Symbol::End => 0,
+            Symbol::Gap(_) | Symbol::Cut | Symbol::End => 0,
         }
     }
 
@@ -113,18 +113,22 @@ impl<'a> Bounds<'a> {
     fn look_ahead(&mut self) {
         let rules = self.rules;
         let nodes = self.least.len();
-        let sets = Vec::from_iter(rules.sets.iter().map(|set| {
+        let sets = Vec::from_iter(rules.sets.iter().zip(&rules.blanks).map(|(set, blank)| {
             let ascii = ('\0'..='\x7f').filter(|&character| characters::contains(set, character));
             let is_wide = set.iter().any(|range| !range.end().is_ascii());
-            ascii.fold(u128::from(is_wide), |bits, character| bits | 1 << u32::from(character))
+            let others = u128::from(is_wide) | blank.map_or(0, |_| BLANK);
+            ascii.fold(others, |bits, character| bits | 1 << u32::from(character))
         }));
         let first_of = |symbol: Symbol, firsts: &[u128]| match symbol {
             Symbol::Call(node) => firsts[node.0],
             Symbol::Character(set) => sets[set],
             Symbol::Gap(_) => 0,
             Symbol::End => 2,
+            Symbol::Cut => 4,
         };
-        let is_empty = |symbol: Symbol| symbol != Symbol::End && self.len_of(symbol) == 0;
+        let is_empty = |symbol: Symbol| {
+            !matches!(symbol, Symbol::Cut | Symbol::End) && self.len_of(symbol) == 0
+        };
         let unite = |all: &mut u128, more: &u128| *all |= more;
 
         let mut firsts = vec![0; nodes];

@@ -2,13 +2,15 @@
 
 use super::bounds::Bounds;
 use super::conflicts::conflicts;
+use super::declared::Declared;
+use super::rounds::{self, Finding};
 use super::rules::Rules;
 use super::seams::Shortest;
-use super::search::{Outcome, Search};
 use super::witness::Witness;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{Grammar, Rule, RuleId, RuleKind};
+use crate::compiler::ir::{Grammar, PerRule, Rule, RuleId, RuleKind};
+use crate::compiler::parsing::{token_rules, Parsers};
 use crate::compiler::syntax::diagnostic::{printable, shorten};
 use crate::compiler::syntax::source::{Source, Span};
 use std::collections::HashSet;
@@ -18,10 +20,12 @@ const DEEPEST_INDENT: usize = 30;
 
 /// What a search for a text with two derivations found.
 pub enum Ambiguity {
-    /// A shortest such text.
+    /// Such a text.
     Found {
         /// That text.
         text: String,
+        /// Whether every shorter text was ruled out.
+        is_shortest: bool,
         /// Each as indented lines, from the symbol at which they part.
         derivations: [String; 2],
     },
@@ -60,7 +64,7 @@ pub fn unsearched(grammar: &Grammar, facts: &Facts) -> Vec<&'static str> {
         (!grammar.skips.is_empty(), "comments"),
         (is_opaque, "the inside of `-` and `%reserve`"),
         (grammar.symbols.iter().any(|symbol| symbol.is_shortest), "the inside of `%shortest`"),
-        (grammar.longest_match, "what `%longest-match` rules out"),
+        (!grammar.split.is_empty(), "what `%split` allows"),
         (!grammar.precedence.declared.is_empty(), "what precedence decides"),
         (grammar.rules.iter().any(has_empty_turn), "empty turns of a repeat"),
     ];
@@ -68,23 +72,56 @@ pub fn unsearched(grammar: &Grammar, facts: &Facts) -> Vec<&'static str> {
 }
 
 /// Among the texts of the start symbol that have up to `max_len` bytes.
-pub fn ambiguity(grammar: &Grammar, facts: &Facts, source: &Source, max_len: usize) -> Ambiguity {
-    let rules = Rules::of(grammar, facts);
-    let shortest = Shortest::of(&rules);
-    let bounds = Bounds::of(&rules, &shortest);
-    let search = Search::new(&rules, &shortest, &bounds, max_len.min(u16::MAX.into()) as u32);
-    match conflicts(&rules, &bounds)
-        .map_or(Outcome::NoneBelow(0), |conflicts| search.run(conflicts))
-    {
-        Outcome::NoneBelow(len) => Ambiguity::NoneBelow(len as usize),
-        Outcome::Found(events) => {
-            let witness = Witness::of(&events, &rules, &shortest);
-            let outline = Outline { grammar, source, rules: &rules, witness: &witness };
-            Ambiguity::Found {
-                derivations: [0, 1].map(|side| outline.of(side)),
-                text: witness.text,
+pub fn ambiguity(
+    grammar: &Grammar,
+    facts: &Facts,
+    source: &Source,
+    parsers: &Parsers,
+    max_len: usize,
+) -> Ambiguity {
+    let is_lexed = facts.is_lexed(grammar, grammar.start);
+    let lexer = parsers.for_trees[grammar.start.0].map(|start| &parsers.all[start.parser].lexer);
+    let is_valid = |Witness { text, cuts, .. }: &Witness| {
+        !is_lexed || lexer.is_some_and(|lexer| lexer.cuts_at(text.as_bytes(), cuts))
+    };
+    let longest = max_len.min(u16::MAX.into()) as u32;
+    let search = |tokens: Option<&PerRule<bool>>| {
+        let rules = Rules::of(grammar, facts, tokens);
+        let shortest = Shortest::of(&rules);
+        let bounds = Bounds::of(&rules, &shortest);
+        let Some(conflicts) = conflicts(&rules, &bounds, &Declared::of(grammar, facts, &rules))
+        else {
+            return Ambiguity::NoneBelow(0);
+        };
+        let Finding { witness, cleared } = rounds::search(
+            &rules,
+            &shortest,
+            &bounds,
+            &conflicts,
+            tokens.is_some(),
+            longest,
+            &is_valid,
+        );
+        let Some((witness, len)) = witness else { return Ambiguity::NoneBelow(cleared as usize) };
+        let outline = Outline { grammar, source, rules: &rules, witness: &witness };
+        Ambiguity::Found {
+            derivations: [0, 1].map(|side| outline.of(side)),
+            text: witness.text,
+            is_shortest: cleared == len && (is_lexed || tokens.is_none()),
+        }
+    };
+    let over_tokens = || search(Some(&token_rules(grammar, facts)));
+    if is_lexed {
+        return over_tokens();
+    }
+    match search(None) {
+        Ambiguity::NoneBelow(len) if len <= max_len && facts.has_gaps[grammar.start] => {
+            match over_tokens() {
+                Ambiguity::NoneBelow(_) => Ambiguity::NoneBelow(len),
+                found => found,
             }
         }
+        outcome => outcome,
     }
 }
 
@@ -176,14 +213,16 @@ impl Outline<'_> {
 mod tests {
     use super::*;
     use crate::compiler::ir::fixture::lowered;
+    use crate::compiler::machines::Matchers;
     use crate::compiler::syntax::fixture::source;
 
     /// The shortest ambiguous text, or else how far the search got.
     fn found(spacing: &str, rules: &str) -> Result<String, usize> {
         let text = format!("%notation ebnf\n%spacing {spacing}\n{rules}");
         let (grammar, facts) = lowered(&text);
-        match ambiguity(&grammar, &facts, &source(&text), 30) {
-            Ambiguity::Found { text, derivations } => {
+        let parsers = Parsers::build(&grammar, &facts, &Matchers::build(&grammar, &facts));
+        match ambiguity(&grammar, &facts, &source(&text), &parsers, 30) {
+            Ambiguity::Found { text, derivations, .. } => {
                 assert_ne!(derivations[0], derivations[1]);
                 Ok(text)
             }
@@ -219,6 +258,53 @@ mod tests {
         ];
         for (spacing, rules) in cases {
             assert_eq!(found(spacing, rules), Err(31), "{rules}");
+        }
+    }
+
+    #[test]
+    fn a_text_is_ambiguous_until_a_directive_decides_it() {
+        let cases = [
+            ("e = e '+' e | 'n'", "n+n+n", "%left '+'"),
+            ("e = e o e | 'n'\no = '+' | '++'", "n+n+n", "%right o"),
+            ("e = e('+'e | '+' '!'e) | 'n'", "n+n+n", "%left '+'"),
+            ("e = '-' e | e '!' | 'n'", "-n!", "%unary '-'\n%left '!'"),
+            ("s = 'if' s ('else' s)? | '.'", "if if.else.", "%nearest 'else'"),
+            ("s = 'if' s e | 'if' s | '.'\ne = 'else' s", "if if.else.", "%nearest 'else'"),
+            ("s = 'if' s e | '.'\ne = 'else' s | ''", "if if.else.", "%nearest 'else'"),
+            ("s = 'n' ('&&' | '&' '&') 'n'", "n&&n", "%longest-match"),
+            (
+                "%token n\ns = n n?\nn = [a-z] | [a-z] '+' [a-z] | '+' [a-z]",
+                "a+a",
+                "%longest-match",
+            ),
+            ("s = ('n'+ '\\n')+", "n\n\n", "%blanks ' '"),
+        ];
+        for (rules, text, directive) in cases {
+            assert_eq!(found("tokens", rules).as_deref(), Ok(text), "{rules}");
+            assert_eq!(found("tokens", &format!("{directive}\n{rules}")), Err(31), "{rules}");
+        }
+    }
+
+    #[test]
+    fn what_the_directives_leave_open_is_found() {
+        let cases = [
+            ("%left '+'\ne = e '+' e | e '*' e | 'n'", "n * n * n"),
+            ("%nearest 'else'\ns = a 'else' | 'x' 'else'\na = 'x'", "x else"),
+            ("%nearest 'or'\ns = 'if' s ('else' s)? | '(' s 'or' ')' | '.'", "if if . else ."),
+            ("%token n\ns = 'print' n | n n\nn = [a-z]+", "print a"),
+            ("%token n\ns = '-' '-' n | '--'\nn = 'a'* [a-c]+", "- - aa"),
+            ("%token n\ns = '(' n n ')'\nn = 'a'?", "( a )"),
+        ];
+        for (rules, text) in cases {
+            let rules = format!("%longest-match\n{rules}");
+            assert_eq!(found("tokens", &rules).as_deref(), Ok(text), "{rules}");
+        }
+    }
+
+    #[test]
+    fn a_text_that_the_lexer_cuts_otherwise_is_not_reported() {
+        for rules in ["s = t '!' | t '!'\nt = [a-z] [a-z !]*", "%skip t\ns = '#' | '#'\nt = [#]"] {
+            assert!(found("tokens", &format!("%longest-match\n%token t\n{rules}")).is_err());
         }
     }
 

@@ -2,8 +2,9 @@
 
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{
-    automaton_of, characters, Gap, Grammar, Item, RuleId, RuleKind, Spacing,
+    automaton_of, characters, Gap, Grammar, Item, PerRule, RuleId, RuleKind, Spacing,
 };
+use crate::format::BLANKS;
 use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
 
@@ -21,6 +22,8 @@ pub enum Symbol {
     /// One of `Rules::sets`.
     Character(usize),
     Gap(Gap),
+    /// The end of a token, in a search over tokens. Both parsers must read it at once.
+    Cut,
     End,
 }
 
@@ -47,6 +50,11 @@ pub struct Production {
 pub struct Rules {
     pub productions: Vec<Production>,
     pub sets: Vec<ClassUnicode>,
+    /// For each set, a member that a gap can skip.
+    pub blanks: Vec<Option<char>>,
+    /// What a blank in a gap adds to the length of a text. Between tokens it adds nothing, so that
+    /// the search's estimates are exact.
+    pub blank_len: u32,
     /// For each node: the rule that it is a view of, where its productions start, and where it is
     /// called.
     pub rules: Vec<Option<RuleId>>,
@@ -55,27 +63,37 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn of(grammar: &Grammar, facts: &Facts) -> Rules {
+    /// With `tokens`, each token ends in a cut and each gap needs a blank.
+    pub fn of(grammar: &Grammar, facts: &Facts, tokens: Option<&PerRule<bool>>) -> Rules {
         let mut builder = Builder {
             grammar,
             facts,
+            tokens,
             views: IndexSet::new(),
             sets: IndexSet::new(),
             productions: Vec::new(),
         };
-        builder.views.insert((grammar.start, View::Top));
+        builder.node(grammar.start, View::Top);
         let mut done = 0;
-        while let Some(&(rule, view)) = builder.views.get_index(done) {
+        while let Some(&(rule, view, is_cut)) = builder.views.get_index(done) {
+            builder.tokens = tokens.filter(|_| is_cut);
             builder.define(Node(done), rule, view);
             done += 1;
         }
         let is_shown = |view| matches!(view, View::Any | View::Solid | View::Void);
+        let sets = Vec::from_iter(builder.sets.into_iter().map(characters::set));
+        let blank_in = |set| {
+            let mut blanks = BLANKS.into_iter().rev().filter(|&blank| grammar.is_blank(blank));
+            blanks.find(|&blank| characters::contains(set, blank))
+        };
         let mut rules = Rules {
-            sets: builder.sets.into_iter().map(characters::set).collect(),
+            blanks: sets.iter().map(blank_in).collect(),
+            blank_len: tokens.is_none().into(),
+            sets,
             rules: builder
                 .views
                 .iter()
-                .map(|&(rule, view)| is_shown(view).then_some(rule))
+                .map(|&(rule, view, _)| is_shown(view).then_some(rule))
                 .collect(),
             starts: vec![Vec::new(); done],
             uses: vec![Vec::new(); done],
@@ -113,6 +131,8 @@ enum View {
     /// Those with some text, and those with none.
     Solid,
     Void,
+    /// Those of a token that can be empty, and then has no cut.
+    Token,
     /// The texts that lead to this state of its automaton, but for the empty one.
     Leading(usize),
 }
@@ -120,7 +140,10 @@ enum View {
 struct Builder<'a> {
     grammar: &'a Grammar,
     facts: &'a Facts,
-    views: IndexSet<(RuleId, View)>,
+    /// The rules that are tokens, unless the node that is being defined is not cut into any.
+    tokens: Option<&'a PerRule<bool>>,
+    /// Each with whether it is cut into tokens.
+    views: IndexSet<(RuleId, View, bool)>,
     sets: IndexSet<Vec<(char, char)>>,
     productions: Vec<Production>,
 }
@@ -128,7 +151,27 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn node(&mut self, rule: RuleId, view: View) -> Node {
         let view = if view == View::Solid && !self.facts.nullable[rule] { View::Any } else { view };
-        Node(self.views.insert_full((rule, view)).0)
+        let is_cut = self
+            .tokens
+            .is_some_and(|tokens| !tokens[rule] || matches!(view, View::Top | View::Token));
+        Node(self.views.insert_full((rule, view, is_cut)).0)
+    }
+
+    fn call(&mut self, rule: RuleId, view: View) -> Vec<Symbol> {
+        let is_token = self.tokens.is_some_and(|tokens| tokens[rule]);
+        match view {
+            View::Any if is_token && self.facts.nullable[rule] => {
+                vec![Symbol::Call(self.node(rule, View::Token))]
+            }
+            View::Any | View::Solid if is_token => {
+                vec![Symbol::Call(self.node(rule, view)), Symbol::Cut]
+            }
+            _ => vec![Symbol::Call(self.node(rule, view))],
+        }
+    }
+
+    fn add(&mut self, node: Node, symbols: Vec<Symbol>, alternative: Option<usize>) {
+        self.productions.push(Production { node, symbols, alternative });
     }
 
     fn character(&mut self, set: &ClassUnicode) -> Symbol {
@@ -139,19 +182,17 @@ impl Builder<'_> {
         let grammar = self.grammar;
         match view {
             View::Top => {
-                let margin = Some(Symbol::Gap(Gap::Tokens))
-                    .filter(|_| grammar.symbols[rule.0].spacing != Spacing::None);
-                let symbols = [
-                    margin,
-                    Some(Symbol::Call(self.node(rule, View::Any))),
-                    margin,
-                    Some(Symbol::End),
-                ];
-                self.productions.push(Production {
-                    node,
-                    symbols: symbols.into_iter().flatten().collect(),
-                    alternative: None,
-                });
+                let has_margins =
+                    self.tokens.is_none() && grammar.symbols[rule.0].spacing != Spacing::None;
+                let margin = Vec::from_iter(has_margins.then_some(Symbol::Gap(Gap::Tokens)));
+                let start = self.call(rule, View::Any);
+                self.add(node, [&margin[..], &start, &margin, &[Symbol::End]].concat(), None);
+            }
+            View::Token => {
+                for view in [View::Solid, View::Void] {
+                    let body = self.call(rule, view);
+                    self.add(node, body, None);
+                }
             }
             View::Leading(_) => {}
             _ if self.define_by_automaton(node, rule, view) => {}
@@ -161,11 +202,7 @@ impl Builder<'_> {
                         RuleKind::Turns if index > 0 => self.turns(rule, &alternative.items, view),
                         _ => self.bodies(&alternative.items, view),
                     };
-                    self.productions.extend(bodies.into_iter().map(|symbols| Production {
-                        node,
-                        symbols,
-                        alternative: Some(index),
-                    }));
+                    bodies.into_iter().for_each(|body| self.add(node, body, Some(index)));
                 }
             }
         }
@@ -210,17 +247,20 @@ impl Builder<'_> {
     }
 
     fn symbols(&mut self, items: &[Item], view_of: impl Fn(usize) -> View) -> Vec<Symbol> {
+        let cut = self.tokens.map(|_| Symbol::Cut);
         let mut symbols = Vec::new();
         for (index, item) in items.iter().enumerate() {
             match item {
                 Item::Text(text) => {
-                    symbols.extend(text.chars().map(|one| self.character(&text.case.matched(one))))
+                    symbols.extend(text.chars().map(|one| self.character(&text.case.matched(one))));
+                    symbols.extend(cut);
                 }
-                Item::Gap(gap) => symbols.push(Symbol::Gap(*gap)),
-                Item::Class(class) => symbols.push(self.character(&self.grammar[*class].matched)),
-                Item::Call(callee) => {
-                    symbols.push(Symbol::Call(self.node(*callee, view_of(index))))
+                Item::Gap(gap) => symbols.push(Symbol::Gap(cut.map_or(*gap, |_| Gap::Words))),
+                Item::Class(class) => {
+                    symbols.push(self.character(&self.grammar[*class].matched));
+                    symbols.extend(cut);
                 }
+                Item::Call(callee) => symbols.extend(self.call(*callee, view_of(index))),
             }
         }
         symbols
@@ -234,9 +274,10 @@ impl Builder<'_> {
         let Some(states) = is_opaque.then(|| automaton_of(self.grammar, rule)).flatten() else {
             return false;
         };
-        let is_first_view = !self.views.contains(&(rule, View::Leading(0)));
+        let known = self.views.len();
         let leading =
             Vec::from_iter((0..states.len()).map(|state| self.node(rule, View::Leading(state))));
+        let is_first_view = self.views.len() > known;
         let mut bodies =
             Vec::from_iter((states[0].accepts && view != View::Solid).then(|| (node, Vec::new())));
         for (from, state) in states.iter().enumerate() {
@@ -250,11 +291,7 @@ impl Builder<'_> {
                 bodies.extend((from == 0).then(|| (leading[*to], vec![character])));
             }
         }
-        self.productions.extend(bodies.into_iter().map(|(node, symbols)| Production {
-            node,
-            symbols,
-            alternative: None,
-        }));
+        bodies.into_iter().for_each(|(node, body)| self.add(node, body, None));
         true
     }
 }

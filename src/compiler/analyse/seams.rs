@@ -59,7 +59,7 @@ impl Seam {
     }
 }
 
-pub fn kind_of(character: char) -> Neighbour {
+fn kind_of(character: char) -> Neighbour {
     Neighbour::of(u8::try_from(character).unwrap_or(u8::MAX))
 }
 
@@ -93,6 +93,15 @@ pub type Yields = BySeam<Option<Yield>>;
 
 /// A production and its way, if there is one.
 type Best = Option<(usize, Yield)>;
+
+/// A shortest text of one symbol.
+#[derive(Default)]
+pub struct Piece {
+    pub text: String,
+    pub cuts: Vec<usize>,
+    /// That of a node.
+    pub production: Option<usize>,
+}
 
 pub struct Shortest<'a> {
     rules: &'a Rules,
@@ -161,9 +170,10 @@ impl<'a> Shortest<'a> {
                 }
             }
             Symbol::Gap(gap) => {
-                lens[Seam::Open as usize] = Some(1);
+                lens[Seam::Open as usize] = Some(self.rules.blank_len);
                 lens[from.after_gap(gap) as usize] = Some(0);
             }
+            Symbol::Cut => lens[from as usize] = Some(0),
             Symbol::End => lens[Seam::Blank as usize] = Some(0),
         }
         lens
@@ -197,8 +207,8 @@ impl<'a> Shortest<'a> {
         })
     }
 
-    /// The text of each of `symbols` on a shortest way between two seams, and a node's production.
-    pub fn texts(&self, symbols: &[Symbol], from: Seam, to: Seam) -> Vec<(String, Option<usize>)> {
+    /// The piece of each of `symbols` on a shortest way between two seams.
+    pub fn pieces(&self, symbols: &[Symbol], from: Seam, to: Seam) -> Vec<Piece> {
         let seams =
             self.yields(symbols, from)[to as usize].take().map_or(Vec::new(), |found| found.seams);
         let production = |(symbol, from, to): (Symbol, Seam, Seam)| match symbol {
@@ -206,19 +216,19 @@ impl<'a> Shortest<'a> {
             _ => None,
         };
         stretches(symbols, from, &seams)
-            .map(|stretch| (self.text(stretch), production(stretch)))
+            .map(|stretch| Piece { production: production(stretch), ..self.piece(stretch) })
             .collect()
     }
 
-    fn text(&self, stretch: (Symbol, Seam, Seam)) -> String {
-        let mut text = String::new();
+    fn piece(&self, stretch: (Symbol, Seam, Seam)) -> Piece {
+        let Piece { mut text, mut cuts, production } = Piece::default();
         let mut due = vec![stretch];
         while let Some((symbol, from, to)) = due.pop() {
             match symbol {
                 Symbol::Call(node) => {
                     if let Some((production, found)) = self.best[node.0][from as usize][to as usize]
                         .as_ref()
-                        .filter(|best| best.1.len > 0)
+                        .filter(|best| best.1.len > 0 || from != to)
                     {
                         due.extend(
                             Vec::from_iter(stretches(
@@ -235,10 +245,11 @@ impl<'a> Shortest<'a> {
                     self.samples[set].iter().find(|&&one| from.after_character(one) == Some(to)),
                 ),
                 Symbol::Gap(gap) => text.extend((from.after_gap(gap) != to).then_some(' ')),
+                Symbol::Cut => cuts.push(text.len()),
                 Symbol::End => {}
             }
         }
-        text
+        Piece { text, cuts, production }
     }
 }
 
@@ -261,11 +272,11 @@ mod tests {
     fn a_shortest_text_has_only_the_blanks_that_it_needs() {
         let shortest = |spacing: &str| {
             let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\ns = 'if' ('é' | [X-Z]) ('a' 'b' | '+' '+' '+') 'c'?"));
-            let rules = Rules::of(&grammar, &facts);
+            let rules = Rules::of(&grammar, &facts, None);
             Shortest::of(&rules)
-                .texts(&[Symbol::Call(Node::TOP)], Seam::Blank, Seam::Blank)
+                .pieces(&[Symbol::Call(Node::TOP)], Seam::Blank, Seam::Blank)
                 .remove(0)
-                .0
+                .text
         };
         assert_eq!(["none", "words", "tokens"].map(shortest), ["ifXab", "if X a b", "if X+++"]);
     }

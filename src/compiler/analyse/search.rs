@@ -2,16 +2,12 @@
 
 use super::bounds::Bounds;
 use super::rules::{LrItem, Node, Rules, Symbol};
-use super::seams::{kind_of, samples, Seam, Shortest};
+use super::seams::{samples, Seam, Shortest};
 use super::side::{Action, Side};
-use crate::format::Neighbour;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-
-/// A state counts once, and once more for each eight of its frames and claims.
-const MOST_STATES: usize = 500_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Pair {
@@ -50,6 +46,7 @@ pub enum Event {
     /// These lie to the left of all so far.
     Claimed(Stretch),
     Gap(usize),
+    Cut,
     Reduce(usize, LrItem),
     /// The end of the text is `None`. Each side takes it as text, or else in a gap.
     Character(Option<char>, [bool; 2]),
@@ -58,7 +55,8 @@ pub enum Event {
 }
 
 pub enum Outcome {
-    Found(Vec<Event>),
+    /// With the length of its text.
+    Found(Vec<Event>, u32),
     /// No text shorter than this is ambiguous.
     NoneBelow(u32),
 }
@@ -76,7 +74,9 @@ pub struct Search<'a> {
     bounds: &'a Bounds<'a>,
     longest: u32,
     states: IndexMap<State, Arrival, FxBuildHasher>,
-    size: usize,
+    /// A state counts once, and once more for each eight of its frames and claims.
+    pub size: usize,
+    most: usize,
     /// The least length of a whole text, the length so far, and the state.
     due: BinaryHeap<(Reverse<u32>, u32, Reverse<usize>)>,
     /// The state whose moves are being made, and its length so far.
@@ -90,15 +90,16 @@ impl<'a> Search<'a> {
         shortest: &'a Shortest<'a>,
         bounds: &'a Bounds<'a>,
         longest: u32,
+        most: usize,
     ) -> Self {
         let (states, due) = Default::default();
-        Search { rules, shortest, bounds, longest, states, size: 0, due, from: None, len: 0 }
+        Search { rules, shortest, bounds, longest, states, size: 0, most, due, from: None, len: 0 }
     }
 
-    pub fn run(mut self, conflicts: impl IntoIterator<Item = [LrItem; 2]>) -> Outcome {
-        for places in conflicts {
+    pub fn run(&mut self, conflicts: &[[LrItem; 2]]) -> Outcome {
+        for &places in conflicts {
             Seam::ALL.into_iter().for_each(|seam| self.part(places, seam));
-            if self.size > MOST_STATES {
+            if self.size > self.most {
                 return Outcome::NoneBelow(0);
             }
         }
@@ -113,9 +114,9 @@ impl<'a> Search<'a> {
             (self.from, self.len) = (Some(index), len);
             match state.clone() {
                 State::Joined(Node::TOP, Seam::Blank, _) => {
-                    return Outcome::Found(self.events(index))
+                    return Outcome::Found(self.events(index), len)
                 }
-                _ if self.size > MOST_STATES => return Outcome::NoneBelow(cleared),
+                _ if self.size > self.most => return Outcome::NoneBelow(cleared),
                 State::Joined(node, left, right) => self.widen(node, left, right),
                 State::Apart(pair) => self.step(&pair),
             }
@@ -205,6 +206,11 @@ impl<'a> Search<'a> {
                     None => self.move_side(pair, 1),
                 }
             }
+            (Some(Symbol::Cut), Some(Symbol::Cut)) => {
+                let sides = [first, second].map(|side| side.past_character(side.seam));
+                self.reach(State::Apart(Pair { sides, ..pair.clone() }), 0, Event::Cut)
+            }
+            (Some(Symbol::Cut), Some(_)) | (Some(_), Some(Symbol::Cut)) => {}
             (Some(one), Some(other)) => self.read(pair, [one, other]),
             (Some(_), None) => self.move_side(pair, 1),
             (None, _) => {
@@ -256,8 +262,9 @@ impl<'a> Search<'a> {
             Symbol::Character(set) => Some(&self.rules.sets[set]),
             _ => None,
         });
-        let blank_of = |side: usize| {
-            samples(sets[side]?).into_iter().find(|&one| kind_of(one) == Neighbour::Blank)
+        let blank_of = |side: usize| match symbols[side] {
+            Symbol::Character(set) => self.rules.blanks[set],
+            _ => None,
         };
         let mut yields = Vec::from_iter(blank_of(0).map(|blank| (Some(blank), [true, false])));
         if pair.phase == Phase::Reading {
@@ -290,11 +297,11 @@ impl<'a> Search<'a> {
                     phase: Phase::Reading,
                     ..*pair
                 };
-                self.reach(
-                    State::Apart(next),
-                    character.map_or(0, char::len_utf8) as u32,
-                    Event::Character(character, as_text),
-                );
+                let len = match as_text {
+                    [false, false] => self.rules.blank_len,
+                    _ => character.map_or(0, char::len_utf8) as u32,
+                };
+                self.reach(State::Apart(next), len, Event::Character(character, as_text));
             }
         }
     }

@@ -37,10 +37,10 @@ impl Side {
         self.made.filter(|_| self.frames.is_empty())
     }
 
-    /// The character or the end that it needs before it can move.
+    /// The character, the cut or the end that it needs before it can move.
     pub fn awaited(&self, rules: &Rules) -> Option<Symbol> {
         let symbol = *rules.after(*self.frames.last().filter(|_| self.made.is_none())?).first()?;
-        matches!(symbol, Symbol::Character(_) | Symbol::End).then_some(symbol)
+        matches!(symbol, Symbol::Character(_) | Symbol::Cut | Symbol::End).then_some(symbol)
     }
 
     /// Past its next symbol.

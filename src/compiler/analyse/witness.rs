@@ -1,7 +1,7 @@
 //! Replays what the search did, to get the text and its two derivations.
 
 use super::rules::{Node, Rules, Symbol};
-use super::seams::Shortest;
+use super::seams::{Piece, Shortest};
 use super::search::{Event, Stretch};
 use indexmap::IndexSet;
 use std::ops::Range;
@@ -18,8 +18,11 @@ pub struct Part {
     pub children: Vec<usize>,
 }
 
+#[derive(Default)]
 pub struct Witness {
     pub text: String,
+    /// Where its tokens end.
+    pub cuts: Vec<usize>,
     pub parts: IndexSet<Part>,
     /// Two derivations of the same node and stretch.
     pub roots: [usize; 2],
@@ -27,19 +30,18 @@ pub struct Witness {
 
 impl Witness {
     pub fn of(events: &[Event], rules: &Rules, shortest: &Shortest<'_>) -> Witness {
-        let texts = |(symbols, from, to): &Stretch| shortest.texts(symbols, *from, *to);
-        let mut witness = Witness { text: String::new(), parts: IndexSet::new(), roots: [0; 2] };
+        let pieces = |(symbols, from, to): &Stretch| shortest.pieces(symbols, *from, *to);
+        let mut witness = Witness::default();
         let mut stack = Vec::new();
         // What was found last lies furthest left.
         for event in events.iter().rev() {
             match event {
                 Event::Context(context) => {
-                    witness.text.extend(texts(&context[0]).into_iter().map(|text| text.0))
+                    pieces(&context[0]).iter().for_each(|piece| witness.append(piece))
                 }
                 Event::Claimed(stretch) => {
-                    stack.extend(stretch.0.iter().zip(texts(stretch)).map(
-                        |(&symbol, (text, production))| witness.leaf(symbol, &text, production),
-                    ))
+                    let claimed = stretch.0.iter().zip(pieces(stretch));
+                    stack.extend(claimed.map(|(&symbol, piece)| witness.leaf(symbol, piece)))
                 }
                 _ => {}
             }
@@ -47,9 +49,15 @@ impl Witness {
         let mut stacks = [stack.clone(), stack];
         for event in events {
             match *event {
-                Event::Gap(side) => stacks[side].push(witness.leaf(Symbol::End, "", None)),
+                Event::Gap(side) => stacks[side].push(witness.leaf(Symbol::End, Piece::default())),
+                Event::Cut => {
+                    let leaf =
+                        witness.leaf(Symbol::Cut, Piece { cuts: vec![0], ..Piece::default() });
+                    stacks.iter_mut().for_each(|stack| stack.push(leaf));
+                }
                 Event::Character(character, as_text) => {
-                    let leaf = witness.leaf(Symbol::End, &String::from_iter(character), None);
+                    let text = String::from_iter(character);
+                    let leaf = witness.leaf(Symbol::End, Piece { text, ..Piece::default() });
                     stacks
                         .iter_mut()
                         .zip(as_text)
@@ -68,7 +76,7 @@ impl Witness {
                     );
                 }
                 Event::Context(ref context) => {
-                    witness.text.extend(texts(&context[1]).into_iter().map(|text| text.0))
+                    pieces(&context[1]).iter().for_each(|piece| witness.append(piece))
                 }
                 Event::Nothing | Event::Claimed(_) => {}
             }
@@ -76,16 +84,23 @@ impl Witness {
         Witness { roots: stacks.map(|stack| stack[0]), ..witness }
     }
 
-    /// Appends `text`, which `symbol` stands for.
-    fn leaf(&mut self, symbol: Symbol, text: &str, production: Option<usize>) -> usize {
+    fn append(&mut self, piece: &Piece) {
+        self.cuts.extend(piece.cuts.iter().map(|cut| self.text.len() + cut));
+        self.text.push_str(&piece.text);
+    }
+
+    /// Appends `piece`, which `symbol` stands for.
+    fn leaf(&mut self, symbol: Symbol, piece: Piece) -> usize {
         let start = self.text.len();
-        self.text.push_str(text);
+        self.append(&piece);
         let span = Some(start..self.text.len())
             .filter(|span| !span.is_empty() && !matches!(symbol, Symbol::Gap(_)));
         let node = match symbol {
             Symbol::Call(node) => Some(node),
             _ => None,
         };
-        self.parts.insert_full(Part { node, production, span, children: Vec::new() }).0
+        self.parts
+            .insert_full(Part { node, production: piece.production, span, children: Vec::new() })
+            .0
     }
 }

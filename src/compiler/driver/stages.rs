@@ -108,25 +108,26 @@ impl Compiled {
     }
 
     /// The name of each symbol that has no plain table, its kind of machine and the reason. The
-    /// start comes first.
+    /// start comes first, and no cause is told twice.
     pub fn slow_symbols(&self) -> Vec<(&str, &str, String)> {
         let Some(program) = self.program() else { return Vec::new() };
-        let symbols = program.grammar.start_first().map(|symbol| {
+        let symbols = emit::slow_symbols(program).into_iter().map(|symbol| {
             let (kind, reason) = machine_of(program, symbol);
             (program.grammar.name(symbol), kind, reason)
         });
-        symbols.filter(|symbol| !symbol.2.is_empty()).collect()
+        symbols.collect()
     }
 
-    /// A line for each conflict at which the parser of the start symbol forks.
+    /// A line for each conflict at which the parser of the start symbol forks, and for the rules
+    /// that are worse than linear.
     pub fn conflicts(&self) -> Vec<String> {
         self.program().map_or(Vec::new(), emit::conflicts)
     }
 
     /// Looks for a text of up to `max_len` bytes with two derivations.
     pub fn ambiguity(&self, max_len: usize) -> Option<Ambiguity> {
-        let Checked { grammar, facts, source } = self.checked.as_ref()?;
-        Some(analyse::ambiguity(grammar, facts, source, max_len))
+        let Program { grammar, facts, source, parsers, .. } = self.program()?;
+        Some(analyse::ambiguity(grammar, facts, source, parsers, max_len))
     }
 
     /// Whether it has no errors.

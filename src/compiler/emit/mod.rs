@@ -28,4 +28,4 @@ mod translator;
 pub use file::{rust, Rust};
 pub use index::{index, sources_index, Listed};
 pub use program::Program;
-pub use reasons::{conflicts, machine_of};
+pub use reasons::{conflicts, machine_of, slow_symbols};

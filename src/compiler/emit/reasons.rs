@@ -18,13 +18,22 @@ pub fn machine_of(program: &Program, symbol: RuleId) -> (&'static str, String) {
     let forks =
         parsers.for_trees[symbol.0].is_some_and(|it| parsers.all[it.parser].is_forking[it.root]);
     let of_parser = if forks { "forking" } else { "deterministic" };
-    (machine.kind().unwrap_or(of_parser), reason(program, machine))
+    (machine.kind().unwrap_or(of_parser), place(machine) + &cause(program, machine))
 }
 
-/// A line for each conflict of the start symbol's parser.
+/// The symbols that have no plain table, the start first. Of those with one cause, only the first.
+pub fn slow_symbols(program: &Program) -> Vec<RuleId> {
+    let mut told = IndexSet::from([String::new()]);
+    let is_new =
+        |symbol: &RuleId| told.insert(cause(program, &program.matchers.machines[symbol.0]));
+    program.grammar.start_first().filter(is_new).collect()
+}
+
+/// A line for each conflict of the start symbol's parser, and for the rules that are worse than
+/// linear.
 pub fn conflicts(program: &Program) -> Vec<String> {
     let forks = Vec::from_iter(program.parsers.all.iter().flat_map(|parser| &parser.forks));
-    let line = |Fork { before, token, going_on, ending }: &Fork| {
+    let line = |Fork { before, token, going_on, ending, .. }: &Fork| {
         let next = token.as_ref().map_or("the end".to_owned(), |it| format!("\"{}\"", shown(it)));
         let ways = match (rules(program, going_on), rules(program, ending)) {
             (_, _) if ending.is_empty() => {
@@ -41,17 +50,29 @@ pub fn conflicts(program: &Program) -> Vec<String> {
     };
     let more = forks.len().saturating_sub(MOST_CONFLICTS);
     let more = (more > 0).then(|| format!("the parser has {more} more conflicts"));
-    forks.into_iter().take(MOST_CONFLICTS).map(line).chain(more).collect()
+    let mut told = IndexSet::new();
+    let pumped = forks.iter().flat_map(|fork| &fork.pumped).filter(|it| told.insert(&it.symbols));
+    let slow = pumped.take(MOST_CONFLICTS).map(|it| {
+        let [before, piece] = [&it.before, &it.piece].map(|text| shown(text));
+        let symbols = rules(program, &it.symbols);
+        let example = format!("\"{before}\" and then many \"{piece}\"");
+        format!("parsing {symbols} can take worse than linear time, as on {example}")
+    });
+    forks.iter().copied().take(MOST_CONFLICTS).map(line).chain(more).chain(slow).collect()
 }
 
-/// One line, which is empty for a plain table.
-fn reason(program: &Program, machine: &Machine) -> String {
+fn place(machine: &Machine) -> String {
+    let Machine::Forking(_, Conflict { example, .. }, _) = machine else { return String::new() };
+    example.as_ref().map_or("in a long text, ".to_owned(), |text| {
+        format!("at the last byte of \"{}\", ", shown(text))
+    })
+}
+
+/// It is empty for a plain table.
+fn cause(program: &Program, machine: &Machine) -> String {
     match machine {
         Machine::Dfa(_) | Machine::Deterministic(_) | Machine::Lexed => String::new(),
-        Machine::Forking(_, Conflict { shifting, kind, example }, depth) => {
-            let place = example.as_ref().map_or("in a long text".to_owned(), |text| {
-                format!("at the last byte of \"{}\"", shown(text))
-            });
+        Machine::Forking(_, Conflict { shifting, kind, .. }, depth) => {
             let shifting = rules(program, shifting);
             let ways = match kind {
                 ConflictKind::ShiftReturn(ending) => match rules(program, ending) {
@@ -68,7 +89,7 @@ fn reason(program: &Program, machine: &Machine) -> String {
                     "; a table that looks further ahead ran out of budget"
                 }
             };
-            format!("{place}, {ways}{budget}")
+            ways + budget
         }
         Machine::General(GaveUp::Work) => "the budget of build steps for tables ran out".to_owned(),
         // A pushdown table that forks at every conflict can fail in no other way.

@@ -176,6 +176,14 @@ impl<'a> Operators<'a> {
         }
     }
 
+    /// Those to which some keyword gives a level.
+    pub fn with_levels(mut self, precedence: &Precedence) -> Vec<Operation<'a>> {
+        self.operations.retain(|it| {
+            it.keywords.iter().any(|text| level_of(precedence, text, it.operands.place()).is_some())
+        });
+        self.operations
+    }
+
     pub fn check(&self, grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
         let precedence = &grammar.precedence;
         let level = |operation: &Operation<'_>, text: &Text| {

@@ -33,17 +33,20 @@
 //! | `levels.rs` | Gives each operator's production one level, and lists what precedence forbids |
 //! | `recogniser.rs`, `greedy.rs`, `lexer.rs` | Make the lexer |
 //! | `misreading.rs` | Tells whether it reads generated tokens as they were written |
+//! | `cuts.rs` | Tells the search for an ambiguous text what the tokens are |
 //! | `states.rs`, `lalr.rs` | Make the LR(0) states and their lookahead |
 //! | `settle.rs` | Drops the moves of a conflict that always lose |
 //! | `automaton.rs`, `placement.rs` | Make the table |
 //! | `kinds.rs` | Numbers the records of the tape |
+//! | `sentences.rs` | Finds short sentences, and recognises them |
 //! | `expectations.rs`, `forks.rs` | Say what the states stand for, and where they fork |
 //! | `moves.rs`, `shortcuts.rs` | Make a faster table for the common moves |
 //! | `parsers.rs` | Shares the symbols out among parsers |
 //! | `postfix.rs` | Tells whether the outputs can be written in the order of the tape |
-//! | `sentences.rs`, `pitfalls.rs` | Warn of texts that are misread for lack of a directive |
+//! | `pitfalls.rs` | Warns of texts that are misread for lack of a directive |
 
 mod automaton;
+mod cuts;
 mod expand;
 mod expectations;
 #[cfg(test)]
@@ -71,6 +74,7 @@ mod shortcuts;
 mod states;
 
 pub use automaton::{column, ParseAction};
+pub use cuts::token_rules;
 pub use expectations::Expected;
 pub use forks::Fork;
 pub use kinds::Writing;

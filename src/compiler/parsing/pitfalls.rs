@@ -50,15 +50,15 @@ pub fn pitfalls(grammar: &Grammar, facts: &Facts) -> Vec<Diagnostic> {
         signs: signs.collect(),
         lexer: OnceCell::new(),
     };
-    let found = [
-        finder.split_keyword(),
-        finder.split_comment(),
+    // A lexer leaves no sign in doubt.
+    let splits = (!grammar.longest_match).then(|| [finder.split_keyword(), finder.split_comment()]);
+    let others = [
         finder.no_precedence(),
         finder.dangling_else(),
         finder.greedy_comment(),
         finder.skipped_line_end(),
     ];
-    found.into_iter().flatten().collect()
+    splits.into_iter().flatten().chain(others).flatten().collect()
 }
 
 fn keyword(productions: &Productions, terminal: TerminalId) -> Option<&str> {
@@ -88,10 +88,7 @@ impl Finder<'_> {
     fn split_keyword(&self) -> Option<Diagnostic> {
         self.uses_of_signs().find_map(|(production, index, whole)| {
             let text = keyword(self.productions, whole)?;
-            let mut halves = (1..text.len()).filter_map(|at| {
-                Some([*self.signs.get(&text[..at])?, *self.signs.get(&text[at..])?])
-            });
-            let ([before, after], [one, other]) = halves.find_map(|halves| {
+            let ([before, after], [one, other]) = self.halves(text).find_map(|halves| {
                 let [before, after] = self.sentences.around(production, index)?;
                 let is_read =
                     self.sentences.derives(ROOT, &[&before, &halves[..], &after].concat());
@@ -111,11 +108,7 @@ impl Finder<'_> {
         let mut openers = Vec::new();
         for (symbol, comment) in self.comments() {
             let shortest = self.text(&[comment])?;
-            let halves = (1..shortest.len()).filter_map(|at| {
-                let (one, other) = shortest.split_at_checked(at)?;
-                Some([*self.signs.get(one)?, *self.signs.get(other)?])
-            });
-            openers.extend(halves.map(|halves| (symbol, comment, halves)));
+            openers.extend(self.halves(&shortest).map(|halves| (symbol, comment, halves)));
         }
         self.uses_of_signs().find_map(|(production, index, sign)| {
             let &(symbol, comment, [_, second]) = openers.iter().find(|it| it.2[0] == sign)?;
@@ -141,8 +134,10 @@ impl Finder<'_> {
 
     /// `1 + 2 * 3` as `(1 + 2) * 3`.
     fn no_precedence(&self) -> Option<Diagnostic> {
-        let is_undeclared = self.nodes.grammar.precedence.fixities.is_empty();
-        self.rivals().filter(|_| is_undeclared).find_map(|(earlier, later)| {
+        if !self.nodes.grammar.precedence.fixities.is_empty() {
+            return None;
+        }
+        self.rivals().find_map(|(earlier, later)| {
             let operand = Symbol::Nonterminal(earlier.head);
             let is_operator = |it: &Production| it.body.iter().any(|&symbol| symbol != operand);
             let front = earlier.body.strip_suffix(&[operand]).filter(|_| is_operator(earlier))?;
@@ -201,13 +196,15 @@ impl Finder<'_> {
 
     /// Two lines as one.
     fn skipped_line_end(&self) -> Option<Diagnostic> {
+        if !self.nodes.grammar.blanks.contains(b'\n') {
+            return None;
+        }
         let productions = self.productions;
         let mut terminals = (0..productions.terminals.len()).map(TerminalId);
         let line_end = terminals.find(|&it| keyword(productions, it) == Some("\n"))?;
         let user =
             productions.all.iter().find(|it| it.body.contains(&Symbol::Terminal(line_end)))?;
-        let is_skipped = self.nodes.grammar.blanks.contains(b'\n');
-        let both = productions.all.iter().filter(|_| is_skipped).find_map(|production| {
+        let both = productions.all.iter().find_map(|production| {
             let [before, after] =
                 self.sentences.around(production, production.body.len().checked_sub(1)?)?;
             let last = self.sentences.of(&production.body[production.body.len() - 1..])?;
@@ -223,10 +220,17 @@ impl Finder<'_> {
         Some(warning.help(r#"add `%blanks " \t"` to make each line end a token"#))
     }
 
-    /// Each with its production and its place there. A lexer leaves none in doubt.
+    /// The ways to read `text` as two signs.
+    fn halves<'s>(&'s self, text: &'s str) -> impl Iterator<Item = [TerminalId; 2]> + 's {
+        (1..text.len()).filter_map(|at| {
+            let (one, other) = text.split_at_checked(at)?;
+            Some([*self.signs.get(one)?, *self.signs.get(other)?])
+        })
+    }
+
+    /// Each with its production and its place there.
     fn uses_of_signs(&self) -> impl Iterator<Item = (&Production, usize, TerminalId)> {
-        let all = self.productions.all.iter().filter(|_| !self.nodes.grammar.longest_match);
-        all.flat_map(move |production| {
+        self.productions.all.iter().flat_map(move |production| {
             production.body.iter().enumerate().filter_map(move |(index, symbol)| {
                 let &Symbol::Terminal(terminal) = symbol else { return None };
                 let is_sign = self.signs.contains_key(keyword(self.productions, terminal)?);

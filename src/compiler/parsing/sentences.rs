@@ -8,9 +8,10 @@ use super::lookahead::{First, Measure};
 use super::productions::{NonterminalId, Production, Productions, Symbol, TerminalId};
 use super::states::LrItem;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::Cell;
 
+/// Of a longer sentence, only the end is kept: one token more than this.
 const LONGEST: usize = 40;
 /// The passes over the productions in which shorter sentences are sought.
 const MOST_PASSES: usize = 32;
@@ -49,7 +50,7 @@ impl<'a> Sentences<'a> {
     fn shorten(&mut self) -> bool {
         let mut has_changed = false;
         for Production { head, body, .. } in self.productions.all.iter().rev() {
-            let Some(found) = self.of(body) else { continue };
+            let Some(found) = self.extended(Vec::new(), body) else { continue };
             let known = &mut self.shortest[head.0];
             let least = known.as_ref().map_or(usize::MAX, Vec::len);
             has_changed |= found.len() < least;
@@ -80,16 +81,18 @@ impl<'a> Sentences<'a> {
 
     /// `None` if that is long.
     pub fn of(&self, symbols: &[Symbol]) -> Option<Sentence> {
-        let mut sentence = Vec::new();
+        self.extended(Vec::new(), symbols).filter(|sentence| sentence.len() <= LONGEST)
+    }
+
+    /// The end of `sentence` with a shortest one of `symbols` after it.
+    pub fn extended(&self, mut sentence: Sentence, symbols: &[Symbol]) -> Option<Sentence> {
         for symbol in symbols {
             match *symbol {
                 Symbol::Terminal(terminal) => sentence.push(terminal),
                 Symbol::Nonterminal(callee) => sentence.extend(self.shortest[callee.0].as_ref()?),
                 Symbol::Gap(_) | Symbol::Enter(_) => {}
             }
-            if sentence.len() > LONGEST {
-                return None;
-            }
+            sentence.drain(..sentence.len().saturating_sub(LONGEST + 1));
         }
         Some(sentence)
     }
@@ -109,6 +112,21 @@ impl<'a> Sentences<'a> {
                 origin == 0 && head == root && item.rest(self.productions).is_empty()
             })
         })
+    }
+
+    /// In how many ways each production has begun after `tokens`, and can go on with `next`.
+    pub fn open_ways(&self, tokens: &[TerminalId], next: TerminalId) -> FxHashMap<usize, usize> {
+        let mut ways = FxHashMap::default();
+        for (item, origin) in self.chart(NonterminalId(0), tokens).into_iter().flatten() {
+            if origin < tokens.len() && self.can_start(item.rest(self.productions), next) {
+                *ways.entry(item.production).or_default() += 1;
+            }
+        }
+        ways
+    }
+
+    pub fn can_start(&self, symbols: &[Symbol], token: TerminalId) -> bool {
+        self.first.of(symbols).contains(token.0)
     }
 
     /// The items after the last token, each with the place where it began.
