@@ -57,6 +57,7 @@ pub(super) const BOTH_ENDS: Trim = Trim { start: true, end: true };
 impl Settled {
     pub fn begin_with(&mut self, state: u32, keeps_tape: bool) {
         self.stack.resize(self.stack.len().max(MOST_MOVES), NO_SYMBOL);
+        self.tape.resize(self.tape.len().max(1), NO_RECORD);
         // With two, the top always has something under it.
         self.stack[..2].fill(Stacked { state, ..NO_SYMBOL });
         self.progress = Progress { height: 2, nodes: 1, at: 0, ink_end: 0 };
