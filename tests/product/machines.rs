@@ -119,7 +119,8 @@ fn a_search_by_characters_that_reaches_its_limit_goes_on_by_tokens() {
 
 #[test]
 fn check_tells_a_conflict_once_and_list_names_what_is_worse_than_linear() {
-    assert_eq!(compiled("tests/grammars/listed/pascal.bnf", |text| text).slow_symbols().len(), 1);
+    let pascal = compiled("tests/grammars/listed/pascal.bnf", |text| text);
+    assert_eq!(Vec::from_iter(pascal.slow_symbols().iter().map(|it| it.0)), ["program", "if"]);
     assert!(listed("arithmetic", "parsing <e>").ends_with("\"1 + 1\" and then many \"+ 1\""));
     for name in ["json", "postfix", "script", "story", "turtle"] {
         assert!(!BUNDLED.cli(&format!("list {name}"), "").ok().contains("linear"), "{name}");

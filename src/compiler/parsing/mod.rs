@@ -41,8 +41,8 @@
 //! | `sentences.rs` | Finds short sentences, and recognises them |
 //! | `expectations.rs`, `forks.rs` | Say what the states stand for, and where they fork |
 //! | `moves.rs`, `shortcuts.rs` | Make a faster table for the common moves |
-//! | `parsers.rs` | Shares the symbols out among parsers |
 //! | `postfix.rs` | Tells whether the outputs can be written in the order of the tape |
+//! | `parsers.rs` | Shares the symbols out among parsers |
 //! | `pitfalls.rs` | Warns of texts that are misread for lack of a directive |
 
 mod automaton;

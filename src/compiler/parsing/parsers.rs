@@ -13,7 +13,7 @@ use super::nodes::{Nodes, Tokens};
 use super::placement::Placement;
 use super::postfix::Postfix;
 use super::productions::{Gap, Productions, Symbol, Terminal, TerminalId};
-use super::shortcuts::Shortcuts;
+use super::shortcuts::{Plain, Shortcuts};
 use super::states::states;
 use crate::compiler::bits::Bits;
 use crate::compiler::ir::facts::Facts;
@@ -252,13 +252,24 @@ impl Builder<'_> {
         let automaton = Automaton::build(nodes, &productions, &states, is_uniform, &mut work)?;
         let is_for_start = purpose == Purpose::Trees && roots[0] == nodes.grammar.start;
         let conflicts = if is_for_start { &automaton.conflicts[..] } else { &[] };
-        let mut parser = Parser {
-            shortcuts: None,
+        let kinds = Kinds::number(nodes, &productions);
+        let placement = Placement::of(&automaton);
+        let plain = Plain {
+            productions: &productions,
+            lexer: &lexer,
+            has_implied_gaps: implied_gap.is_some(),
+            automaton: &automaton,
+            placement: &placement,
+            kinds: &kinds,
+        };
+        let has_shortcuts = purpose != Purpose::Prefix && !enters_calls;
+        Ok(Parser {
+            shortcuts: has_shortcuts.then(|| Shortcuts::of(&plain, &states)).flatten(),
             postfix,
             has_empty_nodes: has_empty_nodes(&productions),
             roots: roots.to_vec(),
-            kinds: Kinds::number(nodes, &productions),
-            placement: Placement::of(&automaton),
+            kinds,
+            placement,
             expectations: (purpose == Purpose::Trees)
                 .then(|| Expectations::of(nodes, &productions, &states)),
             is_forking: forking_roots(&states, &automaton.conflicts, roots.len()),
@@ -268,11 +279,7 @@ impl Builder<'_> {
             implied_gap,
             automaton,
             clashes,
-        };
-        if purpose != Purpose::Prefix && !enters_calls {
-            parser.shortcuts = Shortcuts::of(&parser, &states);
-        }
-        Ok(parser)
+        })
     }
 }
 

@@ -170,12 +170,8 @@ mod tests {
 
     #[test]
     fn text_that_is_written_where_it_was_read_counts_as_a_child() {
-        let list = |output| {
-            has_gaps(
-                "none",
-                &format!("s = '[' s w ']' => {output} | n\nn = d+\nd = [0-9]\nw = ' '*"),
-            )
-        };
+        let list =
+            |output| has_gaps("none", &format!("s = '[' s ']' => {output} | n\nn = d+\nd = [0-9]"));
         assert_eq!(["'['$1']'", "'('$1')'"].map(list), [Some(false), None]);
     }
 }

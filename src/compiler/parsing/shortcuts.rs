@@ -18,12 +18,12 @@
 //! Past a budget, further contexts forget the state below, and their unit reductions are steps
 //! again. A parser that is too large even so has no shortcuts.
 
-use super::automaton::ParseAction;
-use super::kinds::Writing;
-use super::lexer::{Accept, Lexed};
+use super::automaton::{Automaton, ParseAction};
+use super::kinds::{Kinds, Writing};
+use super::lexer::{Accept, Lexed, Lexer};
 use super::moves::Moves;
-use super::parsers::Parser;
-use super::productions::{NonterminalId, Symbol, TerminalId};
+use super::placement::Placement;
+use super::productions::{NonterminalId, Productions, Symbol, TerminalId};
 use super::states::State;
 use crate::compiler::machines::table::{overlap, ActionId, Cell, TableState};
 use crate::format::{
@@ -48,6 +48,16 @@ pub struct Shortcuts {
     pub cells: Vec<u8>,
     pub rows: Vec<u32>,
     pub state_shift: u32,
+}
+
+/// The parts of a parser that its shortcuts are made from.
+pub struct Plain<'a> {
+    pub productions: &'a Productions,
+    pub lexer: &'a Lexer,
+    pub has_implied_gaps: bool,
+    pub automaton: &'a Automaton,
+    pub placement: &'a Placement,
+    pub kinds: &'a Kinds,
 }
 
 /// What a stretch of text may be, by the accept action at its end.
@@ -96,7 +106,7 @@ struct Candidate {
 }
 
 struct Builder<'a> {
-    parser: &'a Parser,
+    parser: &'a Plain<'a>,
     moves: Moves<'a>,
     classes: &'a Set<Class>,
     /// For each terminal, the classes that may be it.
@@ -109,7 +119,7 @@ struct Builder<'a> {
 }
 
 impl Shortcuts {
-    pub fn of(parser: &Parser, states: &[State]) -> Option<Shortcuts> {
+    pub fn of(parser: &Plain<'_>, states: &[State]) -> Option<Shortcuts> {
         let mut classes = Set::default();
         let accepts = parser.lexer.accepts.iter().enumerate();
         // The first accept action stands for no token at all.
@@ -131,7 +141,7 @@ impl Shortcuts {
 }
 
 impl Class {
-    fn of(parser: &Parser, accept: &Accept) -> Class {
+    fn of(parser: &Plain<'_>, accept: &Accept) -> Class {
         let own = |lexed: &Lexed| match *lexed {
             Lexed::Terminal(terminal) => Some(terminal),
             Lexed::Skipped | Lexed::Foreign => None,
@@ -145,7 +155,7 @@ impl Class {
                 accept.tokens.iter().filter_map(token).collect(),
                 longer.filter_map(own).collect(),
             ),
-            SKIPPED if accept.next.is_none() && parser.implied_gap.is_some() => Class::Comment,
+            SKIPPED if accept.next.is_none() && parser.has_implied_gaps => Class::Comment,
             _ => Class::Unclear,
         }
     }
@@ -161,18 +171,18 @@ impl Class {
 }
 
 impl<'a> Builder<'a> {
-    fn new(parser: &'a Parser, states: &'a [State], classes: &'a Set<Class>) -> Self {
+    fn new(parser: &'a Plain<'a>, states: &'a [State], classes: &'a Set<Class>) -> Self {
         let mut classes_of = vec![Vec::new(); parser.productions.terminals.len()];
         for (index, class) in classes.iter().enumerate() {
             class.terminals().for_each(|(terminal, _)| classes_of[terminal.0].push(index));
         }
         let unit_heads = |state: &State| {
-            let ended = state.kernel.iter().filter(|it| it.rest(&parser.productions).is_empty());
+            let ended = state.kernel.iter().filter(|it| it.rest(parser.productions).is_empty());
             ended.filter_map(|item| Some(unit(parser, item.production)?.0)).collect()
         };
         Builder {
             parser,
-            moves: Moves::new(&parser.productions, states, &parser.automaton),
+            moves: Moves::new(parser.productions, states, parser.automaton),
             classes,
             classes_of,
             unit_heads: states.iter().map(unit_heads).chain([Vec::new()]).collect(),
@@ -433,7 +443,7 @@ impl Shortcut {
 
 /// The head of a production that leaves no record of its own for its only symbol, and what it adds
 /// to the kind of the last record.
-fn unit(parser: &Parser, index: usize) -> Option<(NonterminalId, usize)> {
+fn unit(parser: &Plain<'_>, index: usize) -> Option<(NonterminalId, usize)> {
     let production = &parser.productions.all[index];
     match (production.body.len(), parser.kinds.of_productions[index]) {
         (1, Writing::UnitReduce(added)) => Some((production.head, added)),
