@@ -202,3 +202,11 @@ pub fn mini() -> Vec<u8> {
     }
     plain.out
 }
+
+/// The same, less what C does not have: an empty struct, and a declaration as the body of an `if`.
+pub fn c() -> Vec<u8> {
+    let text = String::from_utf8(mini()).unwrap().replace("{\n};", "{\n    int x;\n};");
+    let types = ["int", "float", "char", "void", "struct"];
+    let mend = |text: String, name| text.replace(&format!(") {name} "), &format!(") ; {name} "));
+    types.into_iter().fold(text, mend).into()
+}

@@ -88,12 +88,13 @@ pub fn race_all(track: &mut Track) {
 
 /// The work that needs more than a yes or a no.
 fn structure(races: &mut Races<'_>, mini: &[u8]) {
-    races.answering(
-        "translate postfix lines",
-        "bnfkiln translate postfix",
-        &inputs::sums(),
-        &["peg-postfix"],
-    );
+    let sums = inputs::sums();
+    for (work, grammar) in [
+        ("translate postfix lines", "postfix"),
+        ("translate postfix lines, longest match", "postfix-lexed"),
+    ] {
+        races.answering(work, &format!("bnfkiln translate {grammar}"), &sums, &["peg-postfix"]);
+    }
     let records = inputs::records();
     for (work, grammar) in
         [("translate JSON, minify", "minify"), ("translate JSON, minify RFC 8259", "minify-rfc")]
@@ -121,6 +122,11 @@ fn structure(races: &mut Races<'_>, mini: &[u8]) {
         let command = "bnfkiln parse mini-flat --whole --format counts";
         races.beside_mini("tree of mini, with precedence", command, mini, mini);
     }
+    if c99().is_some() {
+        let c = inputs::c();
+        races.beside_mini("tree of C99", "bnfkiln parse c99 --whole --format counts", &c, mini);
+        races.parsing_against_matching("tree of C99, against a verdict", "c99", &c);
+    }
     races.parsing_against_matching("tree of mini, reserved words", "mini-reserved", mini);
     races.answering(
         "explain a late error in JSON",
@@ -134,6 +140,11 @@ fn structure(races: &mut Races<'_>, mini: &[u8]) {
 fn flat_mini() -> Option<String> {
     let shared = std::env::var_os("BNFKILN_SHARED")?;
     Some(fs::read_to_string(Path::new(&shared).join("workloads/mini-flat.bnf")).unwrap())
+}
+
+/// The published grammar in the file that `BNFKILN_C99` names.
+fn c99() -> Option<String> {
+    Some(fs::read_to_string(std::env::var_os("BNFKILN_C99")?).unwrap())
 }
 
 struct Races<'a> {
@@ -157,7 +168,9 @@ impl Races<'_> {
             ),
             ("mini-reserved", read("benches/grammars/mini.bnf") + "%reserve <name>\n"),
             ("minify-lexed", read("benches/grammars/minify.bnf") + "%longest-match\n"),
+            ("postfix-lexed", read("grammars/postfix.bnf") + "%longest-match\n"),
         ];
+        files.extend(c99().map(|_| ("c99", read("benches/grammars/c99.bnf"))));
         files.extend(flat_mini().map(|text| ("mini-flat", text)));
         files.extend(
             [
@@ -175,6 +188,7 @@ impl Races<'_> {
             .map(|name| (name, read(&format!("benches/grammars/{name}.bnf")))),
         );
         let files = files.into_iter().map(|(name, text)| (format!("{name}.bnf"), text));
+        let files = files.chain(c99().map(|text| ("c99-grammar.iso-ebnf".to_owned(), text)));
         for (name, text) in files.chain(Standard::all().iter().flat_map(Standard::files)) {
             let path = grammars.join(name);
             if fs::read_to_string(&path).ok().as_ref() != Some(&text) {
