@@ -2,6 +2,9 @@
 
 use crate::compiler::network::Network;
 
+/// In states and edges: about that of three hundred rules.
+const LARGE_NETWORK: usize = 30_000;
+
 /// Why a symbol did not get the machine that was tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GaveUp {
@@ -34,9 +37,15 @@ impl Budget {
         Budget { work: 4 * work_per_try, work_per_try, states: most_states(network) }
     }
 
+    /// The parser matches nearly as fast as a large table that forks, which takes seconds to find.
+    /// So a large grammar gets one try, which is enough for a plain table.
     pub fn for_pushdown(network: &Network) -> Budget {
-        let work_per_try = 6_000_000 + 60 * size(network);
-        Budget { work: work_per_try * 5 / 2, work_per_try, states: most_states(network) }
+        let linear = 60 * size(network);
+        let (work, work_per_try) = match size(network) < LARGE_NETWORK {
+            true => ((6_000_000 + linear) * 5 / 2, 6_000_000 + linear),
+            false => (linear, linear),
+        };
+        Budget { work, work_per_try, states: most_states(network) }
     }
 
     /// For the DFA that reads a parser's tokens.
