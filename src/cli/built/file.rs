@@ -5,7 +5,7 @@ use super::notice::Notice;
 use super::program::Program;
 use super::rustc::Rustc;
 use super::setup::{write_files, Setup, FAMILIES};
-use crate::cli::jobs::{Job, Wire};
+use crate::cli::jobs::{Job, ReadingJob, Wire};
 use crate::cli::sources::COMPILER_FINGERPRINT;
 use crate::compiler::{fingerprint, Compiled, LARGEST_GRAMMAR};
 use bnfkiln::console::Failure;
@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 const WARNINGS: &str = "warnings.txt";
 const TABLES: &str = "tables.txt";
 const DIAGRAM: &str = "diagram.html";
+const FOR_READING: &str = "for-reading.txt";
 
 /// As much as the compiler needs to see that it is too large.
 pub fn read_grammar(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -93,8 +94,13 @@ impl GrammarFile {
         }
         // A path may have any character but NUL.
         let list = Vec::from_iter(rust.tables.iter().map(|table| &table.0[..])).join("\0");
-        let others = [(WARNINGS, diagnostics), (TABLES, list), (DIAGRAM, diagram)]
-            .map(|(name, text)| (name.to_owned(), text));
+        let others = [
+            (WARNINGS, diagnostics),
+            (TABLES, list),
+            (DIAGRAM, diagram),
+            (FOR_READING, rust.for_reading),
+        ]
+        .map(|(name, text)| (name.to_owned(), text));
         let files =
             rust.tables.into_iter().chain(others).chain([(format!("{}.rs", self.name), rust.main)]);
         self.cache.make(&self.code_key(), |entry| {
@@ -112,7 +118,8 @@ impl GrammarFile {
         self.program(J::FAMILY)?.ask(job)
     }
 
-    /// A program has every family of jobs that was set up when it was built.
+    /// A program for reading has only that family of jobs. One for generating has all the code,
+    /// and so every family that was set up when it was built.
     fn program_key(&self, families: &[&str], setup: &Setup<'_>) -> String {
         key("program", (self.code_key(), setup.version(), families))
     }
@@ -131,11 +138,16 @@ impl GrammarFile {
 
     fn build(&self, family: &'static str, setup: &Setup<'_>) -> Result<PathBuf, Failure> {
         let warnings = self.code()?.entry.join(WARNINGS);
-        let (library, families) = setup.crates(family)?;
+        let (library, mut families) = setup.crates(family)?;
+        let mut root = format!("{}.rs", self.name);
+        if family == ReadingJob::FAMILY {
+            families.retain(|jobs| jobs.name == family);
+            root = FOR_READING.to_owned();
+        }
         let key = self.program_key(&Vec::from_iter(families.iter().map(|jobs| jobs.name)), setup);
         self.cache.make(&key, |entry| {
             fs::copy(warnings, entry.join(WARNINGS)).map_err(|error| self.cache.failure(error))?;
-            let code = format!("{}/{}.rs", self.code_key(), self.name);
+            let code = format!("{}/{root}", self.code_key());
             Notice::during(&format!("building {}", self.path.display()), || {
                 Program::build(&code, &library, &families, entry, setup)
             })

@@ -27,7 +27,12 @@ pub struct Rust {
     pub main: String,
     /// The files that it includes, by their paths from its folder.
     pub tables: [(String, String); TABLE_FILES.len()],
+    /// Stands in for `main` in a program that generates nothing, and so spares rustc the functions.
+    pub for_reading: String,
 }
+
+/// The files that only generating needs.
+const GENERATING_FILES: [&str; 2] = ["generating", "spelling"];
 
 pub fn table_path(grammar: &str, file: &str) -> String {
     format!("{grammar}.tables/{file}.rs")
@@ -49,7 +54,9 @@ pub fn rust(program: &Program) -> Rust {
         quote!(#about include!(#path);)
     });
     let symbols = emitter.symbols();
-    let whole = emitter.whole_grammar();
+    let whole = emitter.whole_grammar(quote! {
+        roots: &ROOTS, fused: &FUSED, generating: &GENERATING, spelling: &SPELLING
+    });
     let about = comment(
         "Each rule, its automaton, and the function that writes one of its texts. A state\n\
          lists what it goes on with and where that leads; a text starts in state 0.",
@@ -78,7 +85,13 @@ pub fn rust(program: &Program) -> Rust {
     .into_iter();
     let tables = TABLE_FILES
         .map(|(file, _)| (table_path(name, file), finish(contents.next().unwrap_or_default())));
-    Rust { main, tables }
+    let whole = emitter.whole_grammar(quote! {
+        roots: &[], fused: &[], generating: &GeneratorTables::NONE, spelling: &Spelling::NONE
+    });
+    let files = TABLE_FILES.iter().zip(&includes);
+    let includes = files.filter(|(file, _)| !GENERATING_FILES.contains(&file.0)).map(|it| it.1);
+    let for_reading = finish(quote!(use ::bnfkiln::runtime::prelude::*; #whole #(#includes)*));
+    Rust { main, tables, for_reading }
 }
 
 impl Emitter<'_> {
@@ -100,7 +113,8 @@ impl Emitter<'_> {
         code
     }
 
-    fn whole_grammar(&self) -> TokenStream {
+    /// `generating` are the fields that only the generator reads.
+    fn whole_grammar(&self, generating: TokenStream) -> TokenStream {
         let start = number(self.program.grammar.start.0);
         let machines = self.machines();
         let parsers = self.parsers();
@@ -120,8 +134,6 @@ impl Emitter<'_> {
             pub static GRAMMAR: Grammar = Grammar {
                 names: &NAMES,
                 start_symbol: SymbolId(#start),
-                roots: &ROOTS,
-                fused: &FUSED,
                 machines: &MACHINES,
                 reasons: &REASONS,
                 parsers: &PARSERS,
@@ -129,9 +141,8 @@ impl Emitter<'_> {
                 conflicts: &CONFLICTS,
                 translations: &TRANSLATIONS,
                 framing: &FRAMING,
-                generating: &GENERATING,
                 read_back: #read_back,
-                spelling: &SPELLING,
+                #generating,
             };
         }
     }

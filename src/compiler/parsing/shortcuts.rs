@@ -400,7 +400,8 @@ impl<'a> Builder<'a> {
             true => offsets[row] << CLASS_BITS,
             false => offsets[row] << CLASS_BITS | mask,
         };
-        let mut cells = vec![u8::MAX; 16 * len];
+        // An empty cell names no column. Zeros are the shortest bytes to write.
+        let mut cells = u128::from(u16::MAX).to_le_bytes().repeat(len);
         for (row, offset) in rows.iter().zip(&offsets) {
             for &(column, cell) in row {
                 let it = match cell {

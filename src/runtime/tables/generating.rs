@@ -23,6 +23,19 @@ pub struct GeneratorTables {
 }
 
 impl GeneratorTables {
+    /// For a program that generates nothing.
+    pub const NONE: GeneratorTables = GeneratorTables {
+        policy: Policy::Random,
+        symbols: 0,
+        rules: 0,
+        choice_points: 0,
+        capital_pairs: &[],
+        inventory: &Inventory { choices: &[], loops: &[], ranges: &[], repeats: &[] },
+        cycle: None,
+        most_tallies: 0,
+        fused_tallies: &[],
+    };
+
     pub fn capital_of(&self, letter: char) -> char {
         if letter.is_ascii() {
             return letter.to_ascii_uppercase();
@@ -173,4 +186,13 @@ pub struct Spelling {
 pub enum ReadBack {
     Never,
     Always,
+}
+
+impl Spelling {
+    /// For a program that generates nothing.
+    pub const NONE: Spelling = {
+        let none = Numbers::Plain(&[]);
+        let network = Network { labels: &[], first_edge: none, pairs: none, entries: none };
+        Spelling { network, rest_of: none, rests: none, longest: none }
+    };
 }
