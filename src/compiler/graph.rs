@@ -18,6 +18,10 @@ impl Graph {
         Graph(graph)
     }
 
+    pub fn successors(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
+        self.0.neighbors(NodeIndex::new(node)).map(NodeIndex::index)
+    }
+
     /// The strongly connected components, each after all those that it leads to.
     pub fn components(&self) -> Vec<Vec<usize>> {
         let sorted = |members: Vec<NodeIndex>| {

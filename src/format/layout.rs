@@ -48,11 +48,10 @@ pub const TAKE_GAP: u32 = 1;
 /// Takes a gap that has a test, which holds if the gap is not empty.
 pub const TAKE_BLANKS: u32 = 2;
 pub const REDUCE_EMPTY: u32 = 3;
-pub const SKIP_COMMENT: u32 = 4;
 /// Makes the move that its row has for the token after the one in sight.
-pub const PEEK: u32 = 5;
-pub const ACCEPT: u32 = 6;
-pub const REDUCE: u32 = 7;
+pub const PEEK: u32 = 4;
+pub const ACCEPT: u32 = 5;
+pub const REDUCE: u32 = 6;
 
 // What a kind of node is in a tree. Kind 0 stands for no node at all.
 
@@ -72,6 +71,21 @@ pub const SKIPPED: u32 = 1;
 pub const SPLITS: u32 = 2;
 /// A token that nests may have begun.
 pub const OPENS: u32 = 3;
+/// One of ANTLR's patterns ends, and does more than give or skip a token.
+pub const COMMANDS: u32 = 4;
+
+// The commands of such a pattern. The first is one of these, where the token types come last.
+
+pub const SKIP_TEXT: u32 = 0;
+pub const READ_MORE: u32 = 1;
+pub const TOO_DEEP: u32 = 2;
+pub const FIRST_TYPE: u32 = 3;
+
+// The others change the mode. Each has twice its mode added.
+
+pub const POP_MODE: u32 = 0;
+pub const PUSH_MODE: u32 = 1;
+pub const SET_MODE: u32 = 2;
 
 // The productions of an endless repeat have these in place of the number of an alternative.
 

@@ -124,6 +124,8 @@ pub enum Format {
     Dot,
     /// Each symbol's number of nodes over all the input
     Counts,
+    /// One line for each text, as ANTLR prints a tree
+    Lisp,
 }
 
 impl Wire for Format {
@@ -132,7 +134,9 @@ impl Wire for Format {
     }
 
     fn take(words: Words<'_>) -> Option<Self> {
-        [Format::Tree, Format::Json, Format::Dot, Format::Counts].get(usize::take(words)?).copied()
+        [Format::Tree, Format::Json, Format::Dot, Format::Counts, Format::Lisp]
+            .get(usize::take(words)?)
+            .copied()
     }
 }
 

@@ -71,6 +71,11 @@ pub fn describe(grammar: &Grammar, rule: RuleId) -> String {
         RuleKind::Group => format!("a group in <{name}>"),
         RuleKind::Turns => format!("a repeat in <{name}>"),
         RuleKind::Exclusion(_) => format!("an exclusion in <{name}>"),
+        RuleKind::Token(_) => match grammar.token(rule).map(|it| (it.symbol, &it.text)) {
+            Some((Some(_), _)) => format!("the token <{name}>"),
+            Some((None, Some(text))) => one_line(&format!("the token {text:?}")),
+            _ => "nothing that a text can have".to_owned(),
+        },
         RuleKind::Integers(_) => format!("the numerals of <{name}>"),
         RuleKind::Remainder => format!("the rest of a text that is not excluded from <{name}>"),
     }

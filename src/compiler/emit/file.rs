@@ -1,7 +1,7 @@
 //! The files of one grammar: a main one for people to read, and tables beside it.
 
 use super::comment::{comment, one_line, rule_comment};
-use super::data::{number, Data};
+use super::data::{number, saturated, Data};
 use super::emitter::Emitter;
 use super::functions::Functions;
 use super::loops::Looping;
@@ -125,6 +125,10 @@ impl Emitter<'_> {
             quote!(ReadBack::Never)
         };
         let framing = self.framing();
+        let antlr = self.program.grammar.antlr.iter();
+        let tokens =
+            antlr.flat_map(|it| it.tokens.iter().filter_map(|it| it.symbol).chain([it.end]));
+        let tokens = self.data.array(&Vec::from_iter(tokens.map(|symbol| saturated(symbol.0))));
         quote! {
             #machines
             #parsers
@@ -133,6 +137,7 @@ impl Emitter<'_> {
             #[doc(hidden)]
             pub static GRAMMAR: Grammar = Grammar {
                 names: &NAMES,
+                token_symbols: &#tokens,
                 start_symbol: SymbolId(#start),
                 machines: &MACHINES,
                 reasons: &REASONS,

@@ -4,9 +4,10 @@ use super::data::number;
 use super::emitter::Emitter;
 use super::loops::{loops, Looping};
 use super::names::{class_name, ident};
+use super::parser::parser_name;
 use super::program::Program;
 use crate::compiler::ir::fragment::Fragment;
-use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind};
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind, TokenId};
 use crate::format::WORD_BLOCK;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
@@ -134,7 +135,10 @@ impl<'a> Functions<'a> {
                 let range = names.table("RANGE", id);
                 (quote!(w.integer(&#range);), quote!())
             }
-            (_, [only]) => (self.statements(id, only), quote!()),
+            (_, [only]) => match rule.kind {
+                RuleKind::Token(token) => (self.token(token, &only.items), quote!()),
+                _ => (self.statements(id, only), quote!()),
+            },
             _ => self.choosing(id),
         };
         let name = names.function(id);
@@ -143,6 +147,20 @@ impl<'a> Functions<'a> {
             fn #name(#writer: &mut Writer) { #enter #before #body #after }
             #support
         }
+    }
+
+    /// The writer asks the lexer whether it reads the token as it was meant.
+    fn token(&self, token: TokenId, items: &[Item]) -> TokenStream {
+        let Program { grammar, facts, parsers, .. } = self.emitter.program;
+        let lexed = grammar.start_first().filter(|&symbol| facts.is_lexed(grammar, symbol));
+        let parser = lexed.filter_map(|symbol| parsers.for_trees[symbol.0]).next();
+        let (has_gap, texts) = (items.len() > 1, &items[items.len() - 1..]);
+        let write = texts[0].callee().map_or_else(|| self.step(texts), |it| self.queued(it));
+        let Some(parser) = parser.map(|start| parser_name(start.parser)) else {
+            return quote!(w.then(&[#write]););
+        };
+        let token = number(token.0);
+        quote!(w.token(&#parser.lexer, #token, #has_gap, #write);)
     }
 
     /// The first turn goes on to the second, which is this function. The last leaves the loop.

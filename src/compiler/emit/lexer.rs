@@ -5,9 +5,12 @@ use super::emitter::Emitter;
 use super::names::ident;
 use super::parser::parser_name;
 use super::transitions::{examples, Legend};
+use crate::compiler::ir::{Effect, ModeChange};
 use crate::compiler::machines::table::{Cell, Layout};
-use crate::compiler::parsing::{column, Accept, Lexed, Parser};
-use crate::format::NO_COLUMN;
+use crate::compiler::parsing::{column, Accept, Lexed, Outcome, Parser, Sort};
+use crate::format::{
+    FIRST_TYPE, NO_COLUMN, POP_MODE, PUSH_MODE, READ_MORE, SET_MODE, SKIP_TEXT, TOO_DEEP,
+};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ops::Range;
@@ -37,7 +40,7 @@ impl Emitter<'_> {
         let table = &lexer.table;
         let mut lists = Lists::default();
         let mut accepts = Vec::new();
-        for Accept { tokens, next, mark, reachable } in &lexer.accepts {
+        for Accept { tokens, next, mark, reachable, .. } in &lexer.accepts {
             let token = |&(lexed, alternative): &(Lexed, usize)| match lexed {
                 Lexed::Terminal(it) => [column(it), parser.kinds.of_token(it, alternative)],
                 Lexed::Skipped | Lexed::Foreign => [terminal_of(lexed), 0],
@@ -62,9 +65,9 @@ impl Emitter<'_> {
         };
         let [start, first_accept] = [table.offsets[0], table.first_action].map(number);
         let accepts = self.data.numbers(accepts.into_iter().map(saturated));
+        let scanning = self.scanning(parser, &mut lists);
         let lists = self.data.numbers(lists.numbers);
         let blanks = number(lexer.blanks.0);
-        let scanning = self.scanning(parser);
         let (table, cells) = self.table(&ident(&format!("LEXER_{index}")), table, &legend);
         let lexer = quote! {
             Lexer {
@@ -86,11 +89,44 @@ impl Emitter<'_> {
         next.map_or(names.clone(), |next| format!("{names} or {}", next + 1))
     }
 
-    fn scanning(&self, parser: &Parser) -> TokenStream {
+    /// The runtime's list of them.
+    fn commands(&self, outcome: Option<Outcome>) -> Vec<usize> {
+        let pattern = match outcome.zip(self.program.grammar.antlr.as_ref()) {
+            Some((Outcome::Pattern(index), antlr)) => &antlr.patterns[index],
+            Some((Outcome::TooDeep, _)) => return vec![TOO_DEEP as usize],
+            None => return Vec::new(),
+        };
+        let effect = match pattern.effect {
+            Effect::Skip => SKIP_TEXT as usize,
+            Effect::More => READ_MORE as usize,
+            Effect::Token(token) => FIRST_TYPE as usize + token.0,
+        };
+        let changes = pattern.changes.iter().map(|change| match change {
+            ModeChange::Pop => POP_MODE as usize,
+            ModeChange::Push(mode) => PUSH_MODE as usize + 2 * mode,
+            ModeChange::Set(mode) => SET_MODE as usize + 2 * mode,
+        });
+        [effect].into_iter().chain(changes).collect()
+    }
+
+    fn scanning(&self, parser: &Parser, lists: &mut Lists) -> TokenStream {
         let parsers = &self.program.parsers;
-        let Some(nested) = &parser.lexer.nested else {
-            let comments = if self.skips_comments(parser) { quote!(COMMENTS) } else { quote!([]) };
-            return quote!(Scanning::ContextAware(&#comments));
+        let lexer = &parser.lexer;
+        let nested = match &lexer.sort {
+            Sort::ContextAware => {
+                let comments =
+                    if self.skips_comments(parser) { quote!(COMMENTS) } else { quote!([]) };
+                return quote!(Scanning::ContextAware(&#comments));
+            }
+            Sort::Modal { starts, .. } => {
+                let commands = lexer.accepts.iter().map(|it| lists.add(self.commands(it.outcome)));
+                let commands = self.data.numbers(commands.map(saturated));
+                let starts =
+                    starts.iter().map(|&it| [lexer.table.offsets[it], saturated(4 * (it + 1))]);
+                let starts = self.data.numbers(starts.flatten());
+                return quote!(Scanning::Modal(&Modes { starts: #starts, commands: #commands }));
+            }
+            Sort::LongestMatch(nested) => nested,
         };
         let nested = self.data.lines(nested.iter().filter_map(|&(symbol, lexed)| {
             let start = parsers.for_prefix[symbol.0]?;

@@ -22,7 +22,9 @@ impl Emitter<'_> {
             RuleKind::Exclusion(exclusion) => {
                 return comment(&format!("  {}", self.as_written(exclusion)))
             }
-            RuleKind::Remainder | RuleKind::Integers(_) => return TokenStream::new(),
+            RuleKind::Remainder | RuleKind::Integers(_) | RuleKind::Token(_) => {
+                return TokenStream::new()
+            }
             RuleKind::Symbol if grammar.symbols[rule.0].as_written.is_some() => {
                 return TokenStream::new()
             }
@@ -80,7 +82,7 @@ impl Emitter<'_> {
             Item::Gap(_) => "gap".to_owned(),
             Item::Class(class) => class_text(&grammar[class].matched),
             Item::Call(rule) => match grammar[rule].kind {
-                RuleKind::Symbol => describe(grammar, rule),
+                RuleKind::Symbol | RuleKind::Token(_) => describe(grammar, rule),
                 RuleKind::Exclusion(exclusion) => format!("({})", self.as_written(exclusion)),
                 _ => self.part_name(rule),
             },

@@ -7,7 +7,8 @@ use super::names::ident;
 use crate::compiler::ir::Item;
 use crate::compiler::machines::table::{Cell, TableState};
 use crate::compiler::parsing::{
-    column, Form, Gap, ParseAction, Parser, Placement, Role, Slot, Terminal, TerminalId, Writing,
+    column, Form, Gap, ParseAction, Parser, Placement, Role, Slot, Sort, Terminal, TerminalId,
+    Writing,
 };
 use crate::format::{
     Trim, FIRST_ALTERNATIVE, FIRST_SYMBOL, FIRST_TURN, LATER_TURN, LIFTED, MAY_SKIP, TURN,
@@ -86,13 +87,17 @@ impl Emitter<'_> {
             parser.implied_gap.map_or("None".to_owned(), |gap| format!("Some({})", test_of(gap))),
         );
         let has_empty_nodes = parser.has_empty_nodes;
+        let order = match parser.lexer.sort {
+            Sort::Modal { .. } => quote!(Preference::EarliestChoice),
+            Sort::ContextAware | Sort::LongestMatch(_) => quote!(Preference::LongestItem),
+        };
         let ranks = self.ranks(parser);
         let clashes = self.clashes(parser);
         let (shortcuts, shortcut_tables) = self.shortcuts(parser, index);
         quote! {
             static #name: Parser = Parser {
                 lexer: #lexer, implied_gap: #implied_gap, grid: #grid, first_action: #first_action,
-                actions: &[#actions], ranks: #ranks, #clashes, roles: #roles,
+                actions: &[#actions], preference: #order, ranks: #ranks, #clashes, roles: #roles,
                 alternatives: #alternatives, has_empty_nodes: #has_empty_nodes, shortcuts: #shortcuts,
             };
             #lexer_cells
@@ -156,7 +161,9 @@ impl Emitter<'_> {
         let name = match &parser.productions.terminals[terminal.0] {
             Terminal::Item(Item::Text(text)) => format!("{:?}", text.written),
             Terminal::Item(Item::Class(class)) => class_text(&grammar[*class].matched),
-            Terminal::Rule { rule, .. } => return describe(grammar, *rule),
+            Terminal::Rule { rule, .. } | Terminal::Set { rule, .. } => {
+                return describe(grammar, *rule)
+            }
             Terminal::End | Terminal::Item(Item::Gap(_) | Item::Call(_)) => "end".to_owned(),
         };
         let mut characters = name.chars();

@@ -1,7 +1,7 @@
 //! The faults that only show in a whole grammar.
 
 use super::facts::Facts;
-use super::grammar::{Alternative, Grammar, RuleId, RuleKind};
+use super::grammar::{Alternative, Antlr, Effect, Grammar, RuleId, RuleKind, Spacing};
 use super::operators::Operators;
 use crate::compiler::syntax::diagnostic::{Diagnostic, MOST_SHOWN};
 
@@ -9,6 +9,9 @@ pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>
     every_symbol_finishes(grammar, facts, diagnostics);
     no_translation_is_circular(grammar, facts, diagnostics);
     Operators::of(grammar, facts).check(grammar, diagnostics);
+    if let Some(antlr) = &grammar.antlr {
+        lexer_rules_move_on(grammar, antlr, facts, diagnostics);
+    }
     for &skip in grammar.skips.iter().filter(|&&skip| grammar.longest_match && facts.has_gaps[skip])
     {
         let message = format!("`<{}>` cannot be skipped: it can hold a gap", grammar.name(skip));
@@ -21,6 +24,40 @@ pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>
         let message =
             format!("the weights of one choice here add up to more than the limit of {}", u32::MAX);
         diagnostics.push(Diagnostic::error(grammar.symbols[grammar[rule].owner.0].head, message));
+    }
+}
+
+/// Each must take a character before it calls itself, or gives a token.
+fn lexer_rules_move_on(
+    grammar: &Grammar,
+    antlr: &Antlr,
+    facts: &Facts,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let leading = |alternative: &Alternative| {
+        let empty = alternative.items.iter().take_while(|item| facts.is_nullable(item)).count();
+        Vec::from_iter(alternative.items.iter().take(empty + 1).filter_map(|item| item.callee()))
+    };
+    let component = grammar.graph(|_, alternative| leading(alternative)).component_numbers();
+    let mut fault = |symbol: RuleId, what: &str, help: &str| {
+        let message = format!("the lexer rule `{}` {what}", grammar.name(symbol));
+        diagnostics.push(Diagnostic::error(grammar.symbols[symbol.0].head, message).help(help));
+    };
+    for symbol in grammar.symbol_ids().filter(|it| grammar.symbols[it.0].spacing == Spacing::None) {
+        let mut callees = grammar[symbol].alternatives.iter().flat_map(leading);
+        if callees.any(|callee| component[callee.0] == component[symbol.0]) {
+            fault(symbol, "is left-recursive", "write a repeat, as in `DIGIT+`");
+        }
+    }
+    for pattern in antlr.patterns.iter().filter(|pattern| !pattern.changes.is_empty()) {
+        let is_token = matches!(pattern.effect, Effect::Token(_));
+        if let Some(symbol) = pattern.item.callee().filter(|&it| is_token && facts.nullable[it]) {
+            fault(
+                symbol,
+                "changes the mode and may be an empty token",
+                "empty tokens are not supported",
+            );
+        }
     }
 }
 

@@ -7,6 +7,9 @@ use crate::format::{Trim, BLANKS};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
+/// The bytes of a token that never matches: more than any text may have, so none is generated.
+const DEAD_TOKEN: u64 = 1 << 31;
+
 /// A rule's quickest way to finish.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shortest {
@@ -41,7 +44,8 @@ impl Facts {
     pub fn of(grammar: &Grammar) -> Facts {
         let calls = grammar.graph(|_, alternative| alternative.callees());
         let has_capitals = grammar.rules.iter().any(|rule| rule.capitalized);
-        let least_text = shortest(grammar, |item| u64::from(!matches!(item, Item::Gap(_))));
+        // A lexer gives no empty token.
+        let least_text = shortest(grammar, |item| u64::from(!matches!(item, Item::Gap(_))), 1);
         let nullable =
             PerRule(least_text.0.iter().map(|way| way.is_some_and(|way| way.bytes == 0)).collect());
         let has_output = |rule: &RuleId| {
@@ -59,7 +63,7 @@ impl Facts {
                 .map(|members| members.into_iter().map(RuleId).collect())
                 .collect(),
             component: PerRule(calls.component_numbers()),
-            shortest: shortest(grammar, |item| own_reserve(grammar, item, has_capitals)),
+            shortest: shortest(grammar, |item| own_reserve(grammar, item, has_capitals), 0),
             translates: PerRule(
                 calls.reaching(grammar.rule_ids().filter(has_output).map(|rule| rule.0)),
             ),
@@ -144,7 +148,11 @@ fn own_reserve(grammar: &Grammar, item: &Item, has_capitals: bool) -> u64 {
 
 /// Knuth's generalisation of Dijkstra's algorithm. A rule's way uses only rules
 /// that were settled before it, so following these ways always ends.
-fn shortest(grammar: &Grammar, bytes_of: impl Fn(&Item) -> u64) -> PerRule<Option<Shortest>> {
+fn shortest(
+    grammar: &Grammar,
+    bytes_of: impl Fn(&Item) -> u64,
+    per_token: u64,
+) -> PerRule<Option<Shortest>> {
     struct Candidate {
         rule: RuleId,
         way: Shortest,
@@ -155,12 +163,14 @@ fn shortest(grammar: &Grammar, bytes_of: impl Fn(&Item) -> u64) -> PerRule<Optio
     let mut ready = BinaryHeap::new();
     for rule in grammar.rule_ids() {
         for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
+            let own =
+                grammar.token(rule).map_or(0, |it| if it.is_dead { DEAD_TOKEN } else { per_token });
             let bytes = alternative
                 .items
                 .iter()
                 .filter(|item| item.callee().is_none())
                 .map(&bytes_of)
-                .sum();
+                .fold(own, u64::saturating_add);
             let way = Shortest { bytes, expansions: 1, alternative: index };
             let unsettled_calls = alternative
                 .callees()

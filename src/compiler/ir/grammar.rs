@@ -5,11 +5,13 @@ use super::characters;
 use super::integers::Integers;
 use super::precedence::Precedence;
 use crate::compiler::graph::Graph;
+use crate::compiler::syntax::lower_and_upper;
 use crate::compiler::syntax::source::Span;
 pub use crate::compiler::syntax::{FirstLine, Framing, Spacing};
 pub use crate::format::Policy;
 use crate::format::{Blanks, BLANKS};
 use regex_syntax::hir::ClassUnicode;
+use rustc_hash::FxHashSet;
 
 /// The named symbols come first, in the order of the file, and the integer ranges last among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +25,10 @@ pub struct ExclusionId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IntegersId(pub usize);
+
+/// One of ANTLR's token types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TokenId(pub usize);
 
 /// A place that keeps its own turn under `%choice per-symbol`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +52,60 @@ pub struct Grammar {
     /// The keywords of `%split`.
     pub split: Vec<String>,
     pub precedence: Precedence,
+    /// If it has rules in ANTLR's notation. Its rules with gaps then read whole tokens, and of two
+    /// derivations the one with the earlier first choice wins.
+    pub antlr: Option<Antlr>,
     pub framing: Framing,
     pub policy: Policy,
     /// `%ignore-case` for the whole file. Each text and class already says what it matches.
     pub ignore_case: bool,
+}
+
+/// What ANTLR's notation means beyond plain rules.
+pub struct Antlr {
+    pub tokens: Vec<TokenType>,
+    /// From the one that wins a tie.
+    pub patterns: Vec<Pattern>,
+    pub modes: usize,
+    /// `EOF`, which is empty and stands only at the end of the text.
+    pub end: RuleId,
+    /// The turns that would rather stop.
+    pub lazy: FxHashSet<RuleId>,
+    pub right_associative: FxHashSet<(RuleId, usize)>,
+}
+
+pub struct TokenType {
+    /// The rule by which others read and write it.
+    pub rule: RuleId,
+    /// A literal that no lexer rule is has none.
+    pub symbol: Option<RuleId>,
+    /// Its only text, if that is a literal.
+    pub text: Option<String>,
+    /// Whether no pattern gives it to the parser.
+    pub is_dead: bool,
+}
+
+/// A lexer rule, or a literal of a parser rule.
+pub struct Pattern {
+    pub item: Item,
+    pub mode: usize,
+    pub effect: Effect,
+    pub changes: Vec<ModeChange>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Token(TokenId),
+    Skip,
+    /// Its text is the start of the next token.
+    More,
+}
+
+#[derive(Clone, Copy)]
+pub enum ModeChange {
+    Push(usize),
+    Set(usize),
+    Pop,
 }
 
 pub struct Symbol {
@@ -102,6 +158,8 @@ pub enum RuleKind {
     Remainder,
     /// The numerals of a range, in blocks with weights by their size. Its generator draws a number.
     Integers(IntegersId),
+    /// One of ANTLR's tokens: a gap if the lexer skips a space there, and one item for its texts.
+    Token(TokenId),
 }
 
 #[derive(Clone)]
@@ -146,6 +204,8 @@ pub enum Case {
     Exact,
     /// `k` matches `K`, and not the Kelvin sign.
     AnyAscii,
+    /// As `AnyAscii`, for the letters of every script.
+    LowerOrUpper,
     Any,
 }
 
@@ -157,6 +217,7 @@ impl Case {
             Case::AnyAscii => characters::set(
                 [character.to_ascii_lowercase(), character.to_ascii_uppercase()].map(only),
             ),
+            Case::LowerOrUpper => characters::set(lower_and_upper(character).map(only)),
             Case::Any => characters::cases(character),
         }
     }
@@ -175,7 +236,7 @@ impl Text {
     pub fn starts_with_keyword(&self, keyword: &str) -> bool {
         self.first_word().is_some_and(|word| match self.case {
             Case::Exact => word == keyword,
-            Case::Any | Case::AnyAscii => word.to_lowercase() == keyword.to_lowercase(),
+            _ => word.to_lowercase() == keyword.to_lowercase(),
         })
     }
 
@@ -295,6 +356,22 @@ impl Grammar {
             RuleKind::Integers(range) => Some(self.ranges[range.0]),
             _ => None,
         }
+    }
+
+    /// The token that `rule` reads, if it is the rule of one.
+    pub fn token(&self, rule: RuleId) -> Option<&TokenType> {
+        match self[rule].kind {
+            RuleKind::Token(token) => Some(&self.antlr.as_ref()?.tokens[token.0]),
+            _ => None,
+        }
+    }
+
+    pub fn is_end(&self, rule: RuleId) -> bool {
+        self.antlr.as_ref().is_some_and(|antlr| antlr.end == rule)
+    }
+
+    pub fn is_lazy(&self, rule: RuleId) -> bool {
+        self.antlr.as_ref().is_some_and(|antlr| antlr.lazy.contains(&rule))
     }
 
     /// Whether gaps skip just the usual blanks, so that a text tells by itself what they took.

@@ -32,7 +32,7 @@ pub fn reserved(file: &File, diagnostics: &mut Vec<Diagnostic>) -> Vec<Text> {
     let is_soft = |word: &Text| {
         settings.soft.iter().any(|soft| match word.case {
             Case::Exact => soft.text == word.written,
-            Case::Any | Case::AnyAscii => soft.text.to_lowercase() == word.written.to_lowercase(),
+            _ => soft.text.to_lowercase() == word.written.to_lowercase(),
         })
     };
     words.into_iter().map(text).filter(|word| !is_soft(word)).collect()

@@ -6,6 +6,7 @@ use super::grammar::{
 };
 use super::integers::{Block, Integers};
 use super::precedence::Precedence;
+use super::tokens::{self, Tokens};
 use super::undefined::Undefined;
 use super::{characters, exclusion, keywords, operators};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Severity};
@@ -24,7 +25,9 @@ const MOST_WEIGHT: u128 = 1 << 31;
 /// Whatever is faulty is reported and replaced by some text, so later checks can still run.
 pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
     let settings = &file.settings;
-    let blanks = settings.blanks.as_ref().map_or(String::from_iter(BLANKS), |it| it.text.clone());
+    let is_antlr = settings.vocabulary.is_some();
+    let usual_blanks = String::from_iter(BLANKS.into_iter().filter(|_| !is_antlr));
+    let blanks = settings.blanks.as_ref().map_or(usual_blanks, |it| it.text.clone());
     let (usual, unusual): (Vec<char>, Vec<char>) =
         blanks.chars().partition(|it| BLANKS.contains(it));
     let grammar = Grammar {
@@ -39,9 +42,10 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         stop: None,
         skips: Vec::new(),
         blanks: Blanks(usual.into_iter().fold(0, |bits, blank| bits | 1 << u32::from(blank))),
-        longest_match: settings.longest_match,
+        longest_match: settings.longest_match || is_antlr,
         split: settings.split.iter().map(|keyword| keyword.text.clone()).collect(),
         precedence: Precedence::default(),
+        antlr: None,
         framing: settings.framing.clone(),
         policy: settings.policy.unwrap_or(Policy::Random),
         ignore_case: settings.ignore_case,
@@ -54,6 +58,8 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         settings,
         gap: None,
         case: Case::Exact,
+        tokens: None,
+        reads_tokens: false,
         turns: 0,
         undefined: Undefined::default(),
     };
@@ -68,6 +74,10 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     }
     for (symbol, range) in ranges {
         lowering.define_range(symbol, range);
+    }
+    if let Some(vocabulary) = &settings.vocabulary {
+        let Lowering { names, grammar, diagnostics, .. } = &mut lowering;
+        lowering.tokens = Some(tokens::declare(file, vocabulary, names, grammar, diagnostics));
     }
     for (rule, owner) in file.rules.iter().zip(owners) {
         lowering.define(rule, owner);
@@ -96,7 +106,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     for (index, symbol) in grammar.symbols.iter_mut().enumerate() {
         let id = RuleId(index);
         symbol.is_token = tokens.contains_key(&id);
-        symbol.is_leaf = leaves.contains_key(&id);
+        symbol.is_leaf |= leaves.contains_key(&id);
         symbol.is_hidden = hidden.contains_key(&id);
         symbol.is_reserved = reserved.contains_key(&id);
         symbol.is_shortest = shortest.contains_key(&id);
@@ -120,6 +130,9 @@ struct Lowering<'a> {
     owner: RuleId,
     gap: Option<Gap>,
     case: Case,
+    /// Those of ANTLR, and whether the items of this definition stand for them.
+    tokens: Option<Tokens<'a>>,
+    reads_tokens: bool,
     turns: u64,
     undefined: Undefined,
 }
@@ -130,7 +143,8 @@ fn stand_in() -> Item {
 
 impl<'a> Lowering<'a> {
     fn sequence(&self, items: Vec<Item>, span: Span) -> Alternative {
-        Alternative { items, output: None, weight: 1, is_spaced: self.gap.is_some(), span }
+        let is_spaced = self.gap.is_some() || self.reads_tokens;
+        Alternative { items, output: None, weight: 1, is_spaced, span }
     }
 
     fn declare(&mut self, name: &'a str, head: Span, whole: Span, spacing: Spacing) -> RuleId {
@@ -220,12 +234,20 @@ impl<'a> Lowering<'a> {
 
     fn define(&mut self, rule: &syntax::Rule, owner: RuleId) {
         self.owner = owner;
+        self.reads_tokens = self.tokens.is_some() && rule.spacing != Spacing::None;
         self.gap = match rule.spacing {
+            _ if self.reads_tokens => None,
             Spacing::Words => Some(Gap::Words),
             Spacing::Tokens => Some(Gap::Tokens),
             Spacing::None => None,
         };
         self.case = keywords::case(self.settings, rule.spacing);
+        if let Some(antlr) = &mut self.grammar.antlr {
+            let numbered =
+                (self.grammar.rules[owner.0].alternatives.len()..).zip(&rule.alternatives);
+            let to_the_right = numbered.filter(|it| it.1.is_right_associative);
+            antlr.right_associative.extend(to_the_right.map(|it| (owner, it.0)));
+        }
         let mut alternatives = self.alternatives(&rule.alternatives, 1);
         if alternatives.is_empty() {
             alternatives.push(self.sequence(vec![stand_in()], rule.span));
@@ -308,7 +330,10 @@ impl<'a> Lowering<'a> {
             if let Some(gap) = self.gap.filter(|_| index > 0 && item.after_blank) {
                 push_item(&mut items, Item::Gap(gap));
             }
-            if item.text().is_some() {
+            if item.text().is_some() && self.tokens.is_some() {
+                let lowered = self.item(item, copies);
+                push_item(&mut items, lowered);
+            } else if item.text().is_some() {
                 pieces.into_iter().for_each(|piece| self.push_text(&mut items, piece));
             } else {
                 let lowered = self.item(item, copies);
@@ -328,8 +353,42 @@ impl<'a> Lowering<'a> {
         texts
     }
 
+    /// What `item` is in a rule that reads ANTLR's tokens, unless it is the same in any rule.
+    fn token(&mut self, item: &syntax::Item) -> Option<Item> {
+        let tokens = self.tokens.as_ref().filter(|_| self.reads_tokens)?;
+        let single = |item: &syntax::Item| match item.text() {
+            Some(text) => tokens.of_literal(text),
+            None => tokens.of_symbol(RuleId(self.names.get_index_of(item.name()?)?)),
+        };
+        let is_any = |item: &syntax::Item| matches!(&item.kind, ItemKind::Class(it) if it.negated && it.members.ranges().is_empty());
+        let removed = match &item.kind {
+            _ if is_any(item) => &[][..],
+            ItemKind::Exclusion(kept, removed) if is_any(kept) => removed,
+            ItemKind::Class(_) | ItemKind::Exclusion(..) => {
+                let message = "beside ANTLR's rules, a rule with gaps reads only whole tokens";
+                let error = Diagnostic::error(item.span, message);
+                self.diagnostics.push(error.help("give this a rule under `%spacing none`"));
+                return Some(stand_in());
+            }
+            _ => return single(item).map(Item::Call),
+        };
+        let removed = Vec::from_iter(removed.iter().filter_map(single));
+        let mut kept =
+            Vec::from_iter(tokens.live.iter().copied().filter(|it| !removed.contains(it)));
+        kept.extend(kept.is_empty().then(|| tokens.never()));
+        let alternatives = kept.iter().map(|&it| self.sequence(vec![Item::Call(it)], item.span));
+        Some(self.group(alternatives.collect()))
+    }
+
     fn item(&mut self, item: &syntax::Item, copies: u64) -> Item {
+        if let Some(token) = self.token(item) {
+            return token;
+        }
         match &item.kind {
+            ItemKind::Text(text) | ItemKind::Caseless(text) if self.tokens.is_some() => {
+                let case = if self.case == Case::Any { self.case } else { tokens::case_of(item) };
+                Item::Text(Text { written: text.clone(), case })
+            }
             ItemKind::Text(_) | ItemKind::Caseless(_) => {
                 let mut items = Vec::new();
                 for piece in self.fixed_texts(std::slice::from_ref(item)).concat() {
@@ -412,6 +471,12 @@ impl<'a> Lowering<'a> {
         } else {
             Some(class.members.clone())
         };
+        // ANTLR's sets often have nothing but surrogates, which no text has.
+        let generated = match &self.tokens {
+            Some(tokens) if matched.ranges().is_empty() => return Item::Call(tokens.never()),
+            Some(_) => generated.or(Some(matched.clone())),
+            None => generated,
+        };
         let Some(generated) = generated else {
             let error = Diagnostic::error(span, "this class leaves no character to generate");
             self.diagnostics.push(error.help(
@@ -455,6 +520,9 @@ impl<'a> Lowering<'a> {
                 point,
                 vec![self.sequence(Vec::new(), span), self.sequence(items, span)],
             ));
+        }
+        if let Some(antlr) = self.grammar.antlr.as_mut().filter(|_| count.is_lazy) {
+            antlr.lazy.extend(rest);
         }
         let first = rest.filter(|_| count.max != Some(1));
         self.grammar

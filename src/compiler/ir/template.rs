@@ -39,7 +39,11 @@ pub fn template(
         }
     };
     let Some(output) = &alternative.output else {
-        return (0..alternative.items.len()).map(part).collect();
+        // Between ANTLR's tokens, no item stands for the gap.
+        let gap = (grammar.antlr.is_some() && alternative.is_spaced).then_some(Part::Gap);
+        return (0..alternative.items.len())
+            .flat_map(|it| gap.clone().into_iter().chain([part(it)]))
+            .collect();
     };
     let written = |output: &Output| match output {
         Output::Text(text) => Part::Text(text.clone()),

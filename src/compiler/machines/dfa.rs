@@ -3,9 +3,9 @@
 
 use super::budget::{Budget, Built, GaveUp, Work};
 use super::subsets::{PreparedNetwork, Subset, Subsets};
-use super::table::{Cell, Table, TableState};
+use super::table::{Cell, Row, Table, TableState};
 use crate::compiler::network::automaton::StateId;
-use crate::compiler::network::minimise;
+use crate::compiler::network::minimise::{self, Merged};
 use crate::format::MATCH;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -48,19 +48,7 @@ impl<'a> Builder<'a> {
             self.explore(start, work, most.min(most_states), combine)
         })?;
         let merged = minimise::merge(edges.clone(), &verdicts);
-        let end = self.subsets.prepared.classes.end();
-        // A symbol that matches nothing still gets a start state.
-        let mut rows = vec![Vec::new(); merged.representatives.len().max(1)];
-        for (from, column, to) in edges {
-            if let (Some(row), Some(to)) = (merged.new_ids[from], merged.new_ids[to]) {
-                if merged.representatives[row] == from {
-                    rows[row].push((column, Cell::State(TableState(to))));
-                }
-            }
-        }
-        for (row, &old) in rows.iter_mut().zip(&merged.representatives) {
-            row.extend((verdicts[old] != 0).then_some((end, Cell::Verdict(verdicts[old]))));
-        }
+        let rows = rows(&merged, &edges, &verdicts, self.subsets.prepared.classes.end());
         budget.states -= rows.len();
         Ok(Dfa {
             table: Table::pack(rows, 0, &self.subsets.prepared.classes).ok_or(GaveUp::States)?,
@@ -94,6 +82,28 @@ impl<'a> Builder<'a> {
         }
         Ok((edges, verdicts))
     }
+}
+
+/// Those of the minimal DFA, whose column for the end of the text is `end`.
+pub fn rows(
+    merged: &Merged,
+    edges: &[(usize, usize, usize)],
+    verdicts: &[u32],
+    end: usize,
+) -> Vec<Row> {
+    // A symbol that matches nothing still gets a start state.
+    let mut rows = vec![Vec::new(); merged.representatives.len().max(1)];
+    for &(from, column, to) in edges {
+        if let (Some(row), Some(to)) = (merged.new_ids[from], merged.new_ids[to]) {
+            if merged.representatives[row] == from {
+                rows[row].push((column, Cell::State(TableState(to))));
+            }
+        }
+    }
+    for (row, &old) in rows.iter_mut().zip(&merged.representatives) {
+        row.extend((verdicts[old] != 0).then_some((end, Cell::Verdict(verdicts[old]))));
+    }
+    rows
 }
 
 /// The usual verdict is the bit `MATCH`. `answers.rs` also has verdicts that name an output in the

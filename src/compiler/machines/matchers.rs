@@ -77,7 +77,9 @@ impl Matchers {
         let for_tables = RootedNetwork { starts: network.add_starts(grammar), network };
         let comments = comments(grammar, &for_tables.network);
         let prepared = PreparedNetwork::new(&for_tables.network, &comments);
-        let without_table = |symbol| match facts.is_lexed(grammar, symbol) {
+        // ANTLR's grammars have thousands of tokens, which are seldom matched on their own.
+        let is_left = |symbol| grammar.antlr.is_some() || facts.is_lexed(grammar, symbol);
+        let without_table = |symbol| match is_left(symbol) {
             true => Machine::Lexed,
             false => Machine::General(GaveUp::States),
         };

@@ -41,6 +41,7 @@ pub type Row = Vec<(usize, Cell)>;
 
 /// At run time a cell is one number, its *value*: 0 rejects, then come the states, and then the
 /// actions.
+#[derive(Clone)]
 pub struct Table {
     /// The column of each byte.
     pub columns: [u8; 256],

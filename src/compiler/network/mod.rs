@@ -3,7 +3,7 @@
 
 pub mod alphabet;
 pub mod automaton;
-mod determinise;
+pub mod determinise;
 mod joined;
 pub mod lookahead;
 pub mod minimise;

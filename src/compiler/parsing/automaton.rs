@@ -1,6 +1,6 @@
 //! The table of a parser. A conflict that cannot be settled becomes a fork.
 
-use super::lalr::{Lalr, Lookahead};
+use super::lalr::Lalr;
 use super::lookahead::{First, Measure};
 use super::nodes::Nodes;
 use super::productions::{Gap, Productions, Symbol, TerminalId};
@@ -56,7 +56,6 @@ pub struct Conflict {
 struct Builder<'a> {
     lalr: &'a Lalr<'a>,
     tokens: &'a First<'a>,
-    lookahead: Lookahead,
     /// Their sets are empty unless a gap can come next.
     gaps: &'a First<'a>,
     gaps_after: &'a [Bits],
@@ -81,7 +80,6 @@ impl Automaton {
         let mut builder = Builder {
             lalr,
             tokens,
-            lookahead: lalr.lookahead(tokens, &|_| true),
             gaps,
             gaps_after,
             settler: Settler::new(nodes, lalr, tokens, is_uniform, gaps_after),
@@ -185,10 +183,13 @@ impl Builder<'_> {
     }
 
     fn next_tokens(&self, state: usize, item: LrItem) -> Bits {
+        if self.lalr.productions.all[item.production].is_end {
+            return Bits::only(TerminalId::END.0);
+        }
         let rest = item.rest(self.lalr.productions);
         let mut tokens = self.tokens.of(rest);
         if self.tokens.can_vanish(rest) {
-            tokens.unite(self.lalr.after(&self.lookahead, state, item));
+            tokens.unite(self.lalr.after(state, item));
         }
         tokens
     }

@@ -4,6 +4,7 @@
 //! `sum = term ("+" term)*` above an operand are unit reductions, and nothing has to be decided
 //! before an item that turns out to be absent.
 
+use super::climbing::{bound_at_end, operators};
 use super::nodes::{as_typed, only_gap, Kind, Nodes, OutputPart, Role, Tokens, View};
 use super::productions::{
     Draft, Extent, Form, Gap, Nonterminal, NonterminalId, Production, Slot, Symbol, Terminal,
@@ -35,6 +36,11 @@ enum Head {
     Turn,
     /// A rule with what gaps took at its ends, to be copied.
     WithGaps,
+    /// ANTLR's expressions whose outer operators are alternatives before this one.
+    Bounded(usize),
+    /// Their alternatives that are no operators after an operand, and the rest of one that is.
+    Operand,
+    Rest(usize),
 }
 
 pub struct Expansion<'a> {
@@ -63,11 +69,16 @@ impl<'a> Expansion<'a> {
         };
         while let Some(&(head, rule, view)) = expansion.heads.get_index(expansion.defined.len()) {
             let extent = match head {
-                Head::Rule | Head::NonEmpty => Extent::Whole,
-                Head::List | Head::Turns | Head::Turn => Extent::Part,
+                Head::Rule | Head::NonEmpty | Head::Bounded(_) => Extent::Whole,
+                Head::List | Head::Turns | Head::Turn | Head::Operand | Head::Rest(_) => {
+                    Extent::Part
+                }
                 Head::Text | Head::WithGaps => Extent::Wrapper,
             };
-            let productions = expansion.define(head, rule, view);
+            let mut productions = expansion.define(head, rule, view);
+            if head == Head::Rule && expansion.is_greedy(rule) {
+                productions.iter_mut().for_each(|it| it.rank = usize::from(it.rank == 0));
+            }
             expansion.defined.push((Nonterminal { rule, extent }, productions));
         }
         expansion
@@ -94,10 +105,31 @@ impl<'a> Expansion<'a> {
         let alternatives = &nodes.grammar[rule].alternatives;
         match head {
             Head::Text => {
-                let has_margins = nodes.grammar.symbols[rule.0].spacing != Spacing::None;
+                let has_margins =
+                    nodes.grammar.symbols[rule.0].spacing != Spacing::None && !self.is_antlr();
                 let margin = has_margins.then_some(Symbol::Gap(Gap::Margin));
                 let body = [margin, Some(self.call(rule, view)), margin];
                 vec![self.production(body.into_iter().flatten().collect(), 0, None)]
+            }
+            Head::Rule if self.is_antlr() && nodes.grammar.is_end(rule) => {
+                let kind = nodes.kind(rule, view.is_shown, 0, Vec::new());
+                vec![Production { is_end: true, ..self.production(Vec::new(), 0, kind) }]
+            }
+            Head::Rule if self.climbs(rule) => self.expression(rule, view, usize::MAX),
+            Head::Bounded(bound) => self.expression(rule, view, bound),
+            Head::Operand => {
+                let operators = operators(nodes.grammar, rule);
+                let others = (0..alternatives.len()).filter(|nth| !operators.contains(nth));
+                others.flat_map(|nth| self.variants(rule, view, nth, None)).collect()
+            }
+            Head::Rest(nth) => {
+                let mut productions = self.variants(rule, view, nth, None);
+                for production in &mut productions {
+                    production.body.remove(0);
+                    production.slots.remove(0);
+                    production.kind = None;
+                }
+                productions
             }
             Head::Rule if nodes.is_token(rule, view, self.tokens) => {
                 let token = self.non_empty(rule, view);
@@ -174,6 +206,44 @@ impl<'a> Expansion<'a> {
         }
     }
 
+    fn is_antlr(&self) -> bool {
+        self.tokens == Tokens::Longest && self.nodes.grammar.antlr.is_some()
+    }
+
+    /// Whether `rule` is turns that ANTLR would rather take, though its first alternative stops.
+    fn is_greedy(&self, rule: RuleId) -> bool {
+        let grammar = self.nodes.grammar;
+        self.is_antlr() && grammar[rule].kind == RuleKind::Turns && !grammar.is_lazy(rule)
+    }
+
+    fn climbs(&self, rule: RuleId) -> bool {
+        self.is_antlr() && !operators(self.nodes.grammar, rule).is_empty()
+    }
+
+    /// A repeat, whose first turn is an operand. The operators from `bound` on are left out.
+    fn expression(&mut self, rule: RuleId, view: View, bound: usize) -> Vec<Production> {
+        let nodes = self.nodes;
+        let operand = self.nonterminal(Head::Operand, rule, view);
+        let mut productions =
+            vec![Production { form: Form::FirstTurn, ..self.production(vec![operand], 0, None) }];
+        for (rank, nth) in
+            operators(nodes.grammar, rule).into_iter().enumerate().filter(|it| it.1 < bound)
+        {
+            let alternative = &nodes.grammar[rule].alternatives[nth];
+            let left = self.bounded(rule, nodes.view(view, alternative, rule), bound);
+            let body = vec![left, self.nonterminal(Head::Rest(nth), rule, view)];
+            let kind = nodes.kind(rule, view.is_shown, nth, nodes.output(rule, alternative, &[]));
+            productions
+                .push(Production { form: Form::LaterTurn, ..self.production(body, rank, kind) });
+        }
+        productions
+    }
+
+    fn bounded(&mut self, rule: RuleId, view: View, bound: usize) -> Symbol {
+        let has_all = operators(self.nodes.grammar, rule).iter().all(|&nth| nth < bound);
+        self.nonterminal(if has_all { Head::Rule } else { Head::Bounded(bound) }, rule, view)
+    }
+
     fn production(&self, body: Vec<Symbol>, alternative: usize, kind: Option<Kind>) -> Production {
         Production { kind, ..Production::of(NonterminalId(self.defined.len()), body, alternative) }
     }
@@ -190,10 +260,14 @@ impl<'a> Expansion<'a> {
         let nodes = self.nodes;
         let alternative = &nodes.grammar[rule].alternatives[nth];
         let items = &alternative.items;
-        let has_empty_turns = nodes.grammar[rule].kind == RuleKind::Turns && solid.is_none();
+        let has_empty_turns =
+            nodes.grammar[rule].kind == RuleKind::Turns && solid.is_none() && !self.is_antlr();
+        let bound = self.climbs(rule).then(|| bound_at_end(nodes.grammar, rule, nth)).flatten();
+        // All the variants of an operator have one output.
+        let has_variants = !(has_empty_turns || self.climbs(rule) && nodes.facts.translates[rule]);
         let mut optional = Vec::new();
         for (index, item) in
-            items.iter().enumerate().filter(|_| items.len() <= MOST_ITEMS && !has_empty_turns)
+            items.iter().enumerate().filter(|_| items.len() <= MOST_ITEMS && has_variants)
         {
             let Some(callee) =
                 item.callee().filter(|&it| Some(index) != solid && !self.is_copied(rule, it))
@@ -208,6 +282,9 @@ impl<'a> Expansion<'a> {
             optional.drain(1..optional.len() - 1);
         }
         let symbol = |index: usize| match items[index].callee() {
+            Some(_) if bound.is_some() && index + 1 == items.len() => {
+                self.bounded(rule, nodes.view(view, alternative, rule), bound.unwrap_or(0))
+            }
             Some(callee)
                 if has_empty_turns && callee != rule && index == first_ink(alternative) =>
             {
@@ -256,7 +333,7 @@ impl<'a> Expansion<'a> {
     }
 
     fn has_gap(&self, rule: RuleId) -> bool {
-        self.nodes.grammar[rule].items().any(|item| matches!(item, Item::Gap(_)))
+        self.is_antlr() || self.nodes.grammar[rule].items().any(|item| matches!(item, Item::Gap(_)))
     }
 
     /// Whether `rule` is the turns of a repeat, of which none need ever be empty.
@@ -267,6 +344,10 @@ impl<'a> Expansion<'a> {
         }
         let turn = &nodes.grammar[rule].alternatives[1];
         match turn.items.get(first_ink(turn)) {
+            // ANTLR's empty turn is a turn, and leaves its nodes.
+            item if self.is_antlr() => {
+                self.is_greedy(rule) && item.is_some_and(|item| !nodes.facts.is_nullable(item))
+            }
             Some(&Item::Call(item)) if nodes.facts.nullable[item] => {
                 let view = nodes.view(view, turn, item);
                 item != rule
@@ -346,6 +427,9 @@ impl<'a> Expansion<'a> {
         let is_bare =
             nodes.grammar[rule].kind == RuleKind::Turns && !nodes.is_counted(&Item::Call(rule));
         match &nodes.grammar[rule].alternatives[..] {
+            _ if self.is_antlr() && nodes.is_set(rule) => {
+                self.terminal(Terminal::Set { rule, view })
+            }
             _ if nodes.is_token(rule, view, self.tokens) => {
                 self.terminal(Terminal::Rule { rule, is_shown: view.is_shown })
             }

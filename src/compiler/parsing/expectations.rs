@@ -1,6 +1,6 @@
 //! What each state stands for in an explanation: what it expects, and what it lies inside of.
 
-use super::nodes::Nodes;
+use super::nodes::{symbol_of, Nodes};
 use super::productions::{Extent, Productions, Symbol, Terminal, TerminalId};
 use super::states::{LrItem, State};
 use crate::compiler::ir::{Item, PerRule, RuleId, RuleKind};
@@ -39,10 +39,8 @@ impl Expectations {
     pub fn of(nodes: &Nodes<'_>, productions: &Productions, states: &[State]) -> Expectations {
         let reader = Reader { nodes, productions, brackets: brackets(nodes) };
         let terminals = (0..productions.terminals.len()).map(|id| Symbol::Terminal(TerminalId(id)));
-        let word = |terminal: &Terminal| match terminal {
-            Terminal::Item(Item::Text(text)) => first_word(text),
-            _ => String::new(),
-        };
+        let word =
+            |terminal: &Terminal| reader.fixed_text(terminal).map_or(String::new(), first_word);
         Expectations {
             states: states.iter().map(|state| reader.meaning(state)).collect(),
             symbols: terminals.map(|terminal| reader.named(terminal)).collect(),
@@ -69,13 +67,25 @@ impl Reader<'_> {
         let inside = owner(&state.kernel[0])
             .filter(|&first| state.kernel.iter().all(|it| owner(it) == Some(first)));
         let roles = &self.nodes.roles;
+        let is_symbol = |rule: RuleId| {
+            self.nodes.grammar[rule].kind == RuleKind::Symbol && !self.nodes.grammar.is_end(rule)
+        };
         Meaning {
-            detailed: self.expected(state, &|rule, user| roles[rule].is_named_in(roles[user])),
-            brief: self
-                .expected(state, &|rule, _| self.nodes.grammar[rule].kind == RuleKind::Symbol),
+            detailed: self.expected(state, &|rule, user| {
+                roles[rule].is_named_in(roles[user]) || is_symbol(rule) && self.nodes.is_set(rule)
+            }),
+            brief: self.expected(state, &|rule, _| is_symbol(rule)),
             inside,
             ended: last.and_then(|last| self.named(last)),
             bracket: last.and_then(|last| self.bracket(last)),
+        }
+    }
+
+    fn fixed_text<'t>(&'t self, terminal: &'t Terminal) -> Option<&'t str> {
+        match terminal {
+            Terminal::Item(Item::Text(text)) => Some(text),
+            Terminal::Rule { rule, .. } => self.nodes.grammar.token(*rule)?.text.as_deref(),
+            _ => None,
         }
     }
 
@@ -83,7 +93,10 @@ impl Reader<'_> {
     fn rule(&self, symbol: Symbol) -> Option<RuleId> {
         match symbol {
             Symbol::Terminal(id) => match self.productions.terminals[id.0] {
-                Terminal::Rule { rule, .. } => Some(rule),
+                ref fixed if self.fixed_text(fixed).is_some() => None,
+                Terminal::Rule { rule, .. } | Terminal::Set { rule, .. } => {
+                    symbol_of(self.nodes.grammar, rule).or(Some(rule))
+                }
                 _ => None,
             },
             Symbol::Nonterminal(id) => Some(self.productions.nonterminals[id.0])
@@ -100,12 +113,8 @@ impl Reader<'_> {
     fn bracket(&self, symbol: Symbol) -> Option<char> {
         match symbol {
             Symbol::Terminal(id) if self.rule(symbol).is_none() => {
-                match &self.productions.terminals[id.0] {
-                    Terminal::Item(Item::Text(text)) => {
-                        only(text.chars().filter(|&it| is_bracket(it)))
-                    }
-                    _ => None,
-                }
+                let text = self.fixed_text(&self.productions.terminals[id.0])?;
+                only(text.chars().filter(|&it| is_bracket(it)))
             }
             _ => self.brackets[self.rule(symbol)?],
         }

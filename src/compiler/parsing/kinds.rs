@@ -7,7 +7,7 @@
 
 use super::nodes::{Kind, Nodes, OutputPart, Part, Role};
 use super::productions::{NonterminalId, Production, Productions, Symbol, TerminalId};
-use super::recogniser::{alternatives_told, kind_of};
+use super::recogniser::{alternatives_told, kind_of, member_kind};
 use crate::compiler::graph::Graph;
 use std::ops::Range;
 
@@ -49,11 +49,20 @@ impl Kinds {
             of_terminals: Vec::new(),
         };
         for (id, terminal) in productions.terminals.iter().enumerate() {
+            let mut chains = Vec::new();
+            for index in 0..alternatives_told(nodes, terminal) {
+                let Some(kind) = kind_of(nodes, terminal, index) else { continue };
+                chains.push(match member_kind(nodes, terminal, index) {
+                    None => Chain::from(kind),
+                    Some(member) if kind.role == Role::Lifted => Chain::from(member),
+                    Some(member) => {
+                        kinds.chains.push(Chain::from(member));
+                        Chain { inner: kinds.chains.len() - 1, ..Chain::from(kind) }
+                    }
+                });
+            }
             let first = kinds.chains.len();
-            let alternatives = 0..alternatives_told(nodes, terminal);
-            kinds.chains.extend(
-                alternatives.filter_map(|index| kind_of(nodes, terminal, index)).map(Chain::from),
-            );
+            kinds.chains.extend(chains);
             if let Some(text) = productions.echoes.get(&TerminalId(id)) {
                 let output = vec![(OutputPart::Text(text.clone()), false)];
                 kinds.chains.push(Chain::from(Kind { role: Role::Lifted, output }));

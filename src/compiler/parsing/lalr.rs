@@ -2,13 +2,15 @@
 //!
 //! The nodes are the kernel items and the nonterminal transitions. A transition gets FIRST of what
 //! follows its nonterminal in each item of the state that it leads to. Those items are the
-//! *sources*. Leaving some out tells whether a terminal can come only from them.
+//! *sources*. A walk back along the graph finds those of one terminal.
 
 use super::lookahead::First;
 use super::productions::{Productions, Symbol, TerminalId};
 use super::states::{LrItem, State};
 use crate::compiler::bits::Bits;
 use crate::compiler::graph::Graph;
+use crate::compiler::machines::budget::Work;
+use rustc_hash::FxHashSet;
 
 pub struct Lalr<'a> {
     pub productions: &'a Productions,
@@ -16,12 +18,13 @@ pub struct Lalr<'a> {
     /// The first node of each state, and then their number.
     firsts: Vec<usize>,
     graph: Graph,
-    /// About the steps that one `lookahead` takes.
-    pub cost: usize,
+    /// For each node.
+    lookahead: Vec<Bits>,
 }
 
-/// A set for each node.
-pub struct Lookahead(Vec<Bits>);
+/// The nodes that are known to lead to no source of some sort.
+#[derive(Default)]
+pub struct Cleared(FxHashSet<usize>);
 
 impl<'a> Lalr<'a> {
     pub fn new(productions: &'a Productions, states: &'a [State], first: &First<'_>) -> Self {
@@ -29,7 +32,8 @@ impl<'a> Lalr<'a> {
         for (index, state) in states.iter().enumerate() {
             firsts.push(firsts[index] + state.kernel.len() + calls(state).len());
         }
-        let mut lalr = Lalr { productions, states, firsts, graph: Graph::new(0, []), cost: 0 };
+        let mut lalr =
+            Lalr { productions, states, firsts, graph: Graph::new(0, []), lookahead: Vec::new() };
         let mut edges = Vec::new();
         for (index, state) in states.iter().enumerate() {
             for item in state.items(productions) {
@@ -43,8 +47,8 @@ impl<'a> Lalr<'a> {
                 }
             }
         }
-        lalr.cost = lalr.firsts[states.len()] + edges.len();
         lalr.graph = Graph::new(lalr.firsts[states.len()], edges);
+        lalr.lookahead = lalr.propagate(first);
         lalr
     }
 
@@ -62,10 +66,10 @@ impl<'a> Lalr<'a> {
         self.firsts[state + 1] - (own.transitions.len() - own.place_of(symbol).unwrap_or(0))
     }
 
-    pub fn lookahead(&self, first: &First<'_>, is_source: &dyn Fn(LrItem) -> bool) -> Lookahead {
+    fn propagate(&self, first: &First<'_>) -> Vec<Bits> {
         let reads = Vec::from_iter(self.states.iter().map(|state| {
             let mut set = Bits::default();
-            for &item in state.kernel.iter().filter(|&&item| is_source(item)) {
+            for item in &state.kernel {
                 set.unite(&first.of(item.rest(self.productions)));
             }
             set
@@ -79,12 +83,46 @@ impl<'a> Lalr<'a> {
         (0..self.productions.roots)
             .for_each(|root| sets[self.firsts[root]] = Bits::only(TerminalId::END.0));
         self.graph.gather(&mut sets, Bits::unite);
-        Lookahead(sets)
+        sets
     }
 
     /// What can come after the production of `item`, which is in `state`.
-    pub fn after<'l>(&self, lookahead: &'l Lookahead, state: usize, item: LrItem) -> &'l Bits {
-        &lookahead.0[self.node(state, item)]
+    pub fn after(&self, state: usize, item: LrItem) -> &Bits {
+        &self.lookahead[self.node(state, item)]
+    }
+
+    /// Whether `terminal` can come after that production from an item that `gives` it, or it takes
+    /// too long to tell.
+    pub fn has_source(
+        &self,
+        (state, item): (usize, LrItem),
+        terminal: TerminalId,
+        gives: &dyn Fn(LrItem) -> bool,
+        cleared: &mut Cleared,
+        work: &mut Work,
+    ) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut due = vec![self.node(state, item)];
+        while let Some(node) = due.pop() {
+            let is_open = self.lookahead[node].contains(terminal.0) && !cleared.0.contains(&node);
+            if work.spend(1).is_err() {
+                return true;
+            } else if is_open && seen.insert(node) {
+                let state = self.firsts.partition_point(|&first| first <= node) - 1;
+                let call =
+                    calls(&self.states[state]).iter().nth_back(self.firsts[state + 1] - 1 - node);
+                let is_source = match call {
+                    Some(&(_, next)) => self.states[next].kernel.iter().any(|&it| gives(it)),
+                    None => state < self.productions.roots,
+                };
+                if is_source {
+                    return true;
+                }
+                due.extend(self.graph.successors(node));
+            }
+        }
+        cleared.0.extend(seen);
+        false
     }
 }
 

@@ -4,6 +4,7 @@
 use super::greedy::{required_after, Absorber};
 use super::lookahead::{First, Measure};
 use super::nodes::Nodes;
+use super::patterns::Outcome;
 use super::productions::{Gap, Productions, Terminal, TerminalId};
 use super::recogniser::{Recogniser, Token, END};
 use crate::compiler::bits::Bits;
@@ -12,7 +13,7 @@ use crate::compiler::machines::budget::{Budget, Built, GaveUp};
 use crate::compiler::machines::classes::ByteClasses;
 use crate::compiler::machines::table::{ActionId, Cell, Row, Table, TableState};
 use crate::compiler::network::Network;
-use crate::format::{Blanks, Neighbour, OPENS, PLAIN, SKIPPED, SPLITS};
+use crate::format::{Blanks, Neighbour, COMMANDS, OPENS, PLAIN, SKIPPED, SPLITS};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -23,11 +24,11 @@ const MOST_ABSORBED: usize = 64;
 /// In a set of bytes, where the gaps start, and where those terminals do.
 const FIRST_GAP: usize = END + 1;
 const FIRST_ABSORBED: usize = FIRST_GAP + Gap::ALL.len();
-const MOST_UNBROKEN: usize = 1 << 19;
+const MOST_UNBROKEN: usize = 1 << 20;
 /// No token is empty, so the start and this state come before those of the DFA. It is as the start,
 /// but loops on blanks, and rejects where more than one thing can begin.
-const BETWEEN: usize = 1;
-const FIRST_READING: usize = 2;
+pub const BETWEEN: usize = 1;
+pub const FIRST_READING: usize = 2;
 
 /// What a piece of the text is to a parser.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,6 +48,19 @@ pub struct Accept {
     pub mark: u32,
     /// What such a token can be. At the end of the text: what the state has read or can.
     pub reachable: Vec<Lexed>,
+    /// Only in an ANTLR lexer.
+    pub outcome: Option<Outcome>,
+}
+
+pub enum Sort {
+    ContextAware,
+    /// With the symbols that nest.
+    LongestMatch(Vec<(RuleId, Lexed)>),
+    /// ANTLR's. The state between two tokens of each mode, and that of each state's mode.
+    Modal {
+        starts: Vec<usize>,
+        betweens: Vec<usize>,
+    },
 }
 
 pub struct Lexer {
@@ -60,11 +74,18 @@ pub struct Lexer {
     pub tested_gaps: Vec<Gap>,
     /// Whether there is only one way to tell what lies between two tokens.
     pub has_plain_gaps: bool,
-    /// Under `%longest-match`: the symbols that nest.
-    pub nested: Option<Vec<(RuleId, Lexed)>>,
+    pub sort: Sort,
 }
 
 impl Lexer {
+    /// The symbols that nest, which only `%longest-match` has.
+    pub fn nested(&self) -> &[(RuleId, Lexed)] {
+        match &self.sort {
+            Sort::LongestMatch(nested) => nested,
+            Sort::ContextAware | Sort::Modal { .. } => &[],
+        }
+    }
+
     /// The table once more, for a loop that does not stop between tokens: the byte that ends one
     /// also starts the next. Column by column, each cell has four times the next state, counted
     /// from 1, and twice the class of the accept action, plus one if a token may start here.
@@ -75,17 +96,22 @@ impl Lexer {
             return None;
         }
         let mut cells = vec![[0; 2]; height * (end + 1)];
-        let mut restarts = vec![0; end + 1];
-        for &(column, cell) in &rows[BETWEEN] {
-            if let Cell::State(next) = cell {
-                restarts[column] = next.0 + 1;
-            }
-        }
         for (state, row) in rows.iter().enumerate() {
+            let between = match &self.sort {
+                Sort::Modal { betweens, .. } => betweens[state],
+                Sort::ContextAware | Sort::LongestMatch(_) => BETWEEN,
+            };
+            let restart = |column: usize, accept: ActionId| {
+                let at = rows[between].binary_search_by_key(&column, |cell| cell.0);
+                match at.map(|at| rows[between][at].1) {
+                    Ok(Cell::State(next)) if self.accepts[accept.0].mark != COMMANDS => next.0 + 1,
+                    _ => 0,
+                }
+            };
             for &(column, cell) in row {
                 let [next, mark] = match cell {
-                    Cell::State(next) => [next.0 + 1, usize::from(state == BETWEEN)],
-                    Cell::Action(accept) => [restarts[column], 2 * classes[accept.0] + 1],
+                    Cell::State(next) => [next.0 + 1, usize::from(state == between)],
+                    Cell::Action(accept) => [restart(column, accept), 2 * classes[accept.0] + 1],
                     Cell::Verdict(_) => [0, 0],
                 };
                 cells[column * height + state + 1] =
@@ -97,21 +123,24 @@ impl Lexer {
 }
 
 /// The rows of a lexer in the making.
-struct Rows {
+pub struct Rows {
     classes: ByteClasses,
     accepts: IndexSet<Accept, FxBuildHasher>,
     rows: Vec<Row>,
 }
 
 impl Rows {
-    fn new(classes: ByteClasses) -> Rows {
-        let nothing =
-            Accept { tokens: Vec::new(), next: None, mark: SKIPPED, reachable: Vec::new() };
+    pub fn new(classes: ByteClasses) -> Rows {
+        let nothing = Accept { tokens: Vec::new(), mark: SKIPPED, ..end_of_text() };
         Rows { classes, accepts: IndexSet::from_iter([nothing]), rows: Vec::new() }
     }
 
     /// `cell` gives a state, or else an accept action.
-    fn add(&mut self, at_end: Accept, mut cell: impl FnMut(u8) -> Option<Result<usize, Accept>>) {
+    pub fn add(
+        &mut self,
+        at_end: Accept,
+        mut cell: impl FnMut(u8) -> Option<Result<usize, Accept>>,
+    ) {
         let cells =
             self.classes.first_bytes.iter().map(|&byte| cell(byte)).chain([Some(Err(at_end))]);
         let row = cells.enumerate().filter_map(|(column, cell)| match cell? {
@@ -123,15 +152,15 @@ impl Rows {
         self.rows.push(row.collect());
     }
 
-    fn pack(self) -> Built<(Table, IndexSet<Accept, FxBuildHasher>)> {
+    pub fn pack(self) -> Built<(Table, IndexSet<Accept, FxBuildHasher>)> {
         let table = Table::pack_within(self.rows, self.accepts.len(), &self.classes, MOST_DENSE);
         Ok((table.ok_or(GaveUp::States)?, self.accepts))
     }
 }
 
-fn end_of_text() -> Accept {
+pub fn end_of_text() -> Accept {
     let tokens = vec![(Lexed::Terminal(TerminalId::END), 0)];
-    Accept { tokens, next: None, mark: PLAIN, reachable: Vec::new() }
+    Accept { tokens, next: None, mark: PLAIN, reachable: Vec::new(), outcome: None }
 }
 
 fn opens_comment(comments: &[Table], byte: u8) -> usize {
@@ -241,6 +270,7 @@ impl Lexer {
             next: next.map(|next| FIRST_READING + next),
             mark: PLAIN,
             reachable: next.map_or(Vec::new(), reached),
+            outcome: None,
         };
         rows.add(end_of_text(), |byte| match takes_prefix {
             true => Some(Err(accept(&[(TerminalId::END, 0)], starts(byte)))),
@@ -284,7 +314,7 @@ impl Lexer {
             blanks,
             tested_gaps,
             has_plain_gaps,
-            nested: None,
+            sort: Sort::ContextAware,
         })
     }
 
@@ -337,7 +367,7 @@ impl Lexer {
             }
             // The parser's own come first, and one that is foreign is enough.
             tokens.truncate(tokens.iter().filter(|token| token.0 != Lexed::Foreign).count().max(1));
-            Accept { tokens, next: None, mark, reachable: Vec::new() }
+            Accept { tokens, mark, ..end_of_text() }
         };
         let step = |state: usize, byte: u8| match dfa.next(state, Some(byte))? {
             next if opens(next) => {
@@ -375,7 +405,7 @@ impl Lexer {
             blanks,
             tested_gaps,
             has_plain_gaps: true,
-            nested: Some(nested),
+            sort: Sort::LongestMatch(nested),
         })
     }
 }

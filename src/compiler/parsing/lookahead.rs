@@ -47,9 +47,12 @@ impl<'a> First<'a> {
         let nullable = nullable(productions, measure.of_gap.is_none());
         let first = First { productions, measure, nullable, sets: Vec::new() };
         let mut edges = Vec::new();
-        for Production { head, body, .. } in
+        for Production { head, body, is_end, .. } in
             productions.all.iter().filter(|it| Some(it.head) != muted)
         {
+            if *is_end {
+                first.add(Symbol::Terminal(TerminalId::END), &mut sets[head.0]);
+            }
             for &symbol in first.leading(body) {
                 match symbol {
                     Symbol::Nonterminal(callee) => edges.push((head.0, callee.0)),
@@ -65,6 +68,14 @@ impl<'a> First<'a> {
         let mut set = Bits::default();
         self.leading(symbols).iter().for_each(|&symbol| self.add(symbol, &mut set));
         set
+    }
+
+    /// For sets of terminals.
+    pub fn can_start(&self, symbols: &[Symbol], terminal: TerminalId) -> bool {
+        self.leading(symbols).iter().any(|symbol| match symbol {
+            Symbol::Nonterminal(callee) => self.sets[callee.0].contains(terminal.0),
+            _ => *symbol == Symbol::Terminal(terminal),
+        })
     }
 
     /// Those up to the first that cannot be empty.
@@ -133,8 +144,8 @@ impl<'a> First<'a> {
 
 fn nullable(productions: &Productions, gaps_vanish: bool) -> Vec<bool> {
     let mut users = vec![Vec::new(); productions.nonterminals.len()];
-    // For each production, its symbols that are not known to vanish.
-    let mut left = vec![0; productions.all.len()];
+    // For each production, its symbols that are not known to vanish. `EOF` counts as a token.
+    let mut left = Vec::from_iter(productions.all.iter().map(|it| usize::from(it.is_end)));
     for (index, production) in productions.all.iter().enumerate() {
         for &symbol in &production.body {
             if let Symbol::Nonterminal(callee) = symbol {

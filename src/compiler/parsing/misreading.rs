@@ -4,11 +4,15 @@
 //! be skipped. That is so for most programming languages. The other grammars have each text matched
 //! before it is given.
 
-use super::lexer::{Lexed, Lexer};
+use super::lexer::{Lexed, Lexer, Sort};
 use super::productions::{Gap, Productions, TerminalId};
 
 pub fn may_misread(productions: &Productions, lexer: &Lexer, implied_gap: Option<Gap>) -> bool {
-    let Some(nested) = &lexer.nested else { return false };
+    let nested = match &lexer.sort {
+        Sort::ContextAware => return false,
+        Sort::LongestMatch(nested) => nested,
+        Sort::Modal { .. } => return true,
+    };
     let dfa = &lexer.dfa;
     let is_own = |terminal: TerminalId| terminal.0 < productions.terminals.len();
     let is_unsafe = |state: usize| {

@@ -28,10 +28,10 @@
 //! | File | Job |
 //! |---|---|
 //! | `roles.rs`, `nodes.rs` | Tell which rules have names, leave nodes or are tokens |
-//! | `productions.rs`, `expand.rs` | Turn rules into productions |
+//! | `productions.rs`, `climbing.rs`, `expand.rs` | Turn rules into productions |
 //! | `lookahead.rs` | Finds FIRST and FOLLOW sets |
 //! | `levels.rs` | Gives each operator's production one level, and lists what precedence forbids |
-//! | `recogniser.rs`, `greedy.rs`, `lexer.rs` | Make the lexer |
+//! | `patterns.rs`, `recogniser.rs`, `greedy.rs`, `lexer.rs`, `modal.rs` | Make the lexer |
 //! | `misreading.rs` | Tells whether it reads generated tokens as they were written |
 //! | `cuts.rs` | Tells the search for an ambiguous text what the tokens are |
 //! | `states.rs`, `lalr.rs` | Make the LR(0) states and their lookahead |
@@ -46,6 +46,7 @@
 //! | `pitfalls.rs` | Warns of texts that are misread for lack of a directive |
 
 mod automaton;
+mod climbing;
 mod cuts;
 mod expand;
 mod expectations;
@@ -59,9 +60,11 @@ mod levels;
 mod lexer;
 mod lookahead;
 mod misreading;
+mod modal;
 mod moves;
 mod nodes;
 mod parsers;
+mod patterns;
 mod pitfalls;
 mod placement;
 mod postfix;
@@ -78,9 +81,10 @@ pub use cuts::token_rules;
 pub use expectations::Expected;
 pub use forks::Fork;
 pub use kinds::Writing;
-pub use lexer::{Accept, Lexed};
+pub use lexer::{Accept, Lexed, Sort};
 pub use nodes::{OutputPart, Part, Role};
 pub use parsers::{Parser, Parsers};
+pub use patterns::Outcome;
 pub use pitfalls::pitfalls;
 pub use placement::Placement;
 pub use postfix::{own_part, Postfix};

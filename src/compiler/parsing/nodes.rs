@@ -12,6 +12,9 @@ use crate::compiler::network::automaton::Automaton;
 use crate::compiler::network::Network;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A choice of so many of ANTLR's tokens is one terminal.
+const SMALLEST_SET: usize = 24;
+
 /// Where a part of the output of a record on the tape comes from.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum OutputPart {
@@ -104,8 +107,7 @@ impl<'a> Nodes<'a> {
                 && !needs_stack[rule]
                 && grammar[rule].alternatives.iter().all(has_own_output)
         });
-        let is_shown =
-            |rule: RuleId| grammar.symbols.get(rule.0).is_some_and(|symbol| !symbol.is_hidden);
+        let is_shown = |rule: RuleId| shown_symbol(grammar, rule).is_some();
         let mut counted = FxHashSet::default();
         for rule in grammar.rule_ids().filter(|&rule| facts.translates[rule]) {
             counted.extend([rule].into_iter().chain(grammar[rule].callees()).map(Item::Call));
@@ -152,6 +154,7 @@ impl<'a> Nodes<'a> {
                 alternatives.map(|it| (it.is_spaced, Vec::from_iter(it.items.iter().map(item))));
             let traits = [
                 grammar[rule].kind == RuleKind::Turns,
+                grammar.is_lazy(rule),
                 self.is_counted(&call),
                 self.operators.is_opened[rule],
             ];
@@ -179,7 +182,7 @@ impl<'a> Nodes<'a> {
         let is_word =
             alternative.is_spaced && symbol.is_some_and(|symbol| symbol.spacing == Spacing::None);
         View {
-            is_shown: around.is_open && symbol.is_some_and(|symbol| !symbol.is_hidden),
+            is_shown: around.is_open && shown_symbol(self.grammar, callee).is_some(),
             is_open: around.is_open && !is_word && self.can_open(callee),
         }
     }
@@ -192,11 +195,29 @@ impl<'a> Nodes<'a> {
                     !self.grammar.symbols[rule.0].is_leaf && self.narrowed(rule).is_none()
                 }
                 RuleKind::Group | RuleKind::Turns => true,
-                RuleKind::Exclusion(_) | RuleKind::Remainder | RuleKind::Integers(_) => false,
+                RuleKind::Exclusion(_)
+                | RuleKind::Remainder
+                | RuleKind::Integers(_)
+                | RuleKind::Token(_) => false,
             }
     }
 
+    /// Whether `rule` is a long choice of ANTLR's tokens.
+    pub fn is_set(&self, rule: RuleId) -> bool {
+        let is_token = |alternative: &Alternative| match alternative.items[..] {
+            [Item::Call(only)] => self.grammar.token(only).is_some(),
+            _ => false,
+        };
+        let alternatives = &self.grammar[rule].alternatives;
+        alternatives.len() >= SMALLEST_SET
+            && !self.facts.translates[rule]
+            && alternatives.iter().all(is_token)
+    }
+
     pub fn is_token(&self, rule: RuleId, view: View, tokens: Tokens) -> bool {
+        if tokens == Tokens::Longest && self.grammar.antlr.is_some() {
+            return self.grammar.token(rule).is_some() || self.is_set(rule);
+        }
         let Rule { kind, alternatives, .. } = &self.grammar[rule];
         // As a token, `","?` would be a rival of `","`.
         let is_option = *kind == RuleKind::Turns && alternatives[1].items.len() == 1;
@@ -246,14 +267,16 @@ impl<'a> Nodes<'a> {
         alternative: usize,
         output: Vec<Part>,
     ) -> Option<Kind> {
-        let role = if is_shown { Role::Symbol { symbol: rule, alternative } } else { Role::Lifted };
+        let symbol = symbol_of(self.grammar, rule).unwrap_or(rule);
+        let role = if is_shown { Role::Symbol { symbol, alternative } } else { Role::Lifted };
         (is_shown || self.is_counted(&Item::Call(rule))).then_some(Kind { role, output })
     }
 
     /// As `kind`, where `rule` is a token.
     pub fn token_kind(&self, rule: RuleId, is_shown: bool, alternative: usize) -> Option<Kind> {
         let output = token_output(self.grammar, self.facts, rule, &self.written(rule)[alternative]);
-        let inside = || vec![(OutputPart::Inside(rule), false)];
+        let inside =
+            || vec![(OutputPart::Inside(symbol_of(self.grammar, rule).unwrap_or(rule)), false)];
         self.kind(rule, is_shown, alternative, output.unwrap_or_else(inside))
     }
 
@@ -277,6 +300,18 @@ impl<'a> Nodes<'a> {
         parts.retain(|part| *part != nothing);
         parts
     }
+}
+
+/// The symbol that `rule` is, or whose token it reads.
+pub fn symbol_of(grammar: &Grammar, rule: RuleId) -> Option<RuleId> {
+    match grammar[rule].kind {
+        RuleKind::Symbol => Some(rule),
+        _ => grammar.token(rule)?.symbol,
+    }
+}
+
+fn shown_symbol(grammar: &Grammar, rule: RuleId) -> Option<RuleId> {
+    symbol_of(grammar, rule).filter(|symbol| !grammar.symbols[symbol.0].is_hidden)
 }
 
 /// The template of `alternative`, with each gap joined to what comes before it.

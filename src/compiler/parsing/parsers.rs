@@ -6,10 +6,11 @@ use super::expectations::Expectations;
 use super::forks::{forking_roots, forks, Fork};
 use super::kinds::Kinds;
 use super::levels::{clashes, split_by_level, Clash};
-use super::lexer::Lexer;
+use super::lexer::{Lexer, Sort};
 use super::lookahead::{First, Measure};
 use super::misreading::may_misread;
 use super::nodes::{Nodes, Tokens};
+use super::patterns::Patterns;
 use super::placement::Placement;
 use super::postfix::Postfix;
 use super::productions::{Gap, Productions, Symbol, Terminal, TerminalId};
@@ -28,6 +29,8 @@ use std::collections::BTreeSet;
 /// The steps for one automaton, and in addition for each symbol of its productions.
 const WORK: usize = 6_000_000;
 const WORK_PER_SYMBOL: usize = 100;
+/// ANTLR's grammars were not written for LR, and have more states for their size.
+const WORK_FOR_ANTLR: usize = 60_000_000;
 
 pub struct Parser {
     /// The symbols whose texts start in its first states.
@@ -85,6 +88,8 @@ struct Builder<'a> {
     comments: &'a [Table],
     /// Those of `%longest-match`.
     tokens: Vec<Terminal>,
+    /// Those of ANTLR.
+    patterns: Option<Built<Patterns>>,
 }
 
 impl Parsers {
@@ -92,7 +97,8 @@ impl Parsers {
         let nodes = &Nodes::new(grammar, facts, &matchers.automata);
         let lexed = Vec::from_iter(grammar.symbol_ids().filter(|&it| facts.is_lexed(grammar, it)));
         let tokens = Expansion::of(nodes, &lexed, false, Tokens::Longest).into_draft().terminals;
-        let builder = Builder { nodes, comments: &matchers.comments, tokens };
+        let patterns = grammar.antlr.as_ref().map(|antlr| Patterns::build(grammar, antlr));
+        let builder = Builder { nodes, comments: &matchers.comments, tokens, patterns };
         let none = vec![None; grammar.symbols.len()];
         let mut parsers = Parsers {
             all: Vec::new(),
@@ -110,8 +116,9 @@ impl Parsers {
         let of_start = Expansion::of(nodes, &start, true, builder.best_tokens(grammar.start));
         let (near, mut far): (Vec<RuleId>, Vec<RuleId>) =
             grammar.start_first().partition(|&symbol| {
-                symbol == grammar.start
-                    || of_start.has_root(symbol) && sort(symbol) == sort(grammar.start)
+                // A second parser would have a second copy of ANTLR's large lexer.
+                let is_shared = of_start.has_root(symbol) || grammar.antlr.is_some();
+                symbol == grammar.start || is_shared && sort(symbol) == sort(grammar.start)
             });
         let first = builder.build(&near, Purpose::Trees, false).or_else(|_| {
             far.extend(&near[1..]);
@@ -138,7 +145,7 @@ impl Parsers {
         if facts.translates[grammar.start] && rules(closed()) != rules(of_start) {
             parsers.add(builder.build(&start, Purpose::Translation, false), Purpose::Translation);
         }
-        let nested = parsers.all.iter().flat_map(|parser| parser.lexer.nested.iter().flatten());
+        let nested = parsers.all.iter().flat_map(|parser| parser.lexer.nested());
         let nested = Vec::from_iter(IndexSet::<RuleId>::from_iter(nested.map(|token| token.0)));
         if !nested.is_empty() {
             parsers.add(builder.build_any(&nested, Purpose::Prefix), Purpose::Prefix);
@@ -212,7 +219,11 @@ impl Builder<'_> {
             )
         };
         match tokens {
-            Tokens::Longest => Lexer::longest_match(nodes, &productions, &self.tokens),
+            Tokens::Longest => match nodes.grammar.antlr.as_ref().zip(self.patterns.as_ref()) {
+                Some((antlr, Ok(patterns))) => Lexer::modal(nodes, &productions, antlr, patterns),
+                Some((_, Err(cause))) => Err(*cause),
+                None => Lexer::longest_match(nodes, &productions, &self.tokens),
+            },
             Tokens::Regular => match context_aware(Budget::for_lexer) {
                 Err(_) => return self.lexed(roots, purpose, Tokens::Flat),
                 lexer => lexer,
@@ -229,7 +240,8 @@ impl Builder<'_> {
     fn build(&self, roots: &[RuleId], purpose: Purpose, enters_calls: bool) -> Built<Parser> {
         let nodes = self.nodes;
         let (mut productions, lexer) = self.lexed(roots, purpose, self.best_tokens(roots[0]))?;
-        let only_gap = only_gap(&productions);
+        let is_modal = matches!(lexer.sort, Sort::Modal { .. });
+        let only_gap = if is_modal { Some(Gap::Untested) } else { only_gap(&productions) };
         let is_uniform = only_gap.is_some() || !productions.has_gaps();
         let can_be_implied =
             lexer.has_plain_gaps && productions.all.iter().all(|it| it.trim.is_none());
@@ -243,8 +255,11 @@ impl Builder<'_> {
         };
         let clashes = clashes(nodes, &productions);
         let symbols: usize = productions.all.iter().map(|it| 1 + it.body.len()).sum();
-        let mut work =
-            Work(if enters_calls { usize::MAX } else { WORK + WORK_PER_SYMBOL * symbols });
+        let mut work = Work(if enters_calls {
+            usize::MAX
+        } else {
+            (if is_modal { WORK_FOR_ANTLR } else { WORK }) + WORK_PER_SYMBOL * symbols
+        });
         if enters_calls {
             productions.enter_calls();
         }
@@ -257,7 +272,6 @@ impl Builder<'_> {
         let plain = Plain {
             productions: &productions,
             lexer: &lexer,
-            has_implied_gaps: implied_gap.is_some(),
             automaton: &automaton,
             placement: &placement,
             kinds: &kinds,
@@ -287,6 +301,7 @@ fn has_empty_nodes(productions: &Productions) -> bool {
     let first = First::new(productions, Measure::TERMINALS);
     let mut symbols = productions.all[productions.roots..].iter().flat_map(|it| &it.body);
     symbols.any(|&symbol| matches!(symbol, Symbol::Nonterminal(_)) && first.is_nullable(symbol))
+        || productions.all.iter().any(|production| production.is_end)
 }
 
 /// The kind of gap that stands between any two tokens, if one does and every root has margins.

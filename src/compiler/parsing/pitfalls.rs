@@ -30,7 +30,8 @@ const LONGEST_SIGN: usize = 8;
 
 pub fn pitfalls(grammar: &Grammar, facts: &Facts) -> Vec<Diagnostic> {
     let start = grammar.start;
-    if grammar.symbols[start.0].spacing != Spacing::Tokens || !facts.has_gaps[start] {
+    let has_tokens = grammar.symbols[start.0].spacing == Spacing::Tokens && facts.has_gaps[start];
+    if !has_tokens || grammar.antlr.is_some() {
         return Vec::new();
     }
     let nodes = &Nodes::new(grammar, facts, &rules::build(grammar, facts, Alphabet::Tables));

@@ -1,6 +1,6 @@
 //! The grammar as a parser has it: productions over tokens and gaps, for some start symbols.
 
-use super::nodes::Kind;
+use super::nodes::{Kind, View};
 use crate::compiler::ir::operators::Operands;
 use crate::compiler::ir::precedence::Level;
 use crate::compiler::ir::{Item, RuleId};
@@ -29,6 +29,12 @@ pub enum Terminal {
     Rule {
         rule: RuleId,
         is_shown: bool,
+    },
+    /// A long choice of ANTLR's tokens, such as the keywords that may be names. As one terminal it
+    /// takes one cell in each row.
+    Set {
+        rule: RuleId,
+        view: View,
     },
 }
 
@@ -93,6 +99,8 @@ pub struct Production {
     pub kind: Option<Kind>,
     /// The ends where its node leaves out what gaps took, unless that is both.
     pub trim: Option<Trim>,
+    /// Whether it is ANTLR's `EOF`: empty, and only at the end of the text.
+    pub is_end: bool,
 }
 
 impl Production {
@@ -106,6 +114,7 @@ impl Production {
             operator: None,
             kind: None,
             trim: None,
+            is_end: false,
         }
     }
 

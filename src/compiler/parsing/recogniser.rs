@@ -33,7 +33,18 @@ pub fn kind_of(nodes: &Nodes<'_>, terminal: &Terminal, alternative: usize) -> Op
             nodes.is_counted(item).then(|| Kind { role: Role::Lifted, output: as_typed() })
         }
         Terminal::Rule { rule, is_shown } => nodes.token_kind(rule, is_shown, alternative),
+        // All its members must leave a record, or none.
+        Terminal::Set { rule, view } => (nodes.kind(rule, view.is_shown, alternative, as_typed()))
+            .or(Some(Kind { role: Role::Lifted, output: as_typed() })),
     }
+}
+
+/// The node of the member of a set, which lies below that of the set.
+pub fn member_kind(nodes: &Nodes<'_>, terminal: &Terminal, alternative: usize) -> Option<Kind> {
+    let Terminal::Set { rule, view } = *terminal else { return None };
+    let alternative = &nodes.grammar[rule].alternatives[alternative];
+    let member = alternative.callees().next()?;
+    nodes.token_kind(member, true, 0).filter(|_| nodes.view(view, alternative, member).is_shown)
 }
 
 /// How many of its alternatives a token must tell apart.
@@ -42,6 +53,7 @@ pub fn alternatives_told(nodes: &Nodes<'_>, terminal: &Terminal) -> usize {
         Terminal::Rule { rule, is_shown } if is_shown || nodes.facts.translates[rule] => {
             nodes.written(rule).len()
         }
+        Terminal::Set { rule, .. } => nodes.written(rule).len(),
         _ => 1,
     }
 }
@@ -49,7 +61,9 @@ pub fn alternatives_told(nodes: &Nodes<'_>, terminal: &Terminal) -> usize {
 /// A minimal DFA whose verdicts are sets of tokens.
 pub struct Recogniser {
     pub table: Table,
-    verdicts: IndexSet<Vec<Token>, FxBuildHasher>,
+    pub verdicts: Vec<Vec<Token>>,
+    /// One for each of ANTLR's modes, or else just the first state.
+    pub starts: Vec<usize>,
 }
 
 impl Recogniser {
@@ -74,7 +88,7 @@ impl Recogniser {
         for (id, terminal) in terminals.iter().enumerate() {
             let id = TerminalId(id);
             match *terminal {
-                Terminal::End => {}
+                Terminal::End | Terminal::Set { .. } => {}
                 Terminal::Item(ref item) => add(std::slice::from_ref(item), (id, true, 0)),
                 Terminal::Rule { rule, .. } if nodes.nests[rule] => {}
                 Terminal::Rule { rule, .. } => {
@@ -102,7 +116,7 @@ impl Recogniser {
         let prepared = PreparedNetwork::new(&network, &[]);
         let table =
             dfa::Builder::new(&prepared).build_with(start, usize::MAX, &mut budget, combine)?.table;
-        Ok(Recogniser { table, verdicts })
+        Ok(Recogniser { table, verdicts: Vec::from_iter(verdicts), starts: vec![0] })
     }
 
     pub fn tokens(&self, state: usize) -> &[Token] {
@@ -170,7 +184,7 @@ impl Recogniser {
         bytes.sort_by_key(|&byte| Reverse(legibility(byte)));
         let mut examples = BTreeMap::new();
         let mut is_seen = vec![false; self.table.rows.len()];
-        let mut due = VecDeque::from([(0, Vec::new())]);
+        let mut due = VecDeque::from_iter(self.starts.iter().map(|&start| (start, Vec::new())));
         while let Some((state, text)) = due.pop_front() {
             for &byte in &bytes {
                 let Some(next) = self.next(state, Some(byte)) else { continue };

@@ -49,6 +49,10 @@ pub fn roles(grammar: &Grammar, facts: &Facts) -> PerRule<Role> {
             };
         }
     }
+    // Each of ANTLR's tokens has a name or a text that its users know.
+    for token in grammar.antlr.iter().flat_map(|antlr| &antlr.tokens) {
+        token.symbol.into_iter().for_each(|symbol| roles[symbol].is_named = token.text.is_none());
+    }
     roles
 }
 
@@ -64,6 +68,7 @@ fn role_of_component(
     let mut recurs_only_last = true;
     for &rule in component {
         for alternative in &grammar[rule].alternatives {
+            role.is_lexical &= !(alternative.is_spaced && grammar.antlr.is_some());
             for (index, item) in alternative.items.iter().enumerate() {
                 match *item {
                     Item::Gap(_) => role.is_lexical = false,

@@ -126,7 +126,7 @@ impl<'a> Sentences<'a> {
     }
 
     pub fn can_start(&self, symbols: &[Symbol], token: TerminalId) -> bool {
-        self.first.of(symbols).contains(token.0)
+        self.first.can_start(symbols, token)
     }
 
     /// The items after the last token, each with the place where it began.

@@ -1,21 +1,23 @@
 //! Drops from a conflict the moves whose derivations always lose.
 //!
 //! yacc settles a conflict by declaration, and so may lose texts. Here a move goes only if each
-//! derivation that needs it can be rebuilt into a better one of the same text. The four cases are
-//! the methods below. Any other conflict stays, and the runtime weighs the derivations.
+//! derivation that needs it can be rebuilt into a better one of the same text. The cases are the
+//! methods below. Any other conflict stays, and the runtime weighs the derivations.
 
-use super::lalr::{Lalr, Lookahead};
+use super::lalr::{Cleared, Lalr};
 use super::levels::{binds_first, nearest};
 use super::lookahead::{First, Measure};
 use super::nodes::Nodes;
 use super::productions::{Form, NonterminalId, Production, Productions, Symbol, TerminalId};
 use super::states::{predecessors, LrItem};
 use crate::compiler::bits::Bits;
-use crate::compiler::ir::RuleId;
+use crate::compiler::ir::{RuleId, RuleKind};
+use crate::compiler::machines::budget::Work;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
-/// The steps for all the further lookaheads of one automaton.
-const WORK: usize = 1_000_000;
+/// The steps for all the searches for sources in one automaton.
+const WORK: usize = 20_000_000;
 /// How many unit reductions are followed to see whether two meet.
 const LONGEST_CHAIN: usize = 32;
 
@@ -33,6 +35,8 @@ enum Losers {
     /// An optional end, and whether `%nearest` names its keyword.
     Tail(Vec<Symbol>, bool),
     Again(NonterminalId),
+    /// The turns of one of ANTLR's repeats, or the operators of one of its rules.
+    Turns(RuleId),
 }
 
 pub struct Settler<'a> {
@@ -43,8 +47,11 @@ pub struct Settler<'a> {
     is_uniform: bool,
     gaps_after: &'a [Bits],
     predecessors: Vec<Vec<usize>>,
-    without: FxHashMap<Losers, Lookahead>,
-    work: usize,
+    cleared: FxHashMap<(Losers, TerminalId), Cleared>,
+    without: FxHashMap<NonterminalId, First<'a>>,
+    /// In ANTLR's order: what the later turns of each rule start with.
+    turns: Option<FxHashMap<RuleId, BTreeSet<Symbol>>>,
+    work: Work,
 }
 
 impl<'a> Settler<'a> {
@@ -55,7 +62,15 @@ impl<'a> Settler<'a> {
         is_uniform: bool,
         gaps_after: &'a [Bits],
     ) -> Self {
-        let work = WORK.max(4 * lalr.cost);
+        let productions = lalr.productions;
+        let is_antlr = nodes.grammar.antlr.is_some()
+            && nodes.facts.is_lexed(nodes.grammar, productions.nonterminals[0].rule);
+        let mut turns = FxHashMap::<_, BTreeSet<_>>::default();
+        for (index, production) in productions.all.iter().enumerate() {
+            if production.form == Form::LaterTurn {
+                turns.entry(productions.rule_of(index)).or_default().insert(production.body[1]);
+            }
+        }
         Settler {
             nodes,
             lalr,
@@ -63,14 +78,16 @@ impl<'a> Settler<'a> {
             is_uniform,
             gaps_after,
             predecessors: predecessors(lalr.states),
+            cleared: FxHashMap::default(),
             without: FxHashMap::default(),
-            work,
+            turns: is_antlr.then_some(turns),
+            work: Work(WORK),
         }
     }
 
     pub fn settle(&mut self, state: usize, terminal: TerminalId, moves: &mut Vec<Move>) {
         let productions = self.lalr.productions;
-        let takes = |item: &LrItem| self.first.of(item.rest(productions)).contains(terminal.0);
+        let takes = |item: &LrItem| self.first.can_start(item.rest(productions), terminal);
         let takers = Vec::from_iter(self.lalr.states[state].kernel.iter().copied().filter(takes));
         let reduced = Vec::from_iter(moves.iter().filter_map(|it| match *it {
             Move::Reduce(production) => Some(production),
@@ -82,6 +99,7 @@ impl<'a> Settler<'a> {
                 self.operators(item, &takers),
                 self.tail(item, terminal, &takers),
                 self.again(item),
+                self.turns(item, terminal, &takers),
             ];
             if reduced.iter().any(|&other| self.is_shadowed(state, production, other))
                 || losers
@@ -132,7 +150,8 @@ impl<'a> Settler<'a> {
         let short = &productions.all[item.production];
         let is_longer = |taker: &&LrItem| {
             let long = &productions.all[taker.production];
-            long.head == short.head && long.body[..taker.dot] == short.body[..]
+            let is_no_worse = self.turns.is_none() || long.rank <= short.rank;
+            long.head == short.head && long.body[..taker.dot] == short.body[..] && is_no_worse
         };
         let longer = takers.iter().find(is_longer).filter(|_| self.is_uniform)?;
         let is_nearest = nearest(self.nodes, productions, terminal).is_some();
@@ -145,7 +164,39 @@ impl<'a> Settler<'a> {
         let Production { head, body, .. } = &productions.all[item.production];
         let has_gaps = self.nodes.facts.has_gaps[productions.rule_of(item.production)];
         let can_swap = self.is_uniform || !has_gaps && self.gaps_after[head.0].is_empty();
-        (body.is_empty() && can_swap).then_some(Losers::Again(*head))
+        (body.is_empty() && can_swap && self.turns.is_none()).then_some(Losers::Again(*head))
+    }
+
+    /// `a + b • * c` in ANTLR's order: a repeat at the end of a production takes the turn that one
+    /// around it would. It may also be one that has taken none yet.
+    fn turns(&self, item: LrItem, terminal: TerminalId, takers: &[LrItem]) -> Option<Losers> {
+        let productions = self.lalr.productions;
+        let short = &productions.all[item.production];
+        let inner = takers.iter().find_map(|taker| {
+            let long = &productions.all[taker.production];
+            match (long.form, taker.rest(productions)) {
+                (Form::LaterTurn, _) if taker.dot == 1 && short.form != Form::FirstTurn => {
+                    Some(long.head).filter(|&it| long.body[0] == Symbol::Nonterminal(it))
+                }
+                (Form::Alternative(_), &[Symbol::Nonterminal(repeat)])
+                    if long.form == short.form =>
+                {
+                    Some(repeat).filter(|_| {
+                        long.head == short.head && long.body[..taker.dot] == short.body[..]
+                    })
+                }
+                _ => None,
+            }
+        })?;
+        let rule = productions.nonterminals[inner.0].rule;
+        let own = &productions.all[productions.of(inner)];
+        let is_own =
+            |turn: &Symbol| own.iter().any(|it| it.form == Form::LaterTurn && it.body[1] == *turn);
+        let starts = |&&turn: &&Symbol| {
+            self.first.is_nullable(turn) || self.first.can_start(&[turn], terminal)
+        };
+        let takes_all = self.turns.as_ref()?.get(&rule)?.iter().filter(starts).all(is_own);
+        takes_all.then_some(Losers::Turns(rule))
     }
 
     fn comes_only_from(
@@ -157,27 +208,37 @@ impl<'a> Settler<'a> {
     ) -> bool {
         let lalr = self.lalr;
         let productions = lalr.productions;
-        if !self.without.contains_key(&losers) {
-            let Some(left) = self.work.checked_sub(lalr.cost) else { return false };
-            self.work = left;
-            let lookahead = match &losers {
-                Losers::Operators(rule) => lalr.lookahead(self.first, &|item| {
-                    let operator = productions.all[item.production].operator.filter(|it| it.1.left);
-                    !(item.dot == 1
-                        && operator.is_some()
-                        && productions.rule_of(item.production) == *rule)
-                }),
-                Losers::Tail(tail, is_nearest) => lalr.lookahead(self.first, &|item| {
-                    !can_give_up(productions, item, tail, *is_nearest)
-                }),
-                Losers::Again(muted) => lalr.lookahead(
-                    &First::without(productions, Measure::TERMINALS, Some(*muted)),
-                    &|_| true,
-                ),
-            };
-            self.without.insert(losers.clone(), lookahead);
-        }
-        !lalr.after(&self.without[&losers], state, item).contains(terminal.0)
+        let first = match losers {
+            Losers::Again(muted) => (self.without.entry(muted))
+                .or_insert_with(|| First::without(productions, Measure::TERMINALS, Some(muted))),
+            _ => self.first,
+        };
+        let is_loser = |source: LrItem| {
+            let production = &productions.all[source.production];
+            let is_second_of =
+                |rule| source.dot == 1 && productions.rule_of(source.production) == rule;
+            match (&losers, source.rest(productions)) {
+                (&Losers::Operators(rule), _) => {
+                    is_second_of(rule) && production.operator.is_some_and(|it| it.1.left)
+                }
+                (Losers::Tail(tail, is_nearest), _) => {
+                    can_give_up(productions, source, tail, *is_nearest)
+                }
+                (&Losers::Turns(rule), _) if production.form == Form::LaterTurn => {
+                    is_second_of(rule)
+                }
+                (&Losers::Turns(rule), tail @ &[Symbol::Nonterminal(repeat)]) => {
+                    let repeat = productions.nonterminals[repeat.0];
+                    repeat.rule == rule
+                        && self.nodes.grammar[rule].kind == RuleKind::Turns
+                        && can_give_up(productions, source, tail, false)
+                }
+                _ => false,
+            }
+        };
+        let gives = |it: LrItem| first.can_start(it.rest(productions), terminal) && !is_loser(it);
+        let cleared = self.cleared.entry((losers.clone(), terminal)).or_default();
+        !lalr.has_source((state, item), terminal, &gives, cleared, &mut self.work)
     }
 
     /// C's `name`, as an expression or as a constant that is one: on every stack the reduction has

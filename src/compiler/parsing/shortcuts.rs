@@ -28,7 +28,7 @@ use super::states::State;
 use crate::compiler::machines::table::{overlap, ActionId, Cell, TableState};
 use crate::format::{
     ACCEPT, ANY_TOKEN, CLASS_BITS, FIRST_CLASS, OWN_STATE, PEEK, PLAIN, REDUCE, REDUCE_EMPTY,
-    SHIFT, SKIPPED, SKIP_COMMENT, TAKE_BLANKS, TAKE_GAP,
+    SHIFT, SKIPPED, TAKE_BLANKS, TAKE_GAP,
 };
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -54,7 +54,6 @@ pub struct Shortcuts {
 pub struct Plain<'a> {
     pub productions: &'a Productions,
     pub lexer: &'a Lexer,
-    pub has_implied_gaps: bool,
     pub automaton: &'a Automaton,
     pub placement: &'a Placement,
     pub kinds: &'a Kinds,
@@ -63,7 +62,6 @@ pub struct Plain<'a> {
 /// What a stretch of text may be, by the accept action at its end.
 #[derive(PartialEq, Eq, Hash)]
 enum Class {
-    Comment,
     /// The terminals with the kinds of their records, and then those of longer tokens.
     Tokens(Vec<(TerminalId, usize)>, Vec<TerminalId>),
     /// Only the scanner can tell.
@@ -121,10 +119,8 @@ struct Builder<'a> {
 impl Shortcuts {
     pub fn of(parser: &Plain<'_>, states: &[State]) -> Option<Shortcuts> {
         let mut classes = Set::default();
-        let accepts = parser.lexer.accepts.iter().enumerate();
-        // The first accept action stands for no token at all.
-        let columns = accepts.map(|(nth, accept)| match nth {
-            0 => ANY_TOKEN as usize,
+        let columns = parser.lexer.accepts.iter().map(|accept| match accept.mark {
+            SKIPPED if accept.next.is_none() => ANY_TOKEN as usize,
             _ => FIRST_CLASS as usize + classes.insert_full(Class::of(parser, accept)).0,
         });
         let lexer = parser.lexer.unbroken(&Vec::from_iter(columns))?;
@@ -155,7 +151,6 @@ impl Class {
                 accept.tokens.iter().filter_map(token).collect(),
                 longer.filter_map(own).collect(),
             ),
-            SKIPPED if accept.next.is_none() && parser.has_implied_gaps => Class::Comment,
             _ => Class::Unclear,
         }
     }
@@ -163,7 +158,7 @@ impl Class {
     fn terminals(&self) -> impl Iterator<Item = (TerminalId, Option<usize>)> + '_ {
         let (tokens, longer) = match self {
             Class::Tokens(tokens, longer) => (&tokens[..], &longer[..]),
-            Class::Comment | Class::Unclear => (&[][..], &[][..]),
+            Class::Unclear => (&[][..], &[][..]),
         };
         let longer = longer.iter().map(|&terminal| (terminal, None));
         tokens.iter().map(|&(terminal, kind)| (terminal, Some(kind))).chain(longer)
@@ -253,7 +248,7 @@ impl<'a> Builder<'a> {
             return Vec::from_iter(shortcut.map(|it| (ANY_TOKEN as usize, self.intern(it))));
         }
         let wanted = self.moves.terminals(state).flat_map(|it| &self.classes_of[it.0]).copied();
-        let mut classes = Vec::from_iter(wanted.chain(self.classes.get_index_of(&Class::Comment)));
+        let mut classes = Vec::from_iter(wanted);
         classes.sort_unstable();
         classes.dedup();
         let cell = |class: usize| {
@@ -293,9 +288,6 @@ impl<'a> Builder<'a> {
         class: usize,
     ) -> Option<Shortcut> {
         let class = &self.classes[class];
-        if *class == Class::Comment {
-            return Some(Shortcut::bare(SKIP_COMMENT, 0));
-        }
         for _ in 0..LONGEST_CHAIN {
             let candidates = Vec::from_iter(class.terminals().flat_map(|(terminal, kind)| {
                 self.moves.before(state, terminal).map(move |cell| Candidate {

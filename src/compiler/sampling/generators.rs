@@ -51,7 +51,8 @@ pub fn fused_generators(
     // The modes have no way to take back a capital that found no text.
     let has_empty_capital = facts.reaches(|rule| grammar[rule].capitalized && facts.nullable[rule]);
     let recurses = facts.reaches(|rule| facts.is_recursive(grammar, rule));
-    for symbol in grammar.start_first() {
+    // ANTLR's tokens are checked one by one, which only the functions do.
+    for symbol in grammar.start_first().filter(|_| grammar.antlr.is_none()) {
         let is_possible = fuser.work_left > 0 && !has_empty_capital[symbol];
         if let Some((budget, room)) =
             budget_and_room(grammar, facts, growth, symbol).filter(|_| is_possible)

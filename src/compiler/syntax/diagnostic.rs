@@ -40,7 +40,7 @@ impl Diagnostic {
     }
 
     /// `%allow` holds for its file and those that it includes.
-    fn is_allowed(&self, source: &Source) -> bool {
+    pub fn is_allowed(&self, source: &Source) -> bool {
         let covers = |allow: Span| {
             source
                 .includers(source.file_at(self.span.start))

@@ -13,7 +13,7 @@ use std::path::{Component, Path, PathBuf};
 
 /// Adds to `source` the files that its first file includes.
 pub fn include_all(source: &mut Source) {
-    if source.text.contains("%include") {
+    if ["%include", "import", "tokenVocab"].iter().any(|word| source.text.contains(word)) {
         lex_all(source);
     }
 }
@@ -27,7 +27,8 @@ pub fn lex_all(source: &mut Source) -> Lexed {
         included: HashMap::new(),
     };
     let lexed = reader.lex_from_first(&Heads::default());
-    if reader.source.files.len() > 1 || reader.source.text.contains(['[', '#']) {
+    let may_differ = reader.source.files.len() > 1 || reader.source.text.contains(['[', '#']);
+    if may_differ && lexed.raw_rules().next().is_some() {
         reader.lex_from_first(&lexed.heads)
     } else {
         lexed

@@ -31,6 +31,9 @@ pub fn replace_errors(
         let said = Vec::from_iter(
             notations.iter().filter(|rule| rule.0 == file).filter_map(|rule| rule.1),
         );
+        if said.contains(&Notation::Published(Standard::Antlr)) {
+            continue;
+        }
         let in_file = || diagnostics.iter().filter(|one| source.file_at(one.span.start) == file);
         let count = lines_with(in_file(), source);
         let first = in_file()
@@ -126,7 +129,7 @@ fn is_plausible(standard: Standard, lexed: &Lexed, source: &Source) -> bool {
         .filter(|entry| source.slice(entry.span()).ends_with([';', '.']))
         .count();
     let has_its_marks = match standard {
-        Standard::Abnf | Standard::W3c => true,
+        Standard::Abnf | Standard::W3c | Standard::Antlr => true,
         Standard::Iso => 2 * ended > lexed.entries.len(),
         Standard::Gbnf => defined.contains("ROOT"),
     };

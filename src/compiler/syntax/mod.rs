@@ -8,6 +8,7 @@ pub mod escape;
 pub mod fixture;
 mod gaps;
 mod include;
+mod link;
 mod lint;
 mod misfit;
 mod modes;
@@ -22,6 +23,7 @@ mod start;
 mod tree;
 mod unspace;
 pub mod usual;
+pub mod vocabulary;
 mod warning;
 
 pub use include::include_all;

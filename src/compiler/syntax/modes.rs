@@ -16,16 +16,18 @@ pub enum Standard {
     W3c,
     Iso,
     Gbnf,
+    Antlr,
 }
 
 impl Notation {
-    pub const ALL: [Notation; 6] = [
+    pub const ALL: [Notation; 7] = [
         Notation::Plain,
         Notation::Ebnf,
         Notation::Published(Standard::Abnf),
         Notation::Published(Standard::W3c),
         Notation::Published(Standard::Iso),
         Notation::Published(Standard::Gbnf),
+        Notation::Published(Standard::Antlr),
     ];
 
     /// As `%notation` spells it.
@@ -37,6 +39,15 @@ impl Notation {
             Notation::Published(Standard::W3c) => "w3c",
             Notation::Published(Standard::Iso) => "iso",
             Notation::Published(Standard::Gbnf) => "gbnf",
+            Notation::Published(Standard::Antlr) => "antlr",
+        }
+    }
+
+    /// That of the files which are in it without saying so.
+    fn extension(self) -> Option<&'static str> {
+        match self {
+            Notation::Published(Standard::Antlr) => Some("g4"),
+            _ => self.is_unspaced().then(|| self.keyword()),
         }
     }
 
@@ -53,6 +64,7 @@ impl Standard {
             Standard::W3c => "W3C's EBNF",
             Standard::Iso => "ISO's EBNF",
             Standard::Gbnf => "GBNF",
+            Standard::Antlr => "ANTLR's notation",
         }
     }
 
@@ -60,6 +72,7 @@ impl Standard {
         match self {
             Standard::Abnf => "bit = \"0\" / \"1\"",
             Standard::Iso => "bit = \"0\" | \"1\";",
+            Standard::Antlr => "bit : '0' | '1' ;",
             Standard::W3c | Standard::Gbnf => "bit ::= \"0\" | \"1\"",
         }
     }
@@ -72,6 +85,8 @@ pub struct Modes {
     pub spacing: Option<Spacing>,
     /// The last `%spacing`, which a notation with a spacing of its own only suspends.
     said: Option<Spacing>,
+    /// In a file that ANTLR's `import` names: whether the importing one is `caseInsensitive`.
+    pub is_caseless: Option<bool>,
 }
 
 impl Modes {
@@ -81,6 +96,10 @@ impl Modes {
 
     pub fn set_spacing(&mut self, spacing: Spacing) {
         (self.spacing, self.said) = (Some(spacing), Some(spacing));
+    }
+
+    pub fn with_case(self, is_caseless: Option<bool>) -> Modes {
+        Modes { is_caseless, ..self }
     }
 
     pub fn set_notation(&mut self, notation: Notation) {
@@ -93,7 +112,7 @@ impl Modes {
     pub fn entering(mut self, path: &Path) -> Modes {
         let extension = path.extension().unwrap_or_default();
         let is_named = |notation: &Notation| {
-            notation.is_unspaced() && extension.eq_ignore_ascii_case(notation.keyword())
+            notation.extension().is_some_and(|own| extension.eq_ignore_ascii_case(own))
         };
         if let Some(notation) = Notation::ALL.into_iter().find(is_named) {
             self.set_notation(notation);

@@ -89,7 +89,7 @@ pub fn check_second_rules(lexed: &mut Lexed, source: &Source, diagnostics: &mut 
             let warning = Diagnostic::warning(Warning::NothingToAddTo, rule.head.span, message);
             diagnostics.push(warning.help("`%include` the file that defines it, or write `=`"));
         }
-        if published.adds || published.standard == Standard::Iso {
+        if published.adds || matches!(published.standard, Standard::Iso | Standard::Antlr) {
             return true;
         }
         let body =

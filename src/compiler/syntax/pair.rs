@@ -2,6 +2,7 @@
 
 use super::diagnostic::{is_invisible, Diagnostic};
 use super::source::{Source, Span};
+use pest::error::Error;
 use pest::iterators::Pair as PestPair;
 use pest::{Parser, RuleType};
 
@@ -19,8 +20,17 @@ impl<'a, R: RuleType> Pair<'a, R> {
         span: Span,
         rule: R,
     ) -> impl Iterator<Item = Self> + use<'a, R, P> {
-        let pairs = P::parse(rule, source.slice(span)).into_iter().flatten();
-        pairs.map(move |pair| Pair { pair, source, offset: span.start })
+        Pair::try_all::<P>(source, span, rule).into_iter().flatten()
+    }
+
+    /// As `all`, for a rule that can fail.
+    pub fn try_all<P: Parser<R>>(
+        source: &'a Source,
+        span: Span,
+        rule: R,
+    ) -> Result<impl Iterator<Item = Self> + use<'a, R, P>, Box<Error<R>>> {
+        let pairs = P::parse(rule, source.slice(span))?;
+        Ok(pairs.map(move |pair| Pair { pair, source, offset: span.start }))
     }
 
     pub fn rule(&self) -> R {

@@ -5,7 +5,7 @@ use super::diagnostic::Diagnostic;
 use super::modes::Standard;
 use super::source::{FileId, Source, Span};
 use super::tree::{File, Rule, Spacing};
-use super::{gaps, include, lint, misfit, names, prose, start, unspace};
+use super::{gaps, include, link, lint, misfit, names, prose, start, unspace};
 
 /// Parses as much as it can, and adds the included files to `source`. A faulty rule is kept with
 /// no alternatives, so that its name stays defined. Gives `None` if nothing more can usefully be
@@ -20,6 +20,7 @@ pub fn parse(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<F
     let first_of_ours =
         lexed.raw_rules().find(|rule| source.file_at(rule.separator.start) == FileId::FIRST);
     let separator = first_of_ours.map_or("::=", |rule| source.slice(rule.separator)).to_owned();
+    link::link(&mut lexed, source, diagnostics);
     names::join_abnf(&mut lexed, source);
     prose::replace_rules(&mut lexed);
     names::check_second_rules(&mut lexed, source, diagnostics);
@@ -38,7 +39,9 @@ pub fn parse(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<F
         return None;
     }
     let file = File { rules, settings: lexed.settings, separator };
-    lint::tree(&file, source, diagnostics);
+    if file.settings.vocabulary.is_none() {
+        lint::tree(&file, source, diagnostics);
+    }
     Some(file)
 }
 
@@ -52,6 +55,9 @@ fn rules(lexed: &mut Lexed, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
     let rule = |entry: Entry| {
         let mut rule = match entry {
             Entry::Raw(raw) => parse_rule(&raw, &lexed.heads, source, diagnostics),
+            Entry::Published(published) if published.standard == Standard::Antlr => {
+                return published.rule
+            }
             Entry::Published(mut published) => {
                 published.rule.spacing = published.modes.spacing.unwrap_or(Spacing::None);
                 lint::published(&published, &lexed.heads, source, diagnostics);
@@ -61,7 +67,9 @@ fn rules(lexed: &mut Lexed, source: &Source, diagnostics: &mut Vec<Diagnostic>) 
                 published.rule
             }
         };
-        gaps::refuse_repeated_class(&mut rule, diagnostics);
+        if lexed.settings.vocabulary.is_none() {
+            gaps::refuse_repeated_class(&mut rule, diagnostics);
+        }
         rule
     };
     std::mem::take(&mut lexed.entries).into_iter().map(rule).collect()

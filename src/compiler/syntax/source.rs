@@ -28,6 +28,13 @@ impl From<Range<usize>> for Span {
     }
 }
 
+/// A name without its angle brackets.
+#[derive(Clone)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct FileId(pub usize);
 

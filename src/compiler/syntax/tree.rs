@@ -1,7 +1,9 @@
 //! The syntax tree: a file as it was written, with spans.
 
 use super::diagnostic::{Diagnostic, Parsed};
+pub use super::source::Name;
 use super::source::Span;
+use super::vocabulary::Vocabulary;
 use super::warning::Warning;
 use crate::format::Policy;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
@@ -43,6 +45,8 @@ pub struct Settings {
     pub tokens: Vec<Name>,
     pub leaves: Vec<Name>,
     pub hidden: Vec<Name>,
+    /// If there are rules in ANTLR's notation.
+    pub vocabulary: Option<Vocabulary>,
     /// These hold only for their own file, and are gone once that has been read.
     pub replaced: Vec<Name>,
     pub allowed: Vec<(Warning, Span)>,
@@ -117,6 +121,7 @@ impl Settings {
         self.leaves.extend(inner.leaves);
         self.hidden.extend(inner.hidden);
         self.allowed.extend(inner.allowed);
+        Vocabulary::join(&mut self.vocabulary, inner.vocabulary);
     }
 }
 
@@ -140,13 +145,6 @@ pub enum Spacing {
     Words,
     Tokens,
     None,
-}
-
-/// A name without its angle brackets.
-#[derive(Clone)]
-pub struct Name {
-    pub text: String,
-    pub span: Span,
 }
 
 /// A keyword as a directive quotes it.
@@ -209,12 +207,14 @@ pub struct Alternative {
     pub items: Vec<Item>,
     pub output: Option<Vec<OutputItem>>,
     pub weight: u32,
+    /// ANTLR's `<assoc=right>`.
+    pub is_right_associative: bool,
     pub span: Span,
 }
 
 impl Alternative {
     pub fn of(items: Vec<Item>, span: Span) -> Alternative {
-        Alternative { items, output: None, weight: 1, span }
+        Alternative { items, output: None, weight: 1, is_right_associative: false, span }
     }
 }
 
@@ -266,7 +266,7 @@ impl Item {
 
 pub enum ItemKind {
     Text(String),
-    /// Text whose ASCII letters match in either case.
+    /// Text whose ASCII letters match in either case, and in ANTLR's notation the others too.
     Caseless(String),
     Reference(String),
     /// Only a grammar with errors still has any after parsing.
@@ -290,6 +290,13 @@ impl Class {
         Class { members: ClassUnicode::empty(), negated: true }
     }
 
+    pub fn matched(&self) -> ClassUnicode {
+        match self.negated {
+            true => complement(&self.members),
+            false => self.members.clone(),
+        }
+    }
+
     pub fn between(first: char, last: char) -> Class {
         Class { members: ClassUnicode::new([ClassUnicodeRange::new(first, last)]), negated: false }
     }
@@ -303,21 +310,29 @@ pub fn complement(class: &ClassUnicode) -> ClassUnicode {
     all
 }
 
+/// The two cases that ANTLR gives a letter. One that would be several characters is the letter.
+pub fn lower_and_upper(letter: char) -> [char; 2] {
+    let only = |text: String| text.parse().unwrap_or(letter);
+    [only(letter.to_lowercase().collect()), only(letter.to_uppercase().collect())]
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Count {
     pub min: u32,
     pub max: Option<u32>,
+    /// Whether it prefers fewer turns, as ANTLR's `*?` does.
+    pub is_lazy: bool,
 }
 
 impl Count {
-    pub const OPTIONAL: Count = Count { min: 0, max: Some(1) };
-    pub const ANY: Count = Count { min: 0, max: None };
-    pub const SOME: Count = Count { min: 1, max: None };
+    pub const OPTIONAL: Count = Count { min: 0, max: Some(1), is_lazy: false };
+    pub const ANY: Count = Count { min: 0, max: None, is_lazy: false };
+    pub const SOME: Count = Count { min: 1, max: None, is_lazy: false };
 
     pub fn checked(min: u32, max: Option<u32>, span: Span) -> Parsed<Count> {
         match max.is_some_and(|max| max < min) {
             true => Err(Diagnostic::error(span, "this count runs backwards")),
-            false => Ok(Count { min, max }),
+            false => Ok(Count { min, max, is_lazy: false }),
         }
     }
 

@@ -12,6 +12,8 @@ pub enum Warning {
     GluedNames,
     GreedyComment,
     HashComment,
+    IgnoredAction,
+    IgnoredPredicate,
     LeftOut,
     MisreadClass,
     MisreadRange,
@@ -28,10 +30,11 @@ pub enum Warning {
     SplitKeyword,
     UnclearStart,
     UndeclaredOperator,
+    UndefinedToken,
 }
 
 impl Warning {
-    pub const NAMES: [(&'static str, Warning); 26] = [
+    pub const NAMES: [(&'static str, Warning); 29] = [
         ("backslash-as-text", Warning::BackslashAsText),
         ("closing-dot", Warning::ClosingDot),
         ("comment-as-text", Warning::CommentAsText),
@@ -42,6 +45,8 @@ impl Warning {
         ("glued-names", Warning::GluedNames),
         ("greedy-comment", Warning::GreedyComment),
         ("hash-comment", Warning::HashComment),
+        ("ignored-action", Warning::IgnoredAction),
+        ("ignored-predicate", Warning::IgnoredPredicate),
         ("left-out", Warning::LeftOut),
         ("misread-class", Warning::MisreadClass),
         ("misread-range", Warning::MisreadRange),
@@ -58,6 +63,7 @@ impl Warning {
         ("split-keyword", Warning::SplitKeyword),
         ("unclear-start", Warning::UnclearStart),
         ("undeclared-operator", Warning::UndeclaredOperator),
+        ("undefined-token", Warning::UndefinedToken),
     ];
 
     pub fn name(self) -> &'static str {

@@ -14,7 +14,7 @@ pub(super) const LONGEST_TEXT: usize = 1 << 30;
 const MOST_MISREAD: usize = 1000;
 const ALWAYS_MISREAD: Cause = Cause(
     ErrorKind::WorkLimit,
-    "has written 1,000 texts in a row that `%longest-match` cuts into other tokens than it meant",
+    "has written 1,000 texts in a row that its lexer cuts into other tokens than it meant",
 );
 
 /// Writes texts of a grammar.

@@ -18,6 +18,8 @@ pub trait Symbol: Copy + Into<SymbolId> + 'static {
 /// Each slice has an entry for each symbol.
 pub struct Grammar {
     pub names: &'static SymbolNames,
+    /// Those that are ANTLR's tokens. It has an entry for each of them instead.
+    pub token_symbols: &'static [u32],
     pub start_symbol: SymbolId,
     pub roots: &'static [Root],
     pub fused: &'static [Option<&'static dyn FusedGenerator>],

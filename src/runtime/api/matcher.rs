@@ -157,7 +157,9 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             (self.find_derivation(id, parser, start, bytes)?, std::str::from_utf8(bytes))
         {
             let (tape, root) = self.deriver.take_tape(parser);
-            return Ok(Ok(Tree::new(parser, tape, root, text)));
+            let mut tree = Tree::new(parser, tape, root, text);
+            tree.tokens = self.deriver.take_tokens();
+            return Ok(Ok(tree));
         }
         self.explain(symbol, bytes)?.map(Err).ok_or_else(|| self.grammar.error(id, NO_DERIVATION))
     }
@@ -236,6 +238,12 @@ impl<S> Matcher<S> {
             assembler: Assembler::default(),
             symbols: PhantomData,
         }
+    }
+
+    /// From now on, its trees know their tokens.
+    #[doc(hidden)]
+    pub fn keep_tokens(&mut self) {
+        self.deriver.keep_tokens();
     }
 
     pub(crate) fn grammar(&self) -> &'static Grammar {

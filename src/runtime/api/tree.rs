@@ -18,6 +18,8 @@ pub struct Tree<'text, S> {
     parser: &'static Parser,
     pub(super) tape: Vec<Record>,
     root: u32,
+    /// Empty unless they were asked for.
+    pub(super) tokens: Vec<Range<u32>>,
     text: &'text str,
     symbols: PhantomData<S>,
 }
@@ -52,7 +54,7 @@ impl<'text, S> Tree<'text, S> {
         root: u32,
         text: &'text str,
     ) -> Self {
-        Tree { parser, tape, root, text, symbols: PhantomData }
+        Tree { parser, tape, root, tokens: Vec::new(), text, symbols: PhantomData }
     }
 
     /// The node of the symbol that was asked for.
@@ -82,6 +84,13 @@ impl<'tree, S> Node<'tree, S> {
     #[inline]
     pub fn kinds_in_tree(self) -> impl Iterator<Item = u32> + 'tree {
         self.tree.tape[1..=self.tree.root as usize].iter().map(|record| record.kind)
+    }
+
+    /// The start and the text of each token of its tree, if the matcher keeps them.
+    #[doc(hidden)]
+    pub fn tokens_in_tree(self) -> impl Iterator<Item = (usize, &'tree str)> + 'tree {
+        let spans = self.tree.tokens.iter().map(|span| span.start as usize..span.end as usize);
+        spans.map(move |span| (span.start, &self.tree.text[span]))
     }
 
     /// Which of its symbol's alternatives it took, from 0 in the order of the file.

@@ -4,8 +4,9 @@ use super::choice::{Chooser, Strategy};
 use super::numeral::Numeral;
 use super::random::Rng;
 use crate::format::WORD_BLOCK;
+use crate::runtime::parse::Proofreader;
 use crate::runtime::tables::{
-    append_start, Cause, Choice, Class, ErrorKind, GeneratorTables, IntegerRange, Words,
+    append_start, Cause, Choice, Class, ErrorKind, GeneratorTables, IntegerRange, Lexer, Words,
 };
 
 /// A symbol's function, or the rest of one of its alternatives.
@@ -37,6 +38,9 @@ const TOO_MANY_WAITING: Cause = Cause(
     "does not finish within the limit of 4194304 items waiting to be written",
 );
 
+/// How often one of ANTLR's tokens is written, until the lexer reads it as it was meant.
+const TRIES_PER_TOKEN: usize = 24;
+
 pub struct Writer {
     tables: &'static GeneratorTables,
     pub(crate) chooser: Chooser,
@@ -50,6 +54,9 @@ pub struct Writer {
     gap: bool,
     /// How many capitalised symbols are waiting for their first character.
     capitals: u32,
+    limit: usize,
+    /// For ANTLR's tokens. It is there from the first token of a text to one that was misread.
+    proofreader: Option<Proofreader>,
 }
 
 impl Writer {
@@ -64,6 +71,8 @@ impl Writer {
             start: 0,
             gap: false,
             capitals: 0,
+            limit: 0,
+            proofreader: None,
         }
     }
 
@@ -79,6 +88,7 @@ impl Writer {
         self.start = self.out.len();
         self.gap = false;
         self.capitals = 0;
+        self.limit = limit;
         let result = self.run_steps(root, limit);
         std::mem::swap(&mut self.out, out);
         if result.is_err() {
@@ -94,11 +104,12 @@ impl Writer {
         if self.waiting.is_empty() && self.out.len() - self.start <= limit {
             return Ok(());
         }
-        self.run_waiting_steps(limit)
+        self.run_waiting_steps(limit, 0)
     }
 
-    /// One step does a bounded amount of work, so limits are checked only here.
-    fn run_waiting_steps(&mut self, limit: usize) -> Result<(), Cause> {
+    /// One step does a bounded amount of work, so limits are checked only here. So many steps are
+    /// `left` waiting.
+    fn run_waiting_steps(&mut self, limit: usize, left: usize) -> Result<(), Cause> {
         let most_idle = IDLE + 2 * self.tables.rules as u64;
         let mut progress = (self.out.len(), self.chooser.slack);
         let mut progress_at = self.steps_taken;
@@ -106,10 +117,11 @@ impl Writer {
             if self.out.len() - self.start > limit {
                 return Err(Cause::too_long(limit));
             }
-            let (step, share) = match self.waiting.pop() {
-                Some(waiting) => waiting,
+            let (step, share) = match self.waiting[left..].last() {
+                Some(&waiting) => waiting,
                 None => return Ok(()),
             };
+            self.waiting.pop();
             self.chooser.slack += share;
             self.steps_taken += 1;
             let now = (self.out.len(), self.chooser.slack);
@@ -176,6 +188,30 @@ impl Writer {
             _ => {
                 self.waiting.push((|_| {}, taken as usize + 1));
                 1
+            }
+        }
+    }
+
+    /// Writes one of ANTLR's tokens. Under random choice it tries again, and without the gap, until
+    /// `lexer` reads that type there. A text in which that fails is refused as a whole.
+    #[inline(never)]
+    pub fn token(&mut self, lexer: &Lexer, token: u32, has_gap: bool, write: Step) {
+        let (len, slack, left) = (self.out.len(), self.chooser.slack, self.waiting.len());
+        let mut proofreader = self.proofreader.take();
+        if len == self.start && matches!(self.chooser.strategy, Strategy::Random) {
+            proofreader.get_or_insert_with(Proofreader::default).begin_text();
+        }
+        for attempt in 0..TRIES_PER_TOKEN {
+            self.out.truncate(len);
+            self.chooser.slack = slack;
+            self.gap = has_gap && len > self.start && attempt % 4 != 3;
+            write(self);
+            let is_written = self.run_waiting_steps(self.limit, left).is_ok();
+            let text = &self.out[self.start..];
+            if !is_written || proofreader.as_mut().map_or(true, |it| it.accepts(lexer, text, token))
+            {
+                self.proofreader = proofreader;
+                return;
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use super::dead_ends::DeadEnds;
 use super::glr::Left;
+use super::input::Input;
 use super::lexer::{Token, UNTOLD};
-use super::scanner::Input;
 use super::settled::{Mover, Progress, Settled, BOTH_ENDS};
 use crate::runtime::tables::{Cause, Optional, ParseAction, Parser};
 
@@ -44,6 +44,9 @@ pub(super) fn take_token(
             cell = dead_ends.prune(parser, cell, token.terminal, settled);
         }
         let left = settled.advance(|mover| make_move(parser, cell, input, token, mover))?;
+        if Optional::TokenSpans.is_kept() && left.is_none() && parser.is_state(cell) {
+            settled.note_token(token.start..token.end)?;
+        }
         if left.is_some() || parser.is_state(cell) {
             return Ok(left);
         }

@@ -7,11 +7,11 @@
 //! Economopoulos 2007).
 //!
 //! An item is as long as its last token, whatever its gaps take after that. Between two of one
-//! length, the rule goes on into the items themselves.
+//! length, the rule goes on into the items themselves. In ANTLR's order it always does.
 
 use super::settled::{Settled, BOTH_ENDS};
 use crate::format::{FIRST_ALTERNATIVE, LATER_TURN};
-use crate::runtime::tables::{keep_room, Cause, ParseAction, Parser, NIL};
+use crate::runtime::tables::{keep_room, Cause, Optional, ParseAction, Parser, Preference, NIL};
 use crate::runtime::work::{Seen, Steps};
 use std::cmp::{Ordering, Reverse};
 
@@ -231,15 +231,20 @@ impl Forest {
         mut b: PackedNode,
         mut is_whole: bool,
     ) -> Ordering {
+        let mut longer_first = Ordering::Equal;
         loop {
-            let tie = a.cell.cmp(&b.cell);
+            let mut tie = a.cell.cmp(&b.cell);
             let mut shared = u32::MAX;
             if is_whole {
                 let [rank_a, rank_b] = [rank_of(parser, a), rank_of(parser, b)];
                 if rank_a[1] < FIRST_ALTERNATIVE {
                     if let Err(order) = self.find_differing_turns(parser, &mut a, &mut b) {
                         return order;
+                    } else if a.cell != b.cell {
+                        return rank_of(parser, a)[0].cmp(&rank_of(parser, b)[0]);
                     }
+                    // If no turn differs, one repeat goes on where the other stops.
+                    tie = longer_first;
                 } else if rank_a[0] != rank_b[0] {
                     return rank_a[0].cmp(&rank_b[0]);
                 } else {
@@ -260,9 +265,22 @@ impl Forest {
             if shared == 0 {
                 return tie;
             }
-            let longer_first = b.split.cmp(&a.split);
+            longer_first = b.split.cmp(&a.split);
+            let items = self.made(a.first).zip(self.made(b.first));
+            if let Preference::EarliestChoice = parser.preference {
+                // An item that is settled is the start of the other, so they are repeats.
+                match items {
+                    Some((item_a, item_b)) => {
+                        a = item_a.packed;
+                        b = item_b.packed;
+                    }
+                    None => return longer_first,
+                }
+                is_whole = true;
+                continue;
+            }
             let by_ink = self.ink_end_of(b.first, b.split).cmp(&self.ink_end_of(a.first, a.split));
-            match self.made(a.first).zip(self.made(b.first)) {
+            match items {
                 _ if by_ink != Ordering::Equal => return by_ink,
                 None if self.made(a.first).or(self.made(b.first)).is_none() => return longer_first,
                 // If the longer holds the other, it is a cycle that has only taken blanks.
@@ -338,11 +356,16 @@ impl Forest {
             steps.spend(1)?;
             match self.nodes.get(id as usize) {
                 None => {}
-                Some(&SppfNode::Token { kind, start, end }) => settled.advance(|mover| {
-                    mover.progress.at = start;
-                    mover.sight(start);
-                    mover.shift(NIL, kind, end)
-                })?,
+                Some(&SppfNode::Token { kind, start, end }) => {
+                    settled.advance(|mover| {
+                        mover.progress.at = start;
+                        mover.sight(start);
+                        mover.shift(NIL, kind, end)
+                    })?;
+                    if Optional::TokenSpans.is_kept() {
+                        settled.note_token(start..end)?;
+                    }
+                }
                 Some(&SppfNode::Blanks { end }) => {
                     settled.advance(|mover| mover.push(NIL, end, NIL))?
                 }

@@ -6,8 +6,8 @@
 //! special.
 
 use super::forest::{Forest, PackedNode, SppfNode, EMPTY, NO_NODE};
+use super::input::Input;
 use super::lexer::{Token, UNTOLD};
-use super::scanner::Input;
 use super::settled::{Progress, Settled};
 use super::stacks::{Edge, Stacks, Vertex};
 use crate::runtime::tables::{keep_room, Cause, ParseAction, Parser, NIL};

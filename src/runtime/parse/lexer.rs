@@ -1,7 +1,8 @@
 //! Reads the tables of a lexer.
 
+use super::input::Input;
 use crate::format::DEFAULT_REDUCTION;
-use crate::runtime::tables::{Cells, Lexer, Lookup, State};
+use crate::runtime::tables::{Cells, Lexer, Lookup, Modes, State};
 
 /// The numbers of one accept action.
 const ACCEPT_LEN: u32 = 4;
@@ -21,6 +22,7 @@ pub(super) const UNTOLD: u32 = DEFAULT_REDUCTION;
 /// What an accept action says beyond its tokens.
 #[derive(Clone, Copy)]
 pub(super) struct Accept {
+    pub number: u32,
     /// The state after the byte, or 0. At the end of the text, it is not 0 if a nested token may
     /// have begun.
     pub next: u32,
@@ -39,7 +41,7 @@ impl Accept {
 impl Lexer {
     fn accept(&self, number: u32) -> Accept {
         let field = |nth: u32| self.accepts.get(ACCEPT_LEN * number + nth);
-        Accept { next: field(0), mark: field(1), tokens: field(2), reachable: field(3) }
+        Accept { number, next: field(0), mark: field(1), tokens: field(2), reachable: field(3) }
     }
 
     pub(super) fn tokens_of(
@@ -79,6 +81,37 @@ impl Lexer {
     /// The terminals that have been read in `state`, or can be from there.
     pub fn reachable_from(&self, state: u32) -> impl Iterator<Item = u32> {
         self.lists.list(self.accept_in(state).reachable)
+    }
+
+    /// For ANTLR's lexer: the longest match from `state` with its end, and how far it has read.
+    pub(super) fn longest(
+        &self,
+        modes: &Modes,
+        mut state: u32,
+        input: Input<'_>,
+        mut at: usize,
+    ) -> (Option<(Accept, usize)>, usize) {
+        let cell =
+            |state: u32, byte: u8| self.table.at_column(State(state), self.table.column(byte)).0;
+        let mut longest = (0, at);
+        loop {
+            // No token goes on with this byte.
+            let ended = cell(state, 0xff);
+            longest = if ended == 0 { longest } else { (ended, at) };
+            match input.text.get(at).map(|&byte| cell(state, byte)) {
+                Some(next) if next != 0 && next < self.first_accept => state = next,
+                None if input.cut_before.is_none() => {
+                    let last =
+                        Some(self.accept_in(state)).filter(|it| modes.commands.get(it.number) != 0);
+                    longest = last.map_or(longest, |last| (self.first_accept + last.number, at));
+                    break;
+                }
+                _ => break,
+            }
+            at += 1;
+        }
+        let accept = longest.0.checked_sub(self.first_accept).map(|number| self.accept(number));
+        (accept.map(|accept| (accept, longest.1)), at)
     }
 
     /// Steps from `at` until some tokens end or none can, and returns where that is.

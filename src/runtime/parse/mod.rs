@@ -5,7 +5,9 @@ mod alone;
 mod dead_ends;
 mod forest;
 mod glr;
+mod input;
 mod lexer;
+mod modes;
 mod output;
 mod parser;
 mod scanner;
@@ -17,6 +19,7 @@ mod survey;
 mod tape;
 mod window;
 
+pub use modes::Proofreader;
 pub use output::Assembler;
 pub use parser::{Deriver, Goal};
 pub use stream::Stream;

@@ -3,14 +3,16 @@
 use super::alone::{reduce_by_default, take_token};
 use super::dead_ends::DeadEnds;
 use super::glr::{Glr, Left, Parse};
-use super::scanner::{Input, Prefix, Scanner, Search};
+use super::input::Input;
+use super::scanner::{Prefix, Scanner, Search};
 use super::settled::Settled;
 use super::shortcuts::{take_shortcuts, Halt};
 use super::tape::{tidy_empty_nodes, Record};
-use super::window::Window;
+use super::window::{Window, BETWEEN};
 use crate::format::{MAY_SKIP, TURN};
 use crate::runtime::tables::{Cause, ErrorKind, Lookup, Nested, Optional, Parser, Scanning};
 use crate::runtime::work::Steps;
+use std::ops::Range;
 
 const LONGEST_PARSED: usize = u32::MAX as usize - 1;
 const TOO_LONG_TO_PARSE: Cause =
@@ -56,6 +58,7 @@ impl Deriver {
         self.settled.begin_with(start, goal == Goal::Derivation);
         self.may_peek = goal != Goal::Mistake;
         self.steps = Steps::default();
+        self.scanner.modes.clear();
         self.forget_positions();
     }
 
@@ -114,15 +117,27 @@ impl Deriver {
             false => take_shortcuts::<false>,
         };
         loop {
-            let mut tokens = window.tokens_from(tables, input, settled.progress.at);
+            let at = settled.progress.at;
+            let between = match parser.lexer.scanning {
+                Scanning::Modal(modes) => scanner.modes.starts_at(modes, at as usize).end,
+                _ => BETWEEN,
+            };
+            let mut tokens = window.tokens_from(tables, input, at, between);
             let count = tokens.len();
             loop {
-                let before = tokens.len();
+                let before = tokens;
                 settled.advance(|mover| mover.sight(tokens[0].start))?;
-                match take(tables, &mut tokens, *may_peek, settled) {
+                let halt = take(tables, &mut tokens, *may_peek, settled);
+                if Optional::TokenSpans.is_kept() && settled.keeps_tokens {
+                    let taken = &before[..before.len() - tokens.len()];
+                    taken
+                        .iter()
+                        .try_for_each(|token| settled.note_token(token.start..token.end))?;
+                }
+                match halt {
                     Halt::Accepted => return Ok(true),
                     // Many moves without a token may be a cycle.
-                    Halt::OutOfRoom if tokens.len() < before => {}
+                    Halt::OutOfRoom if tokens.len() < before.len() => {}
                     _ if tokens.len() == 1 && count > 1 => break,
                     _ => return Ok(false),
                 }
@@ -185,7 +200,7 @@ impl Deriver {
                 Scanning::LongestMatch(_) => {
                     inner.get_or_insert_with(Box::default).longest_prefix(nested, input, steps)
                 }
-                Scanning::ContextAware(_) => Ok(Prefix::Nothing),
+                _ => Ok(Prefix::Nothing),
             };
         let search = &mut Search { lexer: &parser.lexer, input, is_wanted, measure, steps };
         scanner.find(search, at, may_skip)
@@ -224,6 +239,15 @@ impl Deriver {
             tidy_empty_nodes(&mut self.settled.tape[..len], |kind| parser.role_of(kind).0 == TURN);
         }
         (std::mem::take(&mut self.settled.tape), len as u32 - 1)
+    }
+
+    /// From now on, each derivation comes with the spans of its tokens.
+    pub fn keep_tokens(&mut self) {
+        self.settled.keeps_tokens = true;
+    }
+
+    pub fn take_tokens(&mut self) -> Vec<Range<u32>> {
+        std::mem::take(&mut self.settled.tokens)
     }
 
     pub fn give_tape(&mut self, tape: Vec<Record>) {

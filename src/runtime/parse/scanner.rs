@@ -1,36 +1,12 @@
 //! Finds the tokens that can come next, where the window cannot tell.
 
+use super::input::Input;
 use super::lexer::{Accept, Token};
-use crate::format::{Label, Neighbour, OPENS, SKIPPED, SPLITS};
+use super::modes::ModeStacks;
+use crate::format::{OPENS, SKIPPED, SPLITS};
 use crate::runtime::tables::{keep_room, Cause, Dfa, Lexer, Nested, Scanning, DEAD};
 use crate::runtime::work::Steps;
 use std::ops::Range;
-
-/// A text, or the start of one.
-#[derive(Clone, Copy)]
-pub(super) struct Input<'a> {
-    pub text: &'a [u8],
-    /// If not, the parser stops before anything that more text could change.
-    pub is_whole: bool,
-    /// If a text was cut short and counts as whole: the byte that came next.
-    pub cut_before: Option<u8>,
-}
-
-impl<'a> Input<'a> {
-    pub fn of(text: &'a [u8], is_whole: bool) -> Self {
-        Input { text, is_whole, cut_before: None }
-    }
-
-    fn byte_at(self, at: usize) -> Option<u8> {
-        self.text.get(at).copied().or(self.cut_before)
-    }
-
-    /// Whether a gap with this test can end at `at` without taking anything.
-    pub fn allows(self, test: Label<u32>, at: u32) -> bool {
-        let behind = self.text[..at as usize].last().map_or(b' ', |&byte| byte);
-        test.passes(Neighbour::of(behind), self.byte_at(at as usize).map(Neighbour::of))
-    }
-}
 
 /// The longest start of an input that a nested token takes.
 pub(super) enum Prefix {
@@ -62,6 +38,7 @@ pub(super) struct Scanner {
     /// Under `%longest-match`: the last token, wanted or not, and the last that may be split.
     pub last_token: Range<usize>,
     pub split: Range<usize>,
+    pub modes: ModeStacks,
     /// Where a gap can end and that has not been looked at yet, from the furthest.
     starts: Vec<usize>,
 }
@@ -77,9 +54,30 @@ impl Scanner {
                 self.find_every(search, comments, at as usize, may_skip)?
             }
             Scanning::LongestMatch(nested) => self.find_longest(search, nested, at as usize)?,
+            Scanning::Modal(modes) => {
+                let Search { lexer, input, .. } = *search;
+                let munch = self.modes.munch(lexer, modes, input, at as usize, search.steps)?;
+                let Range { start, end } = munch.span;
+                let accept = munch.token.into_iter().map(|token| token.0);
+                self.found.extend(accept.flat_map(|accept| lexer.tokens_of(accept, start, end)));
+                self.open_starts.extend(munch.open_start);
+                self.open_starts.extend(
+                    Some(start)
+                        .filter(|&it| it == input.text.len() && munch.open_start != Some(it)),
+                );
+                self.last_token = start..end;
+            }
         }
         self.found.retain(|token| (search.is_wanted)(token.terminal));
         Ok(())
+    }
+
+    /// The state in which `lexer` reads a token that starts at `at`.
+    pub fn start_at(&self, lexer: &Lexer, at: usize) -> u32 {
+        match lexer.scanning {
+            Scanning::Modal(modes) => self.modes.starts_at(modes, at).start,
+            _ => lexer.start,
+        }
     }
 
     /// Whether more text could have changed what was found.

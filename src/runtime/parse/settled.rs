@@ -2,7 +2,7 @@
 
 use super::tape::{extend_tape, Record, NO_RECORD};
 use crate::format::Trim;
-use crate::runtime::tables::{make_room, Cause, NIL};
+use crate::runtime::tables::{keep_room, make_room, Cause, Optional, NIL};
 use std::ops::Range;
 
 /// A `Mover` has room for so many moves.
@@ -43,6 +43,9 @@ pub(super) struct Settled {
     pub text_len: usize,
     /// If not, records are overwritten as soon as the tape is full.
     pub keeps_tape: bool,
+    /// The spans of all the tokens so far, if it keeps both those and the tape.
+    pub tokens: Vec<Range<u32>>,
+    pub keeps_tokens: bool,
 }
 
 /// Makes moves in the room that there is. It never allocates, so it stays in registers.
@@ -62,6 +65,18 @@ impl Settled {
         self.stack[..2].fill(Stacked { state, ..NO_SYMBOL });
         self.progress = Progress { height: 2, nodes: 1, at: 0, ink_end: 0 };
         self.keeps_tape = keeps_tape;
+        if Optional::TokenSpans.is_kept() {
+            self.tokens.clear();
+        }
+    }
+
+    #[inline]
+    pub fn note_token(&mut self, span: Range<u32>) -> Result<(), Cause> {
+        if self.keeps_tokens && self.keeps_tape {
+            keep_room(&mut self.tokens)?;
+            self.tokens.push(span);
+        }
+        Ok(())
     }
 
     /// Makes the symbol at `index` the top one, with no derivation.

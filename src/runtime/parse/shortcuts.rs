@@ -6,9 +6,7 @@
 use super::settled::{Progress, Settled, Stacked};
 use super::tape::Record;
 use super::window::RawToken;
-use crate::format::{
-    ACCEPT, OWN_STATE, PEEK, REDUCE, REDUCE_EMPTY, SHIFT, SKIP_COMMENT, TAKE_BLANKS, TAKE_GAP,
-};
+use crate::format::{ACCEPT, OWN_STATE, PEEK, REDUCE, REDUCE_EMPTY, SHIFT, TAKE_BLANKS, TAKE_GAP};
 use crate::runtime::tables::Shortcuts;
 
 /// So many reductions may be a cycle, and are a reason to stop and look.
@@ -83,7 +81,6 @@ pub(super) fn take_shortcuts<const HAS_GAPS: bool>(
             } else {
                 rarely();
                 match action {
-                    SKIP_COMMENT => rest = &rest[1..],
                     PEEK if may_peek => match tables.before(shortcut.next(), rest[1].class()) {
                         Some(chosen) => row = chosen.next(),
                         None => break Halt::Stuck,

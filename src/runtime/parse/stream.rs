@@ -1,9 +1,9 @@
 //! Matches a text that comes a stretch at a time, and keeps only what the parser has not settled.
 
 use super::glr::Left;
+use super::input::Input;
 use super::parser::{Deriver, Goal};
-use super::scanner::Input;
-use crate::runtime::tables::{make_room, Cause, Parser};
+use crate::runtime::tables::{make_room, Cause, Parser, Scanning};
 
 /// What the parser knows of its stack goes with the text that is dropped, and takes a step for each
 /// symbol to learn again.
@@ -50,6 +50,9 @@ impl<'a> Stream<'a> {
         let is_splitting = self.deriver.scanner.split.end > progress.at as usize;
         if dropped as usize >= DROPPED_PER_SYMBOL * progress.height && !is_splitting {
             self.unsettled.drain(..dropped as usize);
+            if let Scanning::Modal(_) = self.parser.lexer.scanning {
+                self.deriver.scanner.modes.rebase(progress.at as usize);
+            }
             progress.at -= dropped;
             progress.ink_end -= dropped;
             self.deriver.settled.forget_starts();

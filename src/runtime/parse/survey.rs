@@ -3,9 +3,9 @@
 //! The text is cut there, and the graph of stacks makes every move that any token would allow.
 
 use super::glr::Parse;
+use super::input::Input;
 use super::lexer::Token;
 use super::parser::{Deriver, Goal};
-use super::scanner::Input;
 use crate::format::{FIRST_TERMINAL, SKIPPED};
 use crate::runtime::tables::{Cause, ParseAction, Parser, Scanning, NIL};
 use std::ops::Range;
@@ -60,7 +60,7 @@ impl Deriver {
         let at = self.settled.progress.at.max(self.glr.level.0) as usize;
         Ok(match parser.lexer.scanning {
             Scanning::ContextAware(_) => (at, None),
-            Scanning::LongestMatch(_) => {
+            _ => {
                 self.scanner.last_token = at..at;
                 self.scan(parser, Input::of(text, true), at as u32, Some(start))?;
                 (self.scanner.last_token.start, Some(self.scanner.last_token.clone()))
@@ -115,7 +115,8 @@ impl Deriver {
         for &start in &self.scanner.open_starts {
             let lexer = &parser.lexer;
             let read = |state, &byte| lexer.after(state, byte);
-            let lexer_state = input.text[start..].iter().try_fold(lexer.start, read);
+            let lexer_state =
+                input.text[start..].iter().try_fold(self.scanner.start_at(lexer, start), read);
             if let Some(lexer_state) = lexer_state.filter(|_| start < input.text.len() && can_skip)
             {
                 if lexer.reachable_from(lexer_state).any(|terminal| terminal == 0) {

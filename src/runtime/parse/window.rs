@@ -3,7 +3,7 @@
 //! No CPU can predict where a token ends, so this loop does not branch there. It steps a table
 //! in which the byte that ends one token also starts the next.
 
-use super::scanner::Input;
+use super::input::Input;
 use crate::format::ANY_TOKEN;
 use crate::runtime::tables::{bytes_at, Shortcuts};
 use std::ops::Range;
@@ -14,8 +14,8 @@ const FEWEST_AHEAD: usize = 16;
 const MOST_AHEAD: usize = ROOM - 4;
 /// With a power of two, a mask does the work of a bounds check.
 const ROOM: usize = 1024;
-/// The state between two tokens.
-const BETWEEN: u32 = 2 * 4;
+/// The state between two tokens, unless the lexer has modes.
+pub(super) const BETWEEN: u32 = 2 * 4;
 
 /// A stretch of the text that is some token. What lies before it is left to a gap.
 #[derive(Clone, Copy)]
@@ -57,7 +57,13 @@ impl Window {
     /// The next tokens from `at` on, as far as the text can be lexed in only one way, and then
     /// `no_token`. `at` must not go back.
     #[inline(always)]
-    pub fn tokens_from(&mut self, tables: &Shortcuts, input: Input<'_>, at: u32) -> &[RawToken] {
+    pub fn tokens_from(
+        &mut self,
+        tables: &Shortcuts,
+        input: Input<'_>,
+        at: u32,
+        between: u32,
+    ) -> &[RawToken] {
         let ahead = &self.raw_tokens[self.ahead.clone()];
         let passed = ahead.partition_point(|raw| raw.end <= at);
         if ahead.get(passed).filter(|next| next.start >= at).is_some() {
@@ -66,7 +72,7 @@ impl Window {
             let has_lost_tokens = passed < ahead.len();
             self.len = if has_lost_tokens { FEWEST_AHEAD } else { MOST_AHEAD.min(2 * self.len) };
             let stretch = at as usize..input.text.len().min(at as usize + self.len);
-            self.ahead = 0..lex_stretch(tables, input, stretch, &mut self.raw_tokens);
+            self.ahead = 0..lex_stretch(tables, input, stretch, between, &mut self.raw_tokens);
         }
         &self.raw_tokens[self.ahead.start..=self.ahead.end]
     }
@@ -78,6 +84,7 @@ fn lex_stretch(
     tables: &Shortcuts,
     input: Input<'_>,
     stretch: Range<usize>,
+    between: u32,
     out: &mut [RawToken],
 ) -> usize {
     let out = &mut out[..ROOM];
@@ -85,7 +92,7 @@ fn lex_stretch(
     let cell = |state: u32, column: usize| {
         u32::from_le_bytes(bytes_at(lexer, columns[column] as usize + state as usize))
     };
-    let mut state = BETWEEN;
+    let mut state = between;
     let mut start = stretch.start as u32;
     let mut at = start;
     let mut count = 0;
@@ -105,8 +112,8 @@ fn lex_stretch(
     if input.is_whole && stretch.end == input.text.len() && state != 0 {
         let end = stretch.end as u32;
         out[count] = RawToken { cell: cell(state, 256), start, end };
-        count += usize::from(state != BETWEEN);
-        out[count] = RawToken { cell: cell(BETWEEN, 256), start: end, end };
+        count += usize::from(state != between && out[count].class() != ANY_TOKEN);
+        out[count] = RawToken { cell: cell(between, 256), start: end, end };
         count += 1;
     }
     out[count] = no_token(out[..count].last().map_or(stretch.start as u32, |last| last.end));

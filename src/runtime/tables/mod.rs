@@ -29,7 +29,9 @@ pub use matching::{Action, Dfa, Machine, Pushdown};
 pub use network::{Network, NIL};
 pub use numbers::Numbers;
 pub use optional::Optional;
-pub use parsing::{Comb, Grid, Lexer, Nested, ParseAction, Parser, Reduction, Rows, Scanning};
+pub use parsing::{
+    Comb, Grid, Lexer, Modes, Nested, ParseAction, Parser, Preference, Reduction, Rows, Scanning,
+};
 pub use room::{could_grow, keep_room, make_room};
 pub use shortcuts::{bytes_at, Shortcuts};
 pub use symbols::{SymbolId, SymbolNames};

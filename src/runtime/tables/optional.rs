@@ -25,6 +25,8 @@ pub enum Optional {
     Explanations,
     /// The parser's second table, and asking the matcher where the parser hits a limit.
     ParserShortcuts,
+    /// The spans of the tokens of a tree.
+    TokenSpans,
 }
 
 impl Optional {

@@ -17,6 +17,7 @@ pub struct Parser {
     /// token.
     pub first_action: u32,
     pub actions: &'static [ParseAction],
+    pub preference: Preference,
     /// Three numbers for each production, by which one derivation is chosen of several: its rank,
     /// of which the lowest wins; its alternative; and a bit for each optional item that it lacks.
     pub ranks: Numbers,
@@ -30,6 +31,14 @@ pub struct Parser {
     /// Whether a record below the root can have no text.
     pub has_empty_nodes: bool,
     pub shortcuts: Option<&'static Shortcuts>,
+}
+
+/// Which of two derivations wins, where one production divides a text in two ways.
+#[derive(Clone, Copy)]
+pub enum Preference {
+    LongestItem,
+    /// ANTLR's: the one whose first choice that differs is the earlier.
+    EarliestChoice,
 }
 
 /// A DFA for all the tokens.
@@ -54,6 +63,15 @@ pub enum Scanning {
     ContextAware(&'static [Dfa]),
     /// `%longest-match`, with the tokens that no DFA can read.
     LongestMatch(&'static [Nested]),
+    /// ANTLR's longest match.
+    Modal(&'static Modes),
+}
+
+pub struct Modes {
+    /// For each mode, the state between two tokens: in the lexer's table, and in the shortcuts'.
+    pub starts: Numbers,
+    /// For each accept action, the place in `lists` of the commands of its pattern.
+    pub commands: Numbers,
 }
 
 pub struct Nested {

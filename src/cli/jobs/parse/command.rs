@@ -3,6 +3,7 @@
 use super::super::files::each_input;
 use super::super::options::{Format, Parse};
 use super::counts::Counts;
+use super::lisp::Lisp;
 use super::{dot, indented, json};
 use bnfkiln::console::{self, Failure, Output, ShowTree};
 use bnfkiln::runtime::prelude::Grammar;
@@ -16,6 +17,9 @@ pub fn run(
     let symbol = reading.start.resolve(grammar)?;
     let names = grammar.names;
     let mut matcher = Matcher::of(grammar);
+    if let Format::Lisp = format {
+        matcher.keep_tokens();
+    }
     let read = if reading.whole { console::parse_whole } else { console::parse_each_line };
     let mut each_tree = |show: ShowTree<'_>| {
         each_input(reading, output, |input, output| read(&mut matcher, symbol, input, output, show))
@@ -24,6 +28,10 @@ pub fn run(
         Format::Tree => each_tree(&mut |root, output| indented::write(root, names, output)),
         Format::Json => each_tree(&mut |root, output| json::write(root, names, output)),
         Format::Dot => each_tree(&mut |root, output| dot::write(root, names, output)),
+        Format::Lisp => {
+            let lisp = Lisp::new(grammar);
+            each_tree(&mut |root, output| lisp.write(root, output))
+        }
         Format::Counts => {
             let mut counts = Counts::new(grammar.parsers[symbol.0].0);
             each_tree(&mut |root, _| {

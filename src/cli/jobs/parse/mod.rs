@@ -1,10 +1,11 @@
-//! `bnfkiln parse` in its four formats.
+//! `bnfkiln parse` in its five formats.
 
 mod command;
 mod counts;
 mod dot;
 mod indented;
 mod json;
+mod lisp;
 mod text;
 mod walk;
 

@@ -50,7 +50,7 @@ const FIRST_LINES: [(&str, FirstLine); 1] = [("count", FirstLine::Count)];
 #[derive(Default)]
 pub struct Directives {
     pub modes: Modes,
-    settings: Settings,
+    pub settings: Settings,
     first_capitalize: Option<Span>,
 }
 

@@ -11,6 +11,7 @@ use crate::compiler::syntax::pair::{is_blank, odd_character};
 use crate::compiler::syntax::published;
 use crate::compiler::syntax::source::{FileId, Source, Span};
 use crate::compiler::syntax::tree::Name;
+use crate::compiler::syntax::vocabulary::Vocabulary;
 
 pub enum Part {
     Rule(Entry),
@@ -44,6 +45,7 @@ pub fn lex(source: &Source, file: FileId, reading: LexOptions<'_>) -> (Vec<Part>
         parts: Vec::new(),
         rules: Vec::new(),
         open: false,
+        is_whole: true,
         diagnostics: Vec::new(),
     };
     while let Some(blanks) =
@@ -53,18 +55,9 @@ pub fn lex(source: &Source, file: FileId, reading: LexOptions<'_>) -> (Vec<Part>
         lexer.line();
     }
     lexer.add_parts([]);
-    let Lexer { parts, directives, mut diagnostics, .. } = lexer;
+    let Lexer { parts, directives, mut diagnostics, is_whole, .. } = lexer;
     let settings = directives.finish(&mut diagnostics);
-    (
-        parts,
-        Lexed {
-            entries: Vec::new(),
-            heads: Heads::default(),
-            settings,
-            diagnostics,
-            is_whole: true,
-        },
-    )
+    (parts, Lexed { entries: Vec::new(), heads: Heads::default(), settings, diagnostics, is_whole })
 }
 
 struct Lexer<'a> {
@@ -80,6 +73,7 @@ struct Lexer<'a> {
     rules: Vec<RawRule>,
     /// Whether the last rule may still go on.
     open: bool,
+    is_whole: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -140,9 +134,16 @@ impl<'a> Lexer<'a> {
         let rest = Span::from(self.at..self.file.end);
         let section = published::read(self.source, rest, standard, self.directives.modes);
         self.add_parts(section.rules.into_iter().map(Entry::Published).map(Part::Rule));
+        self.add_parts(section.includes.into_iter().map(|(Name { text, span }, modes)| {
+            Part::Include(Include { path: text + ".g4", span, modes })
+        }));
         self.diagnostics.extend(section.diagnostics);
+        self.is_whole &= section.is_whole;
+        Vocabulary::join(&mut self.directives.settings.vocabulary, section.vocabulary);
         self.directives.modes = section.modes;
-        self.at = section.end;
+        if std::mem::replace(&mut self.at, section.end) == section.end {
+            self.skip_line();
+        }
     }
 
     fn line_comment(&mut self) {

@@ -84,7 +84,7 @@ impl<'a> Parser<'a> {
         let weight_before = self.weight();
         let output = self.output(&items)?;
         let weight = weight_before.or_else(|| self.weight()).unwrap_or(1);
-        Ok(Alternative { items, output, weight, span: first.to(self.last) })
+        Ok(Alternative { output, weight, ..Alternative::of(items, first.to(self.last)) })
     }
 
     fn blank_alternative(&self) -> Diagnostic {

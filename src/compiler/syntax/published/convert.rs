@@ -7,6 +7,7 @@ use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{
     Alternative, Class, Count, Item, ItemKind, Name, Rule, Spacing, DEEPEST, MOST_OPERATORS,
 };
+use crate::compiler::syntax::vocabulary::Vocabulary;
 use pest::RuleType;
 
 /// What a pest rule is to the syntax tree.
@@ -66,12 +67,24 @@ pub struct Section {
     /// Where it ends, and the modes from there on.
     pub end: usize,
     pub modes: Modes,
+    /// Whether all of it could be read.
+    pub is_whole: bool,
+    /// In ANTLR's notation: the grammars that it names, each with the modes to read it in.
+    pub includes: Vec<(Name, Modes)>,
+    pub vocabulary: Option<Vocabulary>,
+}
+
+impl Section {
+    pub fn empty(end: usize, modes: Modes) -> Section {
+        let (rules, diagnostics, includes) = Default::default();
+        Section { rules, diagnostics, end, modes, is_whole: true, includes, vocabulary: None }
+    }
 }
 
 pub fn read<N: Notation>(source: &Source, span: Span, modes: Modes) -> Section {
     let (notation, mut pairs) = N::pairs(source, span);
     let end = pairs.pop().map_or(span.end, |end| end.span().end);
-    let mut section = Section { rules: Vec::new(), diagnostics: Vec::new(), end, modes };
+    let mut section = Section::empty(end, modes);
     for pair in &pairs {
         match N::shape(pair.rule()) {
             Shape::Rule => Converter(&notation).add_rule(pair, &mut section),

@@ -1,7 +1,8 @@
 //! The notations that other people's grammars are published in. Each is a pest grammar for a whole
-//! file, and says what its terminals mean. `step` does the rest for them all.
+//! file, and says what its terminals mean. `convert` does the rest for all but ANTLR's.
 
 mod abnf;
+mod antlr;
 mod convert;
 mod gbnf;
 mod iso;
@@ -21,5 +22,6 @@ pub fn read(source: &Source, span: Span, standard: Standard, modes: Modes) -> Se
         Standard::W3c => convert::read::<w3c::W3c>(source, span, modes),
         Standard::Iso => convert::read::<iso::Iso>(source, span, modes),
         Standard::Gbnf => convert::read::<gbnf::Gbnf>(source, span, modes),
+        Standard::Antlr => antlr::read(source, span, modes),
     }
 }
