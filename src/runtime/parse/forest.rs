@@ -215,7 +215,19 @@ impl Forest {
         let is_repeat = |id| {
             self.made(id).map_or(false, |made| rank_of(parser, made.packed)[1] < FIRST_ALTERNATIVE)
         };
-        if parser.clashing_symbols.count() > 0 || is_repeat(a.0) || is_repeat(b.0) {
+        let is_open = match parser.preference {
+            Preference::LongestItem => is_repeat(a.0) || is_repeat(b.0),
+            // Where one is the start of the other, its next turn decides.
+            Preference::EarliestChoice => match self.made(a.0).zip(self.made(b.0)) {
+                Some((Made { packed: mut one, .. }, Made { packed: mut other, .. })) => {
+                    is_repeat(a.0)
+                        && (self.find_differing_turns(parser, &mut one, &mut other).is_err()
+                            || one == other)
+                }
+                None => true,
+            },
+        };
+        if is_open || parser.clashing_symbols.count() > 0 {
             return Ordering::Equal;
         }
         let item = |(first, split)| PackedNode { cell: 0, symbol: 0, first, split, rest: NO_NODE };
@@ -307,7 +319,7 @@ impl Forest {
         b: &mut PackedNode,
     ) -> Result<(), Ordering> {
         let is_later = |way: &PackedNode| rank_of(parser, *way)[1] == LATER_TURN;
-        let turn_start = |way: &PackedNode| if is_later(way) { way.split } else { 0 };
+        let turn_start = |way: &PackedNode| Some(way.split).filter(|_| is_later(way));
         loop {
             self.work += 1;
             // A turn that reaches past the settled ones of the other way is the longer.
