@@ -37,7 +37,7 @@ pub const FIRST_TERMINAL: u32 = 4;
 pub const CLASS_BITS: u32 = 13;
 /// The column for no token, which has the move that a row makes before any.
 pub const ANY_TOKEN: u32 = 0;
-/// The column with the parser's own state.
+/// The column with the parser's own state, and the row's usual reduction if it has one.
 pub const OWN_STATE: u32 = 1;
 /// The classes of tokens come from here on, and then the nonterminals.
 pub const FIRST_CLASS: u32 = 2;
@@ -51,7 +51,9 @@ pub const REDUCE_EMPTY: u32 = 3;
 /// Makes the move that its row has for the token after the one in sight.
 pub const PEEK: u32 = 4;
 pub const ACCEPT: u32 = 5;
-pub const REDUCE: u32 = 6;
+/// Leaves the move to the parser, in a row that has a usual reduction.
+pub const NO_SHORTCUT: u32 = 6;
+pub const REDUCE: u32 = 7;
 
 // What a kind of node is in a tree. Kind 0 stands for no node at all.
 

@@ -11,7 +11,9 @@
 //! # Invariant
 //!
 //! A shortcut makes the very moves that the parser would, on the same stack and tape. Where a cell
-//! is empty the parser takes over for one token, so a missing shortcut only costs time.
+//! is empty the parser takes over for one token, so a missing shortcut only costs time. In a row with
+//! a *usual* reduction, as yacc has them, an empty cell makes that. It then differs from the parser
+//! only before a token that is wrong anyway.
 //!
 //! # Limits
 //!
@@ -20,17 +22,17 @@
 
 use super::automaton::{Automaton, ParseAction};
 use super::kinds::{Kinds, Writing};
-use super::lexer::{Accept, Lexed, Lexer};
+use super::lexer::{Accept, Lexed, Lexer, Sort};
 use super::moves::Moves;
 use super::placement::Placement;
 use super::productions::{NonterminalId, Productions, Symbol, TerminalId};
 use super::states::State;
 use crate::compiler::machines::table::{overlap, ActionId, Cell, TableState};
 use crate::format::{
-    ACCEPT, ANY_TOKEN, CLASS_BITS, FIRST_CLASS, OWN_STATE, PEEK, PLAIN, REDUCE, REDUCE_EMPTY,
-    SHIFT, SKIPPED, TAKE_BLANKS, TAKE_GAP,
+    ACCEPT, ANY_TOKEN, CLASS_BITS, FIRST_CLASS, NO_SHORTCUT, OWN_STATE, PEEK, PLAIN, REDUCE,
+    REDUCE_EMPTY, SHIFT, SKIPPED, TAKE_BLANKS, TAKE_GAP,
 };
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 
@@ -38,6 +40,11 @@ use std::collections::BTreeMap;
 const CONTEXTS_PER_STATE: usize = 2;
 /// A longer chain of unit reductions may be a cycle.
 const LONGEST_CHAIN: usize = 64;
+/// The cells that are worked out, of which a usual reduction may stand for many.
+const WORK: usize = 2_000_000;
+/// With so many classes, a reduction that fills so many cells of a row becomes its usual one.
+const MANY_CLASSES: usize = 128;
+const MANY_CELLS: usize = 12;
 const LARGEST_VALUE: usize = (u32::MAX >> CLASS_BITS) as usize;
 
 type Set<T> = IndexSet<T, FxBuildHasher>;
@@ -114,6 +121,7 @@ struct Builder<'a> {
     /// The first are those of the states, with nothing known.
     rows: Set<Row>,
     shortcuts: Set<Shortcut>,
+    work: usize,
 }
 
 impl Shortcuts {
@@ -130,7 +138,7 @@ impl Shortcuts {
         while let Some(row) = builder.rows.get_index(rows.len()).cloned() {
             let cells = builder.cells(rows.len(), row);
             size += cells.len();
-            rows.push(Some(cells).filter(|_| size <= LARGEST_VALUE)?);
+            rows.push(Some(cells).filter(|_| size <= LARGEST_VALUE && builder.work <= WORK)?);
         }
         builder.lay_out(lexer, &rows)
     }
@@ -183,6 +191,7 @@ impl<'a> Builder<'a> {
             unit_heads: states.iter().map(unit_heads).chain([Vec::new()]).collect(),
             rows: (0..=states.len()).map(|state| Row::Context(state, BTreeMap::new())).collect(),
             shortcuts: Set::default(),
+            work: 0,
         }
     }
 
@@ -207,20 +216,31 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A cell has a row or a state of the parser as a state, and a shortcut as an action.
+    /// A cell has a row as a state, and a shortcut as an action.
     fn cells(&mut self, index: usize, row: Row) -> Vec<(usize, Cell)> {
         let action = |(column, shortcut)| (column, Cell::Action(ActionId(shortcut)));
         let (top, gotos) = match row {
             Row::Context(top, gotos) => (top, gotos),
             Row::Peek(cells) => return cells.into_iter().map(action).collect(),
             Row::Chosen(top, shortcut) => {
-                let own = (OWN_STATE as usize, Cell::State(TableState(top)));
-                return vec![action((ANY_TOKEN as usize, shortcut)), own];
+                let own = self.intern(Shortcut { state: top, ..Shortcut::bare(NO_SHORTCUT, 0) });
+                return [(ANY_TOKEN as usize, shortcut), (OWN_STATE as usize, own)]
+                    .map(action)
+                    .into();
             }
         };
-        let shortcuts = self.shortcuts_of(top, &gotos);
-        let mut cells = Vec::from_iter(shortcuts.into_iter().map(action));
-        cells.push((OWN_STATE as usize, Cell::State(TableState(top))));
+        let mut shortcuts = self.shortcuts_of(top, &gotos);
+        self.work += shortcuts.len();
+        let usual = self.usual_reduction(&shortcuts);
+        let no_shortcut = Shortcut::bare(NO_SHORTCUT, 0);
+        shortcuts.retain(|it| it.1 != usual.unwrap_or(no_shortcut));
+        if let Some(unclear) = usual.and(self.classes.get_index_of(&Class::Unclear)) {
+            shortcuts.push((FIRST_CLASS as usize + unclear, no_shortcut));
+        }
+        shortcuts
+            .push((OWN_STATE as usize, Shortcut { state: top, ..usual.unwrap_or(no_shortcut) }));
+        let mut cells =
+            Vec::from_iter(shortcuts.into_iter().map(|it| action((it.0, self.intern(it.1)))));
         if let Some(state) = self.moves.states.get(index) {
             let root = (index < self.parser.productions.roots).then_some(NonterminalId(index));
             let called = state.transitions.iter().filter_map(|it| match it.0 {
@@ -241,21 +261,33 @@ impl<'a> Builder<'a> {
         &mut self,
         top: usize,
         gotos: &BTreeMap<NonterminalId, usize>,
-    ) -> Vec<(usize, usize)> {
+    ) -> Vec<(usize, Shortcut)> {
         let (state, more) = self.past_default_units(top, &|head| gotos.get(&head).copied());
         if let Some(production) = self.moves.default_reduction(state) {
             let shortcut = self.reduction(state, more, production);
-            return Vec::from_iter(shortcut.map(|it| (ANY_TOKEN as usize, self.intern(it))));
+            return Vec::from_iter(shortcut.map(|it| (ANY_TOKEN as usize, it)));
         }
         let wanted = self.moves.terminals(state).flat_map(|it| &self.classes_of[it.0]).copied();
         let mut classes = Vec::from_iter(wanted);
         classes.sort_unstable();
         classes.dedup();
         let cell = |class: usize| {
-            let shortcut = self.shortcut(top, state, more, gotos, class)?;
-            Some((FIRST_CLASS as usize + class, self.intern(shortcut)))
+            Some((FIRST_CLASS as usize + class, self.shortcut(top, state, more, gotos, class)?))
         };
         classes.into_iter().filter_map(cell).collect()
+    }
+
+    /// Only a lexer that ignores the parser gives tokens that are wrong where a row lacks them.
+    fn usual_reduction(&self, cells: &[(usize, Shortcut)]) -> Option<Shortcut> {
+        if self.classes.len() < MANY_CLASSES || matches!(self.parser.lexer.sort, Sort::ContextAware)
+        {
+            return None;
+        }
+        let mut counts = IndexMap::<Shortcut, usize, FxBuildHasher>::default();
+        cells.iter().for_each(|cell| *counts.entry(cell.1).or_default() += 1);
+        let least = MANY_CELLS + counts.get(&Shortcut::bare(NO_SHORTCUT, 0)).unwrap_or(&0);
+        let reductions = counts.into_iter().filter(|it| it.0.action >= REDUCE && it.1 >= least);
+        reductions.max_by_key(|it| it.1).map(|it| it.0)
     }
 
     fn intern(&mut self, shortcut: Shortcut) -> usize {
@@ -279,6 +311,7 @@ impl<'a> Builder<'a> {
         (state, more)
     }
 
+    /// `None` if a token of `class` is wrong there.
     fn shortcut(
         &mut self,
         top: usize,
@@ -288,6 +321,7 @@ impl<'a> Builder<'a> {
         class: usize,
     ) -> Option<Shortcut> {
         let class = &self.classes[class];
+        let no_shortcut = Some(Shortcut::bare(NO_SHORTCUT, 0));
         for _ in 0..LONGEST_CHAIN {
             let candidates = Vec::from_iter(class.terminals().flat_map(|(terminal, kind)| {
                 self.moves.before(state, terminal).map(move |cell| Candidate {
@@ -297,7 +331,8 @@ impl<'a> Builder<'a> {
                 })
             }));
             let Some(only) = only_move(&candidates) else {
-                return self.peek(top, state, more, &candidates);
+                candidates.first()?;
+                return self.peek(top, state, more, &candidates).or(no_shortcut);
             };
             let step = match self.moves.action(only.cell) {
                 Some(ParseAction::Reduce(production)) => unit(self.parser, production),
@@ -305,10 +340,10 @@ impl<'a> Builder<'a> {
             };
             match step.and_then(|(head, added)| Some((*gotos.get(&head)?, added))) {
                 Some((next, added)) => (state, more) = (next, more + added),
-                None => return self.last_move(state, more, only),
+                None => return self.last_move(state, more, only).or(no_shortcut),
             }
         }
-        None
+        no_shortcut
     }
 
     fn last_move(&mut self, state: usize, more: usize, only: Candidate) -> Option<Shortcut> {
@@ -397,9 +432,6 @@ impl<'a> Builder<'a> {
         for (row, offset) in rows.iter().zip(&offsets) {
             for &(column, cell) in row {
                 let it = match cell {
-                    Cell::State(state) if column == OWN_STATE as usize => {
-                        Shortcut { state: state.0, ..Shortcut::bare(0, 0) }
-                    }
                     Cell::State(row) => Shortcut::bare(0, row.0),
                     Cell::Action(shortcut) => self.shortcuts[shortcut.0],
                     Cell::Verdict(_) => continue,

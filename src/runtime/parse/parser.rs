@@ -34,7 +34,7 @@ pub struct Deriver {
     pub(super) glr: Glr,
     pub(super) steps: Steps,
     window: Window,
-    may_peek: bool,
+    may_guess: bool,
     dead_ends: DeadEnds,
     /// For the tokens that nest.
     inner: Option<Box<Deriver>>,
@@ -56,7 +56,7 @@ impl Deriver {
 
     pub(super) fn begin(&mut self, start: u32, goal: Goal) {
         self.settled.begin_with(start, goal == Goal::Derivation);
-        self.may_peek = goal != Goal::Mistake;
+        self.may_guess = goal != Goal::Mistake;
         self.steps = Steps::default();
         self.scanner.modes.clear();
         self.forget_positions();
@@ -107,7 +107,7 @@ impl Deriver {
     /// derives the text.
     #[inline(always)]
     fn take_windows(&mut self, parser: &Parser, input: Input<'_>) -> Result<bool, Cause> {
-        let Deriver { settled, window, may_peek, scanner, .. } = self;
+        let Deriver { settled, window, may_guess, scanner, .. } = self;
         let tables = match parser.shortcuts {
             Some(tables) if settled.progress.at as usize >= scanner.split.end => tables,
             _ => return Ok(false),
@@ -127,7 +127,7 @@ impl Deriver {
             loop {
                 let before = tokens;
                 settled.advance(|mover| mover.sight(tokens[0].start))?;
-                let halt = take(tables, &mut tokens, *may_peek, settled);
+                let halt = take(tables, &mut tokens, *may_guess, settled);
                 if Optional::TokenSpans.is_kept() && settled.keeps_tokens {
                     let taken = &before[..before.len() - tokens.len()];
                     taken

@@ -6,7 +6,9 @@
 use super::settled::{Progress, Settled, Stacked};
 use super::tape::Record;
 use super::window::RawToken;
-use crate::format::{ACCEPT, OWN_STATE, PEEK, REDUCE, REDUCE_EMPTY, SHIFT, TAKE_BLANKS, TAKE_GAP};
+use crate::format::{
+    ACCEPT, ANY_TOKEN, OWN_STATE, PEEK, REDUCE, REDUCE_EMPTY, SHIFT, TAKE_BLANKS, TAKE_GAP,
+};
 use crate::runtime::tables::Shortcuts;
 
 /// So many reductions may be a cycle, and are a reason to stop and look.
@@ -21,12 +23,12 @@ pub(super) enum Halt {
 }
 
 /// Takes from the start of `tokens`. Unless `HAS_GAPS`, the parser has no moves for gaps, and goes
-/// straight to each token.
+/// straight to each token. If it `may_guess`, it may make wrong moves just before a mistake.
 #[inline(never)]
 pub(super) fn take_shortcuts<const HAS_GAPS: bool>(
     tables: &Shortcuts,
     tokens: &mut &[RawToken],
-    may_peek: bool,
+    may_guess: bool,
     settled: &mut Settled,
 ) -> Halt {
     let mut row = tables.row_of(settled.state());
@@ -40,7 +42,12 @@ pub(super) fn take_shortcuts<const HAS_GAPS: bool>(
         let token = &rest[0];
         let shortcut = match tables.before(row, token.class()) {
             Some(shortcut) => shortcut,
-            None => break Halt::Stuck,
+            None => match tables.cell(row, OWN_STATE) {
+                usual if usual.action() >= REDUCE && may_guess && token.class() != ANY_TOKEN => {
+                    usual
+                }
+                _ => break Halt::Stuck,
+            },
         };
         let own = last as usize + 1;
         if own >= tape.len() {
@@ -81,7 +88,7 @@ pub(super) fn take_shortcuts<const HAS_GAPS: bool>(
             } else {
                 rarely();
                 match action {
-                    PEEK if may_peek => match tables.before(shortcut.next(), rest[1].class()) {
+                    PEEK if may_guess => match tables.before(shortcut.next(), rest[1].class()) {
                         Some(chosen) => row = chosen.next(),
                         None => break Halt::Stuck,
                     },
