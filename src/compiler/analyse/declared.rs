@@ -3,7 +3,7 @@
 use super::rules::{LrItem, Rules, Symbol};
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::operators::Operators;
-use crate::compiler::ir::{characters, Grammar, Item, RuleId};
+use crate::compiler::ir::{characters, Alternative, Grammar, Item, RuleId};
 use rustc_hash::FxHashMap;
 
 /// How many calls deep a keyword of `%nearest` is looked for.
@@ -39,6 +39,15 @@ impl<'a> Declared<'a> {
                 }
             }
         }
+        // In ANTLR's notation, each alternative is a level.
+        for symbol in grammar.symbol_ids().filter(|_| grammar.antlr.is_some()) {
+            let own = Some(&Item::Call(symbol));
+            for (nth, Alternative { items, .. }) in grammar[symbol].alternatives.iter().enumerate()
+            {
+                left.extend((items.first() == own).then_some(((symbol, nth), symbol)));
+                right.extend((items.last() == own).then_some(((symbol, nth), symbol)));
+            }
+        }
         let nearest = grammar.precedence.declared.iter().filter(|it| it.level.is_none());
         Declared {
             grammar,
@@ -50,7 +59,7 @@ impl<'a> Declared<'a> {
     }
 
     pub fn has_any(&self) -> bool {
-        !self.grammar.precedence.declared.is_empty()
+        !self.grammar.precedence.declared.is_empty() || !self.left.is_empty()
     }
 
     /// Whether a directive chooses between ending `reduced` and going on with `taker`.

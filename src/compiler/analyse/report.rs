@@ -9,8 +9,8 @@ use super::seams::Shortest;
 use super::witness::Witness;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{Grammar, PerRule, Rule, RuleId, RuleKind};
-use crate::compiler::parsing::{token_rules, Parsers};
+use crate::compiler::ir::{Effect, Grammar, Item, PerRule, Rule, RuleId, RuleKind};
+use crate::compiler::parsing::{token_rules, Parsers, TokenTexts};
 use crate::compiler::syntax::diagnostic::{printable, shorten};
 use crate::compiler::syntax::source::{Source, Span};
 use std::collections::HashSet;
@@ -37,6 +37,7 @@ pub enum Ambiguity {
 pub fn unreached(grammar: &Grammar) -> Vec<RuleId> {
     let sides = |rule: RuleId| match grammar[rule].kind {
         RuleKind::Exclusion(id) => vec![grammar[id].kept, grammar[id].removed],
+        RuleKind::Token(_) => Vec::from_iter(grammar.token(rule).and_then(|it| it.symbol)),
         _ => grammar
             .symbols
             .get(rule.0)
@@ -48,7 +49,10 @@ pub fn unreached(grammar: &Grammar) -> Vec<RuleId> {
     let calls = grammar.rule_ids().flat_map(|rule| {
         grammar[rule].callees().chain(sides(rule)).map(move |callee| (rule.0, callee.0))
     });
-    let roots = grammar.skips.iter().chain(&grammar.stop).chain([&grammar.start]);
+    let patterns = grammar.antlr.iter().flat_map(|antlr| &antlr.patterns);
+    let skipped = patterns.filter(|it| !matches!(it.effect, Effect::Token(_)));
+    let roots = grammar.skips.iter().chain(&grammar.stop).chain([&grammar.start]).copied();
+    let roots = roots.chain(skipped.filter_map(|it| it.item.callee()));
     let is_reached = Graph::new(grammar.rules.len(), calls).reached_from(roots.map(|root| root.0));
     grammar.symbol_ids().filter(|symbol| !is_reached[symbol.0]).collect()
 }
@@ -60,12 +64,17 @@ pub fn unsearched(grammar: &Grammar, facts: &Facts) -> Vec<&'static str> {
     };
     let is_opaque =
         !grammar.exclusions.is_empty() || grammar.symbols.iter().any(|symbol| symbol.is_reserved);
+    let is_left_recursive = |symbol: RuleId| {
+        grammar[symbol].alternatives.iter().any(|it| it.items.first() == Some(&Item::Call(symbol)))
+    };
+    let climbs = grammar.antlr.is_some() && grammar.symbol_ids().any(is_left_recursive);
     let constructs = [
         (!grammar.skips.is_empty(), "comments"),
         (is_opaque, "the inside of `-` and `%reserve`"),
         (grammar.symbols.iter().any(|symbol| symbol.is_shortest), "the inside of `%shortest`"),
         (!grammar.split.is_empty(), "what `%split` allows"),
-        (!grammar.precedence.declared.is_empty(), "what precedence decides"),
+        (!grammar.precedence.declared.is_empty() || climbs, "what precedence decides"),
+        (grammar.antlr.as_ref().is_some_and(|it| it.modes > 1), "skipped changes of mode"),
         (grammar.rules.iter().any(has_empty_turn), "empty turns of a repeat"),
     ];
     constructs.into_iter().filter_map(|(is_there, name)| is_there.then_some(name)).collect()
@@ -81,12 +90,14 @@ pub fn ambiguity(
 ) -> Ambiguity {
     let is_lexed = facts.is_lexed(grammar, grammar.start);
     let lexer = parsers.for_trees[grammar.start.0].map(|start| &parsers.all[start.parser].lexer);
-    let is_valid = |Witness { text, cuts, .. }: &Witness| {
-        !is_lexed || lexer.is_some_and(|lexer| lexer.cuts_at(text.as_bytes(), cuts))
+    let texts = TokenTexts::of(grammar).filter(|_| is_lexed);
+    let is_valid = |Witness { text, cuts, .. }: &Witness| match &texts {
+        Some(texts) => texts.cuts_at(text.as_bytes(), cuts),
+        None => !is_lexed || lexer.is_some_and(|lexer| lexer.cuts_at(text.as_bytes(), cuts)),
     };
     let longest = max_len.min(u16::MAX.into()) as u32;
     let search = |tokens: Option<&PerRule<bool>>| {
-        let rules = Rules::of(grammar, facts, tokens);
+        let rules = Rules::of(grammar, facts, tokens, texts.as_ref());
         let shortest = Shortest::of(&rules);
         let bounds = Bounds::of(&rules, &shortest);
         let Some(conflicts) = conflicts(&rules, &bounds, &Declared::of(grammar, facts, &rules))

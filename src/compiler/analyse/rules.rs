@@ -2,8 +2,9 @@
 
 use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::{
-    automaton_of, characters, Gap, Grammar, Item, PerRule, RuleId, RuleKind, Spacing,
+    automaton_of, characters, Alternative, Gap, Grammar, Item, PerRule, RuleId, RuleKind, Spacing,
 };
+use crate::compiler::parsing::TokenTexts;
 use crate::format::BLANKS;
 use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
@@ -63,12 +64,19 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// With `tokens`, each token ends in a cut and each gap needs a blank.
-    pub fn of(grammar: &Grammar, facts: &Facts, tokens: Option<&PerRule<bool>>) -> Rules {
+    /// With `tokens`, each token ends in a cut and each gap needs a blank. Each of ANTLR's has
+    /// just one of `texts`.
+    pub fn of(
+        grammar: &Grammar,
+        facts: &Facts,
+        tokens: Option<&PerRule<bool>>,
+        texts: Option<&TokenTexts<'_>>,
+    ) -> Rules {
         let mut builder = Builder {
             grammar,
             facts,
             tokens,
+            texts,
             views: IndexSet::new(),
             sets: IndexSet::new(),
             productions: Vec::new(),
@@ -94,6 +102,9 @@ impl Rules {
                 .views
                 .iter()
                 .map(|&(rule, view, _)| is_shown(view).then_some(rule))
+                .map(|rule| {
+                    rule.and_then(|rule| grammar.token(rule).map_or(Some(rule), |it| it.symbol))
+                })
                 .collect(),
             starts: vec![Vec::new(); done],
             uses: vec![Vec::new(); done],
@@ -142,6 +153,7 @@ struct Builder<'a> {
     facts: &'a Facts,
     /// The rules that are tokens, unless the node that is being defined is not cut into any.
     tokens: Option<&'a PerRule<bool>>,
+    texts: Option<&'a TokenTexts<'a>>,
     /// Each with whether it is cut into tokens.
     views: IndexSet<(RuleId, View, bool)>,
     sets: IndexSet<Vec<(char, char)>>,
@@ -195,9 +207,13 @@ impl Builder<'_> {
                 }
             }
             View::Leading(_) => {}
-            _ if self.define_by_automaton(node, rule, view) => {}
+            _ if self.define_by_text(node, rule) || self.define_by_automaton(node, rule, view) => {}
             _ => {
-                for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
+                // `EOF` is empty here, so a choice must not take it in the middle of a text.
+                let ends = |it: &Alternative| it.callees().any(|callee| grammar.is_end(callee));
+                let must_end = grammar[rule].alternatives.iter().all(ends) || rule == grammar.start;
+                let alternatives = grammar[rule].alternatives.iter().enumerate();
+                for (index, alternative) in alternatives.filter(|it| must_end || !ends(it.1)) {
                     let bodies = match grammar[rule].kind {
                         RuleKind::Turns if index > 0 => self.turns(rule, &alternative.items, view),
                         _ => self.bodies(&alternative.items, view),
@@ -264,6 +280,19 @@ impl Builder<'_> {
             }
         }
         symbols
+    }
+
+    fn define_by_text(&mut self, node: Node, rule: RuleId) -> bool {
+        let (RuleKind::Token(token), Some(texts)) = (self.grammar[rule].kind, self.texts) else {
+            return false;
+        };
+        if let Some(text) = texts.of_token(token) {
+            let gap = self.facts.has_gaps[rule].then_some(Symbol::Gap(Gap::Words));
+            let own = text.chars().map(|one| self.character(&characters::set([(one, one)])));
+            let symbols = gap.into_iter().chain(own).collect();
+            self.add(node, symbols, None);
+        }
+        true
     }
 
     /// What `-` or `%reserve` leaves has no nodes inside, and a DFA has one path for each text.

@@ -272,7 +272,7 @@ mod tests {
     fn a_shortest_text_has_only_the_blanks_that_it_needs() {
         let shortest = |spacing: &str| {
             let (grammar, facts) = lowered(&format!("%notation ebnf\n%spacing {spacing}\ns = 'if' ('é' | [X-Z]) ('a' 'b' | '+' '+' '+') 'c'?"));
-            let rules = Rules::of(&grammar, &facts, None);
+            let rules = Rules::of(&grammar, &facts, None, None);
             Shortest::of(&rules)
                 .pieces(&[Symbol::Call(Node::TOP)], Seam::Blank, Seam::Blank)
                 .remove(0)

@@ -2,9 +2,14 @@
 
 use super::lexer::{Lexed, Lexer};
 use super::nodes::{Nodes, Tokens, View};
+use super::patterns::{Outcome, Patterns};
+use super::productions::TerminalId;
+use super::recogniser::Recogniser;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{Grammar, PerRule};
+use crate::compiler::ir::{Antlr, Effect, Grammar, ModeChange, Pattern, PerRule, TokenId};
 use crate::compiler::network::{alphabet::Alphabet, rules};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 /// Whether each rule would be a token under `%longest-match`.
 pub fn token_rules(grammar: &Grammar, facts: &Facts) -> PerRule<bool> {
@@ -30,5 +35,72 @@ impl Lexer {
                 })
             })
         })
+    }
+}
+
+/// A shortest text for each of ANTLR's tokens. Its lexer gives a text one type, so that one text
+/// can stand for them all.
+pub struct TokenTexts<'a> {
+    antlr: &'a Antlr,
+    patterns: Patterns,
+    /// Its terminals are the token types.
+    dfa: Recogniser,
+    texts: BTreeMap<TerminalId, Vec<u8>>,
+}
+
+impl<'a> TokenTexts<'a> {
+    pub fn of(grammar: &'a Grammar) -> Option<Self> {
+        let antlr = grammar.antlr.as_ref()?;
+        let patterns = Patterns::build(grammar, antlr).ok()?;
+        let dfa = patterns.recogniser(antlr, |token| vec![(TerminalId(token.0), 0)]);
+        let mut texts = dfa.examples();
+        // Two modes may have one text.
+        let mut seen = FxHashSet::default();
+        texts.retain(|_, text| seen.insert(text.clone()));
+        Some(TokenTexts { antlr, patterns, dfa, texts })
+    }
+
+    pub fn of_token(&self, token: TokenId) -> Option<&str> {
+        std::str::from_utf8(self.texts.get(&TerminalId(token.0))?).ok()
+    }
+
+    /// Whether the lexer reads a token up to each of `cuts`, and that of whose text it is.
+    pub fn cuts_at(&self, text: &[u8], cuts: &[usize]) -> bool {
+        let mut modes = vec![0];
+        let mut ends = Vec::new();
+        let mut start = 0;
+        while let Some((pattern, len)) =
+            modes.last().and_then(|&it| self.longest(it, &text[start..]))
+        {
+            if let Effect::Token(token) = pattern.effect {
+                let is_own = self
+                    .texts
+                    .get(&TerminalId(token.0))
+                    .is_some_and(|it| *it == text[start..][..len]);
+                ends.extend(is_own.then_some(start + len));
+            }
+            for change in &pattern.changes {
+                match *change {
+                    ModeChange::Push(mode) => modes.push(mode),
+                    ModeChange::Set(mode) => modes.last_mut().into_iter().for_each(|it| *it = mode),
+                    ModeChange::Pop => drop(modes.pop()),
+                }
+            }
+            start += len;
+        }
+        start == text.len() && ends == cuts
+    }
+
+    fn longest(&self, mode: usize, text: &[u8]) -> Option<(&Pattern, usize)> {
+        let states = text.iter().scan(self.patterns.starts[mode]?, |state, &byte| {
+            *state = self.dfa.next(*state, Some(byte))?;
+            Some(*state)
+        });
+        let ended =
+            states.zip(1..).filter_map(|(state, len)| match self.patterns.outcome(state)? {
+                Outcome::Pattern(index) => Some((&self.antlr.patterns[index], len)),
+                Outcome::TooDeep => None,
+            });
+        ended.last()
     }
 }

@@ -76,7 +76,9 @@ pub fn forks(
         Vec::from_iter(conflicts.iter().filter_map(|it| Some((paths[it.state].as_ref()?, it))));
     conflicts.sort_by_key(|(path, _)| path.len());
     let examples = lexer.dfa.examples();
-    let space: &[u8] = if lexer.blanks.contains(b' ') { b" " } else { b"" };
+    let has_spaced_tokens =
+        nodes.grammar.antlr.is_some() && nodes.facts.has_gaps[nodes.grammar.start];
+    let space: &[u8] = if lexer.blanks.contains(b' ') || has_spaced_tokens { b" " } else { b"" };
     let owner = |production: usize| nodes.grammar[productions.rule_of(production)].owner;
     let text = |tokens: &[TerminalId]| {
         let last = &tokens[tokens.len().saturating_sub(LONGEST_EXAMPLE)..];

@@ -31,7 +31,7 @@
 //! | `productions.rs`, `climbing.rs`, `expand.rs` | Turn rules into productions |
 //! | `lookahead.rs` | Finds FIRST and FOLLOW sets |
 //! | `levels.rs` | Gives each operator's production one level, and lists what precedence forbids |
-//! | `patterns.rs`, `recogniser.rs`, `greedy.rs`, `lexer.rs`, `modal.rs` | Make the lexer |
+//! | `recogniser.rs`, `patterns.rs`, `greedy.rs`, `lexer.rs`, `modal.rs` | Make the lexer |
 //! | `misreading.rs` | Tells whether it reads generated tokens as they were written |
 //! | `cuts.rs` | Tells the search for an ambiguous text what the tokens are |
 //! | `states.rs`, `lalr.rs` | Make the LR(0) states and their lookahead |
@@ -77,7 +77,7 @@ mod shortcuts;
 mod states;
 
 pub use automaton::{column, ParseAction};
-pub use cuts::token_rules;
+pub use cuts::{token_rules, TokenTexts};
 pub use expectations::Expected;
 pub use forks::Fork;
 pub use kinds::Writing;

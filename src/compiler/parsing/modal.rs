@@ -5,7 +5,7 @@ use super::nodes::Nodes;
 use super::patterns::{Outcome, Patterns, END_BYTE};
 use super::productions::{Gap, Productions, Terminal, TerminalId};
 use super::recogniser::{Recogniser, Token};
-use crate::compiler::ir::{Antlr, Effect, RuleId};
+use crate::compiler::ir::{Antlr, Effect, RuleId, TokenId};
 use crate::compiler::machines::budget::Built;
 use crate::compiler::machines::classes::ByteClasses;
 use crate::format::{Blanks, COMMANDS, PLAIN, SKIPPED};
@@ -100,14 +100,6 @@ fn recogniser(
             tokens.dedup_by_key(|token| token.0);
         }
     }
-    let tokens = |outcome: &Option<Outcome>| {
-        let Outcome::Pattern(index) = (*outcome)? else { return None };
-        let Effect::Token(token) = antlr.patterns[index].effect else { return None };
-        by_rule.get(&antlr.tokens[token.0].rule).cloned()
-    };
-    Recogniser {
-        table: patterns.table.clone(),
-        verdicts: patterns.outcomes.iter().map(|it| tokens(it).unwrap_or_default()).collect(),
-        starts: patterns.starts.iter().flatten().copied().collect(),
-    }
+    let tokens = |token: TokenId| by_rule.get(&antlr.tokens[token.0].rule).cloned();
+    patterns.recogniser(antlr, |token| tokens(token).unwrap_or_default())
 }

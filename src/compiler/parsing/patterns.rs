@@ -15,7 +15,8 @@
 //! A recursive rule has states without end. They are made from the shallowest on, within a budget,
 //! and a text that needs another gets `Outcome::TooDeep`.
 
-use crate::compiler::ir::{Antlr, Grammar, Item, Pattern, RuleId, RuleKind};
+use super::recogniser::{Recogniser, Token};
+use crate::compiler::ir::{Antlr, Effect, Grammar, Item, Pattern, RuleId, RuleKind, TokenId};
 use crate::compiler::machines::budget::{Built, GaveUp, Work};
 use crate::compiler::machines::classes::ByteClasses;
 use crate::compiler::machines::dfa;
@@ -32,8 +33,9 @@ use std::collections::{BTreeSet, BinaryHeap};
 pub const END_BYTE: u8 = 0xff;
 const WORK: usize = 100_000_000;
 const MOST_STATES: usize = 200_000;
-/// For the states inside a rule that is inside itself.
-const MOST_NESTED_STATES: usize = 3000;
+/// For the states inside a rule that is inside itself: those that know how deep, and those that
+/// are many more, since an opener may also be plain text.
+const MOST_NESTED_STATES: [usize; 2] = [2000, 3000];
 const DEEPEST: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -107,11 +109,13 @@ impl Patterns {
         let mut verdicts = vec![too_deep; states.len()];
         let mut edges = Vec::new();
         let mut targets = FxHashMap::default();
-        let mut nested = 0;
+        let mut nested = [0; 2];
         while let Some(Reverse((depth, state))) = due.pop() {
-            nested += usize::from(depth > 0);
-            if depth > DEEPEST || depth > 0 && nested > MOST_NESTED_STATES {
-                break;
+            let least = builder.depths_of(&states[state]).min().unwrap_or(0);
+            let sort = usize::from(least + 1 < depth);
+            nested[sort] += usize::from(depth > 0);
+            if depth > DEEPEST || depth > 0 && nested[sort] > MOST_NESTED_STATES[sort] {
+                continue;
             } else if states.len() > MOST_STATES {
                 return Err(GaveUp::States);
             }
@@ -121,7 +125,10 @@ impl Patterns {
                 if !targets.contains_key(&moved) {
                     let (target, is_new) = states.insert_full(builder.closure(&moved)?);
                     if is_new {
-                        due.push(Reverse((builder.depth(&states[target]), target)));
+                        due.push(Reverse((
+                            builder.depths_of(&states[target]).max().unwrap_or(0),
+                            target,
+                        )));
                         verdicts.push(too_deep);
                     }
                     targets.insert(moved.clone(), target);
@@ -137,6 +144,20 @@ impl Patterns {
             starts: starts.into_iter().map(|start| merged.new_ids[start]).collect(),
             outcomes: [None].into_iter().chain(patterns.map(Some)).collect(),
         })
+    }
+
+    /// Its table, where a pattern that makes a token type has the `tokens` of that.
+    pub fn recogniser(&self, antlr: &Antlr, tokens: impl Fn(TokenId) -> Vec<Token>) -> Recogniser {
+        let verdict = |outcome: &Option<Outcome>| {
+            let Outcome::Pattern(index) = (*outcome)? else { return None };
+            let Effect::Token(token) = antlr.patterns[index].effect else { return None };
+            Some(tokens(token))
+        };
+        Recogniser {
+            table: self.table.clone(),
+            verdicts: self.outcomes.iter().map(|it| verdict(it).unwrap_or_default()).collect(),
+            starts: self.starts.iter().flatten().copied().collect(),
+        }
     }
 
     pub fn outcome(&self, state: usize) -> Option<Outcome> {
@@ -203,8 +224,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn depth(&self, threads: &[Thread]) -> usize {
-        threads.iter().filter_map(|thread| Some(self.depths[thread.stack?])).max().unwrap_or(0)
+    fn depths_of<'t>(&'t self, threads: &'t [Thread]) -> impl Iterator<Item = usize> + 't {
+        threads.iter().map(|thread| thread.stack.map_or(0, |top| self.depths[top]))
     }
 
     /// The threads that each column moves on.
@@ -218,14 +239,15 @@ impl<'a> Builder<'a> {
             let Place::Reading(state) = thread.place else { continue };
             for edge in &self.leaves[state].edges {
                 let Label::Range(low, high) = edge.label else { continue };
-                let [low, high] = [low, high].map(|it| usize::from(classes.of_byte[it as usize]));
+                let [low, high] = [low, high + 1]
+                    .map(|end| classes.first_bytes.partition_point(|&it| u32::from(it) < end));
                 let place = if self.leaves[edge.to].returns {
                     Place::Returning
                 } else {
                     Place::Reading(edge.to)
                 };
-                self.work.spend(1 + high - low)?;
-                moved[low..=high].iter_mut().for_each(|all| all.push(Thread { place, ..thread }));
+                self.work.spend(high - low)?;
+                moved[low..high].iter_mut().for_each(|all| all.push(Thread { place, ..thread }));
             }
         }
         Ok(moved.into_iter().enumerate().filter(|it| !it.1.is_empty()).collect())
@@ -287,5 +309,47 @@ impl<'a> Builder<'a> {
             self.depths.push(own.count().max(frame.below.map_or(0, |it| self.depths[it])));
         }
         Some(index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    /// The pattern that ends after each byte of `text`, as a digit, for as long as any goes on.
+    fn outcomes(rules: &str, text: &str) -> String {
+        let (grammar, _) = lowered(&format!("%notation antlr\n{rules}"));
+        let patterns = Patterns::build(&grammar, grammar.antlr.as_ref().unwrap()).ok().unwrap();
+        let step = |state: &mut usize, byte| {
+            let Cell::State(next) = patterns.table.cell(TableState(*state), Some(byte))? else {
+                return None;
+            };
+            *state = next.0;
+            Some(match patterns.outcome(next.0) {
+                Some(Outcome::Pattern(index)) => index.to_string(),
+                Some(Outcome::TooDeep) => "!".to_owned(),
+                None => ".".to_owned(),
+            })
+        };
+        text.bytes().scan(patterns.starts[0].unwrap(), step).collect()
+    }
+
+    #[test]
+    fn the_first_pattern_wins_a_tie() {
+        assert_eq!(outcomes("A : 'ab' ; B : ~'!'+ ;", "ab R!"), "1011");
+    }
+
+    #[test]
+    fn a_lazy_repeat_stops_its_own_rule_and_no_other() {
+        assert_eq!(outcomes("A : '<' .*? '>' ;", "<a>b>"), "..0");
+        assert_eq!(outcomes("A : '<' .*? '>' ; B : '<' .* '>' ;", "<a>b>"), "..0.1");
+    }
+
+    #[test]
+    fn a_recursive_rule_is_followed_to_a_depth() {
+        let rule = "A : '(' A* ')' ;";
+        assert_eq!(outcomes(rule, "(()())("), ".....0");
+        assert!(outcomes(rule, &"(".repeat(2 * DEEPEST)).ends_with(&(".".repeat(DEEPEST) + "!")));
     }
 }
