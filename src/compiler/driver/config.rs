@@ -55,7 +55,7 @@ impl Config {
     /// the folder `NAME.tables` beside it. A path may be a file or a
     /// folder of them, and a grammar replaces one of the same name from an earlier
     /// path. Cargo is told to run the build script again when any of them changes,
-    /// or a file that one includes. A file that is named may also be a `.abnf` or `.gbnf` one.
+    /// or a file that one includes. A file that is named may also be a `.abnf`, `.gbnf` or `.g4` one.
     ///
     /// Faults in a grammar are reported to Cargo, which then fails the build. They
     /// are not an `Err`, since a build script that fails gets its whole output dumped.

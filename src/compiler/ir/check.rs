@@ -1,9 +1,12 @@
 //! The faults that only show in a whole grammar.
 
 use super::facts::Facts;
-use super::grammar::{Alternative, Antlr, Effect, Grammar, RuleId, RuleKind, Spacing};
+use super::grammar::{Alternative, Antlr, Effect, Grammar, Item, RuleId, RuleKind, Spacing};
 use super::operators::Operators;
 use crate::compiler::syntax::diagnostic::{Diagnostic, MOST_SHOWN};
+use crate::compiler::syntax::Warning;
+
+const NO_WAY_OUT: &str = "it leads back to itself with no way out; add an alternative that ends";
 
 pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
     every_symbol_finishes(grammar, facts, diagnostics);
@@ -61,24 +64,41 @@ fn lexer_rules_move_on(
     }
 }
 
-/// Reports the symbols that are the cause, not those that merely need them.
-fn every_symbol_finishes(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
+/// Those that are the cause, not those that merely need them.
+fn endless_symbols(grammar: &Grammar, facts: &Facts) -> Vec<RuleId> {
     let is_stuck = |rule: RuleId| facts.shortest[rule].is_none();
     let needs = grammar.graph(|rule, alternative| {
         alternative.callees().filter(move |&callee| is_stuck(rule) && is_stuck(callee))
     });
     let component = needs.component_numbers();
-    for symbol in grammar.symbol_ids().filter(|&symbol| is_stuck(symbol)) {
-        if grammar[symbol]
-            .callees()
-            .any(|callee| is_stuck(callee) && component[callee.0] == component[symbol.0])
-        {
-            let message = format!("`<{}>` can never finish", grammar.name(symbol));
-            let error = Diagnostic::error(grammar.symbols[symbol.0].head, message);
-            diagnostics.push(
-                error.help("it leads back to itself with no way out; add an alternative that ends"),
-            );
-        }
+    let is_cause = |&symbol: &RuleId| {
+        let mut callees = grammar[symbol].callees();
+        callees.any(|callee| is_stuck(callee) && component[callee.0] == component[symbol.0])
+    };
+    grammar.symbol_ids().filter(|&symbol| is_stuck(symbol)).filter(is_cause).collect()
+}
+
+fn every_symbol_finishes(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
+    for symbol in endless_symbols(grammar, facts) {
+        let message = format!("`<{}>` can never finish", grammar.name(symbol));
+        diagnostics
+            .push(Diagnostic::error(grammar.symbols[symbol.0].head, message).help(NO_WAY_OUT));
+    }
+}
+
+/// ANTLR allows a rule that can never finish. It gets an alternative of the token `never`.
+pub(super) fn end_endless_rules(
+    grammar: &mut Grammar,
+    never: RuleId,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    for symbol in endless_symbols(grammar, &Facts::of(grammar)) {
+        let span = grammar.symbols[symbol.0].head;
+        let message = format!("`{}` can never finish, so it never matches", grammar.name(symbol));
+        diagnostics.push(Diagnostic::warning(Warning::EndlessRule, span, message).help(NO_WAY_OUT));
+        let alternatives = &mut grammar.rules[symbol.0].alternatives;
+        let items = vec![Item::Call(never)];
+        alternatives.push(Alternative { items, output: None, span, ..alternatives[0] });
     }
 }
 

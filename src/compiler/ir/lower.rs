@@ -8,7 +8,7 @@ use super::integers::{Block, Integers};
 use super::precedence::Precedence;
 use super::tokens::{self, Tokens};
 use super::undefined::Undefined;
-use super::{characters, exclusion, keywords, operators};
+use super::{characters, check, exclusion, keywords, operators};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Severity};
 use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::{self, Count, ItemKind, OutputKind};
@@ -100,6 +100,9 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         skips: skips.keys().copied().chain(more_blanks).collect(),
         ..lowering.grammar
     };
+    if let Some(tokens) = lowering.tokens {
+        check::end_endless_rules(&mut grammar, tokens.never(), diagnostics);
+    }
     for rule in capitalized.keys() {
         grammar.rules[rule.0].capitalized = true;
     }

@@ -15,6 +15,7 @@ mod lower;
 pub mod operators;
 pub mod precedence;
 pub mod template;
+mod token_rules;
 mod tokens;
 mod undefined;
 

@@ -2,9 +2,10 @@
 
 use super::characters;
 use super::grammar::{
-    Alternative, Antlr, Case, Effect, Gap, Grammar, Item, ModeChange, Pattern, Rule, RuleId,
-    RuleKind, Spacing, Text, TokenId, TokenType,
+    Antlr, Case, Effect, Grammar, Item, ModeChange, Pattern, RuleId, Spacing, Text, TokenId,
+    TokenType,
 };
+use super::token_rules::TokenRules;
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::vocabulary::{Command, LexerRule, Vocabulary, DEFAULT_MODE, END};
 use crate::compiler::syntax::{self, ItemKind, Name};
@@ -224,9 +225,10 @@ impl<'a> Collector<'a, '_> {
         }
         let mut tokens = Vec::new();
         let mut rules = FxHashMap::default();
+        let mut writers = TokenRules::new(grammar, &self.patterns);
         for ((&key, &owner), makers) in self.types.iter().zip(&makers) {
             let has_gap = makers.iter().any(|pattern| has_gap[pattern.mode]);
-            let rule = add_token_rule(grammar, TokenId(tokens.len()), owner, makers, has_gap);
+            let rule = writers.add(TokenId(tokens.len()), owner, makers, has_gap);
             let (symbol, text) = match key {
                 Key::Symbol(symbol) => (Some(symbol), self.only_text(symbol)),
                 Key::Literal(text) => (None, Some(text)),
@@ -259,30 +261,26 @@ pub fn case_of(text: &syntax::Item) -> Case {
     }
 }
 
-fn add_token_rule(
-    grammar: &mut Grammar,
-    token: TokenId,
-    owner: RuleId,
-    makers: &[&Pattern],
-    has_gap: bool,
-) -> RuleId {
-    let span = grammar.symbols[owner.0].head;
-    let mut add = |kind, bodies: Vec<Vec<Item>>| {
-        let sequence =
-            |items| Alternative { items, output: None, weight: 1, is_spaced: false, span };
-        let point = grammar.add_choice_point();
-        let alternatives = bodies.into_iter().map(sequence).collect();
-        grammar.rules.push(Rule { kind, owner, point, capitalized: false, alternatives });
-        RuleId(grammar.rules.len() - 1)
-    };
-    let texts = match makers {
-        [] => Item::Text(Text { written: char::MAX.into(), case: Case::Exact }),
-        [only] => only.item.clone(),
-        _ => Item::Call(add(
-            RuleKind::Group,
-            makers.iter().map(|it| vec![it.item.clone()]).collect(),
-        )),
-    };
-    let gap = has_gap.then_some(Item::Gap(Gap::Tokens));
-    add(RuleKind::Token(token), vec![gap.into_iter().chain([texts]).collect()])
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::fixture::lowered;
+
+    fn effects(rules: &str) -> Vec<(bool, Effect)> {
+        let patterns = lowered(&format!("%notation antlr\n{rules}")).0.antlr.unwrap().patterns;
+        patterns.iter().map(|it| (matches!(it.item, Item::Text(_)), it.effect)).collect()
+    }
+
+    #[test]
+    fn a_literal_comes_before_the_lexer_rules_unless_it_is_one() {
+        let token = |nth| Effect::Token(TokenId(nth));
+        let own = effects("s : 'a' 'b' 'a' ; B : 'b' ; C : [a-z] ;");
+        assert!(own == [(true, token(3)), (false, token(1)), (false, token(2))]);
+    }
+
+    #[test]
+    fn a_token_on_another_channel_is_skipped() {
+        let own = effects("s : A ; A : 'a' -> channel(0) ; B : 'b' -> type(A), channel(HIDDEN) ;");
+        assert!(own == [(false, Effect::Token(TokenId(1))), (false, Effect::Skip)]);
+    }
 }

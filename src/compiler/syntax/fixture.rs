@@ -69,7 +69,7 @@ fn show_item(item: &Item) -> String {
         ItemKind::Prose(text) => format!("?{text}?"),
         ItemKind::Class(_) => "CLASS".to_owned(),
         ItemKind::Group(alternatives) => format!("({})", show(alternatives)),
-        ItemKind::Repeat(item, Count { min, max }) => {
+        ItemKind::Repeat(item, Count { min, max, .. }) => {
             let max = max.map(|max| max.to_string()).unwrap_or_default();
             format!("{}{{{min},{max}}}", show_item(item))
         }

@@ -100,7 +100,9 @@ impl Reader<'_> {
             return Err(outside().help("it does so through a link"));
         }
         let chain = Vec::from_iter(self.source.includers(includer));
-        if let Some(again) = chain.iter().position(|file| self.real_paths[file.0] == real) {
+        let again = chain.iter().position(|file| self.real_paths[file.0] == real);
+        // ANTLR's grammars may import each other.
+        if let Some(again) = again.filter(|_| include.modes.is_caseless.is_none()) {
             let names =
                 chain[..=again].iter().rev().map(|&file| &self.source[file].below).chain([&below]);
             let cycle = Vec::from_iter(names.map(|name| name.display().to_string())).join(" → ");

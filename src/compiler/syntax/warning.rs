@@ -8,6 +8,7 @@ pub enum Warning {
     DanglingElse,
     DeadAlternative,
     DroppedQuotes,
+    EndlessRule,
     EpsilonAsText,
     GluedNames,
     GreedyComment,
@@ -34,13 +35,14 @@ pub enum Warning {
 }
 
 impl Warning {
-    pub const NAMES: [(&'static str, Warning); 29] = [
+    pub const NAMES: [(&'static str, Warning); 30] = [
         ("backslash-as-text", Warning::BackslashAsText),
         ("closing-dot", Warning::ClosingDot),
         ("comment-as-text", Warning::CommentAsText),
         ("dangling-else", Warning::DanglingElse),
         ("dead-alternative", Warning::DeadAlternative),
         ("dropped-quotes", Warning::DroppedQuotes),
+        ("endless-rule", Warning::EndlessRule),
         ("epsilon-as-text", Warning::EpsilonAsText),
         ("glued-names", Warning::GluedNames),
         ("greedy-comment", Warning::GreedyComment),

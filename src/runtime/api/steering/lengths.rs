@@ -10,7 +10,7 @@ use std::sync::Arc;
 const NO_SUCH_LENGTH: Cause = Cause(ErrorKind::NoSuchLength, "has no text within those lengths");
 const MAY_BE_MISREAD: Cause = Cause(
     ErrorKind::WorkLimit,
-    "cannot be counted, since `%longest-match` may cut its texts into other tokens than it means",
+    "cannot be counted, since its lexer may cut its texts into other tokens than it means",
 );
 
 impl<S> Generator<S> {

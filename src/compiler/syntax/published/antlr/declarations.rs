@@ -119,7 +119,9 @@ impl Reader {
 }
 
 fn command(pair: &Pair<'_>) -> Parsed<Command> {
-    let word = String::from_iter(names(pair).map(|name| name.text));
+    // ANTLR also finds a command whose name starts with a capital.
+    let mut word = String::from_iter(names(pair).map(|name| name.text));
+    word.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
     Ok(match (&word[..], part(pair, Rule::value).map(|value| name(&value))) {
         ("skip", None) => Command::Skip,
         ("more", None) => Command::More,

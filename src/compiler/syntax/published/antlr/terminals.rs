@@ -2,7 +2,7 @@
 
 use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
-use crate::compiler::syntax::escape::Members;
+use crate::compiler::syntax::escape::{set_of, Members};
 use crate::compiler::syntax::published::values;
 use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::tree::{lower_and_upper, Class, ItemKind};
@@ -75,7 +75,7 @@ impl Terminals {
                     rest = after;
                 }
                 (Piece::Property(r"\p{Cs}" | r"\p{Surrogate}"), _) => {}
-                (Piece::Property(escape), _) => members.add_set(escape, span)?,
+                (Piece::Property(escape), _) => add_property(members, escape, span)?,
                 _ => self.add(members, code(first)?, code(first)?, span)?,
             }
         }
@@ -103,6 +103,20 @@ impl Terminals {
         }
         Ok(())
     }
+}
+
+/// `EmojiPresentation` with these values is ANTLR's own.
+fn add_property(members: &mut Members, escape: &str, span: Span) -> Parsed<()> {
+    let pattern = match &escape[2..] {
+        "{EmojiPresentation=EmojiDefault}" => r"\p{Emoji_Presentation}",
+        "{EmojiPresentation=TextDefault}" => r"\p{Emoji}--\p{Emoji_Presentation}",
+        "{EmojiPresentation=Text}" => r"\P{Emoji}",
+        _ => return members.add_set(escape, span),
+    };
+    let negation = if escape.starts_with(r"\P") { "^" } else { "" };
+    let set = set_of(&format!("[{negation}{pattern}]"));
+    set.iter().flat_map(|set| set.iter()).for_each(|&range| members.add_range(range));
+    Ok(())
 }
 
 /// Those of a literal, in which two surrogates are one character.
