@@ -97,6 +97,23 @@ const PUBLISHED_MARKS: &[&str] = &[
     "<>", "[ wfc:", "@terminals", "\\U00110000", "%weight", "\n%start a\n", "é",
 ];
 
+const ANTLR: &[&str] = &[
+    include_str!("antlr/Choices.g4"),
+    include_str!("antlr/Ends.g4"),
+    include_str!("antlr/Lazy.g4"),
+    include_str!("antlr/Longest.g4"),
+    include_str!("antlr/Operators.g4"),
+    include_str!("antlr/TemplateLexer.g4"),
+];
+
+#[rustfmt::skip]
+const ANTLR_MARKS: &[&str] = &[
+    " e ", " text ", " NAME ", " EOF ", " . ", " ~", " | ", "*", "+?", "??", " 'a' ", " ( ) ", " [é] ", ";",
+    "\nA : ", "\na : ", "\nmode M;", "\nfragment ", " -> skip", " -> more", " -> popMode", ", type(NAME)",
+    "{", "'\\uD800'", "\n%start NAME\n", "\n%shortest NAME\n", "\n%hide e\n", "\n%stop text\n",
+    "\n%notation ebnf\n%spacing tokens\nx = e{2} => $1\n", "\n%token e\n",
+];
+
 const INCLUDES: &[&str] = &[
     "%include \"a.bnf\"\n",
     "%include \"b.abnf\"\n",
@@ -310,6 +327,11 @@ proptest! {
     #[test]
     fn mutated_bundled_grammars(text in mutant(BUNDLED, token())) {
         survives(text)?;
+    }
+
+    #[test]
+    fn mutated_antlr_grammars(text in mutant(ANTLR, select(ANTLR_MARKS).prop_map(String::from))) {
+        survives(format!("%notation antlr\n{text}"))?;
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Tests of the product as its users meet it.
 
+mod antlr;
 mod build;
 mod cargo;
 mod cli;

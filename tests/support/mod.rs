@@ -79,7 +79,8 @@ impl Binaries {
             if fs::read(&path).ok().as_deref() != Some(text.as_ref()) {
                 fs::write(&path, text).unwrap();
             }
-            grammars.extend(name.as_ref().ends_with(".bnf").then_some(path));
+            let is_grammar = [".bnf", ".g4"].iter().any(|end| name.as_ref().ends_with(end));
+            grammars.extend(is_grammar.then_some(path));
         }
         Binaries { grammars, ..Binaries::bundled() }
     }

@@ -1,0 +1,6 @@
+grammar Words;
+import Imports;
+list : item (',' item)* ;
+item : WORD ;
+WORD : [a-z]+ ;
+BLANK : ' ' -> skip ;
