@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares bnfkiln's trees with ANTLR's, on the grammars of antlr/grammars-v4.
 
-Usage: antlr-cases.py CLONE CASES [WORD...]
+Usage: cases.py CLONE CASES [WORD...]
 
 CLONE is a clone of that repository. CASES has a row for each text: a grammar, a start rule, an
 example, whether its middle third is cut out, and `no` or the start of the SHA-256 of ANTLR's tree.
@@ -17,19 +17,8 @@ import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-COMMIT = "aca577d9e30e"
-BNFKILN = os.environ.get("BNFKILN", Path(__file__).parent.parent / "target/release/bnfkiln")
-
-
-def git(clone, *arguments):
-    return subprocess.check_output(["git", "-C", clone, *arguments])
-
-
-def blob(clone, path):
-    """A checkout would change some line ends."""
-    return git(clone, "cat-file", "blob", f"{COMMIT}:{path}")
+from common import BNFKILN, blob, copy_grammar
 
 
 def text_of(clone, case):
@@ -55,12 +44,9 @@ def compare(clone, grammar, cases):
     began = time.monotonic()
     lines = []
     with tempfile.TemporaryDirectory() as folder:
-        names = git(clone, "ls-tree", "-z", "--name-only", COMMIT, f"{Path(grammar).parent}/")
-        for name in names.decode().split("\0"):
-            if name.endswith(".g4"):
-                Path(folder, Path(name).name).write_bytes(blob(clone, name))
+        path = copy_grammar(clone, grammar, folder)
         for case in cases:
-            got = answer(Path(folder, Path(grammar).name), case["start"], text_of(clone, case))
+            got = answer(path, case["start"], text_of(clone, case))
             if got != case["expected"]:
                 lines.append(f"  {case['example']}, cut {case['cut']}: {got}, not {case['expected']}")
     seconds = time.monotonic() - began
