@@ -50,7 +50,7 @@ def grammarinator(grammar, start, jar):
 
 
 def judge(generator, grammar, start, jar):
-    """How many of its first texts ANTLR accepts, and its bytes a second."""
+    """How many of its first texts ANTLR accepts, and its bytes a second. None if a step fails."""
     try:
         texts, seconds = generator(grammar, start, jar)
         paths = [grammar.with_name(f"text{nth}") for nth in range(JUDGED)]
@@ -59,7 +59,7 @@ def judge(generator, grammar, start, jar):
         answers = timed(["java", "-cp", jar, HERE / "Trees.java", grammar, start, *paths])[0]
     except subprocess.SubprocessError as error:
         print(f"{Path(error.cmd[0]).name}: {(error.stderr or b'too slow').decode().splitlines()[-1]}")
-        return 0, 0
+        return None
     return JUDGED - answers.count(b"\tno\n"), sum(map(len, texts)) / seconds
 
 
@@ -73,10 +73,11 @@ def main(clone, table, jar, step=9):
         with tempfile.TemporaryDirectory() as folder:
             grammar = copy_grammar(clone, name, folder)
             results.append([judge(it, grammar, start, jar) for it in generators])
-        print(name, *(f"{valid} of {JUDGED} at {speed:,.0f} B/s" for valid, speed in results[-1]))
-    for generator, own in zip(generators, zip(*results)):
+        print(name, *(it and f"{it[0]} of {JUDGED} at {it[1]:,.0f} B/s" for it in results[-1]))
+    for generator, all_results in zip(generators, zip(*results)):
+        own = list(filter(None, all_results))
         share = sum(valid for valid, _ in own) / JUDGED / len(own)
-        speed = median(speed for _, speed in own if speed)
+        speed = median(speed for _, speed in own)
         print(f"{generator.__name__}: {share:.1%} in {len(own)} grammars, median {speed:,.0f} B/s")
 
 
