@@ -1,7 +1,7 @@
 //! Compiles BNF grammars into generators, matchers, parsers and translators at build time.
 //!
 //! Each `.bnf` file becomes a module with three items: a `Symbol` enum, and aliases
-//! of [`Generator`] and [`Matcher`] for it. The program holds only state machines
+//! of [`Generator`] and [`Matcher`] for it. With `%typed` it also has `ast`. The program holds only state machines
 //! made for that grammar, with no rules or parser left at run time.
 //!
 //! ```
@@ -52,7 +52,9 @@ pub mod runtime;
 #[clippy::msrv = "1.56"]
 pub mod console;
 
-pub use runtime::api::{Children, Descendants, Generator, Matcher, Node, Symbol, Tree};
+pub use runtime::api::{
+    Children, Descendants, Generator, Matcher, Node, Symbol, Tree, UnknownSymbol,
+};
 #[cfg(feature = "count")]
 pub use runtime::api::{Count, Uniform};
 pub use runtime::matching::Mismatch;

@@ -13,10 +13,24 @@ const COLUMNS_AFTER: usize = 24;
 #[clippy::msrv = "1.70"]
 pub(super) fn caret_lines(text: &[u8], why: &Mismatch) -> String {
     if Optional::NewerStd.is_kept() && io::IsTerminal::is_terminal(&io::stderr()) {
-        draw_caret(text, why.offset(), why.span())
+        format!("\n{}", caret(text, why))
     } else {
         String::new()
     }
+}
+
+/// Two lines: that of `text` on which `why` lies, and a caret under its place.
+///
+/// ```
+/// use bnfkiln::grammars::postfix::{Matcher, Symbol};
+///
+/// let why = Matcher::new().explain(Symbol::START, "1 + * 2")?.unwrap();
+/// assert_eq!(bnfkiln::console::caret("1 + * 2", &why), "  | 1 + * 2\n  |     ^");
+/// # Ok::<(), bnfkiln::Error>(())
+/// ```
+pub fn caret(text: impl AsRef<[u8]>, why: &Mismatch) -> String {
+    let text = text.as_ref();
+    draw_caret(text, why.offset().min(text.len()), why.span())
 }
 
 /// A piece of the line as it is shown, and the offset of its first byte.
@@ -50,7 +64,7 @@ fn draw_caret(text: &[u8], offset: usize, found: Range<usize>) -> String {
     }
     let caret: usize = before.iter().map(|glyph| glyph.columns).sum();
     let past_caret = marks.get(caret + 1..).unwrap_or_default().trim_end();
-    format!("\n  | {}\n  | {}^{}", line, &marks[..caret], past_caret)
+    format!("  | {}\n  | {}^{}", line, &marks[..caret], past_caret)
 }
 
 /// Keeps those that fit `columns`, and puts dots for the others.
@@ -104,7 +118,7 @@ mod tests {
 
     #[track_caller]
     fn assert_drawn(text: &[u8], offset: usize, found: Range<usize>, line: &str, marks: &str) {
-        assert_eq!(draw_caret(text, offset, found), format!("\n  | {line}\n  | {marks}"));
+        assert_eq!(draw_caret(text, offset, found), format!("  | {line}\n  | {marks}"));
     }
 
     #[test]

@@ -31,6 +31,7 @@ mod program;
 mod translate;
 mod whole;
 
+pub use caret::caret;
 pub use expand::expand;
 pub use failure::Failure;
 pub use input::Input;
@@ -41,9 +42,10 @@ pub use translate::translate;
 
 #[doc(hidden)]
 pub use {
+    crate::runtime::text::{Place, Places},
     matching::{explain_each_line, match_each_line},
     names::{nearest, LenientNames},
-    parsing::{parse_each_line, ShowTree},
+    parsing::{parse_each_line, Parsed, Parsing, ShowTree},
     program::run_program,
     whole::{explain_whole, match_whole, parse_whole, translate_whole},
 };

@@ -6,7 +6,7 @@ use super::input::{Input, NO_MEMORY};
 use super::line::Line;
 use super::matching::{report_mismatch, write_verdicts};
 use super::output::Output;
-use super::parsing::ShowTree;
+use super::parsing::Parsing;
 use super::translate::{answer_text, Outcome};
 use crate::format::is_blank;
 use crate::runtime::api::Matcher;
@@ -75,19 +75,33 @@ pub fn translate_whole<S: Copy + Into<SymbolId>>(
 
 /// Shows the tree of the input, or says why it has none.
 pub fn parse_whole(
-    matcher: &mut Matcher<SymbolId>,
-    symbol: SymbolId,
+    parsing: &mut Parsing<'_>,
     input: &mut Input,
     output: &mut Output,
-    show: ShowTree<'_>,
 ) -> Result<(), Failure> {
     let mut text = Vec::new();
-    if !read_file(&mut text, input)? && !stream(matcher, symbol, Some(&mut text), input)? {
-        return reject_whole(matcher, symbol, text, input, output);
+    if parsing.recovers {
+        while keep_next(&mut text, input)? > 0 {}
+    } else if !read_file(&mut text, input)?
+        && !stream(parsing.matcher, parsing.symbol, Some(&mut text), input)?
+    {
+        return reject_whole(parsing.matcher, parsing.symbol, text, input, output);
     }
-    match matcher.parse(symbol, &text).map_err(|error| limit_in(&input.name, error))? {
-        Ok(tree) => show(tree.root(), output).map(|()| matcher.recycle(tree)),
-        Err(why) => report_in_whole(&text, &why, input, output),
+    let line = Line { file: &input.name, number: 1, bytes: &text };
+    parsing.parse(line, output, &|error| limit_in(&input.name, error))
+}
+
+/// Adds the next bytes of the input to `text`, and returns how many they are.
+fn keep_next(text: &mut Vec<u8>, input: &mut Input) -> Result<usize, Failure> {
+    let size = input.size;
+    let bytes = input.next_bytes()?;
+    if size.max((text.len() + bytes.len()) as u64) > LARGEST_WHOLE {
+        Err(limit_in(&input.name, "the text is longer than the limit of 1 GiB"))
+    } else if could_grow(text, bytes.len()) {
+        text.extend_from_slice(bytes);
+        Ok(bytes.len())
+    } else {
+        Err(limit_in(&input.name, NO_MEMORY))
     }
 }
 
@@ -99,14 +113,9 @@ fn read_file(text: &mut Vec<u8>, input: &mut Input) -> Result<bool, Failure> {
         return Ok(false);
     }
     while text.len() as u64 <= size {
-        let bytes = input.next_bytes()?;
-        if bytes.is_empty() {
+        if keep_next(text, input)? == 0 {
             return Ok(true);
         }
-        if !could_grow(text, bytes.len()) {
-            return Err(limit_in(&input.name, NO_MEMORY));
-        }
-        text.extend_from_slice(bytes);
     }
     Ok(false)
 }
@@ -131,21 +140,17 @@ fn stream_with<S>(
 ) -> Result<bool, Failure> {
     let grammar = matcher.grammar();
     let name = input.name.clone();
-    let size = input.size;
     let failure = |cause| limit_in(&name, grammar.error(symbol, cause));
     let mut run = matcher.start_run(symbol);
     let mut is_alive = feed(&mut run, kept.as_ref().map_or(&[], |text| text)).map_err(failure)?;
     while is_alive {
-        let bytes = input.next_bytes()?;
-        if let Some(text) = &mut kept {
-            if size.max((text.len() + bytes.len()) as u64) > LARGEST_WHOLE {
-                return Err(limit_in(&name, "the text is longer than the limit of 1 GiB"));
+        let bytes = match &mut kept {
+            Some(text) => {
+                let count = keep_next(text, input)?;
+                &text[text.len() - count..]
             }
-            if !could_grow(text, bytes.len()) {
-                return Err(limit_in(&name, NO_MEMORY));
-            }
-            text.extend_from_slice(bytes);
-        }
+            None => input.next_bytes()?,
+        };
         is_alive = !bytes.is_empty() && feed(&mut run, bytes).map_err(failure)?;
     }
     run.finish().map_err(failure)

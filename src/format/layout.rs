@@ -61,8 +61,10 @@ pub const REDUCE: u32 = 7;
 pub const LIFTED: u32 = 0;
 /// As `LIFTED`, but it is left out with its children if it has no text.
 pub const TURN: u32 = 1;
+/// A node for text. It is the role of a parser's last kind, which none of its moves writes.
+pub const TEXT: u32 = 2;
 /// The symbols' nodes start here.
-pub const FIRST_SYMBOL: u32 = 2;
+pub const FIRST_SYMBOL: u32 = 3;
 
 // What else a lexer's accept action says, besides its tokens.
 

@@ -166,11 +166,20 @@ fn another_crate_compiles_its_own_grammar() {
     assert!(ran.status == 1 && ran.stderr.starts_with("line 2, column 16: "), "{}", ran.stderr);
     let ran = configure("allow = []\nport = 80800\n");
     assert_eq!((ran.status, ran.stderr.as_str()), (1, "line 2: 80800 is too large for a port\n"));
+    let counting = "let n = 1; while n < 3 { print -n * 2 + 1; let n = n + 1; } # done";
+    assert_eq!(built.judge("tally", counting).ok(), "-1\n-3\n");
+    let ran = built.judge("tally", "let a = 1\nprint a + ;\nlet while = 2;\n");
+    assert!(ran.status == 1 && page.contains(&format!("```text\n{}```", ran.stderr)), "{ran:?}");
     let linked = in_crate("tree --edges normal --prefix none").stdout;
     assert_eq!(
         linked.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
         ["greeter", "bnfkiln"]
     );
+
+    let tally = folder.join("grammars/tally.bnf");
+    let optional = fs::read_to_string(&tally).unwrap().replace(r#""-" expr  "#, r#""-" expr? "#);
+    fs::write(tally, optional).unwrap();
+    assert!(in_crate("check --bin tally").stderr.contains("found `Option<Expr<'_>>`"));
 
     fs::write(
         folder.join("grammars/greeting.bnf"),

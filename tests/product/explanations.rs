@@ -36,7 +36,7 @@ fn a_word_that_goes_wrong_is_quoted_whole_and_placed_where_it_does() {
     ];
     assert_said(&EXTENDED, "if-else", &cases);
     let cases = [
-        ("let to = 1;", r#"1:7: expected <name>, found "to""#),
+        ("let to = 1;", r#"1:5: expected <name>, found "to", which is reserved"#),
         ("PEN Dow;", r#"1:8: expected "down" or "up", found "Dow""#),
         // The name could have become `forward`, or any longer name.
         ("forw!", r#"1:5: expected "(", found "!""#),

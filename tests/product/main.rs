@@ -17,6 +17,7 @@ mod generating;
 mod hard_cases;
 mod input;
 mod judges;
+mod labels;
 mod languages;
 mod large_texts;
 mod layout;
@@ -26,6 +27,7 @@ mod notation;
 mod public_files;
 mod published;
 mod ranges;
+mod recovery;
 mod steering;
 #[path = "../support/mod.rs"]
 mod support;

@@ -128,6 +128,7 @@ impl Sources<'_> {
             // No export has options for lengths.
             (Optional::ExactLengths, true),
             (Optional::TokenSpans, true),
+            (Optional::Recovery, true),
             (Optional::StopSymbol, self.driver.traits.stop.is_none()),
             (Optional::RejectionStatus, self.options.exit_zero),
             (Optional::GeneratorTables, saving >= Saving::GeneratorTables),

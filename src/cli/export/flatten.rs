@@ -10,7 +10,7 @@ pub enum Docs {
     Dropped,
 }
 
-/// Removes the imports, modules, tests, assertions, visibility, lint attributes and `Debug`.
+/// Removes the imports, modules, tests, typed trees, assertions, visibility, lint attributes and `Debug`.
 pub fn flatten(docs: Docs, file: &syn::File, edits: &mut Edits<'_>) {
     Flattener { docs, edits }.visit_file(file);
 }
@@ -24,7 +24,7 @@ impl Visit<'_> for Flattener<'_, '_> {
     fn visit_item(&mut self, item: &Item) {
         match item {
             Item::Mod(syn::ItemMod { content: Some((braces, _)), ident, .. })
-                if ident != "tests" =>
+                if ident != "tests" && ident != "ast" =>
             {
                 let opening = braces.span.open().byte_range();
                 let closing = braces.span.close().byte_range();

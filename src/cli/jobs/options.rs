@@ -101,6 +101,9 @@ wired! {
         /// Say on standard error where each rejected text fails and what was expected
         #[arg(long)]
         pub explain: bool,
+        /// As --explain, and go on after each mistake; it needs %longest-match or ANTLR's notation
+        #[arg(long)]
+        pub recover: bool,
     }
 
     #[derive(clap::Args)]
@@ -110,6 +113,19 @@ wired! {
         /// How to print the trees
         #[arg(long, value_enum, default_value_t = Format::Tree)]
         pub format: Format,
+        /// Go on after each mistake, and print the tree of the repaired text; it needs
+        /// %longest-match or ANTLR's notation
+        #[arg(long)]
+        pub recover: bool,
+        /// Add a node for each token that has none, such as fixed text
+        #[arg(long)]
+        pub tokens: bool,
+        /// Add a node for each skipped text that is more than blanks
+        #[arg(long)]
+        pub comments: bool,
+        /// Add the line and the column at which each node starts
+        #[arg(long)]
+        pub positions: bool,
     }
 }
 

@@ -36,7 +36,10 @@ impl Job for ReadingJob {
             each_input(reading, output, |input, output| reader(&mut matcher, symbol, input, output))
         };
         match self {
-            Self::Match(Match { reading, explain }) => match (reading.whole, explain) {
+            Self::Match(Match { reading, recover: true, .. }) => {
+                parse::judge(grammar, reading, output)
+            }
+            Self::Match(Match { reading, explain, .. }) => match (reading.whole, explain) {
                 (false, false) => read(reading, console::match_each_line),
                 (false, true) => read(reading, console::explain_each_line),
                 (true, false) => read(reading, console::match_whole),

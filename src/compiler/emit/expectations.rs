@@ -1,6 +1,6 @@
 //! What the states of the parsers stand for.
 
-use super::data::{saturated, Lists};
+use super::data::{optional, saturated, Lists};
 use super::emitter::Emitter;
 use super::names::ident;
 use crate::compiler::ir::RuleId;
@@ -8,6 +8,9 @@ use crate::compiler::parsing::{column, Expected, Parser, TerminalId};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::iter::repeat_n;
+
+/// A symbol counts as a range through so many rules that are just one other.
+const DEEPEST_RANGE: usize = 8;
 
 impl Emitter<'_> {
     pub(super) fn expectations(&self) -> TokenStream {
@@ -39,12 +42,59 @@ impl Emitter<'_> {
         let states = self.data.numbers(states.iter().map(|state| saturated(*state.0)));
         let rows = self.data.numbers(rows.into_iter().map(saturated));
         let lists = self.data.numbers(lists.numbers);
+        let descriptions = self.data.words(expectations.descriptions.as_flattened(), 0);
+        let narrowing = self.narrowing();
+        let completions = optional(self.completions(parser));
         let name = ident(&format!("EXPECTATIONS_{index}"));
         Some(quote! {
             static #name: Expectations = Expectations {
                 states: #states, rows: #rows, lists: #lists, symbols: #symbols, words: #words,
+                descriptions: #descriptions, #narrowing, completions: #completions,
             };
         })
+    }
+
+    /// Three fields.
+    fn narrowing(&self) -> TokenStream {
+        let grammar = &self.program.grammar;
+        let reserving =
+            Vec::from_iter(grammar.symbol_ids().filter(|it| grammar.symbols[it.0].is_reserved));
+        let words = grammar.reserved.iter().filter(|_| !reserving.is_empty());
+        let words = words.filter(|it| it.starts_with(char::is_alphabetic)).map(|it| &it.written);
+        let words = self.data.words(&Vec::from_iter(words), 0);
+        let reserving = self.data.numbers(reserving.iter().map(|it| saturated(it.0)));
+        let only_callee = |rule: &RuleId| match &grammar[*rule].alternatives[..] {
+            [only] if only.items.len() == 1 => only.items[0].callee(),
+            _ => None,
+        };
+        let range = |symbol: RuleId| {
+            let mut chain = std::iter::successors(Some(symbol), only_callee).take(DEEPEST_RANGE);
+            let numerals = chain.find(|&it| grammar.integers(it).is_some())?;
+            Some([symbol, grammar[numerals].owner].map(|it| saturated(it.0)))
+        };
+        let ranges = self.data.numbers(grammar.symbol_ids().filter_map(range).flatten());
+        quote!(reserved: #words, reserving: #reserving, ranges: #ranges)
+    }
+
+    fn completions(&self, parser: &Parser) -> Option<TokenStream> {
+        let completions = &parser.expectations.as_ref()?.completions;
+        completions.first()?;
+        let mut states = Vec::from_iter(parser.placement.offsets.iter().enumerate());
+        states.sort_unstable_by_key(|state| state.1);
+        let mut lists = Lists::default();
+        let places = states.iter().map(|&(state, _)| {
+            let own = completions.get(state).into_iter().flatten().flat_map(|it| {
+                [it.item.production, it.item.dot]
+                    .into_iter()
+                    .chain(it.rest.iter().map(|&it| column(it)))
+            });
+            saturated(lists.add(own))
+        });
+        let places = self.data.numbers(places);
+        let lists = self.data.numbers(lists.numbers);
+        let terminals = (0..parser.productions.terminals.len()).map(TerminalId);
+        let kinds = self.data.numbers(terminals.map(|it| saturated(parser.kinds.of_token(it, 0))));
+        Some(quote!(&Completions { places: #places, lists: #lists, kinds: #kinds }))
     }
 }
 

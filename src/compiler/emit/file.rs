@@ -7,7 +7,7 @@ use super::functions::Functions;
 use super::loops::Looping;
 use super::names::Names;
 use super::program::Program;
-use crate::compiler::ir::{RuleId, RuleKind};
+use crate::compiler::ir::{Effect, RuleId, RuleKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -54,6 +54,7 @@ pub fn rust(program: &Program) -> Rust {
         quote!(#about include!(#path);)
     });
     let symbols = emitter.symbols();
+    let ast = program.grammar.is_typed.then(|| emitter.ast());
     let whole = emitter.whole_grammar(quote! {
         roots: &ROOTS, fused: &FUSED, generating: &GENERATING, spelling: &SPELLING
     });
@@ -63,6 +64,7 @@ pub fn rust(program: &Program) -> Rust {
     );
     let main = finish(quote! {
         #symbols
+        #ast
         #about
         #[allow(clippy::all, clippy::pedantic)]
         mod compiled_rules {
@@ -129,6 +131,12 @@ impl Emitter<'_> {
         let tokens =
             antlr.flat_map(|it| it.tokens.iter().filter_map(|it| it.symbol).chain([it.end]));
         let tokens = self.data.array(&Vec::from_iter(tokens.map(|symbol| saturated(symbol.0))));
+        let patterns = self.program.grammar.antlr.iter().flat_map(|it| &it.patterns);
+        let skips =
+            patterns.filter(|it| it.effect == Effect::Skip).filter_map(|it| it.item.callee());
+        let skips = skips.chain(self.program.grammar.skips.iter().copied());
+        let skips = skips.filter(|it| it.0 < self.program.grammar.symbols.len());
+        let skips = self.data.array(&Vec::from_iter(skips.map(|symbol| saturated(symbol.0))));
         quote! {
             #machines
             #parsers
@@ -138,6 +146,7 @@ impl Emitter<'_> {
             pub static GRAMMAR: Grammar = Grammar {
                 names: &NAMES,
                 token_symbols: &#tokens,
+                skip_symbols: &#skips,
                 start_symbol: SymbolId(#start),
                 machines: &MACHINES,
                 reasons: &REASONS,

@@ -1,5 +1,7 @@
 //! Writes a compiled grammar as Rust, and as a page of diagrams.
 
+mod ast;
+mod ast_names;
 mod comment;
 mod data;
 pub mod diagram;

@@ -46,7 +46,7 @@ pub fn snake_case(name: &str, fallback: &str) -> String {
 }
 
 /// `noun-phrase`, `NOUN_PHRASE` and `nounPhrase` all give `NounPhrase`.
-fn camel_case(name: &str) -> String {
+pub fn camel_case(name: &str) -> String {
     let capitalized = |word: &str| {
         let is_shouted = !word.contains(|c: char| c.is_ascii_lowercase());
         let rest = if is_shouted { word[1..].to_ascii_lowercase() } else { word[1..].to_owned() };

@@ -1,7 +1,7 @@
 //! The parsers' tables, and where each symbol starts in them.
 
 use super::comment::{class_text, comment, describe, one_line};
-use super::data::{number, row, saturated};
+use super::data::{number, row, saturated, Lists};
 use super::emitter::Emitter;
 use super::names::ident;
 use crate::compiler::ir::Item;
@@ -11,7 +11,7 @@ use crate::compiler::parsing::{
     Writing,
 };
 use crate::format::{
-    Trim, FIRST_ALTERNATIVE, FIRST_SYMBOL, FIRST_TURN, LATER_TURN, LIFTED, MAY_SKIP, TURN,
+    Trim, FIRST_ALTERNATIVE, FIRST_SYMBOL, FIRST_TURN, LATER_TURN, LIFTED, MAY_SKIP, TEXT, TURN,
 };
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
@@ -70,19 +70,32 @@ impl Emitter<'_> {
         let (grid, grid_cells) = self.grid(parser, placement, &name);
         let first_action = number(placement.len);
         let actions = self.actions(parser, placement);
-        let roles =
-            self.data.numbers(parser.kinds.chains.iter().flat_map(|chain| match chain.role {
-                Role::Symbol { symbol, .. } => {
-                    [FIRST_SYMBOL + saturated(symbol.0), saturated(chain.inner)]
-                }
-                Role::Turn => [TURN, 0],
-                Role::Lifted => [LIFTED, 0],
-            }));
-        let alternatives =
-            self.data.numbers(parser.kinds.chains.iter().map(|chain| match chain.role {
-                Role::Symbol { alternative, .. } => saturated(alternative),
-                Role::Turn | Role::Lifted => 0,
-            }));
+        let roles = self.data.numbers(
+            parser
+                .kinds
+                .chains
+                .iter()
+                .flat_map(|chain| match chain.role {
+                    Role::Symbol { symbol, .. } => {
+                        [FIRST_SYMBOL + saturated(symbol.0), saturated(chain.inner)]
+                    }
+                    Role::Turn => [TURN, 0],
+                    Role::Lifted => [LIFTED, 0],
+                })
+                .chain([TEXT, 0]),
+        );
+        let alternatives = self.data.numbers(
+            parser
+                .kinds
+                .chains
+                .iter()
+                .map(|chain| match chain.role {
+                    Role::Symbol { alternative, .. } => saturated(alternative),
+                    Role::Turn | Role::Lifted => 0,
+                })
+                .chain([0]),
+        );
+        let labels = self.labels(parser);
         let implied_gap = self.data.inline(
             parser.implied_gap.map_or("None".to_owned(), |gap| format!("Some({})", test_of(gap))),
         );
@@ -98,12 +111,38 @@ impl Emitter<'_> {
             static #name: Parser = Parser {
                 lexer: #lexer, implied_gap: #implied_gap, grid: #grid, first_action: #first_action,
                 actions: &[#actions], preference: #order, ranks: #ranks, #clashes, roles: #roles,
-                alternatives: #alternatives, has_empty_nodes: #has_empty_nodes, shortcuts: #shortcuts,
+                alternatives: #alternatives, labels: #labels, has_empty_nodes: #has_empty_nodes, shortcuts: #shortcuts,
             };
             #lexer_cells
             #grid_cells
             #shortcut_tables
         }
+    }
+
+    /// An `Option<&Labels>`.
+    fn labels(&self, parser: &Parser) -> TokenStream {
+        let grammar = &self.program.grammar;
+        if grammar.names.is_empty() {
+            return quote!(None);
+        }
+        let mut lists = Lists::default();
+        let by_kind = parser.kinds.chains.iter().flat_map(|chain| {
+            let name = match chain.role {
+                Role::Symbol { symbol, alternative } => {
+                    grammar.as_written(symbol).get(alternative).and_then(|it| it.name)
+                }
+                Role::Turn | Role::Lifted => None,
+            };
+            let mut slots = vec![0; chain.labels.last().map_or(0, |last| last.item + 1)];
+            for label in &chain.labels {
+                slots[label.item] = 2 * (label.name.0 + 1) + usize::from(label.is_on_text);
+            }
+            [name.map_or(0, |name| name.0 + 1), lists.add(slots)]
+        });
+        let by_kind = self.data.numbers(by_kind.chain([0, 0]).map(saturated));
+        let lists = self.data.numbers(lists.numbers);
+        let names = self.data.words(&Vec::from_iter(&grammar.names), 0);
+        quote!(Some(&Labels { names: #names, by_kind: #by_kind, lists: #lists }))
     }
 
     /// An `Option<&Shortcuts>`, and the item that it needs beside it.

@@ -29,7 +29,7 @@ impl Emitter<'_> {
         let start = &variants[grammar.start.0];
         quote! {
             /// The symbols of the grammar, in the order of its file.
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
             #[allow(dead_code, clippy::all, clippy::pedantic)]
             pub enum Symbol {
                 #(#[doc = #docs] #variants,)*
@@ -53,6 +53,20 @@ impl Emitter<'_> {
                 #[must_use]
                 pub fn name(self) -> &'static str {
                     GRAMMAR.names.name_of(self.into())
+                }
+            }
+
+            impl ::std::fmt::Display for Symbol {
+                fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                    f.pad(self.name())
+                }
+            }
+
+            impl ::std::str::FromStr for Symbol {
+                type Err = ::bnfkiln::UnknownSymbol;
+
+                fn from_str(name: &str) -> ::std::result::Result<Symbol, Self::Err> {
+                    Symbol::from_name(name).ok_or(::bnfkiln::UnknownSymbol)
                 }
             }
 

@@ -98,7 +98,7 @@ pub(super) fn end_endless_rules(
         diagnostics.push(Diagnostic::warning(Warning::EndlessRule, span, message).help(NO_WAY_OUT));
         let alternatives = &mut grammar.rules[symbol.0].alternatives;
         let items = vec![Item::Call(never)];
-        alternatives.push(Alternative { items, output: None, span, ..alternatives[0] });
+        alternatives.push(Alternative::of(items, alternatives[0].is_spaced, span));
     }
 }
 

@@ -10,6 +10,7 @@ use crate::compiler::syntax::source::Span;
 pub use crate::compiler::syntax::{FirstLine, Framing, Spacing};
 pub use crate::format::Policy;
 use crate::format::{Blanks, BLANKS};
+use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
 use rustc_hash::FxHashSet;
 
@@ -29,6 +30,10 @@ pub struct IntegersId(pub usize);
 /// One of ANTLR's token types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TokenId(pub usize);
+
+/// The name of a label or of an alternative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NameId(pub usize);
 
 /// A place that keeps its own turn under `%choice per-symbol`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,10 +60,21 @@ pub struct Grammar {
     /// If it has rules in ANTLR's notation. Its rules with gaps then read whole tokens, and of two
     /// derivations the one with the earlier first choice wins.
     pub antlr: Option<Antlr>,
+    pub names: IndexSet<String>,
+    pub is_typed: bool,
+    /// What messages say of symbols and keywords, and the keywords of `%reserve`.
+    pub descriptions: Vec<(Described, String)>,
+    pub reserved: Vec<Text>,
     pub framing: Framing,
     pub policy: Policy,
     /// `%ignore-case` for the whole file. Each text and class already says what it matches.
     pub ignore_case: bool,
+}
+
+#[derive(PartialEq)]
+pub enum Described {
+    Symbol(RuleId),
+    Keyword(String),
 }
 
 /// What ANTLR's notation means beyond plain rules.
@@ -179,7 +195,19 @@ pub struct Alternative {
     pub weight: u32,
     /// Whether it stands under `%spacing words` or `tokens`.
     pub is_spaced: bool,
+    /// By ascending item.
+    pub labels: Vec<Label>,
+    pub name: Option<NameId>,
     pub span: Span,
+}
+
+/// It goes to the nodes of an item, but for those that have a label from further inside.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Label {
+    pub item: usize,
+    pub name: NameId,
+    /// Whether the item has no nodes, and so gets one.
+    pub is_on_text: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -306,6 +334,18 @@ pub fn push_item(items: &mut Vec<Item>, item: Item) {
 }
 
 impl Alternative {
+    pub fn of(items: Vec<Item>, is_spaced: bool, span: Span) -> Alternative {
+        Alternative {
+            items,
+            output: None,
+            weight: 1,
+            is_spaced,
+            labels: Vec::new(),
+            name: None,
+            span,
+        }
+    }
+
     pub fn callees(&self) -> impl Iterator<Item = RuleId> + '_ {
         self.items.iter().filter_map(Item::callee)
     }
@@ -364,6 +404,12 @@ impl Grammar {
             RuleKind::Token(token) => Some(&self.antlr.as_ref()?.tokens[token.0]),
             _ => None,
         }
+    }
+
+    /// Its alternatives before `%reserve` or `%shortest` narrowed them.
+    pub fn as_written(&self, rule: RuleId) -> &[Alternative] {
+        let narrowed = self.symbols.get(rule.0).and_then(|it| it.as_written.as_deref());
+        narrowed.unwrap_or(&self[rule].alternatives)
     }
 
     pub fn is_end(&self, rule: RuleId) -> bool {

@@ -39,8 +39,12 @@ pub fn reserved(file: &File, diagnostics: &mut Vec<Diagnostic>) -> Vec<Text> {
 }
 
 fn check(settings: &Settings, words: &IndexSet<String>, diagnostics: &mut Vec<Diagnostic>) {
-    for Keyword { text, span } in
-        [&settings.soft, &settings.kept_case, &settings.split].into_iter().flatten()
+    let described = settings.descriptions.iter().map(|it| &it.keywords);
+    let described = described.filter(|_| settings.vocabulary.is_none() && !words.is_empty());
+    for Keyword { text, span } in [&settings.soft, &settings.kept_case, &settings.split]
+        .into_iter()
+        .chain(described)
+        .flatten()
     {
         if !words.contains(text) {
             let error = Diagnostic::error(*span, format!("{text:?} is not a keyword"))

@@ -1,8 +1,9 @@
 //! Syntax tree to IR: resolves names and turns EBNF and spacing into plain rules.
 
 use super::grammar::{
-    push_item, Alternative, Case, ChoicePoint, Exclusion, ExclusionId, Gap, Grammar, IntegersId,
-    Item, Output, Policy, Repeat, Rule, RuleId, RuleKind, Spacing, Symbol, Text,
+    push_item, Alternative, Case, ChoicePoint, Described, Exclusion, ExclusionId, Gap, Grammar,
+    IntegersId, Item, Label, NameId, Output, Policy, Repeat, Rule, RuleId, RuleKind, Spacing,
+    Symbol, Text,
 };
 use super::integers::{Block, Integers};
 use super::precedence::Precedence;
@@ -46,6 +47,10 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         split: settings.split.iter().map(|keyword| keyword.text.clone()).collect(),
         precedence: Precedence::default(),
         antlr: None,
+        names: IndexSet::new(),
+        is_typed: settings.is_typed,
+        descriptions: Vec::new(),
+        reserved: Vec::new(),
         framing: settings.framing.clone(),
         policy: settings.policy.unwrap_or(Policy::Random),
         ignore_case: settings.ignore_case,
@@ -92,6 +97,11 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         .map(|names| lowering.resolve_all(names));
     let operator_symbols =
         Vec::from_iter(settings.levels.iter().map(|level| lowering.resolve_all(&level.symbols)));
+    for syntax::Description { phrase, keywords, symbols } in &settings.descriptions {
+        let symbols = lowering.resolve_all(symbols).into_keys().map(Described::Symbol);
+        let all = symbols.chain(keywords.iter().map(|it| Described::Keyword(it.text.clone())));
+        lowering.grammar.descriptions.extend(all.map(|it| (it, phrase.clone())));
+    }
     let more_blanks = settings.blanks.as_ref().and_then(|it| lowering.one_of(&unusual, it.span));
     lowering.undefined.report(&lowering.names, &file.separator, lowering.diagnostics);
     let mut grammar = Grammar {
@@ -120,6 +130,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         grammar.precedence = operators::declare(settings, &operator_symbols, &grammar, diagnostics);
         let named = exclusion::Named { reserved, shortest, skips };
         exclusion::apply(&mut grammar, &named, &keywords, diagnostics);
+        grammar.reserved = keywords;
     }
     grammar
 }
@@ -146,8 +157,7 @@ fn stand_in() -> Item {
 
 impl<'a> Lowering<'a> {
     fn sequence(&self, items: Vec<Item>, span: Span) -> Alternative {
-        let is_spaced = self.gap.is_some() || self.reads_tokens;
-        Alternative { items, output: None, weight: 1, is_spaced, span }
+        Alternative::of(items, self.gap.is_some() || self.reads_tokens, span)
     }
 
     fn declare(&mut self, name: &'a str, head: Span, whole: Span, spacing: Spacing) -> RuleId {
@@ -328,12 +338,21 @@ impl<'a> Lowering<'a> {
     fn alternative(&mut self, alternative: &syntax::Alternative, copies: u64) -> Alternative {
         let mut items = Vec::new();
         let mut numbered = Vec::new();
+        let mut labels = Vec::new();
         let texts = self.fixed_texts(&alternative.items);
         for (index, (item, pieces)) in alternative.items.iter().zip(texts).enumerate() {
             if let Some(gap) = self.gap.filter(|_| index > 0 && item.after_blank) {
                 push_item(&mut items, Item::Gap(gap));
             }
-            if item.text().is_some() && self.tokens.is_some() {
+            if let Some(label) = &item.label {
+                let next = alternative.items.get(index + 1);
+                let is_apart =
+                    (index == 0 || item.after_blank) && next.is_none_or(|it| it.after_blank);
+                let name = self.name(label);
+                labels.push(Label { item: items.len(), name, is_on_text: item.is_plain_text() });
+                numbered.extend(item.text().is_none().then_some(items.len()));
+                items.push(self.labelled(item, is_apart && self.gap.is_some(), copies));
+            } else if item.text().is_some() && self.tokens.is_some() {
                 let lowered = self.item(item, copies);
                 push_item(&mut items, lowered);
             } else if item.text().is_some() {
@@ -345,7 +364,24 @@ impl<'a> Lowering<'a> {
             }
         }
         let output = alternative.output.as_ref().map(|output| lower_output(output, &numbered));
-        Alternative { output, weight: alternative.weight, ..self.sequence(items, alternative.span) }
+        let name = alternative.name.as_ref().map(|name| self.name(name));
+        let weight = alternative.weight;
+        Alternative { output, weight, labels, name, ..self.sequence(items, alternative.span) }
+    }
+
+    fn name(&mut self, name: &syntax::Name) -> NameId {
+        NameId(self.grammar.names.insert_full(name.text.clone()).0)
+    }
+
+    /// It stays one item: text that `is_apart` from no other, or is empty, becomes a group.
+    fn labelled(&mut self, item: &syntax::Item, is_apart: bool, copies: u64) -> Item {
+        match self.item(item, copies) {
+            Item::Text(text) if text.is_empty() || !is_apart => {
+                let items = Vec::from_iter((!text.is_empty()).then_some(Item::Text(text)));
+                self.group(vec![self.sequence(items, item.span)])
+            }
+            lowered => lowered,
+        }
     }
 
     fn fixed_texts(&mut self, items: &[syntax::Item]) -> Vec<Vec<Text>> {

@@ -14,6 +14,7 @@ mod keywords;
 mod lower;
 pub mod operators;
 pub mod precedence;
+pub mod shapes;
 pub mod template;
 mod token_rules;
 mod tokens;

@@ -94,8 +94,7 @@ impl<'a> TokenRules<'a> {
     fn rule(&mut self, kind: RuleKind, bodies: Vec<Vec<Item>>) -> RuleId {
         let owner = self.owner;
         let span = self.grammar.symbols[owner.0].head;
-        let sequence =
-            |items| Alternative { items, output: None, weight: 1, is_spaced: false, span };
+        let sequence = |items| Alternative::of(items, false, span);
         let point = self.grammar.add_choice_point();
         let alternatives = bodies.into_iter().map(sequence).collect();
         self.grammar.rules.push(Rule { kind, owner, point, capitalized: false, alternatives });

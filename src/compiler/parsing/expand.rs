@@ -155,7 +155,7 @@ impl<'a> Expansion<'a> {
                 let list = self.nonterminal(Head::List, rule, view);
                 let kind = match nodes.facts.translates[rule] {
                     true => children(self.has_gap(rule)),
-                    false => Kind { role: Role::Lifted, output: as_typed() },
+                    false => Kind::of(Role::Lifted, as_typed()),
                 };
                 vec![self.production(vec![list], 0, Some(kind))]
             }
@@ -193,11 +193,11 @@ impl<'a> Expansion<'a> {
                     self.item(rule, view, &alternatives[1], first_ink(&alternatives[1]), false);
                 let gap = self.has_gap(rule).then(only_gap);
                 let output = gap.into_iter().chain([(OutputPart::Child(0), false)]).collect();
-                vec![self.production(vec![item], 0, Some(Kind { role: Role::Turn, output }))]
+                vec![self.production(vec![item], 0, Some(Kind::of(Role::Turn, output)))]
             }
             Head::WithGaps => {
                 let inside = self.call(rule, view);
-                let kind = Some(Kind { role: Role::Lifted, output: as_typed() });
+                let kind = Some(Kind::of(Role::Lifted, as_typed()));
                 vec![Production {
                     trim: Some(nodes.facts.trim(rule)),
                     ..self.production(vec![inside], 0, kind)
@@ -232,7 +232,7 @@ impl<'a> Expansion<'a> {
             let alternative = &nodes.grammar[rule].alternatives[nth];
             let left = self.bounded(rule, nodes.view(view, alternative, rule), bound);
             let body = vec![left, self.nonterminal(Head::Rest(nth), rule, view)];
-            let kind = nodes.kind(rule, view.is_shown, nth, nodes.output(rule, alternative, &[]));
+            let kind = nodes.kind_of_variant(rule, view, alternative, nth, &[]);
             productions
                 .push(Production { form: Form::LaterTurn, ..self.production(body, rank, kind) });
         }
@@ -263,8 +263,9 @@ impl<'a> Expansion<'a> {
         let has_empty_turns =
             nodes.grammar[rule].kind == RuleKind::Turns && solid.is_none() && !self.is_antlr();
         let bound = self.climbs(rule).then(|| bound_at_end(nodes.grammar, rule, nth)).flatten();
-        // All the variants of an operator have one output.
-        let has_variants = !(has_empty_turns || self.climbs(rule) && nodes.facts.translates[rule]);
+        // All the variants of an operator have one output and one row of labels.
+        let counts_items = nodes.facts.translates[rule] || !alternative.labels.is_empty();
+        let has_variants = !(has_empty_turns || self.climbs(rule) && counts_items);
         let mut optional = Vec::new();
         for (index, item) in
             items.iter().enumerate().filter(|_| items.len() <= MOST_ITEMS && has_variants)
@@ -314,11 +315,12 @@ impl<'a> Expansion<'a> {
             let body = (0..items.len())
                 .filter(|index| !absent.contains(index))
                 .map(|index| symbols[index]);
-            let mut output = nodes.output(rule, alternative, &absent);
-            // Such a turn writes its own gap, or none.
-            output.retain(|part| *part != only_gap() || !has_empty_turns);
             let written = if nodes.narrowed(rule).is_some() { 0 } else { nth };
-            let kind = nodes.kind(rule, view.is_shown, written, output);
+            let mut kind = nodes.kind_of_variant(rule, view, alternative, written, &absent);
+            // Such a turn writes its own gap, or none.
+            if let Some(kind) = kind.as_mut().filter(|_| has_empty_turns) {
+                kind.output.retain(|part| *part != only_gap());
+            }
             Production {
                 slots: (0..items.len()).map(slot).collect(),
                 ..self.production(body.collect(), nth, kind)
@@ -455,5 +457,5 @@ fn first_ink(alternative: &Alternative) -> usize {
 }
 
 fn children(have_gaps: bool) -> Kind {
-    Kind { role: Role::Lifted, output: vec![(OutputPart::Children(have_gaps), false)] }
+    Kind::of(Role::Lifted, vec![(OutputPart::Children(have_gaps), false)])
 }

@@ -1,9 +1,11 @@
 //! What each state stands for in an explanation: what it expects, and what it lies inside of.
 
+use super::completions::{completions, Completion};
 use super::nodes::{symbol_of, Nodes};
 use super::productions::{Extent, Productions, Symbol, Terminal, TerminalId};
 use super::states::{LrItem, State};
-use crate::compiler::ir::{Item, PerRule, RuleId, RuleKind};
+use crate::compiler::ir::{Alternative, Described, Grammar, Item, PerRule, RuleId, RuleKind};
+use crate::compiler::syntax::diagnostic::printable;
 use crate::format::Neighbour;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
@@ -33,6 +35,10 @@ pub struct Expectations {
     /// For each terminal: the named symbol that it is, and the first word of its fixed text.
     pub symbols: Vec<Option<RuleId>>,
     pub words: Vec<String>,
+    /// For each state, if the parser has a lexer of its own.
+    pub completions: Vec<Option<Completion>>,
+    /// Pairs of a word or a symbol, and what `%describe` calls it.
+    pub descriptions: Vec<[String; 2]>,
 }
 
 impl Expectations {
@@ -41,7 +47,10 @@ impl Expectations {
         let terminals = (0..productions.terminals.len()).map(|id| Symbol::Terminal(TerminalId(id)));
         let word =
             |terminal: &Terminal| reader.fixed_text(terminal).map_or(String::new(), first_word);
+        let is_lexed = nodes.facts.is_lexed(nodes.grammar, productions.nonterminals[0].rule);
         Expectations {
+            completions: if is_lexed { completions(productions, states) } else { Vec::new() },
+            descriptions: descriptions(nodes.grammar),
             states: states.iter().map(|state| reader.meaning(state)).collect(),
             symbols: terminals.map(|terminal| reader.named(terminal)).collect(),
             words: productions.terminals.iter().map(word).collect(),
@@ -72,7 +81,10 @@ impl Reader<'_> {
         };
         Meaning {
             detailed: self.expected(state, &|rule, user| {
-                roles[rule].is_named_in(roles[user]) || is_symbol(rule) && self.nodes.is_set(rule)
+                let descriptions = &self.nodes.grammar.descriptions;
+                roles[rule].is_named_in(roles[user])
+                    || is_symbol(rule) && self.nodes.is_set(rule)
+                    || descriptions.iter().any(|it| it.0 == Described::Symbol(rule))
             }),
             brief: self.expected(state, &|rule, _| is_symbol(rule)),
             inside,
@@ -152,6 +164,29 @@ impl Reader<'_> {
         }
         expected
     }
+}
+
+/// A symbol also stands for the keywords that are its alternatives.
+fn descriptions(grammar: &Grammar) -> Vec<[String; 2]> {
+    let mut pairs = Vec::new();
+    let keyword = |alternative: &Alternative| match &alternative.items[..] {
+        [Item::Text(text)] => Some(first_word(text)),
+        [Item::Call(token)] => grammar.token(*token)?.text.as_deref().map(first_word),
+        _ => None,
+    };
+    for (described, phrase) in &grammar.descriptions {
+        let words = match described {
+            Described::Keyword(text) => vec![first_word(text)],
+            &Described::Symbol(symbol) => {
+                let keywords = grammar[symbol].alternatives.iter().map(keyword);
+                let mut words = keywords.collect::<Option<Vec<_>>>().unwrap_or_default();
+                words.push(format!("<{}>", grammar.name(symbol)));
+                words
+            }
+        };
+        pairs.extend(words.into_iter().map(|word| [word, printable(phrase).replace('\n', " ")]));
+    }
+    pairs
 }
 
 /// For each rule that is one sequence with just one bracket or quote in it: that.

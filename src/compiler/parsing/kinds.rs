@@ -9,6 +9,7 @@ use super::nodes::{Kind, Nodes, OutputPart, Part, Role};
 use super::productions::{NonterminalId, Production, Productions, Symbol, TerminalId};
 use super::recogniser::{alternatives_told, kind_of, member_kind};
 use crate::compiler::graph::Graph;
+use crate::compiler::ir::Label;
 use std::ops::Range;
 
 /// A longer row is not copied.
@@ -22,6 +23,8 @@ pub struct Chain {
     /// The kind that stands for the nodes below that, or 0 if there are none.
     pub inner: usize,
     pub output: Vec<Part>,
+    /// Those of its lowest node, as only that has records below it.
+    pub labels: Vec<Label>,
 }
 
 /// What a reduction does to the tape.
@@ -44,7 +47,7 @@ pub struct Kinds {
 impl Kinds {
     pub fn number(nodes: &Nodes<'_>, productions: &Productions) -> Kinds {
         let mut kinds = Kinds {
-            chains: vec![Chain { role: Role::Lifted, inner: 0, output: Vec::new() }],
+            chains: vec![Chain::from(Kind::of(Role::Lifted, Vec::new()))],
             of_productions: vec![Writing::Record(0); productions.all.len()],
             of_terminals: Vec::new(),
         };
@@ -65,7 +68,7 @@ impl Kinds {
             kinds.chains.extend(chains);
             if let Some(text) = productions.echoes.get(&TerminalId(id)) {
                 let output = vec![(OutputPart::Text(text.clone()), false)];
-                kinds.chains.push(Chain::from(Kind { role: Role::Lifted, output }));
+                kinds.chains.push(Chain::from(Kind::of(Role::Lifted, output)));
             }
             kinds.of_terminals.push(first..kinds.chains.len());
         }
@@ -108,10 +111,11 @@ impl Kinds {
         let own_output = kind
             .map(|kind| &kind.output)
             .filter(|output| **output != [(OutputPart::Child(0), false)]);
-        let needs_child = own_output
-            .into_iter()
-            .flatten()
-            .any(|part| matches!(part.0, OutputPart::Child(_) | OutputPart::Children(_)));
+        let needs_child = kind.is_some_and(|kind| !kind.labels.is_empty())
+            || own_output
+                .into_iter()
+                .flatten()
+                .any(|part| matches!(part.0, OutputPart::Child(_) | OutputPart::Children(_)));
         if below.is_empty() || below.len() > MOST_COPIED || needs_child || !is_plain(production) {
             let chain = kind.cloned().map(Chain::from);
             // The variants of one alternative mostly have the same.
@@ -140,7 +144,7 @@ fn is_plain(production: &Production) -> bool {
 }
 
 impl From<Kind> for Chain {
-    fn from(Kind { role, output }: Kind) -> Chain {
-        Chain { role, inner: 0, output }
+    fn from(Kind { role, output, labels }: Kind) -> Chain {
+        Chain { role, inner: 0, output, labels }
     }
 }

@@ -39,6 +39,7 @@
 //! | `automaton.rs`, `placement.rs` | Make the table |
 //! | `kinds.rs` | Numbers the records of the tape |
 //! | `sentences.rs` | Finds short sentences, and recognises them |
+//! | `completions.rs` | Finds a short way from each state to the end, for recovery |
 //! | `expectations.rs`, `forks.rs` | Say what the states stand for, and where they fork |
 //! | `moves.rs`, `shortcuts.rs` | Make a faster table for the common moves |
 //! | `postfix.rs` | Tells whether the outputs can be written in the order of the tape |
@@ -47,6 +48,7 @@
 
 mod automaton;
 mod climbing;
+mod completions;
 mod cuts;
 mod expand;
 mod expectations;

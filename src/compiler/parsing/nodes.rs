@@ -6,7 +6,7 @@ use crate::compiler::ir::facts::Facts;
 use crate::compiler::ir::operators::Operators;
 use crate::compiler::ir::template::{template, Part as Piece};
 use crate::compiler::ir::{
-    Alternative, ClassId, Grammar, Item, PerRule, Rule, RuleId, RuleKind, Spacing,
+    Alternative, ClassId, Grammar, Item, Label, PerRule, Rule, RuleId, RuleKind, Spacing,
 };
 use crate::compiler::network::automaton::Automaton;
 use crate::compiler::network::Network;
@@ -41,6 +41,14 @@ pub fn as_typed() -> Vec<Part> {
 pub struct Kind {
     pub role: Role,
     pub output: Vec<Part>,
+    /// The labels of the records right below it, with their places as their items.
+    pub labels: Vec<Label>,
+}
+
+impl Kind {
+    pub fn of(role: Role, output: Vec<Part>) -> Kind {
+        Kind { role, output, labels: Vec::new() }
+    }
 }
 
 /// What a node on the tape is in a tree.
@@ -90,7 +98,7 @@ pub struct Nodes<'a> {
     /// Whether a rule is regular, and its output can be told from its text and alternative.
     can_be_token: PerRule<bool>,
     has_shown_callee: PerRule<bool>,
-    /// The items that leave one node each, so that outputs can find them by counting.
+    /// The items that leave one node each, so that outputs and labels can find them by counting.
     counted: FxHashSet<Item>,
 }
 
@@ -119,9 +127,16 @@ impl<'a> Nodes<'a> {
                 }
             }
         }
+        let has_labels =
+            |rule: RuleId| grammar[rule].alternatives.iter().any(|it| !it.labels.is_empty());
+        for rule in grammar.rule_ids().filter(|&rule| has_labels(rule)) {
+            let items = grammar[rule].alternatives.iter().flat_map(|it| before_labels(grammar, it));
+            counted.extend(items.cloned().chain([Item::Call(rule)]));
+        }
         let mut nodes = Nodes {
             can_be_token: PerRule(can_be_token.collect()),
-            has_shown_callee: facts.reaches(|rule| grammar[rule].callees().any(is_shown)),
+            has_shown_callee: facts
+                .reaches(|rule| has_labels(rule) || grammar[rule].callees().any(is_shown)),
             grammar,
             facts,
             gapless,
@@ -150,8 +165,8 @@ impl<'a> Nodes<'a> {
             let call = Item::Call(rule);
             let item = |item: &Item| (*item != call).then(|| self.first_like(item));
             let alternatives = grammar[rule].alternatives.iter();
-            let bodies =
-                alternatives.map(|it| (it.is_spaced, Vec::from_iter(it.items.iter().map(item))));
+            let bodies = alternatives
+                .map(|it| (it.is_spaced, &it.labels, Vec::from_iter(it.items.iter().map(item))));
             let traits = [
                 grammar[rule].kind == RuleKind::Turns,
                 grammar.is_lazy(rule),
@@ -205,7 +220,9 @@ impl<'a> Nodes<'a> {
     /// Whether `rule` is a long choice of ANTLR's tokens.
     pub fn is_set(&self, rule: RuleId) -> bool {
         let is_token = |alternative: &Alternative| match alternative.items[..] {
-            [Item::Call(only)] => self.grammar.token(only).is_some(),
+            [Item::Call(only)] => {
+                self.grammar.token(only).is_some() && alternative.labels.is_empty()
+            }
             _ => false,
         };
         let alternatives = &self.grammar[rule].alternatives;
@@ -256,7 +273,7 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn written(&self, rule: RuleId) -> &'a [Alternative] {
-        self.narrowed(rule).unwrap_or(&self.grammar[rule].alternatives)
+        self.grammar.as_written(rule)
     }
 
     /// The node that `alternative` of `rule` leaves, if it leaves one.
@@ -269,7 +286,25 @@ impl<'a> Nodes<'a> {
     ) -> Option<Kind> {
         let symbol = symbol_of(self.grammar, rule).unwrap_or(rule);
         let role = if is_shown { Role::Symbol { symbol, alternative } } else { Role::Lifted };
-        (is_shown || self.is_counted(&Item::Call(rule))).then_some(Kind { role, output })
+        (is_shown || self.is_counted(&Item::Call(rule))).then_some(Kind::of(role, output))
+    }
+
+    /// The node of an alternative without the items that are `absent`. It is told as the `nth`.
+    pub fn kind_of_variant(
+        &self,
+        rule: RuleId,
+        view: View,
+        alternative: &Alternative,
+        nth: usize,
+        absent: &[usize],
+    ) -> Option<Kind> {
+        let leaves_record =
+            |&index: &usize| self.is_counted(&alternative.items[index]) && !absent.contains(&index);
+        let labels = alternative.labels.iter().filter(|it| view.is_open && leaves_record(&it.item));
+        let labels =
+            labels.map(|&it| Label { item: (0..it.item).filter(leaves_record).count(), ..it });
+        let kind = self.kind(rule, view.is_shown, nth, self.output(rule, alternative, absent))?;
+        Some(Kind { labels: labels.collect(), ..kind })
     }
 
     /// As `kind`, where `rule` is a token.
@@ -300,6 +335,19 @@ impl<'a> Nodes<'a> {
         parts.retain(|part| *part != nothing);
         parts
     }
+}
+
+/// The labelled items, and those before them that may leave records.
+fn before_labels<'a>(
+    grammar: &'a Grammar,
+    alternative: &'a Alternative,
+) -> impl Iterator<Item = &'a Item> {
+    let Alternative { items, labels, .. } = alternative;
+    let may_leave = |item: &&Item| {
+        item.callee().is_some_and(|it| grammar.token(it).is_none_or(|token| token.symbol.is_some()))
+    };
+    let before = items[..labels.last().map_or(0, |last| last.item)].iter().filter(may_leave);
+    before.chain(labels.iter().map(|label| &items[label.item]))
 }
 
 /// The symbol that `rule` is, or whose token it reads.

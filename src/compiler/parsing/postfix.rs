@@ -32,9 +32,8 @@ impl Postfix {
         let echoes = echoes(productions);
         let (postfix, own_parts) = own_parts(nodes, productions, &echoes)?;
         for (production, own) in productions.all.iter_mut().zip(own_parts) {
-            production.kind = own.map(|own| Kind {
-                role: Role::Lifted,
-                output: vec![(OutputPart::Children(false), false), (own, false)],
+            production.kind = own.map(|own| {
+                Kind::of(Role::Lifted, vec![(OutputPart::Children(false), false), (own, false)])
             });
         }
         productions.echoes = echoes;

@@ -30,12 +30,12 @@ pub fn kind_of(nodes: &Nodes<'_>, terminal: &Terminal, alternative: usize) -> Op
     match *terminal {
         Terminal::End => None,
         Terminal::Item(ref item) => {
-            nodes.is_counted(item).then(|| Kind { role: Role::Lifted, output: as_typed() })
+            nodes.is_counted(item).then(|| Kind::of(Role::Lifted, as_typed()))
         }
         Terminal::Rule { rule, is_shown } => nodes.token_kind(rule, is_shown, alternative),
         // All its members must leave a record, or none.
         Terminal::Set { rule, view } => (nodes.kind(rule, view.is_shown, alternative, as_typed()))
-            .or(Some(Kind { role: Role::Lifted, output: as_typed() })),
+            .or(Some(Kind::of(Role::Lifted, as_typed()))),
     }
 }
 

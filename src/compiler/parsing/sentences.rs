@@ -49,7 +49,16 @@ impl<'a> Sentences<'a> {
     /// Returns whether it found anything, as `surround` does.
     fn shorten(&mut self) -> bool {
         let mut has_changed = false;
-        for Production { head, body, .. } in self.productions.all.iter().rev() {
+        let productions = self.productions;
+        let is_end = |symbol: &NonterminalId| {
+            productions.of(*symbol).next().is_some_and(|it| productions.all[it].is_end)
+        };
+        for Production { head, body, .. } in productions.all.iter().rev() {
+            // `EOF` is empty, but of no use in the middle of a text.
+            let has_others = productions.of(*head).len() > 1;
+            if has_others && matches!(&body[..], [Symbol::Nonterminal(only)] if is_end(only)) {
+                continue;
+            }
             let Some(found) = self.extended(Vec::new(), body) else { continue };
             let known = &mut self.shortest[head.0];
             let least = known.as_ref().map_or(usize::MAX, Vec::len);

@@ -8,6 +8,7 @@ pub mod escape;
 pub mod fixture;
 mod gaps;
 mod include;
+mod labels;
 mod link;
 mod lint;
 mod misfit;

@@ -45,6 +45,8 @@ pub struct Settings {
     pub tokens: Vec<Name>,
     pub leaves: Vec<Name>,
     pub hidden: Vec<Name>,
+    pub is_typed: bool,
+    pub descriptions: Vec<Description>,
     /// If there are rules in ANTLR's notation.
     pub vocabulary: Option<Vocabulary>,
     /// These hold only for their own file, and are gone once that has been read.
@@ -65,10 +67,12 @@ impl Settings {
             leaves,
             hidden,
             levels,
+            descriptions,
             ..
         } = self;
         let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
-        let operators = levels.iter().flat_map(|level| &level.symbols);
+        let described = descriptions.iter().flat_map(|it| &it.symbols);
+        let operators = levels.iter().flat_map(|level| &level.symbols).chain(described);
         start.iter().chain(stop).chain(lists.into_iter().flatten()).chain(operators)
     }
 
@@ -84,10 +88,12 @@ impl Settings {
             leaves,
             hidden,
             levels,
+            descriptions,
             ..
         } = self;
         let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
-        let operators = levels.iter_mut().flat_map(|level| &mut level.symbols);
+        let described = descriptions.iter_mut().flat_map(|it| &mut it.symbols);
+        let operators = levels.iter_mut().flat_map(|level| &mut level.symbols).chain(described);
         start.iter_mut().chain(stop).chain(lists.into_iter().flatten()).chain(operators)
     }
 
@@ -120,6 +126,8 @@ impl Settings {
         self.tokens.extend(inner.tokens);
         self.leaves.extend(inner.leaves);
         self.hidden.extend(inner.hidden);
+        self.is_typed |= inner.is_typed;
+        self.descriptions.extend(inner.descriptions);
         self.allowed.extend(inner.allowed);
         Vocabulary::join(&mut self.vocabulary, inner.vocabulary);
     }
@@ -151,6 +159,13 @@ pub enum Spacing {
 pub struct Keyword {
     pub text: String,
     pub span: Span,
+}
+
+/// One line of `%describe`.
+pub struct Description {
+    pub phrase: String,
+    pub keywords: Vec<Keyword>,
+    pub symbols: Vec<Name>,
 }
 
 /// One line of `%left`, `%right` or `%unary`.
@@ -209,12 +224,21 @@ pub struct Alternative {
     pub weight: u32,
     /// ANTLR's `<assoc=right>`.
     pub is_right_associative: bool,
+    /// `@Name`.
+    pub name: Option<Name>,
     pub span: Span,
 }
 
 impl Alternative {
     pub fn of(items: Vec<Item>, span: Span) -> Alternative {
-        Alternative { items, output: None, weight: 1, is_right_associative: false, span }
+        Alternative {
+            items,
+            output: None,
+            weight: 1,
+            is_right_associative: false,
+            name: None,
+            span,
+        }
     }
 }
 
@@ -222,12 +246,13 @@ pub struct Item {
     pub kind: ItemKind,
     pub span: Span,
     pub after_blank: bool,
+    pub label: Option<Name>,
 }
 
 impl Item {
     /// In the published notations, items that touch are not glued.
     pub fn of(kind: ItemKind, span: Span) -> Item {
-        Item { kind, span, after_blank: true }
+        Item { kind, span, after_blank: true, label: None }
     }
 
     pub fn name(&self) -> Option<&str> {

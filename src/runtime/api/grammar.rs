@@ -5,6 +5,7 @@ use crate::runtime::tables::{
     Cause, Error, Expectations, Framing, GeneratorTables, Machine, Parser, ReadBack, Spelling,
     SymbolId, SymbolNames, Translation,
 };
+use std::fmt;
 
 /// A grammar's `Symbol` enum. Only generated code implements this trait.
 pub trait Symbol: Copy + Into<SymbolId> + 'static {
@@ -15,11 +16,25 @@ pub trait Symbol: Copy + Into<SymbolId> + 'static {
     fn all_symbols() -> &'static [Self];
 }
 
+/// The error of parsing a name that no symbol has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnknownSymbol;
+
+impl fmt::Display for UnknownSymbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("no symbol has this name")
+    }
+}
+
+impl std::error::Error for UnknownSymbol {}
+
 /// Each slice has an entry for each symbol.
 pub struct Grammar {
     pub names: &'static SymbolNames,
     /// Those that are ANTLR's tokens. It has an entry for each of them instead.
     pub token_symbols: &'static [u32],
+    /// The same for those whose texts are skipped.
+    pub skip_symbols: &'static [u32],
     pub start_symbol: SymbolId,
     pub roots: &'static [Root],
     pub fused: &'static [Option<&'static dyn FusedGenerator>],

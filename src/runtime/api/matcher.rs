@@ -11,6 +11,7 @@ use crate::runtime::tables::{
 use crate::runtime::text::{find_line_feeds, Batch};
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 /// `match_lines` takes a text in batches of about this many bytes.
 const BATCH_SIZE: usize = 64 << 10;
@@ -19,6 +20,12 @@ const NO_DERIVATION: Cause = Cause(
     ErrorKind::WorkLimit,
     "matches this text, but its parser does not, which is a bug in bnfkiln",
 );
+
+/// A text that a parse has skipped.
+pub struct Comment {
+    pub span: Range<usize>,
+    pub symbol: Option<SymbolId>,
+}
 
 /// Matches, parses and translates texts. It keeps its scratch space between calls.
 ///
@@ -38,7 +45,7 @@ pub struct Matcher<S> {
     pub(crate) lanes: Lanes,
     stack: Vec<u32>,
     forks: Forks,
-    deriver: Deriver,
+    pub(super) deriver: Deriver,
     assembler: Assembler,
     symbols: PhantomData<S>,
 }
@@ -156,10 +163,8 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         if let (true, Ok(text)) =
             (self.find_derivation(id, parser, start, bytes)?, std::str::from_utf8(bytes))
         {
-            let (tape, root) = self.deriver.take_tape(parser);
-            let mut tree = Tree::new(parser, tape, root, text);
-            tree.tokens = self.deriver.take_tokens();
-            return Ok(Ok(tree));
+            let tree = Tree::take(&mut self.deriver, parser, text);
+            return tree.map(Ok).map_err(|cause| self.grammar.error(id, cause));
         }
         self.explain(symbol, bytes)?.map(Err).ok_or_else(|| self.grammar.error(id, NO_DERIVATION))
     }
@@ -167,7 +172,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
     /// Takes back the buffer of `tree`, which spares the next [`parse`](Self::parse) its
     /// allocations.
     pub fn recycle(&mut self, tree: Tree<'_, S>) {
-        self.deriver.give_tape(tree.tape);
+        self.deriver.give_tape(tree.0.tape);
     }
 
     /// Appends the translation of `text` to `out` and returns `true`, or returns
@@ -246,6 +251,23 @@ impl<S> Matcher<S> {
         self.deriver.keep_tokens();
     }
 
+    /// The comments of `tree`, which knows its tokens. Each has the first symbol that matches it.
+    pub(crate) fn comments(
+        &mut self,
+        symbol: SymbolId,
+        tree: &Tree<'_, S>,
+    ) -> Result<Vec<Comment>, Error> {
+        let grammar = self.grammar;
+        let text = tree.text().as_bytes();
+        let spans = self.deriver.comments(grammar.parsers[symbol.0].0, text, &tree.0.tokens);
+        let comment = |span: Range<usize>| {
+            let mut skips = grammar.skip_symbols.iter().map(|&it| SymbolId(it as usize));
+            let symbol = skips.find(|&it| self.matches_id(it, &text[span.clone()]) == Ok(true));
+            Comment { span, symbol }
+        };
+        Ok(spans.map_err(|cause| grammar.error(symbol, cause))?.into_iter().map(comment).collect())
+    }
+
     pub(crate) fn grammar(&self) -> &'static Grammar {
         self.grammar
     }
@@ -297,17 +319,15 @@ impl<S> Matcher<S> {
         text: &[u8],
         checkpoints: &Checkpoints,
     ) -> Result<Mismatch, Error> {
-        let grammar = self.grammar;
-        let (parser, start) = grammar.parsers[symbol.0];
-        let mut explainer = Explainer {
-            deriver: &mut self.deriver,
-            parser,
-            start,
-            tables: grammar.expectations[symbol.0],
-            names: grammar.names,
-            symbol,
-        };
-        explainer.mismatch(text, checkpoints).map_err(|cause| grammar.error(symbol, cause))
+        let mismatch = self.explainer(symbol).mismatch(text, checkpoints);
+        mismatch.map_err(|cause| self.grammar.error(symbol, cause))
+    }
+
+    pub(super) fn explainer(&mut self, symbol: SymbolId) -> Explainer<'_> {
+        let Grammar { parsers, expectations, names, .. } = *self.grammar;
+        let (parser, start) = parsers[symbol.0];
+        let tables = expectations[symbol.0];
+        Explainer { deriver: &mut self.deriver, parser, start, tables, names, symbol }
     }
 
     /// Whether `line` matches the grammar's `%stop` symbol.

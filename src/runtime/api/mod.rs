@@ -4,12 +4,14 @@ mod generator;
 mod grammar;
 mod matcher;
 #[clippy::msrv = "1.89"]
+mod recovery;
+#[clippy::msrv = "1.89"]
 mod steering;
 mod tree;
 
 pub use generator::Generator;
-pub use grammar::{Grammar, Symbol};
-pub use matcher::Matcher;
+pub use grammar::{Grammar, Symbol, UnknownSymbol};
+pub use matcher::{Comment, Matcher};
 #[cfg(feature = "count")]
 pub use steering::counting::{Count, Subject, Uniform};
 pub use tree::{Children, Descendants, Node, Tree};

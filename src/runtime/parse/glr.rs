@@ -44,6 +44,8 @@ pub(super) struct Glr {
     /// Parses that go on later: the level, the state, the vertex below and the SPPF node between.
     ahead: BinaryHeap<Reverse<(Level, u32, u32, u32)>>,
     pub level: Level,
+    /// Where the last token ends that some parse has taken.
+    pub ink_end: u32,
     /// The id of the first vertex of this level, and of the one that accepts the text if any.
     first_here: u32,
     pub accepting: Option<u32>,
@@ -83,6 +85,7 @@ impl Glr {
         self.keeps_forest = settled.keeps_tape;
         self.ahead.clear();
         self.level = (NIL, false);
+        self.ink_end = ink_end;
         self.first_here = self.stacks.floor;
         self.accepting = None;
         let level = (at, at > ink_end);
@@ -105,6 +108,7 @@ impl Glr {
         if std::mem::replace(&mut self.level, level).0 != level.0 {
             self.forest.move_on();
         }
+        self.ink_end = if level.1 { self.ink_end } else { level.0 };
         self.first_here = self.stacks.floor + self.stacks.vertices.len() as u32;
         self.has_met_gap = false;
         self.has_failed_gap = false;

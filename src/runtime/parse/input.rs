@@ -23,7 +23,7 @@ impl<'a> Input<'a> {
 
     /// Whether a gap with this test can end at `at` without taking anything.
     pub fn allows(self, test: Label<u32>, at: u32) -> bool {
-        let behind = self.text[..at as usize].last().map_or(b' ', |&byte| byte);
+        let behind = self.text.get((at as usize).wrapping_sub(1)).map_or(b' ', |&byte| byte);
         test.passes(Neighbour::of(behind), self.byte_at(at as usize).map(Neighbour::of))
     }
 }

@@ -88,6 +88,7 @@ impl ModeStacks {
         input: Input<'_>,
         mut at: usize,
         steps: &mut Steps,
+        note_skipped: &mut dyn FnMut(Range<usize>),
     ) -> Result<Munch, Cause> {
         while self.0.last().map_or(false, |last| last.from > at) {
             self.0.pop();
@@ -120,7 +121,9 @@ impl ModeStacks {
             }
             at = end;
             match effect {
-                Some(SKIP_TEXT) => munch.span = end..end,
+                Some(SKIP_TEXT) => {
+                    note_skipped(std::mem::replace(&mut munch.span, end..end).start..end)
+                }
                 Some(READ_MORE) => {}
                 Some(TOO_DEEP) => return Err(NESTS_TOO_DEEPLY),
                 _ => {
@@ -157,7 +160,7 @@ impl Proofreader {
         steps.earn(text.len());
         let stacks = &mut self.stacks;
         let mut end_of = |(at, wanted): (usize, u32)| {
-            let munch = stacks.munch(lexer, modes, input, at, &mut steps).ok()?;
+            let munch = stacks.munch(lexer, modes, input, at, &mut steps, &mut drop).ok()?;
             munch.token.filter(|found| found.1 == wanted).map(|_| munch.span.end)
         };
         let own = self.last.map_or(Some(0), &mut end_of).map(|at| (at, token));

@@ -2,15 +2,17 @@
 
 use super::alone::{reduce_by_default, take_token};
 use super::dead_ends::DeadEnds;
+use super::edits::{Edits, Reading};
 use super::glr::{Glr, Left, Parse};
 use super::input::Input;
+use super::lexer::Token;
 use super::scanner::{Prefix, Scanner, Search};
-use super::settled::Settled;
+use super::settled::{Progress, Settled, Stacked};
 use super::shortcuts::{take_shortcuts, Halt};
-use super::tape::{tidy_empty_nodes, Record};
+use super::tape::Record;
 use super::window::{Window, BETWEEN};
-use crate::format::{MAY_SKIP, TURN};
-use crate::runtime::tables::{Cause, ErrorKind, Lookup, Nested, Optional, Parser, Scanning};
+use crate::format::MAY_SKIP;
+use crate::runtime::tables::{Cause, ErrorKind, Lookup, Nested, Optional, Parser, Scanning, NIL};
 use crate::runtime::work::Steps;
 use std::ops::Range;
 
@@ -38,6 +40,18 @@ pub struct Deriver {
     dead_ends: DeadEnds,
     /// For the tokens that nest.
     inner: Option<Box<Deriver>>,
+    /// While a text is being repaired: the stack after the last repair, from which each parse starts.
+    pub(super) origin: Option<(Vec<Stacked>, Progress)>,
+    /// What the parser reads the text through.
+    pub edits: Edits,
+}
+
+/// What a lexer of its own reads next, whatever the parser wants.
+#[derive(Clone)]
+pub(super) struct Lexeme {
+    /// What it may be. With none, it is one character or another parser's token.
+    pub tokens: Vec<Token>,
+    pub span: Range<u32>,
 }
 
 impl Deriver {
@@ -50,16 +64,44 @@ impl Deriver {
         text: &[u8],
     ) -> Result<bool, Cause> {
         self.begin(start, goal);
-        self.steps.earn(text.len());
+        self.renew_steps(text.len());
         Ok(self.resume(parser, Input::of(text, true))? == Left::Derivation)
     }
 
     pub(super) fn begin(&mut self, start: u32, goal: Goal) {
         self.settled.begin_with(start, goal == Goal::Derivation);
         self.may_guess = goal != Goal::Mistake;
-        self.steps = Steps::default();
-        self.scanner.modes.clear();
         self.forget_positions();
+        if Optional::Recovery.is_kept() && self.origin.is_some() {
+            self.go_back_to_origin();
+        } else {
+            self.scanner.modes.clear();
+        }
+    }
+
+    fn go_back_to_origin(&mut self) {
+        if let Some((stack, progress)) = &self.origin {
+            self.settled.stack[..stack.len()].copy_from_slice(stack);
+            self.settled.progress = *progress;
+            self.steps.spend_what_is_left(stack.len() as u64);
+        }
+    }
+
+    /// Where the parses start.
+    pub fn origin(&self) -> usize {
+        if Optional::Recovery.is_kept() {
+            self.origin.as_ref().map_or(0, |origin| origin.1.at as usize)
+        } else {
+            0
+        }
+    }
+
+    /// All the parses that repair one text share their steps.
+    pub(super) fn renew_steps(&mut self, len: usize) {
+        if self.origin() == 0 {
+            self.steps = Steps::default();
+            self.steps.earn(len);
+        }
     }
 
     pub(super) fn forget_positions(&mut self) {
@@ -107,6 +149,9 @@ impl Deriver {
     /// derives the text.
     #[inline(always)]
     fn take_windows(&mut self, parser: &Parser, input: Input<'_>) -> Result<bool, Cause> {
+        if Optional::Recovery.is_kept() && !self.edits.is_empty() {
+            return Ok(false);
+        }
         let Deriver { settled, window, may_guess, scanner, .. } = self;
         let tables = match parser.shortcuts {
             Some(tables) if settled.progress.at as usize >= scanner.split.end => tables,
@@ -185,9 +230,69 @@ impl Deriver {
         at: u32,
         state: Option<u32>,
     ) -> Result<(), Cause> {
+        if Optional::Recovery.is_kept() && !self.edits.is_empty() {
+            self.scan_edited(parser, input, at, state)
+        } else {
+            self.scan_text(parser, input, at, state)
+        }
+    }
+
+    fn scan_edited(
+        &mut self,
+        parser: &Parser,
+        input: Input<'_>,
+        edited: u32,
+        state: Option<u32>,
+    ) -> Result<(), Cause> {
+        match self.edits.read(edited) {
+            Reading::Supplied { terminal, kind } => {
+                self.scanner.found = vec![Token { terminal, kind, start: edited, end: edited + 1 }]
+            }
+            Reading::Text { mut at, resume, shift } => {
+                // What is left out may still change the lexer's mode.
+                while at < resume && resume as usize != input.text.len() {
+                    at = self.lexeme(parser, input, at)?.span.end;
+                }
+                self.scan_text(parser, input, at.max(resume), state)?;
+                for token in &mut self.scanner.found {
+                    token.start += shift;
+                    token.end += shift;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn lexeme(
+        &mut self,
+        parser: &Parser,
+        input: Input<'_>,
+        at: u32,
+    ) -> Result<Lexeme, Cause> {
+        self.scan_text(parser, input, at, Some(NIL))?;
+        let tokens = self.scanner.found.clone();
+        let Range { start, end } = self.scanner.last_token;
+        let later_bytes = input.text.iter().skip(start + 1).take_while(|&byte| byte & 0xc0 == 0x80);
+        let span = match tokens.iter().max_by_key(|token| token.end) {
+            Some(longest) => longest.start..longest.end,
+            None => {
+                start as u32..end.max(start + 1 + later_bytes.count()).min(input.text.len()) as u32
+            }
+        };
+        Ok(Lexeme { tokens, span })
+    }
+
+    /// The state `NIL` wants every token.
+    fn scan_text(
+        &mut self,
+        parser: &Parser,
+        input: Input<'_>,
+        at: u32,
+        state: Option<u32>,
+    ) -> Result<(), Cause> {
         let Deriver { glr, scanner, inner, steps, .. } = self;
         let any_state = |test: &dyn Fn(u32) -> bool| match state {
-            Some(state) => test(state),
+            Some(state) => state == NIL || test(state),
             None => glr.here().any(|(_, at)| parser.default_reduction(at) == 0 && test(at)),
         };
         let may_skip = parser.implied_gap.is_some()
@@ -232,13 +337,9 @@ impl Deriver {
         &self.settled.tape[..self.settled.progress.nodes]
     }
 
-    /// The tape for a tree, and the index of its root. Unused places follow.
-    pub fn take_tape(&mut self, parser: &Parser) -> (Vec<Record>, u32) {
-        let len = self.settled.progress.nodes;
-        if parser.has_empty_nodes {
-            tidy_empty_nodes(&mut self.settled.tape[..len], |kind| parser.role_of(kind).0 == TURN);
-        }
-        (std::mem::take(&mut self.settled.tape), len as u32 - 1)
+    /// The tape for a tree, and how many of its places are in use.
+    pub fn take_tape(&mut self) -> (Vec<Record>, usize) {
+        (std::mem::take(&mut self.settled.tape), self.settled.progress.nodes)
     }
 
     /// From now on, each derivation comes with the spans of its tokens.

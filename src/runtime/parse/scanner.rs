@@ -4,7 +4,7 @@ use super::input::Input;
 use super::lexer::{Accept, Token};
 use super::modes::ModeStacks;
 use crate::format::{OPENS, SKIPPED, SPLITS};
-use crate::runtime::tables::{keep_room, Cause, Dfa, Lexer, Nested, Scanning, DEAD};
+use crate::runtime::tables::{keep_room, Cause, Dfa, Lexer, Nested, Optional, Scanning, DEAD};
 use crate::runtime::work::Steps;
 use std::ops::Range;
 
@@ -33,12 +33,14 @@ pub(super) struct Scanner {
     pub found: Vec<Token>,
     /// Where the tokens start that were read up to the end of the input.
     pub open_starts: Vec<usize>,
-    /// Whether a comment was, and whether it then could not end.
-    pub open_comment: Option<bool>,
+    /// If a comment was: whether it then could not end, and its start.
+    pub open_comment: Option<(bool, usize)>,
     /// Under `%longest-match`: the last token, wanted or not, and the last that may be split.
     pub last_token: Range<usize>,
     pub split: Range<usize>,
     pub modes: ModeStacks,
+    /// What it has skipped, if that is asked for. Without a lexer of its own, these may overlap.
+    pub skipped: Option<Vec<Range<usize>>>,
     /// Where a gap can end and that has not been looked at yet, from the furthest.
     starts: Vec<usize>,
 }
@@ -56,7 +58,10 @@ impl Scanner {
             Scanning::LongestMatch(nested) => self.find_longest(search, nested, at as usize)?,
             Scanning::Modal(modes) => {
                 let Search { lexer, input, .. } = *search;
-                let munch = self.modes.munch(lexer, modes, input, at as usize, search.steps)?;
+                let skipped = &mut self.skipped;
+                let note = &mut |span| note_skipped(skipped, span);
+                let munch =
+                    self.modes.munch(lexer, modes, input, at as usize, search.steps, note)?;
                 let Range { start, end } = munch.span;
                 let accept = munch.token.into_iter().map(|token| token.0);
                 self.found.extend(accept.flat_map(|accept| lexer.tokens_of(accept, start, end)));
@@ -100,6 +105,7 @@ impl Scanner {
                 self.may_start_at(blank_end(search, start));
                 for dfa in comments {
                     let end = self.comment_end(search, dfa, start)?;
+                    note_skipped(&mut self.skipped, start..end.unwrap_or(start));
                     self.may_start_at(end);
                 }
             }
@@ -160,7 +166,7 @@ impl Scanner {
         search.steps.spend((end - start) as u64)?;
         let is_complete = dfa.verdict_in(state) != 0;
         if start < end && end == input.text.len() {
-            self.open_comment = self.open_comment.max(Some(!is_complete));
+            self.open_comment = self.open_comment.max(Some((!is_complete, start)));
         }
         Ok(Some(end).filter(|_| start < end && is_complete && after(state, end) == DEAD))
     }
@@ -177,6 +183,7 @@ impl Scanner {
         }
         while self.munch(search, nested, start)? {
             self.found.clear();
+            note_skipped(&mut self.skipped, self.last_token.clone());
             start = self.last_token.end;
         }
         Ok(())
@@ -261,6 +268,13 @@ impl Scanner {
             let accept = state.map(|state| lexer.accept_in(state));
             self.found.extend(accept.into_iter().flat_map(|it| lexer.tokens_of(it, start, at + 1)));
         }
+    }
+}
+
+#[inline]
+fn note_skipped(skipped: &mut Option<Vec<Range<usize>>>, span: Range<usize>) {
+    if Optional::TokenSpans.is_kept() {
+        skipped.iter_mut().for_each(|all| all.push(span.clone()));
     }
 }
 

@@ -106,7 +106,7 @@ impl Stacks {
         self.edges_of(id).last()
     }
 
-    fn edges_of(&self, id: u32) -> impl Iterator<Item = Edge> + '_ {
+    pub fn edges_of(&self, id: u32) -> impl Iterator<Item = Edge> + '_ {
         let older = move |edge: &Edge| self.edges.get(edge.older as usize).copied();
         std::iter::successors(self.newest_edge(id), older)
     }

@@ -21,6 +21,7 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn new(parser: &'static Parser, start: u32, deriver: &'a mut Deriver) -> Self {
         deriver.begin(start, Goal::Verdict);
+        deriver.renew_steps(0);
         Stream { parser, deriver, unsettled: Vec::new(), due: 0, is_alive: true }
     }
 

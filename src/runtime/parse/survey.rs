@@ -36,8 +36,8 @@ pub struct Frontier {
     /// Whether a gap cannot end here without a blank, and whether every token would need one.
     pub needs_blank: bool,
     pub is_blocked: bool,
-    /// If the cut lies in a comment: whether that is unfinished.
-    pub comment: Option<bool>,
+    /// If the cut lies in a comment: whether that is unfinished, and its start.
+    pub comment: Option<(bool, usize)>,
 }
 
 impl Frontier {
@@ -56,6 +56,7 @@ impl Deriver {
         text: &[u8],
     ) -> Result<(usize, Option<Range<usize>>), Cause> {
         self.glr.level = (0, false);
+        self.glr.ink_end = 0;
         self.derive(parser, start, Goal::Mistake, text)?;
         let at = self.settled.progress.at.max(self.glr.level.0) as usize;
         Ok(match parser.lexer.scanning {
@@ -68,11 +69,19 @@ impl Deriver {
         })
     }
 
+    /// Where the last token ends that the last parse could take.
+    pub fn ink_end(&self) -> usize {
+        self.settled.progress.ink_end.max(self.glr.ink_end) as usize
+    }
+
     /// Parses as much of `text` as more text cannot change. Surveys then start from there.
     pub fn fast_forward(&mut self, parser: &Parser, start: u32, text: &[u8]) -> Result<(), Cause> {
         self.begin(start, Goal::Verdict);
-        self.steps.earn(text.len());
-        self.resume(parser, Input::of(text, false)).map(drop)
+        self.renew_steps(text.len());
+        if text.len() > self.origin() {
+            self.resume(parser, Input::of(text, false))?;
+        }
+        Ok(())
     }
 
     /// How things stand before the byte at `cut`. The columns of the terminals end at `columns`.
@@ -86,8 +95,7 @@ impl Deriver {
         let input =
             Input { text: &text[..cut], is_whole: true, cut_before: text.get(cut).copied() };
         let mut frontier = Frontier::default();
-        self.steps = Default::default();
-        self.steps.earn(cut);
+        self.renew_steps(cut);
         self.glr.begin(&self.settled);
         while self.glr.next_level(parser, &self.settled, &mut self.steps)? {
             self.look_ahead(parser, input)?;
@@ -121,7 +129,7 @@ impl Deriver {
             {
                 if lexer.reachable_from(lexer_state).any(|terminal| terminal == 0) {
                     let is_unfinished = lexer.accept_in(lexer_state).mark != SKIPPED;
-                    frontier.comment = frontier.comment.max(Some(is_unfinished));
+                    frontier.comment = frontier.comment.max(Some((is_unfinished, start)));
                 }
             }
             match lexer_state {

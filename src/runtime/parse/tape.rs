@@ -46,6 +46,17 @@ pub fn next_below(tape: &[Record], root: u32, mut index: u32) -> u32 {
     }
 }
 
+/// The record right above `index`, which is not the root.
+pub fn parent_of(tape: &[Record], mut index: u32) -> u32 {
+    loop {
+        index += 1;
+        match tape[index as usize].link {
+            link if link < index => return index,
+            sibling => index = sibling,
+        }
+    }
+}
+
 /// Adds places for nodes of a text of `len` bytes: few enough to stay in the cache until they are
 /// used.
 #[cold]
@@ -62,7 +73,7 @@ pub(super) fn extend_tape(tape: &mut Vec<Record>, len: usize) -> Result<(), Caus
 
 /// Moves each empty node into the span of its parent, from which a gap may part it. Those in an
 /// empty turn of a repeat are no nodes of a tree, and lose their kinds.
-pub(super) fn tidy_empty_nodes(tape: &mut [Record], is_turn: impl Fn(u32) -> bool) {
+pub fn tidy_empty_nodes(tape: &mut [Record], is_turn: impl Fn(u32) -> bool) {
     if tape[1..].iter().all(|record| record.start < record.end) {
         return;
     }
@@ -96,6 +107,7 @@ mod tests {
         assert_eq!([5, 3, 1, 4].map(|index| first_child(&tape, index)), [3, 1, 0, 0]);
         assert_eq!([1, 2, 3, 4].map(|index| next_below(&tape, 5, index)), [2, 4, 4, 0]);
         assert_eq!(next_below(&tape, 3, 2), 0);
+        assert_eq!([1, 2, 3, 4].map(|index| parent_of(&tape, index)), [3, 3, 5, 5]);
     }
 
     #[test]

@@ -36,6 +36,8 @@ pub enum ErrorKind {
     Exhausted,
     /// Texts can be counted only up to this many bytes.
     TooLongToCount(usize),
+    /// The symbol has no lexer of its own, or no repair of the text was found.
+    NoRecovery,
 }
 
 /// What an engine reports: the kind of error, and what its message says of the symbol.

@@ -18,7 +18,7 @@ mod translating;
 mod words;
 
 pub use error::{Cause, Error, ErrorKind};
-pub use explaining::Expectations;
+pub use explaining::{Completions, Expectations};
 pub use framing::{Extent, Framing, Prefix, Unmatched};
 pub use fused::{piece, slots, step, AliasSlot, Budget, Fused, Move, Piece, Unsteered, NOTHING};
 pub use generating::{
@@ -30,7 +30,8 @@ pub use network::{Network, NIL};
 pub use numbers::Numbers;
 pub use optional::Optional;
 pub use parsing::{
-    Comb, Grid, Lexer, Modes, Nested, ParseAction, Parser, Preference, Reduction, Rows, Scanning,
+    Comb, Grid, Labels, Lexer, Modes, Nested, ParseAction, Parser, Preference, Reduction, Rows,
+    Scanning,
 };
 pub use room::{could_grow, keep_room, make_room};
 pub use shortcuts::{bytes_at, Shortcuts};

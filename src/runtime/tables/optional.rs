@@ -27,6 +27,8 @@ pub enum Optional {
     ParserShortcuts,
     /// The spans of the tokens of a tree.
     TokenSpans,
+    /// Going on after a mistake.
+    Recovery,
 }
 
 impl Optional {

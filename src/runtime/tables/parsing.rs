@@ -5,6 +5,7 @@ use super::numbers::Numbers;
 use super::shortcuts::Shortcuts;
 use super::symbols::SymbolId;
 use super::transitions::{Lookup, Table};
+use super::words::Words;
 use crate::format::{Blanks, Label, Trim, DEFAULT_REDUCTION, FIRST_SYMBOL, OTHERWISE};
 
 /// An LR automaton over tokens, which may fork.
@@ -28,9 +29,20 @@ pub struct Parser {
     /// For each kind of record, the pair that `role_of` gives.
     pub roles: Numbers,
     pub alternatives: Numbers,
+    pub labels: Option<&'static Labels>,
     /// Whether a record below the root can have no text.
     pub has_empty_nodes: bool,
     pub shortcuts: Option<&'static Shortcuts>,
+}
+
+/// A name is given as its index plus one, so that 0 stands for none.
+pub struct Labels {
+    /// Those of the labels and of the alternatives.
+    pub names: Words,
+    /// For each kind of record: the name of its alternative, and the place in `lists` of the labels
+    /// of the records right below it. Such a label is twice a name, plus one if it is on text.
+    pub by_kind: Numbers,
+    pub lists: Numbers,
 }
 
 /// Which of two derivations wins, where one production divides a text in two ways.
@@ -131,12 +143,16 @@ pub struct Reduction {
 }
 
 impl Parser {
-    /// A record stands for a chain of nodes with one span. This gives `LIFTED`, `TURN` or the top
+    /// A record stands for a chain of nodes with one span. This gives `LIFTED`, `TURN`, `TEXT` or the top
     /// node's symbol from `FIRST_SYMBOL` on, and the kind of the rest of the chain or 0.
     #[inline(always)]
     pub fn role_of(&self, kind: u32) -> (u32, u32) {
         let pair = self.roles.range(2 * kind);
         (pair.start, pair.end)
+    }
+
+    pub fn text_kind(&self) -> u32 {
+        self.alternatives.count() - 1
     }
 
     /// Those of the nodes that a record stands for.

@@ -30,6 +30,11 @@ impl Steps {
         self.0 += WORK_PER_BYTE * bytes as u64;
     }
 
+    /// The next `spend` fails if there were too few.
+    pub fn spend_what_is_left(&mut self, steps: u64) {
+        self.0 = self.0.saturating_sub(steps);
+    }
+
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Cause> {
         self.0 = self.0.checked_sub(steps).ok_or(TOO_AMBIGUOUS)?;

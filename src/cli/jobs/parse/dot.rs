@@ -1,10 +1,8 @@
 //! The `dot` format: a Graphviz graph for each text.
 
-use super::text::{push_char, write_name, write_quoted, EXCERPT};
-use super::walk::{walk, Visit};
+use super::text::{push_char, write_quoted, write_title, EXCERPT};
+use super::walk::{Visit, Walk};
 use bnfkiln::console::{Failure, Output};
-use bnfkiln::runtime::prelude::{SymbolId, SymbolNames};
-use bnfkiln::Node;
 
 /// Graphviz refuses a string of more than 16 KiB, and no picture has room for one.
 const LONGEST_LEAF: usize = 200;
@@ -16,19 +14,16 @@ digraph {
   edge [arrowhead=none]
 ";
 
-pub fn write(
-    root: Node<'_, SymbolId>,
-    names: &SymbolNames,
-    output: &mut Output,
-) -> Result<(), Failure> {
+pub fn write(walk: &Walk<'_>, output: &mut Output) -> Result<(), Failure> {
     output.write(OPENING)?;
-    walk(root, |Visit { node, has_children, number, parent, .. }| {
+    walk.each(&|_| false, &mut |visit| {
+        let Visit { has_children, number, parent, .. } = visit;
         let (most, style) =
             if has_children { (EXCERPT, "") } else { (LONGEST_LEAF, ", style=filled") };
         output.write(format!("  n{number} [label=\""))?;
-        write_name(names.name_of(node.symbol_id()), escape, output)?;
+        write_title(walk, &visit, escape, output)?;
         output.write(r"\n")?;
-        write_quoted(node.text(), most, escape, output)?;
+        write_quoted(visit.text, most, escape, output)?;
         output.write(format!("\"{style}]\n"))?;
         parent.map_or(Ok(()), |parent| output.write(format!("  n{parent} -> n{number}\n")))
     })?;

@@ -1,43 +1,64 @@
 //! The `json` format: a line a text.
 
 use super::text::{push_char, push_number, write_escaped};
-use super::walk::{walk, Visit};
+use super::walk::{Visit, Walk};
 use bnfkiln::console::{Failure, Output};
-use bnfkiln::runtime::prelude::{SymbolId, SymbolNames};
 use bnfkiln::Node;
 
-pub fn write(
-    root: Node<'_, SymbolId>,
-    names: &SymbolNames,
-    output: &mut Output,
-) -> Result<(), Failure> {
+pub fn write(walk: &Walk<'_>, output: &mut Output) -> Result<(), Failure> {
     let mut last_depth = 0;
-    walk(root, |Visit { node, has_children, depth, number, .. }| {
+    walk.each(&|_| false, &mut |visit| {
+        let Visit { node, ref span, has_children, depth, number, .. } = visit;
         if number > 0 && depth <= last_depth {
             close(last_depth - depth, output)?;
             output.write(",")?;
         }
         last_depth = depth;
 
-        output.write(r#"{"symbol":""#)?;
-        write_escaped(names.name_of(node.symbol_id()), escape, output)?;
-        let span = node.span();
+        output.write(r#"{"symbol":"#)?;
+        match walk.name_of(visit.sort) {
+            Some(name) => write_string(name, output)?,
+            None => output.write("null")?,
+        }
+        let names = [
+            (r#","label":"#, node.and_then(Node::label)),
+            (r#","name":"#, node.and_then(Node::name)),
+        ];
+        for (key, name) in names.into_iter().filter_map(|(key, name)| Some((key, name?))) {
+            output.write(key)?;
+            write_string(name, output)?;
+        }
         let out = output.buffer();
-        out.extend_from_slice(br#"","start":"#);
-        push_number(span.start, out);
-        out.extend_from_slice(br#","end":"#);
-        push_number(span.end, out);
-        out.extend_from_slice(br#","alternative":"#);
-        push_number(node.alternative(), out);
+        push_field(r#","start":"#, span.start, out);
+        push_field(r#","end":"#, span.end, out);
+        if let Some(place) = visit.place {
+            push_field(r#","line":"#, place.line, out);
+            push_field(r#","column":"#, place.column, out);
+        }
+        push_field(r#","alternative":"#, node.map_or(0, Node::alternative), out);
+        if visit.is_missing() {
+            output.write(r#","missing":true"#)?;
+        }
         if has_children {
             return output.write(r#","children":["#);
         }
-        output.write(r#","children":[],"text":""#)?;
-        write_escaped(node.text(), escape, output)?;
-        output.write(r#""}"#)
+        output.write(r#","children":[],"text":"#)?;
+        write_string(visit.text, output)?;
+        output.write("}")
     })?;
     close(last_depth, output)?;
     output.write("\n")
+}
+
+fn push_field(key: &str, number: usize, out: &mut Vec<u8>) {
+    out.extend_from_slice(key.as_bytes());
+    push_number(number, out);
+}
+
+fn write_string(text: &str, output: &mut Output) -> Result<(), Failure> {
+    output.buffer().push(b'"');
+    write_escaped(text, escape, output)?;
+    output.write("\"")
 }
 
 fn close(nodes: usize, output: &mut Output) -> Result<(), Failure> {

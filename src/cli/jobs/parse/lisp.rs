@@ -1,77 +1,40 @@
 //! The `lisp` format: a line a text, as ANTLR's `toStringTree` writes it.
 
 use super::text::{push_char, write_escaped};
-use super::walk::{walk, Visit};
+use super::walk::{Sort, Visit, Walk};
 use bnfkiln::console::{Failure, Output};
-use bnfkiln::runtime::prelude::{Grammar, SymbolId};
-use bnfkiln::Node;
-use std::iter::Peekable;
 
-pub struct Lisp {
-    /// For each symbol, unless it is one of ANTLR's tokens, which show only their text.
-    names: Vec<Option<&'static str>>,
-}
-
-impl Lisp {
-    pub fn new(grammar: &Grammar) -> Lisp {
-        let mut names = Vec::from_iter(grammar.names.each().map(|(name, _)| Some(name)));
-        grammar.token_symbols.iter().for_each(|&symbol| names[symbol as usize] = None);
-        Lisp { names }
-    }
-
-    /// Most tokens have no node, so they are merged in by their positions.
-    pub fn write(&self, root: Node<'_, SymbolId>, output: &mut Output) -> Result<(), Failure> {
-        let tokens = &mut root.tokens_in_tree().peekable();
-        // Where each node ends whose bracket is open.
-        let mut open = Vec::new();
-        walk(root, |Visit { node, has_children, depth, number, .. }| {
-            close(&mut open, depth, tokens, output)?;
-            let span = node.span();
-            write_before(span.start, tokens, output)?;
-            output.write(if number > 0 { " " } else { "" })?;
-            match self.names[node.symbol_id().0] {
-                None if span.is_empty() => output.write("<EOF>"),
-                None => {
-                    while tokens.next_if(|token| token.0 < span.end).is_some() {}
-                    write_escaped(node.text(), escape, output)
-                }
-                Some(name) if span.is_empty() && !has_children => {
-                    write_escaped(name, escape, output)
-                }
-                Some(name) => {
-                    open.push(span.end);
-                    output.write("(")?;
-                    write_escaped(name, escape, output)
-                }
+/// A symbol that `is_token` of ANTLR shows only its text.
+pub fn write(walk: &Walk<'_>, is_token: &[bool], output: &mut Output) -> Result<(), Failure> {
+    let is_rule = |sort| matches!(sort, Sort::Symbol(symbol) if !is_token[symbol.0]);
+    // The depths of the nodes whose brackets are open, and that of a token whose inside is hidden.
+    let mut open = Vec::new();
+    let mut hiding = None;
+    walk.each(&is_rule, &mut |visit| {
+        let Visit { sort, has_children, depth, number, text, .. } = visit;
+        hiding = hiding.filter(|&token| token < depth);
+        if hiding.is_some() || sort == Sort::Text && has_children {
+            return Ok(());
+        }
+        while open.pop_if(|last| *last >= depth).is_some() {
+            output.write(")")?;
+        }
+        output.write(if number > 0 { " " } else { "" })?;
+        match walk.name_of(sort).filter(|_| is_rule(sort) && visit.node.is_some()) {
+            Some(name) => {
+                open.extend(has_children.then_some(depth));
+                output.write(if has_children { "(" } else { "" })?;
+                write_escaped(name, escape, output)
             }
-        })?;
-        close(&mut open, 0, tokens, output)?;
-        output.write("\n")
-    }
-}
-
-fn close<'a>(
-    open: &mut Vec<usize>,
-    depth: usize,
-    tokens: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    open.drain(depth..).rev().try_for_each(|end| {
-        write_before(end, tokens, output)?;
-        output.write(")")
-    })
-}
-
-fn write_before<'a>(
-    end: usize,
-    tokens: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    while let Some((_, text)) = tokens.next_if(|token| token.0 < end) {
-        output.write(" ")?;
-        write_escaped(text, escape, output)?;
-    }
-    Ok(())
+            None if visit.is_missing() => output.write("<missing>"),
+            None if text.is_empty() && sort != Sort::Text => output.write("<EOF>"),
+            None => {
+                hiding = Some(depth);
+                write_escaped(text, escape, output)
+            }
+        }
+    })?;
+    output.write(")".repeat(open.len()) + "\n")
 }
 
 #[inline]

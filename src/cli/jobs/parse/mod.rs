@@ -9,4 +9,4 @@ mod lisp;
 mod text;
 mod walk;
 
-pub use command::run;
+pub use command::{judge, run};

@@ -1,6 +1,8 @@
 //! Numbers, names and quoted text, as several formats write them.
 
+use super::walk::{Visit, Walk};
 use bnfkiln::console::{Failure, Output};
+use bnfkiln::Node;
 
 /// A node with children shows no more characters than this. All of them would make the
 /// output quadratic in the depth.
@@ -36,8 +38,13 @@ pub fn write_escaped(text: &str, escape: impl Escape, output: &mut Output) -> Re
     write_chars(text.chars(), escape, output)
 }
 
-/// Writes `<name>` for people, with any control character spelt out, through `escape`.
-pub fn write_name(name: &str, escape: impl Escape, output: &mut Output) -> Result<(), Failure> {
+/// Writes `label:<symbol> @Name` for people, with any control character spelt out, through `escape`.
+pub fn write_title(
+    walk: &Walk<'_>,
+    visit: &Visit<'_>,
+    escape: impl Escape,
+    output: &mut Output,
+) -> Result<(), Failure> {
     let visibly = |character: char, out: &mut Vec<u8>| {
         if character.is_control() {
             character.escape_unicode().for_each(|part| escape(part, out))
@@ -45,7 +52,14 @@ pub fn write_name(name: &str, escape: impl Escape, output: &mut Output) -> Resul
             escape(character, out)
         }
     };
-    write_chars("<".chars().chain(name.chars()).chain(">".chars()), visibly, output)
+    let parts = [
+        visit.is_missing().then_some(["", "missing ", ""]),
+        visit.node.and_then(Node::label).map(|label| ["", label, ":"]),
+        Some(walk.name_of(visit.sort).map_or(["", "text", ""], |name| ["<", name, ">"])),
+        visit.node.and_then(Node::name).map(|name| [" @", name, ""]),
+    ];
+    write_chars(parts.into_iter().flatten().flatten().flat_map(str::chars), visibly, output)?;
+    visit.place.map_or(Ok(()), |it| output.write(format!(" {}:{}", it.line, it.column)))
 }
 
 /// Writes up to `most` characters as a Rust string, for people, and `…` if there are more.

@@ -75,13 +75,7 @@ impl Writer<'_> {
             .max(f64::MIN_POSITIVE);
         let alternative = |production: &Production| {
             let weight = ((production.odds / total * TOTAL_WEIGHT).round() as u32).max(1);
-            Alternative {
-                items: self.items(production),
-                output: None,
-                is_spaced: false,
-                weight,
-                span: self.span,
-            }
+            Alternative { weight, ..Alternative::of(self.items(production), false, self.span) }
         };
         node.productions.iter().map(alternative).collect()
     }

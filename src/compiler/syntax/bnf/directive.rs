@@ -5,11 +5,13 @@ use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::modes::{Modes, Notation};
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::{FirstLine, Fixity, Keyword, Level, Name, Settings, Spacing};
+use crate::compiler::syntax::tree::{
+    Description, FirstLine, Fixity, Keyword, Level, Name, Settings, Spacing,
+};
 use crate::compiler::syntax::warning::Warning;
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 30] = [
+const DIRECTIVES: [&str; 32] = [
     "%notation",
     "%spacing",
     "%start",
@@ -27,6 +29,8 @@ const DIRECTIVES: [&str; 30] = [
     "%token",
     "%leaf",
     "%hide",
+    "%typed",
+    "%describe",
     "%soft",
     "%keep-case",
     "%shortest",
@@ -106,6 +110,9 @@ impl Directives {
             "%token" => settings.tokens.extend(line.names("<number>")?),
             "%leaf" => settings.leaves.extend(line.names("<string>")?),
             "%hide" => settings.hidden.extend(line.names("<list>")?),
+            "%typed" if arguments.is_empty() => settings.is_typed = true,
+            "%typed" => return Err(line.takes("no argument")),
+            "%describe" => settings.descriptions.push(line.description()?),
             "%capitalize" => {
                 settings.capitalized.extend(line.names("<sentence>")?);
                 self.first_capitalize.get_or_insert(directive.span());
@@ -195,6 +202,19 @@ impl<'text> Line<'_, 'text> {
             return Err(self.takes("quoted keywords or names, such as `\"+\"` or `<add-op>`"));
         }
         Ok(Level { fixity, keywords, symbols })
+    }
+
+    fn description(&self) -> Result<Description, Diagnostic> {
+        let wrong =
+            || self.takes(r#"a phrase and then symbols or keywords, such as `"a sign" "+" "-"`"#);
+        let (phrase, arguments) = self
+            .arguments
+            .split_first()
+            .filter(|it| it.0.rule() == Rule::quoted)
+            .ok_or_else(wrong)?;
+        let Level { keywords, symbols, .. } =
+            Line { arguments, ..*self }.level(Fixity::Left).map_err(|_| wrong())?;
+        Ok(Description { phrase: literal::quoted(phrase)?, keywords, symbols })
     }
 
     fn blanks(&self) -> Result<Keyword, Diagnostic> {

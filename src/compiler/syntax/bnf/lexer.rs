@@ -268,7 +268,7 @@ impl<'a> Lexer<'a> {
         let mut in_output = false;
         loop {
             let ebnf = rule.modes.is_ebnf() && !in_output;
-            let Some(mut pair) = self.peek(if ebnf { Rule::ebnf_token } else { Rule::plain_token })
+            let Some(mut pair) = self.peek(if ebnf { Rule::item_token } else { Rule::plain_token })
             else {
                 break;
             };
@@ -356,6 +356,8 @@ fn token_kind(pair: &Pair<'_>, in_output: bool) -> Result<Kind, Diagnostic> {
         Rule::bar => Kind::Bar,
         Rule::arrow => Kind::Arrow,
         Rule::name => Kind::Name(pair.name()),
+        Rule::label => Kind::Label(pair.text().trim_end_matches(':').to_owned()),
+        Rule::alternative_name => Kind::AlternativeName(pair.text()[1..].to_owned()),
         Rule::quoted => Kind::Quoted(literal::quoted(pair)?),
         Rule::class => Kind::Class(literal::class(pair)?),
         Rule::count => Kind::Count(literal::count(pair)?),
@@ -422,6 +424,8 @@ mod tests {
             Kind::Count(_) => "COUNT".to_owned(),
             Kind::Placeholder(number) => format!("ITEM{number}"),
             Kind::Weight(weight) => format!("WEIGHT{weight}"),
+            Kind::Label(label) => format!("{label}:"),
+            Kind::AlternativeName(name) => format!("@{name}"),
             Kind::Bar => "|".to_owned(),
             Kind::Arrow => "=>".to_owned(),
         }

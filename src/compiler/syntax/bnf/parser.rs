@@ -6,8 +6,8 @@ use super::token::{Kind, RawRule, Token};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{
-    Alternative, Class, Count, Item, ItemKind, OutputItem, OutputKind, Rule, Spacing, DEEPEST,
-    MOST_OPERATORS,
+    Alternative, Class, Count, Item, ItemKind, Name, OutputItem, OutputKind, Rule, Spacing,
+    DEEPEST, MOST_OPERATORS,
 };
 
 const MINUS: &str =
@@ -81,10 +81,11 @@ impl<'a> Parser<'a> {
             items.push(item);
         }
         let first = items.first().map(|item| item.span).ok_or_else(|| self.blank_alternative())?;
+        let name = self.name()?;
         let weight_before = self.weight();
         let output = self.output(&items)?;
         let weight = weight_before.or_else(|| self.weight()).unwrap_or(1);
-        Ok(Alternative { output, weight, ..Alternative::of(items, first.to(self.last)) })
+        Ok(Alternative { output, weight, name, ..Alternative::of(items, first.to(self.last)) })
     }
 
     fn blank_alternative(&self) -> Diagnostic {
@@ -112,6 +113,18 @@ impl<'a> Parser<'a> {
         }
         Diagnostic::error(self.last, "a blank alternative follows this")
             .help("for the empty text, write `\"\"`")
+    }
+
+    fn name(&mut self) -> Parsed<Option<Name>> {
+        let Some(Token { kind: Kind::AlternativeName(text), span, .. }) = self.rest.first() else {
+            return Ok(None);
+        };
+        self.take_if(|_| true);
+        if self.depth > 0 {
+            let error = Diagnostic::error(*span, "a name inside brackets");
+            return Err(error.help("only a whole alternative of a rule has a name; use a label"));
+        }
+        Ok(Some(Name { text: text.clone(), span: *span }))
     }
 
     fn weight(&mut self) -> Option<u32> {
@@ -156,8 +169,19 @@ impl<'a> Parser<'a> {
         Ok(Some(output))
     }
 
-    /// An operand, less those that follow it after `-`.
     fn item(&mut self) -> Parsed<Option<Item>> {
+        let Some(&Token { kind: Kind::Label(ref text), span, after_blank, .. }) = self.rest.first()
+        else {
+            return self.exclusion();
+        };
+        self.take_if(|_| true);
+        let missing = || Diagnostic::error(span, "this label has no item after it");
+        let item = Item { after_blank, ..self.exclusion()?.ok_or_else(missing)? };
+        Ok(Some(item.labelled(Name { text: text.clone(), span })))
+    }
+
+    /// An operand, less those that follow it after `-`.
+    fn exclusion(&mut self) -> Parsed<Option<Item>> {
         let Some(kept) = self.operand()? else { return Ok(None) };
         let ebnf = self.raw.modes.is_ebnf();
         let mut removed = Vec::new();
@@ -172,13 +196,17 @@ impl<'a> Parser<'a> {
         }
         let span = kept.span.to(self.last);
         let after_blank = kept.after_blank;
-        Ok(Some(Item { kind: ItemKind::Exclusion(Box::new(kept), removed), span, after_blank }))
+        Ok(Some(Item {
+            after_blank,
+            ..Item::of(ItemKind::Exclusion(Box::new(kept), removed), span)
+        }))
     }
 
     fn operand(&mut self) -> Parsed<Option<Item>> {
         let ebnf = self.raw.modes.is_ebnf();
         let starts_item = |token: &Token| match token.kind {
             Kind::Bar | Kind::Arrow | Kind::Weight(_) => false,
+            Kind::Label(_) | Kind::AlternativeName(_) => false,
             Kind::Mark(')' | ']' | '}') => !ebnf,
             _ => true,
         };
@@ -188,13 +216,14 @@ impl<'a> Parser<'a> {
             None if ebnf => self.ebnf_operand(token)?,
             None => ItemKind::Text(text(token).ok_or_else(|| unexpected(token))?),
         };
-        let item = Item { kind, span: token.span.to(self.last), after_blank: token.after_blank };
+        let item =
+            Item { after_blank: token.after_blank, ..Item::of(kind, token.span.to(self.last)) };
         Ok(Some(if ebnf { self.operators(item)? } else { item }))
     }
 
     fn ebnf_operand(&mut self, token: &Token) -> Parsed<ItemKind> {
         let repeat = |group: ItemKind, span: Span, count: Count| {
-            ItemKind::Repeat(Box::new(Item { kind: group, span, after_blank: false }), count)
+            ItemKind::Repeat(Box::new(Item { after_blank: false, ..Item::of(group, span) }), count)
         };
         Ok(match &token.kind {
             Kind::Quoted(text) => ItemKind::Text(text.clone()),
@@ -259,11 +288,8 @@ impl<'a> Parser<'a> {
             let Some(count) = self.rest.first().and_then(count) else { return Ok(item) };
             self.take_if(|_| true);
             let span = item.span.to(self.last);
-            item = Item {
-                span,
-                after_blank: item.after_blank,
-                kind: ItemKind::Repeat(Box::new(item), count),
-            };
+            let after_blank = item.after_blank;
+            item = Item { after_blank, ..Item::of(ItemKind::Repeat(Box::new(item), count), span) };
         }
         Err(Diagnostic::error(
             self.last,
@@ -308,7 +334,7 @@ fn unexpected(token: &Token) -> Diagnostic {
         }
         Kind::Mark(mark) => format!("unexpected `{mark}`"),
         Kind::Arrow => "a second `=>` in one alternative".to_owned(),
-        _ => "the alternative has already ended, with its output or `%weight`".to_owned(),
+        _ => "the alternative has already ended, with its name, output or `%weight`".to_owned(),
     };
     Diagnostic::error(token.span, message)
 }
@@ -371,6 +397,8 @@ mod tests {
             ("s = 'a' ('b'", "no closing `)`", ":3:9"),
             ("s = 'a')", "closes nothing", ":3:8"),
             ("s = *", "no item before it", ":3:5"),
+            ("s = a: b:'x'", "this label has no item", ":3:5"),
+            ("s = ('a' @A | 'b')", "a name inside brackets", ":3:10"),
         ];
         for (rule, message, place) in cases {
             let error = parsed(&format!("{EBNF}{rule}")).err().expect(rule);

@@ -72,6 +72,10 @@ pub enum Kind {
     Count(Count),
     Placeholder(usize),
     Weight(u32),
+    /// `left:`
+    Label(String),
+    /// `@Negate`
+    AlternativeName(String),
     Bar,
     Arrow,
 }

@@ -4,10 +4,11 @@ use super::brackets::{closer_of, is_closing_bracket, is_quote, last_unclosed};
 use super::checkpoints::Checkpoints;
 use super::exits::is_in_words;
 use super::listing::{Listing, Prospect};
-use super::mismatch::{in_quotes, valid_start, Mismatch, Unclosed};
+use super::mismatch::{in_quotes, valid_start, Diagnosis, Mismatch, Unclosed};
 use super::scene::{Lexeme, Scene, SceneReader, Wish};
 use crate::runtime::parse::{Deriver, Frontier};
 use crate::runtime::tables::{make_room, Cause, Expectations, Parser, SymbolId, SymbolNames};
+use crate::runtime::text::Places;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -25,26 +26,30 @@ pub struct Explainer<'a> {
     pub symbol: SymbolId,
 }
 
-struct Diagnosis {
-    stop: usize,
-    /// Where `expected` could have come: at the stop, or in place of its word or token.
+struct Refusal {
     word: Range<usize>,
-    expected: Vec<String>,
-    unclosed: Option<Unclosed>,
+    is_reserved: bool,
+    reason: Option<String>,
 }
 
 impl Explainer<'_> {
     /// Why `text` does not match. The run that rejected it left `checkpoints`.
     pub fn mismatch(&mut self, text: &[u8], checkpoints: &Checkpoints) -> Result<Mismatch, Cause> {
         let kept = checkpoints.abridge(text.len(), 0);
-        let Diagnosis { stop, word, expected, mut unclosed } = self.diagnose(text, &kept)?;
-        if let Some(open) = &mut unclosed {
-            let uncut = kept.last().map_or(0, |stretch| stretch.start);
-            if open.offset < Some(uncut) {
-                open.offset = self.confirmed_offset(text, checkpoints, stop, open)?;
+        let mut diagnosis = self.diagnose(text, &kept)?;
+        let uncut = kept.last().map_or(0, |stretch| stretch.start);
+        let is_comment = diagnosis.has_open_comment();
+        match &mut diagnosis.unclosed {
+            // A cut may hide where one comment ends and the next begins.
+            Some(open) if open.offset < Some(uncut) && is_comment => {
+                diagnosis = self.diagnose_whole(text)?
             }
+            Some(open) if open.offset < Some(uncut) => {
+                open.offset = self.confirmed_offset(text, checkpoints, diagnosis.stop, open)?
+            }
+            _ => {}
         }
-        Ok(Mismatch::new(text, word, stop, &expected, unclosed))
+        Ok(Mismatch::new(text, diagnosis, &mut Places::default()))
     }
 
     /// A cut after an opener may hide where it closes and where the next one opens. So its
@@ -76,30 +81,48 @@ impl Explainer<'_> {
             make_room(&mut abridged, stretch.len())?;
             abridged.extend_from_slice(&text[stretch.clone()]);
         }
-        let Diagnosis { stop, word, expected, unclosed } = self.diagnose_whole(&abridged)?;
+        let diagnosis = self.diagnose_whole(&abridged)?;
         let place = |at: usize| kept.iter().cloned().flatten().nth(at).unwrap_or(text.len());
         Ok(Diagnosis {
-            stop: place(stop),
-            word: place(word.start)..place(word.end),
-            expected,
-            unclosed: unclosed.map(|open| Unclosed { offset: open.offset.map(place), ..open }),
+            stop: place(diagnosis.stop),
+            word: place(diagnosis.word.start)..place(diagnosis.word.end),
+            ink_end: place(diagnosis.ink_end),
+            blamed: diagnosis.blamed.map(place),
+            unclosed: diagnosis
+                .unclosed
+                .map(|open| Unclosed { offset: open.offset.map(place), ..open }),
+            ..diagnosis
         })
     }
 
-    fn diagnose_whole(&mut self, text: &[u8]) -> Result<Diagnosis, Cause> {
+    /// It leaves the settled stack a little before the mistake.
+    pub fn diagnose_whole(&mut self, text: &[u8]) -> Result<Diagnosis, Cause> {
         let (viable, token) = self.deriver.furthest(self.parser, self.start, text)?;
+        let ink_end = self.deriver.ink_end();
+        let is_lexed = token.is_some();
         let settled = &text[..viable.saturating_sub(2 * LONGEST_BEGUN)];
         self.deriver.fast_forward(self.parser, self.start, settled)?;
         // Under `%longest-match`, a whole token that does not fit is the mistake.
         let misfit = token.clone().filter(|token| !token.is_empty() || token.start == text.len());
-        let stop = match &misfit {
+        let mut stop = match &misfit {
             Some(token) => token.start,
             None => start_of_character(text, self.find_the_stop(text, viable)?),
         };
         let mut scene = self.scene_at(text, stop, token.map_or(0, |token| token.start))?;
         let mut word = misfit.clone().unwrap_or(stop..stop);
-        let word_start = stop - last_word(&text[..stop]).len();
-        if misfit.is_none() && word_start < stop && self.blames_word(text, word_start, &scene) {
+        let word_start = self.deriver.origin().max(stop - last_word(&text[..stop]).len());
+        let open_comment = scene.open_comment.filter(|_| stop == text.len());
+        let open_comment = open_comment.or_else(|| self.endless_comment(text, word_start..stop));
+        let mut reason = None;
+        if let Some(refusal) = self.refusal(text, word_start, stop, ink_end)? {
+            scene = Scene { bracket: None, ..self.scene_at(text, refusal.word.start, 0)? };
+            stop = if refusal.is_reserved { refusal.word.start } else { stop };
+            word = refusal.word;
+            reason = refusal.reason;
+        } else if misfit.is_none()
+            && word_start < stop
+            && self.blames_word(text, word_start, &scene)
+        {
             let earlier = self.scene_at(text, word_start, 0)?;
             if !earlier.is_in_comment {
                 scene = Scene { bracket: None, ..earlier };
@@ -108,8 +131,75 @@ impl Explainer<'_> {
         }
         let (expected, inside) = self.expected(&scene);
         let in_bracket = || self.open_bracket(text, scene.bracket?, stop, &expected);
-        let unclosed = self.open_lexeme(text, &inside, &expected).or_else(in_bracket);
-        Ok(Diagnosis { stop, word, expected, unclosed })
+        let comment =
+            open_comment.map(|start| Unclosed { opener: None, name: None, offset: Some(start) });
+        let unclosed =
+            comment.or_else(|| self.open_lexeme(text, &inside, &expected)).or_else(in_bracket);
+        let likely = is_listed(b';', &expected).then(|| in_quotes(";"));
+        let blamed = likely.as_ref().map(|_| ink_end);
+        Ok(Diagnosis { stop, word, expected, reason, unclosed, ink_end, blamed, likely, is_lexed })
+    }
+
+    /// Where a lexer of its own has read the opener of a comment as signs, since it never ends.
+    fn endless_comment(&self, text: &[u8], starts: Range<usize>) -> Option<usize> {
+        let lexer = &self.parser.lexer;
+        [starts.start, starts.end].iter().copied().find(|&start| {
+            let end =
+                text[start..].iter().try_fold(lexer.start, |state, &byte| lexer.after(state, byte));
+            let is_comment = |state| lexer.reachable_from(state).all(|terminal| terminal == 0);
+            text.len() > start + 1
+                && self.tables.completions.is_some()
+                && end.map_or(false, is_comment)
+                && text[start].is_ascii_punctuation()
+        })
+    }
+
+    /// The word at `stop`, if a symbol would take it but for `%reserve` or the ends of a range.
+    fn refusal(
+        &mut self,
+        text: &[u8],
+        begun: usize,
+        stop: usize,
+        ink_end: usize,
+    ) -> Result<Option<Refusal>, Cause> {
+        let tables = self.tables;
+        let is_begun = valid_start(&text[begun..stop]).starts_with(is_in_words);
+        let mut start = if is_begun { begun } else { stop };
+        let rest = valid_start(&text[start..text.len().min(stop + LONGEST_BEGUN)]);
+        let word = rest.split(|it| !is_in_words(it)).next().unwrap_or_default();
+        let end = start + word.len();
+        let is_number = tables.ranges.count() > 0
+            && !word.is_empty()
+            && word.bytes().all(|it| it.is_ascii_digit());
+        let is_reserved = (0..tables.reserved.count())
+            .any(|it| tables.reserved.nth(it).eq_ignore_ascii_case(word));
+        if !is_reserved && !is_number {
+            return Ok(None);
+        }
+        start -= usize::from(is_number && start > self.deriver.origin() && text[start - 1] == b'-');
+        let scene = self.scene_at(text, start, 0)?;
+        let mut wanted = scene.detailed.iter().filter_map(|wish| match wish.prospect {
+            Prospect::Named(symbol) => Some(symbol as u32),
+            _ => None,
+        });
+        let reason = wanted.find_map(|symbol| {
+            if is_reserved {
+                let reserves =
+                    (0..tables.reserving.count()).any(|it| tables.reserving.get(it) == symbol);
+                return reserves.then(|| Some("which is reserved".to_owned()));
+            }
+            let pairs = (0..tables.ranges.count() / 2).map(|nth| tables.ranges.range(2 * nth));
+            let range = pairs.into_iter().find(|pair| pair.start == symbol)?.end;
+            let name = self.names.texts.nth(range);
+            Some((range != symbol).then(|| format!("which is not in <{}>", name)))
+        });
+        // A word that the parser has taken whole is not the mistake.
+        let is_taken = end == stop && ink_end == stop;
+        Ok(reason.filter(|_| !is_taken).map(|reason| Refusal {
+            word: start..end,
+            is_reserved,
+            reason,
+        }))
     }
 
     fn survey(&mut self, text: &[u8], cut: usize) -> Result<Frontier, Cause> {
@@ -193,7 +283,7 @@ impl Explainer<'_> {
         }
         let inside = shared.unwrap_or_default();
         let name = inside.first().map(|lexeme| self.names.name_of(lexeme.symbol));
-        (listing.into_phrases(name), inside)
+        (listing.into_phrases(name, self.tables), inside)
     }
 
     /// The one of `inside` that starts with a quote, or else the innermost.

@@ -3,7 +3,7 @@
 use super::exits::{read_as_one, Exits, Speller, TokenDfa, LONGEST_WORD, SHORTEST_RANGE};
 use super::mismatch::{in_quotes, END_OF_TEXT};
 use crate::format::is_blank;
-use crate::runtime::tables::{Lexer, SymbolNames};
+use crate::runtime::tables::{Expectations, Lexer, SymbolNames};
 use std::collections::BTreeSet;
 
 /// The most words in a message.
@@ -105,11 +105,17 @@ impl<'a> Listing<'a> {
     }
 
     /// `inside` is the name of the symbol that has begun, if there is one.
-    pub fn into_phrases(self, inside: Option<&str>) -> Vec<String> {
+    pub fn into_phrases(self, inside: Option<&str>, tables: &Expectations) -> Vec<String> {
         let Listing { names, symbols, mut members, speller, initials, unfinished, .. } = self;
         let mut phrases: Vec<String> =
             symbols.iter().map(|&symbol| format!("<{}>", names.texts.nth(symbol as u32))).collect();
         let mut words = speller.words;
+        let mut described = BTreeSet::new();
+        let mut is_plain =
+            |word: &str| tables.description_of(word).map(|it| described.insert(it)).is_none();
+        phrases.retain(|symbol| is_plain(symbol));
+        words.retain(|word| is_plain(word));
+        phrases.extend(described.into_iter().map(str::to_owned));
         let is_nearly_all = members.len() > MOST_MEMBERS;
         if words.len() > MOST_WORDS && initials.len() <= FEW_INITIALS {
             words = initials;

@@ -1,6 +1,8 @@
 //! An explanation, and how it reads.
 
 use super::exits::{is_in_words, LONGEST_WORD};
+use crate::runtime::parse::Edit;
+use crate::runtime::text::{Place, Places};
 use std::fmt;
 use std::ops::Range;
 
@@ -26,11 +28,33 @@ pub struct Mismatch {
     offset: usize,
     line: usize,
     column: usize,
-    found: Range<usize>,
+    span: Range<usize>,
+    expected: Vec<String>,
+    found: Option<String>,
     message: String,
 }
 
-/// Something that has begun and not ended.
+/// What is known of a mismatch, before it is put into words.
+pub struct Diagnosis {
+    pub(super) stop: usize,
+    /// Where `expected` could have come. It holds `stop` or is empty there, and is quoted with
+    /// whatever else belongs to that word.
+    pub(super) word: Range<usize>,
+    pub(super) expected: Vec<String>,
+    /// Why that word is none of them, as in `which is reserved`.
+    pub(super) reason: Option<String>,
+    pub(super) unclosed: Option<Unclosed>,
+    /// Where the token before it ends.
+    pub(super) ink_end: usize,
+    /// A place that may be the cause, and the word that is likely to be missing there. They are told
+    /// only if that is on an earlier line.
+    pub(super) blamed: Option<usize>,
+    pub(super) likely: Option<String>,
+    /// Whether the mistake is then placed there.
+    pub(super) is_lexed: bool,
+}
+
+/// Something that has begun and not ended. With no opener and no name, it is a comment.
 pub(super) struct Unclosed {
     /// Its bracket or quote, if it starts with one.
     pub opener: Option<u8>,
@@ -38,34 +62,77 @@ pub(super) struct Unclosed {
     pub offset: Option<usize>,
 }
 
-impl Mismatch {
-    /// `expected` could have come at `word`, which holds `offset` or is empty there. It is quoted
-    /// with whatever else belongs to that word.
-    pub(super) fn new(
-        text: &[u8],
-        word: Range<usize>,
-        offset: usize,
-        expected: &[String],
-        unclosed: Option<Unclosed>,
-    ) -> Mismatch {
-        let (line, column) = line_and_column(&text[..offset]);
-        let from = word.start;
-        let rest = valid_start(&text[from..text.len().min(offset + 4 * LONGEST_WORD)]);
-        let found =
-            from..from + first_word(rest, word.len().min(offset - from + LONGEST_WORD)).len();
-        let message = match text.get(offset) {
-            Some(byte) if rest.len() <= offset - from => {
-                let message = format!("the text is not UTF-8: found the byte 0x{:02X}", byte);
-                return Mismatch { offset, line, column, found: offset..offset + 1, message };
-            }
-            _ if found.is_empty() => contrast(expected, END_OF_TEXT),
-            _ => contrast(expected, &in_quotes(&rest[..found.len()])),
-        };
-        let remark = unclosed.map_or(String::new(), |open| open.remark(text, line));
-        Mismatch { offset, line, column, found, message: message + &remark }
+impl Diagnosis {
+    /// Whether the rest of the text is a comment that never ends.
+    pub fn has_open_comment(&self) -> bool {
+        matches!(self.unclosed, Some(Unclosed { opener: None, name: None, .. }))
     }
 
-    /// The byte offset of the first character that no text of the language has there.
+    /// Takes the place of the mistake from its repair, which begins with `edit`. That may have
+    /// `supplied` a word first.
+    pub fn set_repair(&mut self, text: &[u8], edit: &Edit, supplied: &str) {
+        let at = edit.at as usize;
+        let is_here = !supplied.is_empty() && at == self.ink_end;
+        self.likely = Some(in_quotes(supplied)).filter(|_| is_here);
+        // Little but a `;` follows these on their line.
+        let opens_line = supplied != ";" && matches!(text[..at].last(), Some(b';' | b'{' | b'}'));
+        let gap = text.get(at..self.word.start).unwrap_or_default();
+        self.blamed = if !edit.left_out.is_empty() {
+            Some(edit.left_out.start as usize)
+        } else if opens_line {
+            gap.iter().position(|&byte| byte == b'\n').map(|feed| at + feed + 1)
+        } else {
+            Some(at).filter(|_| !supplied.is_empty())
+        };
+    }
+}
+
+impl Mismatch {
+    /// Puts `diagnosis` into words.
+    #[doc(hidden)]
+    pub fn new(text: &[u8], diagnosis: Diagnosis, places: &mut Places) -> Mismatch {
+        let Diagnosis { stop: mut offset, word, mut expected, .. } = diagnosis;
+        let from = word.start;
+        let rest = valid_start(&text[from..text.len().min(offset + 4 * LONGEST_WORD)]);
+        let quoted = first_word(rest, word.len().min(offset - from + LONGEST_WORD));
+        let mut span = from..from + quoted.len();
+        let mut found = Some(quoted.to_owned()).filter(|it| !it.is_empty());
+        let mut said = found.as_deref().map_or(END_OF_TEXT.to_owned(), in_quotes);
+        said.extend(diagnosis.reason.map(|reason| format!(", {}", reason)));
+        let odd_byte = text.get(offset).filter(|_| rest.len() <= offset - from);
+        let is_earlier =
+            |&at: &usize| at > 0 && text.get(at..from).map_or(false, |gap| gap.contains(&b'\n'));
+        let mut hint = String::new();
+        if let Some(blamed) = diagnosis.blamed.filter(|at| is_earlier(at) && odd_byte.is_none()) {
+            if diagnosis.is_lexed {
+                said.extend(found.as_ref().map(|_| " on a later line"));
+                offset = blamed;
+                span = blamed..blamed;
+            } else {
+                let Place { line, column } = places.of(text, blamed);
+                let likely = diagnosis.likely.as_deref().unwrap_or_default();
+                hint = format!("; a {} may be missing at line {}, column {}", likely, line, column);
+            }
+            if let Some(likely) = diagnosis.likely {
+                expected.retain(|other| *other != likely);
+                expected.insert(0, likely);
+            }
+        }
+        let Place { line, column } = places.of(text, offset);
+        let remark =
+            diagnosis.unclosed.map_or(String::new(), |open| open.remark(text, line, places));
+        let mut message = contrast(&expected, &said) + &hint + &remark;
+        if let Some(byte) = odd_byte {
+            message = format!("the text is not UTF-8: found the byte 0x{:02X}", byte);
+            span = offset..offset + 1;
+            found = Some(char::REPLACEMENT_CHARACTER.to_string());
+        }
+        Mismatch { offset, line, column, span, expected, found, message }
+    }
+
+    /// The byte offset of the first character that no text of the language has there. Under
+    /// `%longest-match` it is that of the first such token, or a place on an earlier line if that is
+    /// the likely cause, as where a `;` is missing.
     pub fn offset(&self) -> usize {
         self.offset
     }
@@ -83,9 +150,22 @@ impl Mismatch {
     /// The bytes that the message quotes as found. They start before [`offset`](Self::offset)
     /// if a word began well, and are none at the end of the text.
     pub fn span(&self) -> Range<usize> {
-        self.found.clone()
+        self.span.clone()
+    }
+
+    /// What could have come, in the words of the message: `<number>`, `"+"` with its quotes, or
+    /// `a digit`.
+    pub fn expected(&self) -> &[String] {
+        &self.expected
+    }
+
+    /// The word that came instead, or `None` at the end of the text.
+    pub fn found(&self) -> Option<&str> {
+        self.found.as_deref()
     }
 }
+
+impl std::error::Error for Mismatch {}
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -95,17 +175,21 @@ impl fmt::Display for Mismatch {
 
 impl Unclosed {
     /// The mismatch's own line goes unsaid, as a caller may have another number for it.
-    fn remark(&self, text: &[u8], own_line: usize) -> String {
-        let place = match self.offset.map(|offset| line_and_column(&text[..offset])) {
-            Some((line, column)) if line == own_line => format!(" at column {}", column),
-            Some((line, column)) => format!(" at line {}, column {}", line, column),
+    fn remark(&self, text: &[u8], own_line: usize, places: &mut Places) -> String {
+        let place = match self.offset.map(|offset| places.of(text, offset)) {
+            Some(Place { line, column }) if line == own_line => format!(" at column {}", column),
+            Some(Place { line, column }) => format!(" at line {}, column {}", line, column),
             None => String::new(),
         };
         let article = if self.offset.is_some() { "the" } else { "an earlier" };
         let opener = self.opener.map(|byte| in_quotes(&char::from(byte).to_string()));
         let name = self.name.map(|name| format!("<{}>", name));
-        let state = if opener.is_some() { "is still open" } else { "is not finished" };
-        let subject: Vec<String> = opener.into_iter().chain(name).collect();
+        let state =
+            if opener.is_none() && name.is_some() { "is not finished" } else { "is still open" };
+        let mut subject: Vec<String> = opener.into_iter().chain(name).collect();
+        if subject.is_empty() {
+            subject.push("comment".to_owned());
+        }
         format!("; {} {}{} {}", article, subject.join(" of "), place, state)
     }
 }
@@ -140,19 +224,4 @@ fn first_word(text: &str, begun: usize) -> &str {
         at >= begun.max(1) && (!is_word || !is_in_words(character) || at >= begun + LONGEST_WORD)
     };
     &text[..text.char_indices().find(is_past).map_or(text.len(), |past| past.0)]
-}
-
-/// Of the character after `before`, which is UTF-8.
-fn line_and_column(before: &[u8]) -> (usize, usize) {
-    let is_feed = |byte: u8| byte == b'\n';
-    let feeds = count_bytes(before, is_feed);
-    let last_feed = (feeds > 0).then(|| before.iter().rposition(|&byte| is_feed(byte))).flatten();
-    let line = &before[last_feed.map_or(0, |at| at + 1)..];
-    (1 + feeds, 1 + count_bytes(line, |byte| byte & 0xc0 != 0x80))
-}
-
-/// Sums of one byte let the compiler count many at once.
-fn count_bytes(bytes: &[u8], counts: impl Fn(u8) -> bool) -> usize {
-    let count = |block: &[u8]| block.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>();
-    bytes.chunks(128).map(|block| usize::from(count(block))).sum()
 }

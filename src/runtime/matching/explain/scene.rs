@@ -44,6 +44,8 @@ pub(super) struct Scene<'a> {
     pub brief: Vec<Wish<'a>>,
     /// Whether only a comment has got this far.
     pub is_in_comment: bool,
+    /// The start of a comment that is not finished.
+    pub open_comment: Option<usize>,
     /// The offset of the innermost bracket or quote that is open.
     pub bracket: Option<usize>,
 }
@@ -66,12 +68,13 @@ impl<'a> SceneReader<'a, '_> {
             detailed: self.wishes(frontier, word, Field::Detailed),
             brief: self.wishes(frontier, word, Field::Brief),
             is_in_comment: top.is_none(),
+            open_comment: frontier.comment.filter(|it| it.0).map(|it| it.1),
             bracket: top.and_then(|&top| self.open_bracket(top)),
         }
     }
 
     fn field(&self, state: u32, field: Field) -> u32 {
-        self.tables.rows.get(ROW_LEN * (self.tables.states.first_above(state) - 1) + field as u32)
+        self.tables.rows.get(ROW_LEN * self.tables.index_of(state) + field as u32)
     }
 
     fn lexeme(&self, symbol: u32, offset: usize) -> Option<Lexeme> {
@@ -138,7 +141,7 @@ impl<'a> SceneReader<'a, '_> {
         }
         let others = [
             (frontier.needs_blank, Prospect::Parting),
-            (frontier.comment == Some(true), Prospect::RestOfComment),
+            (matches!(frontier.comment, Some((true, _))), Prospect::RestOfComment),
             (frontier.can_end, Prospect::EndOfText),
         ];
         wishes.extend(others.iter().filter(|other| other.0).map(|other| plain(other.1)));

@@ -4,7 +4,7 @@ use super::pairs::{part, value_of, Pair, Rule};
 use super::terminals::{self, Terminals};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::published::values;
-use crate::compiler::syntax::tree::{Alternative, Class, Count, Item, ItemKind};
+use crate::compiler::syntax::tree::{Alternative, Class, Count, Item, ItemKind, Name};
 use crate::compiler::syntax::vocabulary::{is_token_name, Vocabulary, END};
 use regex_syntax::hir::ClassUnicode;
 
@@ -42,14 +42,24 @@ impl Elements<'_> {
         let mut items = Vec::new();
         for part in pair.parts() {
             match part.rule() {
-                Rule::element => items.push(self.element(&part)?),
+                Rule::element => {
+                    let item = self.element(&part)?;
+                    items.push(self.word(&part).into_iter().fold(item, Item::labelled));
+                }
                 Rule::action => self.vocabulary.actions.push(part.span()),
                 Rule::predicate => self.vocabulary.predicates.push(part.span()),
                 _ => {}
             }
         }
         let is_right_associative = value_of(pair, "assoc").is_some_and(|it| it.text() == "right");
-        Ok(Alternative { is_right_associative, ..Alternative::of(items, pair.span()) })
+        let name = self.word(pair);
+        Ok(Alternative { is_right_associative, name, ..Alternative::of(items, pair.span()) })
+    }
+
+    /// The label of an element, or the name of an alternative.
+    fn word(&self, pair: &Pair<'_>) -> Option<Name> {
+        let word = part(pair, Rule::word).filter(|_| !self.is_lexical)?;
+        Some(Name { text: word.text().to_owned(), span: word.span() })
     }
 
     fn element(&mut self, pair: &Pair<'_>) -> Parsed<Item> {
