@@ -80,6 +80,14 @@ fn the_tree_shows_what_was_supplied_and_left_out() {
 }
 
 #[test]
+fn a_string_that_is_not_closed_is_not_read_as_code() {
+    let text = "a = \"b c d;\ne; f(g +);";
+    let (tree, mismatches) = Matcher::new().recover(Symbol::START, text).unwrap();
+    assert_eq!(Vec::from_iter(mismatches.iter().map(|it| it.line())), [1, 2]);
+    assert_eq!(tree.left_out().next(), Some(4..11));
+}
+
+#[test]
 fn a_grammar_without_a_lexer_cannot_recover() {
     let ran = GRAMMARS.cli("parse plain --recover", "a = 1;");
     assert!(ran.status == 2 && ran.stderr.contains("needs `%longest-match`"), "{ran:?}");

@@ -34,8 +34,9 @@ enum Holds {
     Child(Ident),
 }
 
+/// `T_` is the text, as in `Node`. No symbol's type has an underscore.
 fn node_type() -> TokenStream {
-    quote!(::bnfkiln::Node<'t, super::Symbol>)
+    quote!(::bnfkiln::Node<'t, super::Symbol, T_>)
 }
 
 impl Emitter<'_> {
@@ -89,7 +90,7 @@ impl<'a> Types<'a> {
         let node = node_type();
         let id = number(symbol.0);
         self.code.extend(quote! {
-            impl<'t> #name<'t> {
+            impl<'t, T_: Copy> #name<'t, T_> {
                 /// The view of `node`, if it has this symbol.
                 pub fn cast(node: #node) -> ::std::option::Option<Self> {
                     (node.symbol_index() == ::std::option::Option::Some(#id)).then(|| Self::_of(node))
@@ -148,9 +149,9 @@ impl<'a> Types<'a> {
         self.code.extend(quote! {
             #about
             #[derive(Clone, Copy, Debug)]
-            pub struct #name<'t>(#node);
+            pub struct #name<'t, T_ = &'t str>(#node);
 
-            impl<'t> #name<'t> {
+            impl<'t, T_: Copy> #name<'t, T_> {
                 #[inline]
                 fn _of(node: #node) -> Self {
                     Self(node)
@@ -159,7 +160,7 @@ impl<'a> Types<'a> {
                 #methods
             }
 
-            impl<'t> ::std::ops::Deref for #name<'t> {
+            impl<'t, T_: Copy> ::std::ops::Deref for #name<'t, T_> {
                 type Target = #node;
 
                 fn deref(&self) -> &Self::Target {
@@ -180,7 +181,7 @@ impl<'a> Types<'a> {
         let nodes = quote!(self.0.field(#label, #symbol));
         let (item, map) = view
             .as_ref()
-            .map_or((node_type(), quote!()), |it| (quote!(#it<'t>), quote!(.map(#it::_of))));
+            .map_or((node_type(), quote!()), |it| (quote!(#it<'t, T_>), quote!(.map(#it::_of))));
         let (result, body) = match field {
             Field { is_repeated: true, .. } => (
                 quote!(impl ::std::iter::Iterator<Item = #item> + ::std::clone::Clone + 't),
@@ -246,10 +247,11 @@ impl<'a> Types<'a> {
         for (nth, Variant { name, docs, holds, pattern }) in variants.iter().enumerate() {
             let (held, value) = match holds {
                 Holds::Text => (node.clone(), quote!(node)),
-                Holds::View(view) => (quote!(#view<'t>), quote!(#view::_of(node))),
-                Holds::Child(view) => {
-                    (quote!(#view<'t>), quote!(#view::_of(node.children().next().unwrap_or(node))))
-                }
+                Holds::View(view) => (quote!(#view<'t, T_>), quote!(#view::_of(node))),
+                Holds::Child(view) => (
+                    quote!(#view<'t, T_>),
+                    quote!(#view::_of(node.children().next().unwrap_or(node))),
+                ),
             };
             let pattern = if nth + 1 == variants.len() { &quote!(_) } else { pattern };
             declarations.extend(quote!(#docs #name(#held),));
@@ -259,11 +261,11 @@ impl<'a> Types<'a> {
         self.code.extend(quote! {
             #about
             #[derive(Clone, Copy, Debug)]
-            pub enum #name<'t> {
+            pub enum #name<'t, T_ = &'t str> {
                 #declarations
             }
 
-            impl<'t> #name<'t> {
+            impl<'t, T_: Copy> #name<'t, T_> {
                 #[inline]
                 fn _of(node: #node) -> Self {
                     match #key {
@@ -272,7 +274,7 @@ impl<'a> Types<'a> {
                 }
             }
 
-            impl<'t> ::std::ops::Deref for #name<'t> {
+            impl<'t, T_: Copy> ::std::ops::Deref for #name<'t, T_> {
                 type Target = #node;
 
                 fn deref(&self) -> &Self::Target {

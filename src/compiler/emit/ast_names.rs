@@ -2,6 +2,10 @@
 
 use super::names::{camel_case, snake_case};
 use crate::compiler::ir::{Alternative, Grammar, Item, RuleId, RuleKind};
+use std::collections::BTreeSet;
+
+/// A group with more alternatives is just a `Choice`.
+const MOST_SPELT: usize = 3;
 
 #[rustfmt::skip]
 const SIGNS: [(char, &str); 36] = [
@@ -36,7 +40,7 @@ fn item(grammar: &Grammar, item: &Item) -> String {
     }
 }
 
-/// A group or a repeat is told by the start of its first alternative that has one.
+/// A group or a repeat is told by how its alternatives start, in the order of the alphabet.
 fn rule(grammar: &Grammar, rule: RuleId) -> String {
     match (grammar[rule].kind, grammar.token(rule)) {
         (RuleKind::Symbol, _) => format!("{} ", grammar.name(rule)),
@@ -45,10 +49,15 @@ fn rule(grammar: &Grammar, rule: RuleId) -> String {
             None => spelt(token.text.as_deref().unwrap_or("Never")),
         },
         (RuleKind::Group | RuleKind::Turns, _) => {
-            let first = grammar[rule].items().find(|it| !matches!(it, Item::Gap(_)));
-            first
-                .filter(|it| it.callee() != Some(rule))
-                .map_or(String::new(), |it| item(grammar, it))
+            let start = |alternative: &Alternative| {
+                let first = alternative.items.iter().find(|it| !matches!(it, Item::Gap(_)))?;
+                (first.callee() != Some(rule)).then(|| item(grammar, first))
+            };
+            let starts = BTreeSet::from_iter(grammar[rule].alternatives.iter().filter_map(start));
+            match Vec::from_iter(starts) {
+                few if few.len() <= MOST_SPELT => few.join(" or "),
+                _ => "Choice ".to_owned(),
+            }
         }
         _ => "Text ".to_owned(),
     }
@@ -84,10 +93,10 @@ mod tests {
 
     #[test]
     fn a_variant_is_named_by_what_it_holds() {
-        let rules = "e = e '<=' e | 'if' e ('else' e)? | [a-z] | '' | '×' | '1' | '-' e @negate";
+        let rules = "e = e '<=' e | 'if' e ('else' e)? | [a-z] | '' | '×' | '1' | '-' e @negate | ('+' | '-') e";
         let (grammar, _) = lowered(&format!("%notation ebnf\n%spacing tokens\n{rules}"));
         let names = grammar[grammar.start].alternatives.iter().map(|it| variant_name(&grammar, it));
-        let expected = "ELessEqualsE IfEElse Character Empty Ud7 Symbol1 Negate";
+        let expected = "ELessEqualsE IfEElse Character Empty Ud7 Symbol1 Negate MinusOrPlusE";
         assert_eq!(Vec::from_iter(names).join(" "), expected);
     }
 

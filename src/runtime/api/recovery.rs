@@ -91,7 +91,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         loop {
             let mut diagnosis = self.explainer(symbol).diagnose_whole(text)?;
             let repair = repairer.repair(&mut self.deriver, diagnosis.has_open_comment())?;
-            if let Some(edit) = repair.edits.first() {
+            if let Some(edit) = repair.edits.first().filter(|_| !diagnosis.has_open_comment()) {
                 let supplied = edit.supplied.first().map_or("", |token| words.nth(token.0));
                 diagnosis.set_repair(text, edit, supplied);
             }

@@ -40,7 +40,8 @@ impl Deriver {
     ) -> Result<(), Cause> {
         let mut at = 0;
         if let Scanning::ContextAware(_) = parser.lexer.scanning {
-            for token in tokens.iter().cloned().chain([text.len() as u32..0]) {
+            let end = text.len() as u32;
+            for token in tokens.iter().cloned().chain(Some(end..end)) {
                 self.lexeme(parser, Input::of(&text[..token.start as usize], true), at)?;
                 at = token.end;
             }

@@ -49,7 +49,8 @@ pub struct Deriver {
 /// What a lexer of its own reads next, whatever the parser wants.
 #[derive(Clone)]
 pub(super) struct Lexeme {
-    /// What it may be. With none, it is one character or another parser's token.
+    /// What it may be. With none, it is another parser's token, or else one character, or as much
+    /// of a line as was the start of a token.
     pub tokens: Vec<Token>,
     pub span: Range<u32>,
 }
@@ -272,11 +273,18 @@ impl Deriver {
         self.scan_text(parser, input, at, Some(NIL))?;
         let tokens = self.scanner.found.clone();
         let Range { start, end } = self.scanner.last_token;
-        let later_bytes = input.text.iter().skip(start + 1).take_while(|&byte| byte & 0xc0 == 0x80);
         let span = match tokens.iter().max_by_key(|token| token.end) {
             Some(longest) => longest.start..longest.end,
+            None if start < end || start >= input.text.len() => start as u32..end as u32,
             None => {
-                start as u32..end.max(start + 1 + later_bytes.count()).min(input.text.len()) as u32
+                let lexer = &parser.lexer;
+                let line = input.text[start..].iter().take_while(|&&byte| byte != b'\n');
+                let read = line.scan(self.scanner.start_at(lexer, start), |state, &byte| {
+                    lexer.after(*state, byte).map(|next| *state = next)
+                });
+                let end = start + read.count().max(1);
+                let rest = input.text[end..].iter().take_while(|&byte| byte & 0xc0 == 0x80);
+                start as u32..(end + rest.count()) as u32
             }
         };
         Ok(Lexeme { tokens, span })

@@ -146,14 +146,16 @@ impl<'a> Repairer<'a> {
         Ok(best.map(|best| best.1))
     }
 
-    /// An edit on a later line, after tokens that were right, is for a mistake of its own.
+    /// An edit after tokens that were right is for a mistake of its own, if they are two or lie on a
+    /// later line.
     fn first_mistake_of(&self, mut attempt: Attempt, from: u32) -> Attempt {
-        let cut = attempt.moves.windows(2).enumerate().find_map(|(index, pair)| match *pair {
-            [Move::Shift(stack, at), Move::Supply(_) | Move::LeaveOut(_)] => {
-                let taken = self.text.get(from as usize..at as usize)?;
-                taken.contains(&b'\n').then_some((index, stack, at))
-            }
-            _ => None,
+        let mut taken = 0;
+        let cut = attempt.moves.windows(2).enumerate().find_map(|(index, pair)| {
+            let Move::Shift(stack, at) = pair[0] else { return None };
+            let text = self.text.get(from as usize..at as usize).filter(|it| !it.is_empty())?;
+            taken += 1;
+            let is_apart = taken > 1 || text.contains(&b'\n');
+            (is_apart && !matches!(pair[1], Move::Shift(..))).then_some((index, stack, at))
         });
         let Some((index, stack, at)) = cut else { return attempt };
         attempt.moves.truncate(index + 1);

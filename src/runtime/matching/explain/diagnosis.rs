@@ -112,7 +112,12 @@ impl Explainer<'_> {
         let mut word = misfit.clone().unwrap_or(stop..stop);
         let word_start = self.deriver.origin().max(stop - last_word(&text[..stop]).len());
         let open_comment = scene.open_comment.filter(|_| stop == text.len());
-        let open_comment = open_comment.or_else(|| self.endless_comment(text, word_start..stop));
+        if let Some(start) = open_comment
+            .filter(|_| is_lexed)
+            .or_else(|| self.endless_comment(text, word_start..stop))
+        {
+            return Ok(Diagnosis::of_comment(start..text.len()));
+        }
         let mut reason = None;
         if let Some(refusal) = self.refusal(text, word_start, stop, ink_end)? {
             scene = Scene { bracket: None, ..self.scene_at(text, refusal.word.start, 0)? };

@@ -1,7 +1,7 @@
 //! Puts what could come next into words.
 
 use super::exits::{read_as_one, Exits, Speller, TokenDfa, LONGEST_WORD, SHORTEST_RANGE};
-use super::mismatch::{in_quotes, END_OF_TEXT};
+use super::mismatch::{in_quotes, END_OF_TEXT, REST_OF_COMMENT};
 use crate::format::is_blank;
 use crate::runtime::tables::{Expectations, Lexer, SymbolNames};
 use std::collections::BTreeSet;
@@ -69,7 +69,7 @@ impl<'a> Listing<'a> {
                 self.speller.words.insert(word.to_owned());
             }
             Prospect::Named(symbol) => self.symbols.extend(Some(symbol)),
-            Prospect::RestOfComment => self.phrases.extend(Some((0, "the rest of a comment"))),
+            Prospect::RestOfComment => self.phrases.extend(Some((0, REST_OF_COMMENT))),
             Prospect::Parting => self.phrases.extend(Some((1, A_BLANK))),
             Prospect::EndOfText => self.phrases.extend(Some((2, END_OF_TEXT))),
         }

@@ -6,6 +6,7 @@ use crate::runtime::text::{Place, Places};
 use std::fmt;
 use std::ops::Range;
 
+pub(super) const REST_OF_COMMENT: &str = "the rest of a comment";
 pub(super) const END_OF_TEXT: &str = "the end of the text";
 
 /// Where and why a text does not match. It displays on one line as `expected …, found …`,
@@ -63,6 +64,21 @@ pub(super) struct Unclosed {
 }
 
 impl Diagnosis {
+    /// For one that a lexer of its own has found to have no end.
+    pub(super) fn of_comment(Range { start, end }: Range<usize>) -> Diagnosis {
+        Diagnosis {
+            stop: end,
+            word: end..end,
+            expected: vec![REST_OF_COMMENT.to_owned()],
+            reason: None,
+            unclosed: Some(Unclosed { opener: None, name: None, offset: Some(start) }),
+            ink_end: start,
+            blamed: Some(start),
+            likely: None,
+            is_lexed: true,
+        }
+    }
+
     /// Whether the rest of the text is a comment that never ends.
     pub fn has_open_comment(&self) -> bool {
         matches!(self.unclosed, Some(Unclosed { opener: None, name: None, .. }))
@@ -82,7 +98,7 @@ impl Diagnosis {
         } else if opens_line {
             gap.iter().position(|&byte| byte == b'\n').map(|feed| at + feed + 1)
         } else {
-            Some(at).filter(|_| !supplied.is_empty())
+            Some(at).filter(|_| !supplied.is_empty() || self.word.start == text.len())
         };
     }
 }
