@@ -73,6 +73,21 @@ fn check_explain(
     for (index, (line, _)) in lines.iter().enumerate().filter(|(_, line)| line.1 == "no") {
         let report = reports.next().unwrap_or_default();
         let stop = viable[index][symbol];
+        // A reserved word is blamed from its start, though a longer one could stand there.
+        if report.contains(", which is reserved") {
+            let [_, _, column, message] = Vec::from_iter(report.splitn(4, ':'))[..] else {
+                panic!()
+            };
+            let (expected, found) = parse_message(message.trim_start_matches(" expected "));
+            let start = column.parse::<usize>().unwrap() - 1;
+            let rest = String::from_iter(line.chars().skip(start));
+            assert!(
+                rest.starts_with(&found) && (start..=start + found.len()).contains(&stop),
+                "{line:?}: {report}"
+            );
+            assert!(!expected.contains(&Expected::Word(found)), "{line:?}: {report}");
+            continue;
+        }
         let place = format!("<stdin>:{}:{}: expected ", index + 1, stop + 1);
         let context = format!("`{}` on {line:?} says {report}", answer.command);
         let message =

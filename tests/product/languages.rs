@@ -54,7 +54,7 @@ fn the_bundled_language_has_the_trees_that_its_directives_promise() {
 fn a_token_that_does_not_fit_is_blamed_whole() {
     let ran = BUNDLED.cli("match script --explain", "let if = 1;\nlet a == 1;\nf(\"a\nf(1 $\n");
     let expected = [
-        r#"<stdin>:1:5: expected <name>, found "if""#,
+        r#"<stdin>:1:5: expected <name>, found "if", which is reserved"#,
         r#"<stdin>:2:7: expected "=", found "==""#,
         r#"<stdin>:3:5: expected '"', "\\" or more of <string>, found the end of the text; the '"' of <string> at column 3 is still open"#,
         r#"<stdin>:4:5: expected <operator>, "(", ")", ",", ".", "?" or "[", found "$"; the "(" at column 2 is still open"#,

@@ -57,7 +57,8 @@ fn skipped_text_stands_wherever_a_blank_may() {
     let ran = EXTENDED.cli("match skipped --explain", "let a /* b");
     assert_eq!(
         ran.stderr,
-        "<stdin>:1:11: expected the rest of a comment, found the end of the text\n"
+        "<stdin>:1:11: expected the rest of a comment, found the end of the text; \
+         the comment at column 7 is still open\n"
     );
     assert_eq!(EXTENDED.cli("match skipped --symbol pair --whole", "go -- a\r\nb").ok(), "yes\n");
 }

@@ -52,6 +52,9 @@ fn a_message_names_the_likely_cause() {
         ("a = 1001;", "expected <size>, found \"1001\", which is not in <1..1000>\n"),
         ("a = 1;\n /* b\n\n", "; the comment at line 2, column 2 is still open\n"),
     ];
+    for text in ["a = 10?", "let?"] {
+        assert!(messages("plain", text).ends_with("found \"?\"\n"), "{}", messages("plain", text));
+    }
     for (text, end) in cases {
         assert!(messages("plain", text).ends_with(end), "{}", messages("plain", text));
         let end = end.replace("line 2, ", "");
@@ -147,11 +150,15 @@ fn well_placed(grammar: &str) -> usize {
     let mut slips = Vec::new();
     for (lines, third) in programs.iter().flat_map(|it| [0, 1, 2].map(|third| (it, third))) {
         let all = lines.concat();
+        let places = lines
+            .iter()
+            .enumerate()
+            .flat_map(|(number, line)| (0..line.len()).map(move |at| (number, at)));
+        let places = Vec::from_iter(places);
         let slip = |_| {
-            let number =
-                random.random_range(lines.len() * 3 * third / 9..lines.len() * (3 * third + 2) / 9);
+            let (number, at) = places
+                [random.random_range(all.len() * 3 * third / 9..all.len() * (3 * third + 2) / 9)];
             let mut line = lines[number].clone();
-            let at = random.random_range(0..line.len());
             let other = all[random.random_range(0..all.len())].clone();
             match random.random_range(0..3) {
                 0 => drop(line.remove(at)),

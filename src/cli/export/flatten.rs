@@ -35,9 +35,7 @@ impl Visit<'_> for Flattener<'_, '_> {
             Item::Mod(_) | Item::Macro(_) | Item::Use(_) => {
                 return self.edits.remove(range_of(item))
             }
-            Item::Impl(block) if is_for_debugging(block) => {
-                return self.edits.remove(range_of(item))
-            }
+            Item::Impl(block) if is_unneeded(block) => return self.edits.remove(range_of(item)),
             _ => {}
         }
         visit::visit_item(self, item);
@@ -88,8 +86,13 @@ impl Visit<'_> for Flattener<'_, '_> {
     }
 }
 
-/// `Error` needs `Debug`.
-fn is_for_debugging(block: &syn::ItemImpl) -> bool {
+/// `Error` needs `Debug`. No export prints or parses a `Symbol`.
+fn is_unneeded(block: &syn::ItemImpl) -> bool {
     let implemented = block.trait_.as_ref().and_then(|of| of.0.segments.last());
-    implemented.is_some_and(|name| name.ident == "Debug" || name.ident == "Error")
+    let is_symbol = matches!(&*block.self_ty, syn::Type::Path(it) if it.path.is_ident("Symbol"));
+    implemented.is_some_and(|name| match &name.ident.to_string()[..] {
+        "Debug" | "Error" => true,
+        "Display" | "FromStr" => is_symbol,
+        _ => false,
+    })
 }

@@ -180,7 +180,7 @@ impl<'tree, S, T> Node<'tree, S, T> {
         self,
         label: Option<u32>,
         symbol: Option<usize>,
-    ) -> impl Iterator<Item = Self> + Clone + 'tree {
+    ) -> impl Iterator<Item = Node<'tree, S, T>> + Clone + 'tree {
         self.children().filter(move |child| match child.label_index() {
             None => symbol.is_some() && child.symbol_index() == symbol,
             own => own == label,

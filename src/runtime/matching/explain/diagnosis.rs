@@ -11,6 +11,7 @@ use crate::runtime::tables::{make_room, Cause, Expectations, Parser, SymbolId, S
 use crate::runtime::text::Places;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::str::FromStr;
 
 /// With more choices than this, the symbols that they start are named instead.
 const MOST_CHOICES: usize = 12;
@@ -29,7 +30,7 @@ pub struct Explainer<'a> {
 struct Refusal {
     word: Range<usize>,
     is_reserved: bool,
-    reason: Option<String>,
+    reason: String,
 }
 
 impl Explainer<'_> {
@@ -119,11 +120,11 @@ impl Explainer<'_> {
             return Ok(Diagnosis::of_comment(start..text.len()));
         }
         let mut reason = None;
-        if let Some(refusal) = self.refusal(text, word_start, stop, ink_end)? {
+        if let Some(refusal) = self.refusal(text, word_start, stop)? {
             scene = Scene { bracket: None, ..self.scene_at(text, refusal.word.start, 0)? };
             stop = if refusal.is_reserved { refusal.word.start } else { stop };
             word = refusal.word;
-            reason = refusal.reason;
+            reason = Some(refusal.reason);
         } else if misfit.is_none()
             && word_start < stop
             && self.blames_word(text, word_start, &scene)
@@ -165,7 +166,6 @@ impl Explainer<'_> {
         text: &[u8],
         begun: usize,
         stop: usize,
-        ink_end: usize,
     ) -> Result<Option<Refusal>, Cause> {
         let tables = self.tables;
         let is_begun = valid_start(&text[begun..stop]).starts_with(is_in_words);
@@ -173,38 +173,41 @@ impl Explainer<'_> {
         let rest = valid_start(&text[start..text.len().min(stop + LONGEST_BEGUN)]);
         let word = rest.split(|it| !is_in_words(it)).next().unwrap_or_default();
         let end = start + word.len();
-        let is_number = tables.ranges.count() > 0
-            && !word.is_empty()
-            && word.bytes().all(|it| it.is_ascii_digit());
-        let is_reserved = (0..tables.reserved.count())
-            .any(|it| tables.reserved.nth(it).eq_ignore_ascii_case(word));
-        if !is_reserved && !is_number {
+        let is_word = |other: &str| other.eq_ignore_ascii_case(word);
+        let is_reserved = (0..tables.reserved.count()).any(|nth| is_word(tables.reserved.nth(nth)));
+        let number = i128::from_str(word).ok().filter(|_| tables.ranges.count() > 0);
+        if !is_reserved && number.is_none() {
             return Ok(None);
         }
-        start -= usize::from(is_number && start > self.deriver.origin() && text[start - 1] == b'-');
-        let scene = self.scene_at(text, start, 0)?;
-        let mut wanted = scene.detailed.iter().filter_map(|wish| match wish.prospect {
-            Prospect::Named(symbol) => Some(symbol as u32),
-            _ => None,
-        });
-        let reason = wanted.find_map(|symbol| {
-            if is_reserved {
-                let reserves =
-                    (0..tables.reserving.count()).any(|it| tables.reserving.get(it) == symbol);
-                return reserves.then(|| Some("which is reserved".to_owned()));
-            }
-            let pairs = (0..tables.ranges.count() / 2).map(|nth| tables.ranges.range(2 * nth));
-            let range = pairs.into_iter().find(|pair| pair.start == symbol)?.end;
-            let name = self.names.texts.nth(range);
-            Some((range != symbol).then(|| format!("which is not in <{}>", name)))
-        });
-        // A word that the parser has taken whole is not the mistake.
-        let is_taken = end == stop && ink_end == stop;
-        Ok(reason.filter(|_| !is_taken).map(|reason| Refusal {
-            word: start..end,
-            is_reserved,
-            reason,
-        }))
+        let has_minus =
+            number.is_some() && start > self.deriver.origin() && text[start - 1] == b'-';
+        start -= usize::from(has_minus);
+        let number = number.map(|it| if has_minus { -it } else { it });
+        let wishes = self.scene_at(text, start, 0)?.detailed;
+        // If it can stand there as a keyword, the mistake comes after it.
+        let is_keyword =
+            wishes.iter().any(|it| matches!(it.prospect, Prospect::Word(own) if is_word(own)))
+                || self.phrases(&wishes).0.iter().any(|it| is_word(it.trim_matches('"')));
+        let reason =
+            wishes.iter().filter(|_| !is_keyword).find_map(|wish| match (wish.prospect, number) {
+                (Prospect::Named(symbol), Some(number)) => {
+                    self.outside_range(symbol as u32, number)
+                }
+                (Prospect::Named(symbol), None) => (0..tables.reserving.count())
+                    .any(|nth| tables.reserving.get(nth) == symbol as u32)
+                    .then(|| "which is reserved".to_owned()),
+                _ => None,
+            });
+        Ok(reason.map(|reason| Refusal { word: start..end, is_reserved, reason }))
+    }
+
+    fn outside_range(&self, symbol: u32, number: i128) -> Option<String> {
+        let ranges = self.tables.ranges;
+        let mut pairs = (0..ranges.count() / 2).map(|nth| ranges.range(2 * nth));
+        let name = self.names.texts.nth(pairs.find(|pair| pair.start == symbol)?.end);
+        let (low, high) = name.split_once("..")?;
+        let is_inside = (i128::from_str(low).ok()?..=i128::from_str(high).ok()?).contains(&number);
+        (!is_inside).then(|| format!("which is not in <{}>", name))
     }
 
     fn survey(&mut self, text: &[u8], cut: usize) -> Result<Frontier, Cause> {
