@@ -76,6 +76,8 @@ def main(clone, table, jar, step=9):
         print(name, *(it and f"{it[0]} of {JUDGED} at {it[1]:,.0f} B/s" for it in results[-1]))
     for generator, all_results in zip(generators, zip(*results)):
         own = list(filter(None, all_results))
+        if not own:
+            continue
         share = sum(valid for valid, _ in own) / JUDGED / len(own)
         speed = median(speed for _, speed in own)
         print(f"{generator.__name__}: {share:.1%} in {len(own)} grammars, median {speed:,.0f} B/s")

@@ -177,9 +177,11 @@ fn another_crate_compiles_its_own_grammar() {
     );
 
     let tally = folder.join("grammars/tally.bnf");
-    let optional = fs::read_to_string(&tally).unwrap().replace(r#""-" expr  "#, r#""-" expr? "#);
+    let optional =
+        fs::read_to_string(&tally).unwrap().replace(r#""(" expr ")""#, r#""(" expr? ")""#);
     fs::write(tally, optional).unwrap();
-    assert!(in_crate("check --bin tally").stderr.contains("found `Option<Expr<"));
+    let refusal = in_crate("build --bin tally").stderr;
+    assert!(refusal.contains("found `Option<Expr<"), "{refusal}");
 
     fs::write(
         folder.join("grammars/greeting.bnf"),

@@ -11,7 +11,6 @@ use crate::runtime::tables::{make_room, Cause, Expectations, Parser, SymbolId, S
 use crate::runtime::text::Places;
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::str::FromStr;
 
 /// With more choices than this, the symbols that they start are named instead.
 const MOST_CHOICES: usize = 12;
@@ -175,7 +174,7 @@ impl Explainer<'_> {
         let end = start + word.len();
         let is_word = |other: &str| other.eq_ignore_ascii_case(word);
         let is_reserved = (0..tables.reserved.count()).any(|nth| is_word(tables.reserved.nth(nth)));
-        let number = i128::from_str(word).ok().filter(|_| tables.ranges.count() > 0);
+        let number = integer_in(word).filter(|_| tables.ranges.count() > 0);
         if !is_reserved && number.is_none() {
             return Ok(None);
         }
@@ -206,7 +205,7 @@ impl Explainer<'_> {
         let mut pairs = (0..ranges.count() / 2).map(|nth| ranges.range(2 * nth));
         let name = self.names.texts.nth(pairs.find(|pair| pair.start == symbol)?.end);
         let (low, high) = name.split_once("..")?;
-        let is_inside = (i128::from_str(low).ok()?..=i128::from_str(high).ok()?).contains(&number);
+        let is_inside = (integer_in(low)?..=integer_in(high)?).contains(&number);
         (!is_inside).then(|| format!("which is not in <{}>", name))
     }
 
@@ -324,6 +323,11 @@ impl Explainer<'_> {
         let unclosed = Unclosed { opener: Some(opener), name: None, offset: Some(offset) };
         Some(unclosed).filter(|_| is_listed(closer, expected) || is_left_behind)
     }
+}
+
+/// An export would take `parse` for the matcher's method, and keep all of that.
+fn integer_in(text: &str) -> Option<i128> {
+    std::str::FromStr::from_str(text).ok()
 }
 
 fn is_listed(byte: u8, expected: &[String]) -> bool {
