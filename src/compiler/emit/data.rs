@@ -210,7 +210,9 @@ fn join_short_blocks(formatted: &str) -> Vec<String> {
         (formatted.lines().collect(), Vec::new(), 0);
     let indent = |line: &str| line.len() - line.trim_start().len();
     while let Some(&first) = lines.get(at) {
-        let opens = ["=> {", "|w| {", ".then("].iter().any(|opener| first.ends_with(opener))
+        let opens = ["=> {", "|w| {", ".then(", ".then_apart("]
+            .iter()
+            .any(|opener| first.ends_with(opener))
             && !first.trim_start().starts_with("//");
         let inside = lines[at + 1..]
             .iter()

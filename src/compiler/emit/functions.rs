@@ -12,8 +12,8 @@ use crate::format::WORD_BLOCK;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 
-/// A rule that can take more steps than this, or that recurses, is deep: it is
-/// called through the heap stack, where limits are checked. The rest are called directly.
+/// A rule that can take more steps than this, or that recurses, is deep: it runs as a step
+/// of the writer, which may put it off to check the limits. The rest are called directly.
 const SHALLOW_STEPS: usize = 256;
 /// rustc's time and memory grow faster than a function does, so functions stay small.
 const MOST_STATEMENTS: usize = 32;
@@ -208,7 +208,7 @@ impl<'a> Functions<'a> {
         (quote!(let alternative = w.#choose(&#choice); #dispatch), support)
     }
 
-    /// Everything up to the first deep call happens at once, and the rest is queued.
+    /// Everything up to the first deep call happens at once, and the rest are steps.
     fn statements(&self, rule: RuleId, alternative: &Alternative) -> TokenStream {
         let deep_callee = |item: &Item| item.callee().filter(|&callee| self.deep[callee]);
         let most = if self.deep[rule] { MOST_STATEMENTS } else { SHALLOW_STEPS };
@@ -234,7 +234,8 @@ impl<'a> Functions<'a> {
             }
         }
         let steps = (!runs.is_empty()).then(|| steps(runs))?;
-        Some(quote!(w.then(#steps);))
+        let then = self.method("then");
+        Some(quote!(w.#then(#steps);))
     }
 
     fn step(&self, items: &[Item]) -> TokenStream {

@@ -76,8 +76,8 @@ impl Chooser {
         self.sharing = explosive;
     }
 
-    /// Takes a random part of the slack away for an item that comes later, or the
-    /// first recursive item would use all of it.
+    /// Takes a random part of the slack away.
+    #[inline(always)]
     pub fn set_aside(&mut self) -> usize {
         let share = self.rng.below(self.slack.saturating_sub(UNSTEERED));
         self.slack -= share;
@@ -89,7 +89,7 @@ impl Chooser {
         match self.strategy {
             Strategy::PerSymbol => self.own_turn(choice.point, choice.alternatives),
             Strategy::Global => self.global_turn(choice.alternatives),
-            Strategy::Random => self.steered(choice),
+            Strategy::Random => self.drawn(choice).unwrap_or_else(|| self.steered(choice)),
             Strategy::Planned => self.plan.follow(choice),
         }
     }
@@ -108,19 +108,22 @@ impl Chooser {
         (self.choices_made % u64::from(options)) as u32
     }
 
+    /// One draw, if that fits.
+    #[inline(always)]
+    fn drawn(&mut self, choice: &Choice) -> Option<u32> {
+        let drawn = self.rng.below(choice.total_weight() as usize) as u32;
+        let alternative = choice.weights.map_or(drawn, |totals| totals.first_above(drawn));
+        let fits = !self.hurried && self.spend(choice.extra.get(alternative) as usize);
+        Some(alternative).filter(|_| fits)
+    }
+
     #[inline(never)]
     fn steered(&mut self, choice: &Choice) -> u32 {
         if self.hurried {
             return choice.shortest;
         }
-        for _ in 0..REDRAWS {
-            let drawn = self.rng.below(choice.total_weight() as usize) as u32;
-            let alternative = choice.weights.map_or(drawn, |totals| totals.first_above(drawn));
-            if self.spend(choice.extra.get(alternative) as usize) {
-                return alternative;
-            }
-        }
-        self.among_those_that_fit(choice)
+        let redrawn = (0..REDRAWS).find_map(|_| self.drawn(choice));
+        redrawn.unwrap_or_else(|| self.among_those_that_fit(choice))
     }
 
     /// They keep their odds against each other. The shortest always fits.
@@ -191,6 +194,7 @@ impl Chooser {
         value
     }
 
+    #[inline(always)]
     fn spend(&mut self, bytes: usize) -> bool {
         let affordable = bytes <= self.slack;
         if affordable {

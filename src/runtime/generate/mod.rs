@@ -1,6 +1,7 @@
 //! Generating: the state of the generated functions, the tables that stand in for them,
 //! and the walk over a language's prefixes.
 
+mod calls;
 mod choice;
 mod cycle;
 mod fused;

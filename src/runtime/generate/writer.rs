@@ -1,12 +1,13 @@
 //! The state that every symbol's generated function works on.
 
+use super::calls::{Waiting, FUEL};
 use super::choice::{Chooser, Strategy};
 use super::numeral::Numeral;
 use super::random::Rng;
 use crate::format::WORD_BLOCK;
 use crate::runtime::parse::Proofreader;
 use crate::runtime::tables::{
-    append_start, Cause, Choice, Class, ErrorKind, GeneratorTables, IntegerRange, Lexer, Words,
+    append_start, Cause, Choice, Class, GeneratorTables, IntegerRange, Lexer, Words,
 };
 
 /// A symbol's function, or the rest of one of its alternatives.
@@ -23,38 +24,27 @@ pub struct Root {
 
 /// The length limit of a generated text unless the user sets one.
 pub const DEFAULT_MAX_LEN: usize = 4096;
-/// A text fails after this many expansions in a row that neither write nor reserve a byte.
-const ENDLESS: u64 = 1 << 24;
-const NO_OUTPUT: Cause = Cause(
-    ErrorKind::Endless,
-    "does not finish within the limit of 16777216 expansions without output",
-);
-/// Random choice hurries to finish after this many, plus two for each rule of the grammar.
-const IDLE: u64 = 4096;
-/// Random choice hurries when this many steps are waiting. Four times as many fail the text.
-const DEEP: usize = 1 << 20;
-const TOO_MANY_WAITING: Cause = Cause(
-    ErrorKind::Endless,
-    "does not finish within the limit of 4194304 items waiting to be written",
-);
-
 /// How often one of ANTLR's tokens is written, until the lexer reads it as it was meant.
 const TRIES_PER_TOKEN: usize = 24;
 
 pub struct Writer {
-    tables: &'static GeneratorTables,
+    pub(super) tables: &'static GeneratorTables,
     pub(crate) chooser: Chooser,
     pub(crate) expansions: Vec<u64>,
-    steps_taken: u64,
-    /// The heap stack: what is left to write, each with the slack set aside for it.
-    waiting: Vec<(Step, usize)>,
+    pub(super) steps_taken: u64,
+    /// How many more steps may run before one is put off.
+    pub(super) fuel: u32,
+    /// The heap stack: what is left to write, the next step last.
+    pub(super) waiting: Vec<Waiting>,
+    /// For each loop over the turns of a count that has begun.
+    pub(super) turns_taken: Vec<u32>,
     out: Vec<u8>,
     /// Where the current text starts in `out`.
     start: usize,
     gap: bool,
     /// How many capitalised symbols are waiting for their first character.
     capitals: u32,
-    limit: usize,
+    pub(super) limit: usize,
     /// For ANTLR's tokens. It is there from the first token of a text to one that was misread.
     proofreader: Option<Proofreader>,
 }
@@ -66,7 +56,9 @@ impl Writer {
             chooser: Chooser::new(tables, strategy, rng),
             expansions: vec![0; tables.symbols],
             steps_taken: 0,
+            fuel: FUEL,
             waiting: Vec::new(),
+            turns_taken: Vec::new(),
             out: Vec::new(),
             start: 0,
             gap: false,
@@ -89,55 +81,20 @@ impl Writer {
         self.gap = false;
         self.capitals = 0;
         self.limit = limit;
-        let result = self.run_steps(root, limit);
+        self.fuel = FUEL;
+        let result = self.run_to_the_end(root);
         std::mem::swap(&mut self.out, out);
         if result.is_err() {
             self.waiting.clear();
+            self.turns_taken.clear();
             out.truncate(self.start);
         }
         result
     }
 
-    #[inline]
-    fn run_steps(&mut self, root: Step, limit: usize) -> Result<(), Cause> {
-        root(self);
-        if self.waiting.is_empty() && self.out.len() - self.start <= limit {
-            return Ok(());
-        }
-        self.run_waiting_steps(limit, 0)
-    }
-
-    /// One step does a bounded amount of work, so limits are checked only here. So many steps are
-    /// `left` waiting.
-    fn run_waiting_steps(&mut self, limit: usize, left: usize) -> Result<(), Cause> {
-        let most_idle = IDLE + 2 * self.tables.rules as u64;
-        let mut progress = (self.out.len(), self.chooser.slack);
-        let mut progress_at = self.steps_taken;
-        loop {
-            if self.out.len() - self.start > limit {
-                return Err(Cause::too_long(limit));
-            }
-            let (step, share) = match self.waiting[left..].last() {
-                Some(&waiting) => waiting,
-                None => return Ok(()),
-            };
-            self.waiting.pop();
-            self.chooser.slack += share;
-            self.steps_taken += 1;
-            let now = (self.out.len(), self.chooser.slack);
-            if now != progress {
-                progress = now;
-                progress_at = self.steps_taken;
-            }
-            let idle = self.steps_taken - progress_at;
-            if idle > most_idle || self.waiting.len() > DEEP {
-                self.chooser.hurried = true;
-                if idle > ENDLESS || self.waiting.len() > 4 * DEEP {
-                    return Err(if idle > ENDLESS { NO_OUTPUT } else { TOO_MANY_WAITING });
-                }
-            }
-            step(self);
-        }
+    #[inline(always)]
+    pub(super) fn text_len(&self) -> usize {
+        self.out.len() - self.start
     }
 
     /// Counts an expansion of a named symbol.
@@ -147,56 +104,17 @@ impl Writer {
         self.steps_taken += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn choose(&mut self, choice: &Choice) -> u32 {
         self.chooser.alternative(choice)
-    }
-
-    /// Runs `steps` in order once the current function has returned. Recursive
-    /// symbols call each other this way, so the call stack stays shallow.
-    #[inline(never)]
-    pub fn then(&mut self, steps: &[Step]) {
-        for (index, &step) in steps.iter().enumerate().rev() {
-            let sharing = self.chooser.sharing && index > 0;
-            let share = if sharing { self.chooser.set_aside() } else { 0 };
-            self.waiting.push((step, share));
-        }
-    }
-
-    /// As `then`, for the turns that a count must take: `turn` so many times, and then `rest`.
-    #[inline(never)]
-    pub fn then_times(&mut self, times: usize, turn: &[Step], rest: &[Step]) {
-        let mut steps = turn.repeat(times);
-        steps.extend(rest);
-        self.then(&steps);
-    }
-
-    /// Starts a loop over the turns that a count may take. How many it has taken is kept in an
-    /// entry of the heap stack, which is on top whenever the loop chooses, and is never run.
-    #[inline(never)]
-    pub fn start_loop(&mut self) {
-        self.waiting.push((|_| {}, 0));
-    }
-
-    /// Gives 0 to stop, 1 for a turn, and 2 for the last of the loop's `turns`.
-    #[inline(never)]
-    pub fn choose_turn(&mut self, first: &Choice, turns: u32) -> u32 {
-        let taken = self.waiting.pop().map_or(0, |counter| counter.1 as u32);
-        match self.choose(&Choice { rule: first.rule - taken, ..*first }) {
-            0 => 0,
-            _ if taken + 1 == turns => 2,
-            _ => {
-                self.waiting.push((|_| {}, taken as usize + 1));
-                1
-            }
-        }
     }
 
     /// Writes one of ANTLR's tokens. Under random choice it tries again, and without the gap, until
     /// `lexer` reads that type there. A text in which that fails is refused as a whole.
     #[inline(never)]
     pub fn token(&mut self, lexer: &Lexer, token: u32, has_gap: bool, write: Step) {
-        let (len, slack, left) = (self.out.len(), self.chooser.slack, self.waiting.len());
+        let (len, slack, fuel) = (self.out.len(), self.chooser.slack, self.fuel);
+        let left = self.waiting.len();
         let mut proofreader = self.proofreader.take();
         if len == self.start && matches!(self.chooser.strategy, Strategy::Random) {
             proofreader.get_or_insert_with(Proofreader::default).begin_text();
@@ -205,8 +123,10 @@ impl Writer {
             self.out.truncate(len);
             self.chooser.slack = slack;
             self.gap = has_gap && len > self.start && attempt % 4 != 3;
-            write(self);
-            let is_written = self.run_waiting_steps(self.limit, left).is_ok();
+            let is_written = self.run_to_the_end(write).is_ok();
+            // What a limit has left unwritten counts as put off, and so meets that limit again.
+            self.waiting[left..].reverse();
+            self.fuel = if is_written { fuel } else { 0 };
             let text = &self.out[self.start..];
             if !is_written || proofreader.as_mut().map_or(true, |it| it.accepts(lexer, text, token))
             {
@@ -289,8 +209,10 @@ impl Writer {
 
     #[inline(never)]
     pub fn class(&mut self, class: &Class) {
-        let character = self.chooser.character(class, self.tables);
-        self.text(character.encode_utf8(&mut [0; 4]));
+        match self.chooser.character(class, self.tables) {
+            letter if letter.is_ascii() => self.put_bytes(&[letter as u8]),
+            letter => self.text(letter.encode_utf8(&mut [0; 4])),
+        }
     }
 
     #[inline(never)]
