@@ -110,8 +110,8 @@ impl Emitter<'_> {
         quote! {
             static #name: Parser = Parser {
                 lexer: #lexer, implied_gap: #implied_gap, grid: #grid, first_action: #first_action,
-                actions: &[#actions], preference: #order, ranks: #ranks, #clashes, roles: #roles,
-                alternatives: #alternatives, labels: #labels, has_empty_nodes: #has_empty_nodes, shortcuts: #shortcuts,
+                actions: &[#actions], preference: #order, ranks: #ranks, #clashes,
+                kinds: Kinds { roles: #roles, alternatives: #alternatives, labels: #labels }, has_empty_nodes: #has_empty_nodes, shortcuts: #shortcuts,
             };
             #lexer_cells
             #grid_cells

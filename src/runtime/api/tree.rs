@@ -5,7 +5,7 @@ use crate::format::{FIRST_SYMBOL, TEXT, TURN};
 use crate::runtime::parse::{
     first_child, label_records, next_below, parent_of, tidy_empty_nodes, Deriver, Flaw, Record,
 };
-use crate::runtime::tables::{Cause, Parser};
+use crate::runtime::tables::{Cause, Kinds, Parser};
 use crate::runtime::text::Place;
 use std::fmt;
 use std::iter::FusedIterator;
@@ -21,7 +21,7 @@ pub struct Tree<'text, S>(pub(super) Flat<S, &'text str>);
 
 #[derive(Clone)]
 pub(super) struct Flat<S, T> {
-    parser: &'static Parser,
+    kinds: &'static Kinds,
     pub tape: Vec<Record>,
     root: u32,
     text: T,
@@ -67,13 +67,14 @@ impl<'text, S> Tree<'text, S> {
         parser: &'static Parser,
         text: &'text str,
     ) -> Result<Self, Cause> {
+        let kinds = &parser.kinds;
         let edits = std::mem::take(&mut deriver.edits);
         let mut tokens = deriver.take_tokens();
         let (mut tape, len) = deriver.take_tape();
         let records = &mut tape[..len];
-        let labels = label_records(parser, records)?;
+        let labels = label_records(kinds, records)?;
         if parser.has_empty_nodes {
-            tidy_empty_nodes(records, |kind| parser.role_of(kind).0 == TURN);
+            tidy_empty_nodes(records, |kind| kinds.role_of(kind).0 == TURN);
         }
         let mut flaws = Vec::new();
         if !edits.is_empty() {
@@ -87,7 +88,7 @@ impl<'text, S> Tree<'text, S> {
         let left_out = edits.left_out().collect();
         let root = len as u32 - 1;
         Ok(Tree(Flat {
-            parser,
+            kinds,
             tape,
             root,
             text,
@@ -163,7 +164,7 @@ impl<'tree, S, T> Node<'tree, S, T> {
     #[doc(hidden)]
     #[inline]
     pub fn symbol_index(self) -> Option<usize> {
-        Some(self.tree.parser.role_of(self.kind).0.checked_sub(FIRST_SYMBOL)? as usize)
+        Some(self.tree.kinds.role_of(self.kind).0.checked_sub(FIRST_SYMBOL)? as usize)
     }
 
     /// The kinds of all the records of its tree, in the order in which they lie.
@@ -190,18 +191,18 @@ impl<'tree, S, T> Node<'tree, S, T> {
     /// Which of its symbol's alternatives it took, from 0 in the order of the file.
     #[inline]
     pub fn alternative(self) -> usize {
-        self.tree.parser.alternatives.get(self.kind) as usize
+        self.tree.kinds.alternatives.get(self.kind) as usize
     }
 
     /// The `@Name` of that alternative.
     pub fn name(self) -> Option<&'static str> {
-        let labels = self.tree.parser.labels?;
+        let labels = self.tree.kinds.labels?;
         Some(labels.names.nth(labels.by_kind.get(2 * self.kind).checked_sub(1)?))
     }
 
     /// The label of the item that it comes from.
     pub fn label(self) -> Option<&'static str> {
-        Some(self.tree.parser.labels?.names.nth(self.label_index()?))
+        Some(self.tree.kinds.labels?.names.nth(self.label_index()?))
     }
 
     #[inline]
@@ -239,12 +240,12 @@ impl<'tree, S, T> Node<'tree, S, T> {
         let mut index = self.index;
         loop {
             let inner = |node: &Self| {
-                Some(Node { kind: tree.parser.role_of(node.kind).1, ..*node })
+                Some(Node { kind: tree.kinds.role_of(node.kind).1, ..*node })
                     .filter(|it| it.kind != 0)
             };
             let chain = std::iter::successors(Some(tree.top_of(index)), inner);
             let above = chain.take_while(|node| (index, node.kind) != (self.index, self.kind));
-            let lowest = above.filter(|node| tree.parser.role_of(node.kind).0 >= TEXT).last();
+            let lowest = above.filter(|node| tree.kinds.role_of(node.kind).0 >= TEXT).last();
             if lowest.is_some() || index == tree.root {
                 return lowest;
             }
@@ -255,7 +256,7 @@ impl<'tree, S, T> Node<'tree, S, T> {
     /// The nodes right below it.
     #[inline]
     pub fn children(self) -> Children<'tree, S, T> {
-        Children(Descendants { inner: self.tree.parser.role_of(self.kind).1, ..self.descendants() })
+        Children(Descendants { inner: self.tree.kinds.role_of(self.kind).1, ..self.descendants() })
     }
 
     /// Itself and all the nodes below it.
@@ -287,7 +288,7 @@ impl<'tree, S, T> Iterator for Descendants<'tree, S, T> {
                 };
             }
             let node = Node { tree: self.tree, index: self.index, kind: self.inner };
-            let (role, inner) = self.tree.parser.role_of(node.kind);
+            let (role, inner) = self.tree.kinds.role_of(node.kind);
             self.inner = inner;
             if role >= TEXT {
                 return Some(node);

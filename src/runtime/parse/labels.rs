@@ -5,23 +5,23 @@
 
 use super::tape::{first_child, next_below, Record};
 use crate::format::{LIFTED, TEXT};
-use crate::runtime::tables::{make_room, Cause, Parser};
+use crate::runtime::tables::{make_room, Cause, Kinds};
 
 /// The label of the top node of each record, or 0. A record of labelled text becomes a node.
-pub fn label_records(parser: &Parser, tape: &mut [Record]) -> Result<Vec<u32>, Cause> {
+pub fn label_records(kinds: &Kinds, tape: &mut [Record]) -> Result<Vec<u32>, Cause> {
     let mut labels = Vec::new();
-    let tables = match parser.labels {
+    let tables = match kinds.labels {
         Some(tables) => tables,
         None => return Ok(labels),
     };
     make_room(&mut labels, tape.len())?;
     labels.resize(tape.len(), 0);
-    let text_kind = parser.text_kind();
+    let text_kind = kinds.text_kind();
     for parent in (1..tape.len() as u32).rev() {
         let kind = tape[parent as usize].kind;
         let list = tables.by_kind.get(2 * kind + 1);
         let mut inherited = labels[parent as usize];
-        if inherited != 0 && parser.role_of(kind).0 >= TEXT {
+        if inherited != 0 && kinds.role_of(kind).0 >= TEXT {
             inherited = 0;
         }
         let mut slots = tables.lists.list(list);
@@ -32,7 +32,7 @@ pub fn label_records(parser: &Parser, tape: &mut [Record]) -> Result<Vec<u32>, C
             if record.kind != text_kind {
                 let slot = slots.next().unwrap_or(0);
                 labels[child as usize] = if slot == 0 { inherited } else { slot / 2 };
-                if slot % 2 == 1 && parser.role_of(record.kind).0 == LIFTED {
+                if slot % 2 == 1 && kinds.role_of(record.kind).0 == LIFTED {
                     record.kind = text_kind;
                 }
             }

@@ -333,7 +333,7 @@ impl Deriver {
         steps.spend(self.settled.progress.at.into())?;
         Ok(match (left?, self.tape().last()) {
             (Left::Derivation, Some(root)) => {
-                Prefix::Taken(root.end as usize, nested.parser.alternatives.get(root.kind))
+                Prefix::Taken(root.end as usize, nested.parser.kinds.alternatives.get(root.kind))
             }
             (Left::Several, _) => Prefix::Open,
             _ => Prefix::Nothing,

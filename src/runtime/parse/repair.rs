@@ -229,8 +229,10 @@ impl<'a> Repairer<'a> {
             match one {
                 Move::Supply(terminal) => {
                     let kind = self.completions.kinds.get(terminal - FIRST_TERMINAL);
-                    edit.supplied
-                        .push((terminal, if kind == 0 { self.parser.text_kind() } else { kind }));
+                    edit.supplied.push((
+                        terminal,
+                        if kind == 0 { self.parser.kinds.text_kind() } else { kind },
+                    ));
                 }
                 Move::LeaveOut(span) if span.is_empty() => {}
                 Move::LeaveOut(span) if edit.left_out.is_empty() => edit.left_out = span,

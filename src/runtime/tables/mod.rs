@@ -30,8 +30,8 @@ pub use network::{Network, NIL};
 pub use numbers::Numbers;
 pub use optional::Optional;
 pub use parsing::{
-    Comb, Grid, Labels, Lexer, Modes, Nested, ParseAction, Parser, Preference, Reduction, Rows,
-    Scanning,
+    Comb, Grid, Kinds, Labels, Lexer, Modes, Nested, ParseAction, Parser, Preference, Reduction,
+    Rows, Scanning,
 };
 pub use room::{could_grow, keep_room, make_room};
 pub use shortcuts::{bytes_at, Shortcuts};

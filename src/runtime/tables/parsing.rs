@@ -26,13 +26,18 @@ pub struct Parser {
     /// precedence forbids at its right edge. The first table ascends.
     pub clashing_symbols: Numbers,
     pub clashing_productions: Numbers,
-    /// For each kind of record, the pair that `role_of` gives.
-    pub roles: Numbers,
-    pub alternatives: Numbers,
-    pub labels: Option<&'static Labels>,
+    pub kinds: Kinds,
     /// Whether a record below the root can have no text.
     pub has_empty_nodes: bool,
     pub shortcuts: Option<&'static Shortcuts>,
+}
+
+/// What each kind of record is in a tree.
+pub struct Kinds {
+    /// For each, the pair that `role_of` gives.
+    pub roles: Numbers,
+    pub alternatives: Numbers,
+    pub labels: Option<&'static Labels>,
 }
 
 /// A name is given as its index plus one, so that 0 stands for none.
@@ -142,7 +147,7 @@ pub struct Reduction {
     pub first_symbol: u32,
 }
 
-impl Parser {
+impl Kinds {
     /// A record stands for a chain of nodes with one span. This gives `LIFTED`, `TURN`, `TEXT` or the top
     /// node's symbol from `FIRST_SYMBOL` on, and the kind of the rest of the chain or 0.
     #[inline(always)]
@@ -162,7 +167,9 @@ impl Parser {
         let roles = std::iter::successors(Some(self.role_of(kind)), inner);
         roles.filter_map(|(role, _)| Some(SymbolId(role.checked_sub(FIRST_SYMBOL)? as usize)))
     }
+}
 
+impl Parser {
     #[inline(always)]
     pub fn action_of(&self, cell: u32) -> Option<&ParseAction> {
         self.actions.get(cell.wrapping_sub(self.first_action) as usize)

@@ -1,18 +1,18 @@
 //! The `counts` format: how many nodes each symbol has.
 
 use bnfkiln::console::{Failure, Output};
-use bnfkiln::runtime::prelude::{Parser, SymbolId, SymbolNames};
+use bnfkiln::runtime::prelude::{Kinds, SymbolId, SymbolNames};
 use bnfkiln::Node;
 
 /// A count needs no order, so it goes by the records of the tape.
 pub struct Counts {
-    parser: &'static Parser,
+    kinds: &'static Kinds,
     by_kind: Vec<u64>,
 }
 
 impl Counts {
-    pub fn new(parser: &'static Parser) -> Counts {
-        Counts { parser, by_kind: vec![0; parser.alternatives.count() as usize] }
+    pub fn new(kinds: &'static Kinds) -> Counts {
+        Counts { kinds, by_kind: vec![0; kinds.alternatives.count() as usize] }
     }
 
     pub fn add(&mut self, root: Node<'_, SymbolId>) {
@@ -23,7 +23,7 @@ impl Counts {
     pub fn write(&self, names: &SymbolNames, output: &mut Output) -> Result<(), Failure> {
         let mut by_symbol = vec![0; names.each().count()];
         for (kind, count) in (0..).zip(&self.by_kind) {
-            self.parser.symbols_of(kind).for_each(|symbol| by_symbol[symbol.0] += count);
+            self.kinds.symbols_of(kind).for_each(|symbol| by_symbol[symbol.0] += count);
         }
         let mut used = names.each().zip(by_symbol).filter(|(_, count)| *count > 0);
         used.try_for_each(|((name, _), count)| output.write(format!("<{name}>\t{count}\n")))
