@@ -1,10 +1,10 @@
 //! Choosing among alternatives: in turn, at random within a budget, or to a plan.
 
-use super::numeral::Numeral;
 use super::plan::Plan;
 use super::random::Rng;
 use crate::format::Policy;
 use crate::runtime::tables::{Choice, Class, GeneratorTables, IntegerRange};
+use crate::runtime::text::Numeral;
 
 /// How often to draw among all the alternatives before counting those that fit.
 const REDRAWS: usize = 4;

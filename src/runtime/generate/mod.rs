@@ -5,7 +5,6 @@ mod calls;
 mod choice;
 mod cycle;
 mod fused;
-mod numeral;
 mod plan;
 mod prefixes;
 mod random;

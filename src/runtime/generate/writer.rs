@@ -2,13 +2,13 @@
 
 use super::calls::{Waiting, FUEL};
 use super::choice::{Chooser, Strategy};
-use super::numeral::Numeral;
 use super::random::Rng;
 use crate::format::WORD_BLOCK;
 use crate::runtime::parse::Proofreader;
 use crate::runtime::tables::{
     append_start, Cause, Choice, Class, GeneratorTables, IntegerRange, Lexer, Words,
 };
+use crate::runtime::text::Numeral;
 
 /// A symbol's function, or the rest of one of its alternatives.
 pub type Step = fn(&mut Writer);

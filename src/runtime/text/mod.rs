@@ -1,9 +1,11 @@
-//! Lines, as bytes in memory.
+//! Lines and numerals, as bytes in memory.
 
 mod batch;
 mod line_ends;
+mod numeral;
 mod places;
 
 pub use batch::Batch;
 pub use line_ends::find_line_feeds;
+pub use numeral::Numeral;
 pub use places::{Place, Places};
