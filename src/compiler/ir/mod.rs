@@ -9,6 +9,7 @@ pub mod fixture;
 pub mod fragment;
 mod grammar;
 pub mod growth;
+mod ids;
 pub mod integers;
 mod keywords;
 mod lower;
