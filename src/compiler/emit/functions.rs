@@ -123,7 +123,7 @@ impl<'a> Functions<'a> {
             (false, ..) => (quote!(), quote!()),
             (true, false, _) => (quote!(w.capital();), quote!()),
             (true, true, false) => (quote!(w.capital();), quote!(w.end_capital();)),
-            (true, true, true) => (quote!(w.capital(); w.then(&[Writer::end_capital]);), quote!()),
+            (true, true, true) => (quote!(w.capital();), quote!(w.then(&[Writer::end_capital]);)),
         };
         let (body, support) = match (self.loops[id], &rule.alternatives[..]) {
             (Looping::First(_), _) => {
