@@ -30,6 +30,7 @@ Machines, the fastest first:
                  The line shows the rules in conflict and a shortest text that leads there.
   general        the symbol's parser, since a table would be too large. The line names the
                  budget that ran out.
+  search         generated functions that may back up, for a symbol that uses values
 
 Under %longest-match the parser matches, and is deterministic or forking. After the symbols
 come the conflicts at which the parser of the start symbol forks, and the rules that
@@ -40,6 +41,7 @@ Examples:
   bnfkiln generate story -n 5 --seed 1
   bnfkiln generate json --min-len 1000000
   bnfkiln generate incitatus -n 10 --uniform --unique --count-line
+  bnfkiln generate problem.bnf --set n=200000
   bnfkiln generate incitatus --all
   bnfkiln generate json --all --max-len 3
   bnfkiln generate phrase-generator --cover

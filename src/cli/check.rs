@@ -34,7 +34,10 @@ pub fn run(options: &Check, output: &mut Output) -> Result<(), Failure> {
         say(report, !compiled.is_sound(), output);
         let activity = format!("searching {file} for an ambiguous text");
         let max_len = usize::from(options.max_len);
-        if let Some(found) = options
+        if options.ambiguity && compiled.uses_values() {
+            let refusal = "no ambiguous text can be searched for, since the texts depend on values";
+            output.get_past(Failure::of_input(&file, refusal))?;
+        } else if let Some(found) = options
             .ambiguity
             .then(|| Notice::during(&activity, || compiled.ambiguity(max_len)))
             .flatten()

@@ -22,6 +22,7 @@ mod machines;
 mod network;
 mod parsing;
 mod sampling;
+mod search;
 mod syntax;
 
 pub use driver::{compile, Config};

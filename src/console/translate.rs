@@ -99,7 +99,8 @@ impl<S: Copy + Into<SymbolId>> Cases<'_, S> {
             Translation::Answers(answers) => self.look_up(answers, lines, output),
             Translation::AsTyped(_)
             | Translation::WithoutComments(..)
-            | Translation::Derived(..) => self.work_out(lines, output),
+            | Translation::Derived(..)
+            | Translation::Searched(_) => self.work_out(lines, output),
         };
         self.taken += lines.batch.feeds.len() as u64;
         outcome

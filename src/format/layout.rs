@@ -103,3 +103,6 @@ pub const WORD_BLOCK: usize = 16;
 pub const PIECE_BLOCK: usize = 32;
 pub const EXPANSION_BLOCK: usize = 64;
 pub const ANSWER_BLOCK: usize = 96;
+
+/// No text has this byte, so a search takes it for the end.
+pub const END_BYTE: u8 = 0xff;

@@ -1,5 +1,6 @@
 //! What generated code calls. Each folder imports only those before it here: `tables`,
-//! `text`, `work`, `parse`, `matching`, `generate`, `measure`, `count`, `suites`, `api`.
+//! `text`, `work`, `parse`, `matching`, `values`, `search`, `generate`, `measure`, `count`,
+//! `suites`, `api`.
 //!
 //! `bnfkiln export` copies the items that a program uses. They keep to Rust 1.56, and to what
 //! editions 2015 and 2021 have in common. It takes nothing from `measure`, `count`, `suites` and
@@ -17,10 +18,14 @@ pub mod measure;
 #[clippy::msrv = "1.56"]
 pub(crate) mod parse;
 pub mod prelude;
+#[clippy::msrv = "1.56"]
+mod search;
 pub mod suites;
 #[clippy::msrv = "1.56"]
 pub(crate) mod tables;
 #[clippy::msrv = "1.56"]
 pub(crate) mod text;
+#[clippy::msrv = "1.56"]
+mod values;
 #[clippy::msrv = "1.56"]
 mod work;

@@ -2,7 +2,13 @@
 
 pub use super::api::Grammar;
 pub use super::generate::{
-    FusedGenerator, OnePick, Picker, Root, Step, Straight, StraightLine, Writer,
+    Check, FusedGenerator, Hazard, Hazardous, OnePick, Picker, RangeUse, Root, Settable, Step,
+    Straight, StraightLine, TurnCount, Writer,
+};
+pub use super::search::{
+    Branches, Callee, Lookahead, Matched, ReadStep, Reader, Repetition, Scan, SearchTables,
+    Searcher, Shown, Site, Skipping, Valued,
 };
 pub use super::tables::*;
+pub use super::values::{Endpoint, Interval};
 pub use crate::format::{Blanks, Label, Policy, Trim};

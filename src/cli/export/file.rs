@@ -129,6 +129,8 @@ impl Sources<'_> {
             (Optional::ExactLengths, true),
             (Optional::TokenSpans, true),
             (Optional::Recovery, true),
+            (Optional::Settings, true),
+            (Optional::Values, !self.driver.traits.has_values),
             (Optional::StopSymbol, self.driver.traits.stop.is_none()),
             (Optional::RejectionStatus, self.options.exit_zero),
             (Optional::GeneratorTables, saving >= Saving::GeneratorTables),
@@ -143,7 +145,10 @@ impl Sources<'_> {
         let syntax = syn::parse_file(&self.generated.main)?;
         let mut edits = Edits::new(&self.generated.main);
         let machines = match saving {
-            Saving::MatcherTables => Entries::All("Machine::Parser"),
+            // No parser can stand in for a search.
+            Saving::MatcherTables if !self.driver.traits.has_values => {
+                Entries::All("Machine::Parser")
+            }
             _ => Entries::Only(&self.driver.symbols),
         };
         thin_out("MACHINES", machines, &syntax, &mut edits)?;

@@ -20,8 +20,8 @@ wired! {
         /// Choose at random from this seed, whatever `%choice` says
         #[arg(long, value_name = "S")]
         pub seed: Option<u64>,
-        /// The longest text, in bytes [default: 4096 or twice --min-len, but none for --all and
-        /// --cover]
+        /// The longest text, in bytes [default: 4096 or twice --min-len, but none for --all,
+        /// --cover and values]
         #[arg(long, value_name = "BYTES")]
         pub max_len: Option<usize>,
     }
@@ -59,6 +59,9 @@ wired! {
         /// The shortest text, in bytes
         #[arg(long, value_name = "BYTES", default_value_t = 0, hide_default_value = true, conflicts_with = "cover")]
         pub min_len: usize,
+        /// Fix the value of every label of this name
+        #[arg(long = "set", value_name = "LABEL=VALUE", conflicts_with_all = ["all", "uniform", "min_len"])]
+        pub settings: Vec<String>,
         /// Make every text within the lengths equally likely, whatever the weights
         #[arg(long, conflicts_with_all = ["all", "cover", "invalid"])]
         pub uniform: bool,

@@ -85,6 +85,8 @@ wired! {
         pub stop: Option<usize>,
         /// Whether a table has its translations.
         pub has_answers: bool,
+        /// Whether some symbol of the grammar uses values.
+        pub has_values: bool,
     }
 }
 
@@ -92,6 +94,11 @@ impl Traits {
     pub fn of(grammar: &'static Grammar, start: &Start) -> Result<Traits, Failure> {
         let SymbolId(symbol) = start.resolve(grammar)?;
         let has_answers = matches!(grammar.translations[symbol], Translation::Answers(_));
-        Ok(Traits { symbol, stop: grammar.framing.stop.map(|stop| stop.0), has_answers })
+        Ok(Traits {
+            symbol,
+            stop: grammar.framing.stop.map(|stop| stop.0),
+            has_answers,
+            has_values: !grammar.valued.is_empty(),
+        })
     }
 }

@@ -4,6 +4,7 @@ use super::folder::Folder;
 use super::options::Generate;
 use super::progress::Progress;
 use bnfkiln::console::{Failure, Output};
+use bnfkiln::runtime::api::LONGEST_TEXT;
 use bnfkiln::runtime::suites::MOST_DISTINCT;
 use bnfkiln::{Error, ErrorKind};
 
@@ -43,6 +44,9 @@ pub fn with_advice(error: Error) -> Failure {
         ErrorKind::Infinite => Failure::new(format!("{error}; give one with --max-len")),
         ErrorKind::TooLongToCount(bytes) => {
             Failure::new(format!("{error}; give --max-len {bytes} or less"))
+        }
+        ErrorKind::TooLong(LONGEST_TEXT) => {
+            Failure::new(format!("{error}; keep its counts down with --set or --max-len"))
         }
         _ => error.into(),
     }

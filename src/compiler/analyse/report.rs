@@ -9,6 +9,7 @@ use super::seams::Shortest;
 use super::witness::Witness;
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::facts::Facts;
+use crate::compiler::ir::values::{Operation, Removed};
 use crate::compiler::ir::{Effect, Grammar, Item, PerRule, Rule, RuleId, RuleKind};
 use crate::compiler::parsing::{token_rules, Parsers, TokenTexts};
 use crate::compiler::syntax::diagnostic::{printable, shorten};
@@ -38,6 +39,10 @@ pub fn unreached(grammar: &Grammar) -> Vec<RuleId> {
     let sides = |rule: RuleId| match grammar[rule].kind {
         RuleKind::Exclusion(id) => vec![grammar[id].kept, grammar[id].removed],
         RuleKind::Token(_) => Vec::from_iter(grammar.token(rule).and_then(|it| it.symbol)),
+        RuleKind::Value => match grammar.values.of(rule) {
+            Some(Operation::Except(removed)) => removed.iter().filter_map(Removed::rule).collect(),
+            _ => Vec::new(),
+        },
         _ => grammar
             .symbols
             .get(rule.0)

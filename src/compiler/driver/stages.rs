@@ -2,11 +2,12 @@
 
 use crate::compiler::analyse::{self, Ambiguity};
 use crate::compiler::emit::{self, diagram, machine_of, Program, Rust};
-use crate::compiler::ir::{self, facts::Facts, growth::Growth};
+use crate::compiler::ir::{self, facts::Facts, growth::Growth, hazards::Hazards};
 use crate::compiler::machines::{answers, names::NameTable, Matchers};
 use crate::compiler::network::{outline::Outline, spelling::Spelling};
 use crate::compiler::parsing::{pitfalls, Parsers};
 use crate::compiler::sampling::{cycle, generators, tally::Tallies};
+use crate::compiler::search;
 use crate::compiler::syntax::diagnostic::{self, Diagnostic, Severity};
 use crate::compiler::syntax::{self, source::Source};
 use std::cell::OnceCell;
@@ -124,7 +125,12 @@ impl Compiled {
         self.program().map_or(Vec::new(), emit::conflicts)
     }
 
-    /// Looks for a text of up to `max_len` bytes with two derivations.
+    /// Whether the start symbol does.
+    pub fn uses_values(&self) -> bool {
+        self.checked.as_ref().is_some_and(|it| it.facts.values.is_valued[it.grammar.start])
+    }
+
+    /// Looks for a text of up to `max_len` bytes with two derivations. It takes no notice of values.
     pub fn ambiguity(&self, max_len: usize) -> Option<Ambiguity> {
         let Program { grammar, facts, source, parsers, .. } = self.program()?;
         Some(analyse::ambiguity(grammar, facts, source, parsers, max_len))
@@ -173,6 +179,8 @@ fn build(Checked { source, grammar, facts }: Checked) -> Program {
     let fused = generators::fused_generators(&grammar, &facts, &growth, &mut tallies);
     let cycle = cycle::tabulate(&grammar);
     Program {
+        searches: search::plan(&grammar, &facts, &matchers),
+        hazards: Hazards::of(&grammar, &facts),
         outline: Outline::build(&grammar, &facts),
         name_table: NameTable::build(&grammar),
         source,

@@ -5,6 +5,7 @@
 use super::program::Program;
 use crate::compiler::ir::{characters, Grammar, RuleId, RuleKind};
 use crate::compiler::syntax::diagnostic::printable;
+use crate::compiler::syntax::source::Span;
 use proc_macro2::TokenStream;
 use quote::quote;
 use regex_syntax::hir::ClassUnicode;
@@ -12,6 +13,7 @@ use regex_syntax::hir::ClassUnicode;
 pub const MARKER: &str = "///~";
 /// A rule is quoted up to this many characters.
 const LONGEST_RULE: usize = 3000;
+const LONGEST_EXCERPT: usize = 80;
 const MOST_RANGES: usize = 16;
 
 pub fn comment(text: &str) -> TokenStream {
@@ -54,6 +56,7 @@ pub fn notes(grammar: &Grammar, id: RuleId) -> impl Iterator<Item = &'static str
         (symbol.is_token, "%token: it and the rules that it reaches have no gaps."),
         (symbol.is_leaf, "%leaf: its node has no children."),
         (symbol.is_hidden, "%hide: its children stand in place of its node."),
+        (symbol.is_scope, "%scope: what it adds to a set is forgotten at its end."),
         (grammar.skips.contains(&id), "%skip: a gap takes its texts as it takes blanks."),
         (
             symbol.has_folded_text && !grammar.ignore_case,
@@ -61,6 +64,19 @@ pub fn notes(grammar: &Grammar, id: RuleId) -> impl Iterator<Item = &'static str
         ),
     ];
     notes.into_iter().filter_map(|(holds, note)| holds.then_some(note))
+}
+
+/// The start of what stands at `span`, on one line.
+pub fn excerpt(program: &Program, span: Span) -> String {
+    let text = program.source.slice(span);
+    let start: String = text.chars().take(LONGEST_EXCERPT).collect();
+    one_line(&format!("{start}{}", if start.len() < text.len() { "…" } else { "" }))
+}
+
+/// The operation on values that `rule` stands for, as it was written.
+pub fn operation_text(program: &Program, rule: RuleId) -> Option<String> {
+    let (operation, span) = program.grammar.values.operations.get(&rule)?;
+    operation.is_on_values().then(|| excerpt(program, *span))
 }
 
 /// How a comment names a rule.
@@ -77,6 +93,7 @@ pub fn describe(grammar: &Grammar, rule: RuleId) -> String {
             _ => "nothing that a text can have".to_owned(),
         },
         RuleKind::Integers(_) => format!("the numerals of <{name}>"),
+        RuleKind::Value => format!("a value in <{name}>"),
         RuleKind::Remainder => format!("the rest of a text that is not excluded from <{name}>"),
     }
 }

@@ -1,10 +1,11 @@
 //! One self-contained HTML page: each symbol's rule, railroad diagram, kind of
 //! machine and shortest text.
 
-use super::comment::{class_text, definition, notes};
+use super::comment::{class_text, definition, notes, operation_text};
 use super::program::Program;
 use super::reasons::machine_of;
 use crate::compiler::ir::fragment::Fragment;
+use crate::compiler::ir::values::Operation;
 use crate::compiler::ir::{Alternative, Item, RuleId, RuleKind};
 use crate::compiler::syntax::diagnostic::printable;
 use railroad::svg::encode_minimal as escape;
@@ -60,6 +61,7 @@ fn text(raw: &str) -> String {
 fn section(program: &Program, symbol: RuleId) -> String {
     let (place, rule) = definition(program, symbol);
     let example = match example(program, symbol) {
+        _ if program.facts.values.is_valued[symbol] => "it depends on values".to_owned(),
         Some(example) if example.is_empty() => "the empty text".to_owned(),
         Some(example) => format!("<samp>{}</samp>", text(&example)),
         None => "too long to show".to_owned(),
@@ -136,6 +138,18 @@ impl<'a> Drawing<'a> {
             .symbols
             .get(rule.0)
             .and_then(|symbol| Some((symbol, symbol.as_written.as_ref()?)));
+        match (grammar.values.of(rule), operation_text(self.program, rule)) {
+            (Some(&Operation::Repeat(turn, ..)), Some(text)) => {
+                let count = text.rfind('{').map_or("…", |start| &text[start..]);
+                return Box::new(Repeat::new(self.item(&Item::Call(turn)), note(label(count))));
+            }
+            (Some(Operation::Add(set)), _) => {
+                let added = note(label(&format!("added to {}", grammar.values.sets[set.0])));
+                return Box::new(LabeledBox::new(self.choice(&grammar[rule].alternatives), added));
+            }
+            (_, Some(text)) => return Box::new(NonTerminal::new(label(&text))),
+            (_, None) => {}
+        }
         if let Some(range) = grammar.integers(rule) {
             return Box::new(Terminal::new(format!(
                 "an integer from {} to {}",

@@ -7,14 +7,16 @@ use super::functions::Functions;
 use super::loops::Looping;
 use super::names::Names;
 use super::program::Program;
+use super::search::Readers;
 use crate::compiler::ir::{Effect, RuleId, RuleKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Each file of tables, and what the main file says of it.
-pub const TABLE_FILES: [(&str, &str); 6] = [
+pub const TABLE_FILES: [(&str, &str); 7] = [
     ("generating", "Each rule's odds, and the tables that stand in for the functions above."),
     ("matching", "The DFAs, the pushdown automaton and the hash table of names."),
+    ("searching", "For symbols with values: what can come next in each function that reads one."),
     ("parsing", "The lexers and LR automata that find derivations, for trees and translations."),
     ("explaining", "What the states of those automata expect, for explanations."),
     ("translating", "The tables of answers, and the outputs of the alternatives."),
@@ -42,6 +44,10 @@ pub fn rust(program: &Program) -> Rust {
     let emitter = Emitter { program, names: Names::of(&program.grammar), data: Data::default() };
     let mut functions = Functions::new(&emitter);
     let rules = emitter.rules(&mut functions);
+    let (readers, for_readers) = Readers::of(&emitter);
+    let search_tables = emitter.search_tables();
+    // A skeleton has tables that nothing uses.
+    let has_dead_code = search_tables.is_some().then(|| quote!(#[allow(dead_code)]));
     let name = &program.source.name;
     let origin = one_line(&program.source.files[0].short_path);
     let finish = |tokens: TokenStream| {
@@ -56,7 +62,7 @@ pub fn rust(program: &Program) -> Rust {
     let symbols = emitter.symbols();
     let ast = program.grammar.is_typed.then(|| emitter.ast());
     let whole = emitter.whole_grammar(quote! {
-        roots: &ROOTS, fused: &FUSED, generating: &GENERATING, spelling: &SPELLING
+        roots: &ROOTS, settable: &SETTABLE, fused: &FUSED, generating: &GENERATING, spelling: &SPELLING
     });
     let about = comment(
         "Each rule, its automaton, and the function that writes one of its texts. A state\n\
@@ -67,9 +73,11 @@ pub fn rust(program: &Program) -> Rust {
         #ast
         #about
         #[allow(clippy::all, clippy::pedantic)]
+        #has_dead_code
         mod compiled_rules {
             use ::bnfkiln::runtime::prelude::*;
             #rules
+            #readers
             #whole
             #(#includes)*
         }
@@ -79,6 +87,7 @@ pub fn rust(program: &Program) -> Rust {
     let mut contents = [
         quote!(#generating #long_tables),
         emitter.matcher_tables(),
+        quote!(#search_tables #for_readers),
         emitter.parser_tables(),
         emitter.expectations(),
         emitter.translator_tables(),
@@ -88,11 +97,12 @@ pub fn rust(program: &Program) -> Rust {
     let tables = TABLE_FILES
         .map(|(file, _)| (table_path(name, file), finish(contents.next().unwrap_or_default())));
     let whole = emitter.whole_grammar(quote! {
-        roots: &[], fused: &[], generating: &GeneratorTables::NONE, spelling: &Spelling::NONE
+        roots: &[], settable: &[], fused: &[], generating: &GeneratorTables::NONE, spelling: &Spelling::NONE
     });
     let files = TABLE_FILES.iter().zip(&includes);
     let includes = files.filter(|(file, _)| !GENERATING_FILES.contains(&file.0)).map(|it| it.1);
-    let for_reading = finish(quote!(use ::bnfkiln::runtime::prelude::*; #whole #(#includes)*));
+    let for_reading =
+        finish(quote!(use ::bnfkiln::runtime::prelude::*; #readers #whole #(#includes)*));
     Rust { main, tables, for_reading }
 }
 
@@ -126,6 +136,10 @@ impl Emitter<'_> {
         } else {
             quote!(ReadBack::Never)
         };
+        let has_values = self.program.facts.values.is_valued.0
+            [..self.program.grammar.symbols.len()]
+            .contains(&true);
+        let valued = if has_values { quote!(&VALUED) } else { quote!(&[]) };
         let framing = self.framing();
         let antlr = self.program.grammar.antlr.iter();
         let tokens =
@@ -149,6 +163,7 @@ impl Emitter<'_> {
                 skip_symbols: &#skips,
                 start_symbol: SymbolId(#start),
                 machines: &MACHINES,
+                valued: #valued,
                 reasons: &REASONS,
                 parsers: &PARSERS,
                 expectations: &EXPECTATIONS,

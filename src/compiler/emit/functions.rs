@@ -4,6 +4,7 @@ use super::data::number;
 use super::emitter::Emitter;
 use super::loops::{loops, Looping};
 use super::names::{class_name, ident};
+use super::operations::Around;
 use super::parser::parser_name;
 use super::program::Program;
 use crate::compiler::ir::fragment::Fragment;
@@ -41,7 +42,13 @@ fn deep_rules(program: &Program) -> PerRule<bool> {
         };
         steps[rule] = grammar[rule].alternatives.iter().map(of_alternative).max().unwrap_or(0);
     }
-    PerRule(steps.0.into_iter().map(|steps| steps > SHALLOW_STEPS).collect())
+    // A dead end is passed on as a lack of fuel is.
+    PerRule(
+        grammar
+            .rule_ids()
+            .map(|it| steps[it] > SHALLOW_STEPS || program.facts.values.is_valued[it])
+            .collect(),
+    )
 }
 
 fn is_large(grammar: &Grammar) -> bool {
@@ -71,7 +78,7 @@ pub struct Functions<'a> {
     is_large: bool,
     /// The deep rules in order, if they are named through a table.
     tabled: Vec<RuleId>,
-    long_lists: TokenStream,
+    tables: TokenStream,
 }
 
 impl<'a> Functions<'a> {
@@ -86,19 +93,19 @@ impl<'a> Functions<'a> {
         if tabled.len() <= MOST_CHAINED {
             tabled.clear();
         }
-        Functions { emitter, deep, loops, is_large, tabled, long_lists: TokenStream::new() }
+        Functions { emitter, deep, loops, is_large, tabled, tables: TokenStream::new() }
     }
 
     /// What the functions need that is too long to stand among them.
     pub fn into_tables(self) -> TokenStream {
-        let Functions { emitter, tabled, long_lists, .. } = self;
+        let Functions { emitter, tabled, tables, .. } = self;
         let table = (!tabled.is_empty()).then(|| {
             let names = tabled.iter().map(|&rule| format!("{},", emitter.names.function(rule)));
             let names = emitter.data.lines(names);
             let count = number(tabled.len());
             quote!(static DEEP_RULES: [Step; #count] = [#names];)
         });
-        quote!(#long_lists #table)
+        quote!(#tables #table)
     }
 
     fn queued(&self, rule: RuleId) -> TokenStream {
@@ -125,6 +132,23 @@ impl<'a> Functions<'a> {
             (true, true, false) => (quote!(w.capital();), quote!(w.end_capital();)),
             (true, true, true) => (quote!(w.capital();), quote!(w.then(&[Writer::end_capital]);)),
         };
+        let name = names.function(id);
+        if let Some((body, table)) = self.emitter.operation(id, |it| self.queued(it)) {
+            self.tables.extend(table);
+            return quote!(#[inline] fn #name(w: &mut Writer) { #enter #before #body #after });
+        } else if let Some(table) = self.emitter.hazardous(id) {
+            self.tables.extend(table);
+            let hazards = names.table("HAZARDS", id);
+            let (body, support) = self.dispatching(id);
+            let alternative =
+                ident(if rule.alternatives.len() > 1 { "alternative" } else { "_alternative" });
+            return quote! {
+                fn #name(w: &mut Writer) {
+                    if let Some(#alternative) = w.attempt(&#hazards, #name) { #enter #before #body #after w.commit(); }
+                }
+                #support
+            };
+        }
         let (body, support) = match (self.loops[id], &rule.alternatives[..]) {
             (Looping::First(_), _) => {
                 let second = names.function(RuleId(id.0 - 1));
@@ -139,9 +163,12 @@ impl<'a> Functions<'a> {
                 RuleKind::Token(token) => (self.token(token, &only.items), quote!()),
                 _ => (self.statements(id, only), quote!()),
             },
-            _ => self.choosing(id),
+            _ => {
+                let (dispatch, support) = self.dispatching(id);
+                let (choose, choice) = (self.method("choose"), names.table("CHOICE", id));
+                (quote!(let alternative = w.#choose(&#choice); #dispatch), support)
+            }
         };
-        let name = names.function(id);
         let writer = ident(if enter.is_none() && body.is_empty() { "_" } else { "w" });
         quote! {
             fn #name(#writer: &mut Writer) { #enter #before #body #after }
@@ -172,15 +199,16 @@ impl<'a> Functions<'a> {
         quote!(match w.choose_turn(&#choice, #turns) { 0 => {} 1 => { #again } _ => { #last } })
     }
 
-    /// The body of a rule with several alternatives, and the items that it needs.
-    fn choosing(&mut self, id: RuleId) -> (TokenStream, TokenStream) {
+    /// What writes the `alternative` of a rule, and the items that it needs.
+    fn dispatching(&mut self, id: RuleId) -> (TokenStream, TokenStream) {
         let emitter = self.emitter;
         let names = &self.emitter.names;
         let alternatives = &emitter.program.grammar[id].alternatives;
-        let choice = names.table("CHOICE", id);
         let mut support = TokenStream::new();
-        let texts: Vec<Option<String>> =
-            alternatives.iter().map(|alternative| fixed_text(&alternative.items)).collect();
+        let texts: Vec<Option<String>> = alternatives
+            .iter()
+            .map(|it| fixed_text(&it.items).filter(|_| !self.has_bindings(it)))
+            .collect();
         let fixed = texts.iter().flatten().count();
         let has_table = fixed == texts.len() || fixed > MOST_TEXT_ARMS;
         let otherwise = has_table.then(|| {
@@ -191,7 +219,7 @@ impl<'a> Functions<'a> {
             let spaced: Vec<String> =
                 texts.iter().map(|text| with_space(text).unwrap_or_default()).collect();
             let words = emitter.data.words(&spaced, WORD_BLOCK);
-            let place = if fixed > MOST_WORDS_SHOWN { &mut self.long_lists } else { &mut support };
+            let place = if fixed > MOST_WORDS_SHOWN { &mut self.tables } else { &mut support };
             place.extend(quote!(static #name: Words = #words;));
             let word = self.method("word");
             quote!(w.#word(&#name, alternative);)
@@ -203,20 +231,87 @@ impl<'a> Functions<'a> {
         let arms: Vec<Arm> = with_code
             .map(|(index, alternative)| (index, self.statements(id, alternative)))
             .collect();
-        let dispatch = dispatch(&arms, otherwise.as_ref());
-        let choose = self.method("choose");
-        (quote!(let alternative = w.#choose(&#choice); #dispatch), support)
+        (dispatch(&arms, otherwise.as_ref()), support)
+    }
+
+    /// Whether it has a label that may get a value.
+    fn has_bindings(&self, alternative: &Alternative) -> bool {
+        self.emitter.program.grammar.antlr.is_none() && alternative.labels.iter().any(|it| it.binds)
     }
 
     /// Everything up to the first deep call happens at once, and the rest are steps.
     fn statements(&self, rule: RuleId, alternative: &Alternative) -> TokenStream {
-        let deep_callee = |item: &Item| item.callee().filter(|&callee| self.deep[callee]);
-        let most = if self.deep[rule] { MOST_STATEMENTS } else { SHALLOW_STEPS };
-        let runs = alternative.items.chunk_by(|a, b| deep_callee(a).or(deep_callee(b)).is_none());
-        let mut runs = runs.flat_map(|run| run.chunks(most)).peekable();
-        let now = runs.next_if(|run| deep_callee(&run[0]).is_none()).map(|run| self.direct(run));
+        let around = self.emitter.around_rule(rule, alternative);
+        if self.has_bindings(alternative) || !around.after.is_empty() {
+            return self.with_values(rule, alternative, around);
+        }
+        let mut runs = self.runs(rule, &alternative.items).peekable();
+        let now = runs.next_if(|run| !self.is_deep(&run[0])).map(|run| self.direct(run));
         let later = self.queue(&Vec::from_iter(runs));
         quote!(#now #later)
+    }
+
+    fn is_deep(&self, item: &Item) -> bool {
+        item.callee().is_some_and(|callee| self.deep[callee])
+    }
+
+    /// Each is one deep call, or has none.
+    fn runs<'i>(
+        &self,
+        rule: RuleId,
+        items: &'i [Item],
+    ) -> impl Iterator<Item = &'i [Item]> + use<'i, '_, 'a> {
+        let most = if self.deep[rule] { MOST_STATEMENTS } else { SHALLOW_STEPS };
+        items
+            .chunk_by(|a, b| !self.is_deep(a) && !self.is_deep(b))
+            .flat_map(move |run| run.chunks(most))
+    }
+
+    /// As `statements`, with what labels and operations add.
+    fn with_values(&self, rule: RuleId, alternative: &Alternative, around: Around) -> TokenStream {
+        // Each step but the last ends with a deep call.
+        let mut steps = vec![around.before];
+        let mut add = |statements: TokenStream, is_deep: bool| {
+            steps.last_mut().into_iter().for_each(|step| step.extend(statements.clone()));
+            steps.extend(is_deep.then(TokenStream::new));
+        };
+        let labels =
+            alternative.labels.iter().filter(|it| it.binds && self.has_bindings(alternative));
+        let mut ending = TokenStream::new();
+        let mut done = 0;
+        for label in labels.map(Some).chain([None]) {
+            let end = label.map_or(alternative.items.len(), |label| label.item);
+            self.runs(rule, &alternative.items[done..end])
+                .for_each(|run| add(self.call(run), self.is_deep(&run[0])));
+            let Some(label) = label else { break };
+            let item = &alternative.items[end..=end];
+            let binding = self.emitter.around_label(alternative, label);
+            ending.extend(binding.as_ref().map(|_| quote!(w.unbind();)));
+            let Around { before, after } = binding.unwrap_or_default();
+            let write = self.emitter.unless_fixed(label, &item[0], self.call(item));
+            add(quote!(#before #write), self.is_deep(&item[0]));
+            add(after, false);
+            done = end + 1;
+        }
+        add(ending, false);
+        add(around.after, false);
+        let has_steps = steps.len() > 1;
+        steps.retain(|step| !step.is_empty());
+        let then = self.method("then");
+        if has_steps {
+            quote!(w.#then(&[#(|w| { #steps }),*]);)
+        } else {
+            quote!(#(#steps)*)
+        }
+    }
+
+    /// For one run, at the end of a step.
+    fn call(&self, run: &[Item]) -> TokenStream {
+        match run[0].callee().filter(|&callee| self.deep[callee]).map(|callee| self.queued(callee))
+        {
+            Some(function) => quote!(#function(w);),
+            None => self.direct(run),
+        }
     }
 
     /// The turns that a count must take come first, and are one step each, or two with a gap.
@@ -312,6 +407,7 @@ fn dispatch(arms: &[Arm], otherwise: Option<&TokenStream>) -> TokenStream {
     }
     let (listed, last) = match (otherwise, arms) {
         (Some(otherwise), []) => return otherwise.clone(),
+        (None, [(_, only)]) => return only.clone(),
         (None, [listed @ .., (_, last)]) => (listed, last),
         (Some(otherwise), _) => (arms, otherwise),
         (None, []) => return TokenStream::new(),

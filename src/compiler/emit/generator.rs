@@ -6,6 +6,7 @@ use super::emitter::Emitter;
 use super::loops::Looping;
 use super::names::class_name;
 use crate::compiler::ir::integers::Integers;
+use crate::compiler::ir::values::Operation;
 use crate::compiler::ir::{
     characters, Alternative, ClassId, Item, PerRule, Policy, Repeat, RuleId,
 };
@@ -90,11 +91,18 @@ impl Emitter<'_> {
             Policy::PerSymbol => quote!(Policy::PerSymbol),
             Policy::Global => quote!(Policy::Global),
         };
+        let counts_recur = program.facts.reaches(|rule| match grammar.values.of(rule) {
+            Some(repeat @ Operation::Repeat(turn, ..)) => {
+                repeat.is_on_values() && program.hazards.recurs(rule, *turn)
+            }
+            _ => false,
+        });
         let roots = self.data.lines(grammar.symbol_ids().map(|symbol| {
             let reserve = saturated(program.facts.reserve(grammar, &Item::Call(symbol)));
             let write = self.names.function(symbol);
             let explosive = program.growth.explosive[symbol];
-            format!("Root {{ write: {write}, reserve: {reserve}, explosive: {explosive} }},")
+            let ends = program.growth.mean[symbol].expansions.is_finite() && !counts_recur[symbol];
+            format!("Root {{ write: {write}, reserve: {reserve}, explosive: {explosive}, ends_by_chance: {ends} }},")
         }));
         let capitals =
             self.data.lines(program.spelling.capitals.iter().map(|&(letter, capital)| {
@@ -115,12 +123,16 @@ impl Emitter<'_> {
             program.facts.used_classes(grammar).into_iter().map(|class| self.class(class));
         let inventory = self.inventory(loops);
         let precomputed = self.precomputed();
+        let settable = self.settable();
+        let [labels, sets] = [grammar.names.len(), grammar.values.sets.len()].map(number);
+        let folds = grammar.ignore_case;
         quote! {
             static GENERATING: GeneratorTables = GeneratorTables {
                 policy: #policy,
                 symbols: #symbols,
                 rules: #rules,
                 choice_points: #choice_points,
+                variables: (#labels, #sets, #folds),
                 capital_pairs: &[#capitals],
                 inventory: &INVENTORY,
                 cycle: #cycle,
@@ -131,6 +143,7 @@ impl Emitter<'_> {
             #(#choices)*
             #inventory
             #(#classes)*
+            #settable
             #precomputed
         }
     }
@@ -141,6 +154,7 @@ impl Emitter<'_> {
         grammar
             .rule_ids()
             .filter(|&rule| self.program.facts.used[rule] && grammar[rule].alternatives.len() > 1)
+            .filter(|&rule| self.program.facts.values.operands(grammar, rule).is_none())
             .filter(|&rule| matches!(loops[rule], Looping::Outside | Looping::First(_)))
             .collect()
     }
@@ -151,9 +165,23 @@ impl Emitter<'_> {
         let name = self.names.table("RANGE", rule);
         let point = self.program.grammar[rule].point.0;
         let ends = format!("Choice::even({}, {point}, 2, &[{to_low}, {to_high}, 0])", rule.0);
-        let range =
-            self.data.inline(format!("IntegerRange {{ low: {low}, high: {high}, ends: {ends} }}"));
+        let reserve = width(0.clamp(low, high));
+        let range = self.data.inline(format!(
+            "IntegerRange {{ low: {low}, high: {high}, reserve: {reserve}, ends: {ends} }}"
+        ));
         quote!(static #name: IntegerRange = #range;)
+    }
+
+    /// A plan takes the ends of a repeat with values as it takes those of a range. All that matters
+    /// of them here is whether they are one.
+    fn ends_of(&self, rule: RuleId) -> Option<Integers> {
+        let grammar = &self.program.grammar;
+        match self.program.facts.values.operation(grammar, rule) {
+            Some(Operation::Repeat(_, ends, _)) => {
+                Some(Integers { low: 0, high: (ends.high != Some(ends.low)).into() })
+            }
+            _ => grammar.integers(rule),
+        }
     }
 
     fn inventory(&self, loops: &PerRule<Looping>) -> TokenStream {
@@ -164,7 +192,7 @@ impl Emitter<'_> {
                 .lines(rules.into_iter().map(|rule| format!("&{},", self.names.table(kind, rule))))
         };
         let (rules, ranges): (Vec<_>, Vec<_>) = (grammar.rule_ids())
-            .filter_map(|rule| Some((rule, self.range(rule, grammar.integers(rule)?))))
+            .filter_map(|rule| Some((rule, self.range(rule, self.ends_of(rule)?))))
             .unzip();
         let mut single = self.choosing_rules(loops);
         single.retain(|&rule| loops[rule] == Looping::Outside);

@@ -6,6 +6,7 @@ use super::emitter::Emitter;
 use super::names::ident;
 use super::reasons::{conflicts, machine_of};
 use super::transitions::Legend;
+use crate::compiler::ir::RuleId;
 use crate::compiler::machines::pushdown::{Action, Pushdown};
 use crate::compiler::machines::table::{ActionId, Cell};
 use crate::compiler::machines::Machine;
@@ -16,22 +17,28 @@ use quote::quote;
 const ACTIONS_PER_ROW: usize = 8;
 
 impl Emitter<'_> {
+    pub(super) fn machine(&self, symbol: RuleId) -> String {
+        let matchers = &self.program.matchers;
+        let machine = match (&matchers.machines[symbol.0], &matchers.pushdown) {
+            (Machine::Dfa(_), _) => format!("Dfa(&{})", self.names.table("DFA", symbol)),
+            (&Machine::Deterministic(state), Some(pushdown)) => {
+                format!("Deterministic(&PUSHDOWN, State({}))", pushdown.table.offsets[state.0])
+            }
+            (&Machine::Forking(state, ..), Some(pushdown)) => {
+                format!("Forking(&PUSHDOWN, State({}))", pushdown.table.offsets[state.0])
+            }
+            (Machine::Search, _) => "Search".to_owned(),
+            _ => "Parser".to_owned(),
+        };
+        format!("Machine::{machine}")
+    }
+
     pub(super) fn machines(&self) -> TokenStream {
         let grammar = &self.program.grammar;
-        let matchers = &self.program.matchers;
-        let machines = self.data.lines(grammar.symbol_ids().map(|symbol| {
-            let machine = match (&matchers.machines[symbol.0], &matchers.pushdown) {
-                (Machine::Dfa(_), _) => format!("Dfa(&{})", self.names.table("DFA", symbol)),
-                (&Machine::Deterministic(state), Some(pushdown)) => {
-                    format!("Deterministic(&PUSHDOWN, State({}))", pushdown.table.offsets[state.0])
-                }
-                (&Machine::Forking(state, ..), Some(pushdown)) => {
-                    format!("Forking(&PUSHDOWN, State({}))", pushdown.table.offsets[state.0])
-                }
-                _ => "Parser".to_owned(),
-            };
-            format!("Machine::{machine}, // {}", describe(grammar, symbol))
-        }));
+        let machines =
+            self.data.lines(grammar.symbol_ids().map(|symbol| {
+                format!("{}, // {}", self.machine(symbol), describe(grammar, symbol))
+            }));
         let about = comment("What matches each symbol.");
         let count = number(grammar.symbols.len());
         quote! {
@@ -52,6 +59,7 @@ impl Emitter<'_> {
         });
         let pushdown = matchers.pushdown.as_ref().map(|pushdown| self.pushdown(pushdown));
         let names = self.symbol_names();
+        let item_dfas = self.item_dfas();
         let reasons = self.data.lines(grammar.symbol_ids().map(|symbol| {
             let (kind, reason) = machine_of(self.program, symbol);
             format!("({kind:?}, {}),", Literal::string(&reason))
@@ -65,7 +73,7 @@ impl Emitter<'_> {
         );
         let count = number(grammar.symbols.len());
         quote! {
-            #(#dfas)* #pushdown #names
+            #(#dfas)* #item_dfas #pushdown #names
             #about
             static REASONS: [(&str, &str); #count] = [#reasons];
             static CONFLICTS: [&str; #conflict_count] = [#conflicts];

@@ -90,6 +90,10 @@ impl Names {
         ident(&format!("write_{}", self.stems[rule]))
     }
 
+    pub fn reader(&self, rule: RuleId) -> Ident {
+        ident(&format!("read_{}", self.stems[rule]))
+    }
+
     /// The name of a static. `kind` goes first and is one word, so no two can clash.
     pub fn table(&self, kind: &str, rule: RuleId) -> Ident {
         ident(&format!("{kind}_{}", self.stems[rule].to_ascii_uppercase()))

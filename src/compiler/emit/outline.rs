@@ -1,6 +1,6 @@
 //! A rule's own automaton, in words.
 
-use super::comment::{class_text, comment, describe, one_line};
+use super::comment::{class_text, comment, describe, excerpt, one_line, operation_text};
 use super::emitter::Emitter;
 use crate::compiler::ir::{ExclusionId, Item, RuleId, RuleKind};
 use crate::compiler::network::automaton::{Label, StateId};
@@ -11,18 +11,22 @@ use proc_macro2::TokenStream;
 const MOST_STATES: usize = 40;
 const MOST_EDGES: usize = 16;
 const LONGEST_TEXT: usize = 40;
-const LONGEST_EXCLUSION: usize = 80;
 
 impl Emitter<'_> {
     /// Nothing, for a group or repeat that stands in its user's automaton, or for what was worked
-    /// out from `-` or `%reserve`, where the rule as written says more.
+    /// out from `-` or `%reserve`, where the rule as written says more. A rule with values has none.
     pub(super) fn outline(&self, rule: RuleId) -> TokenStream {
         let grammar = &self.program.grammar;
+        if let Some(text) = operation_text(self.program, rule) {
+            return comment(&format!("  {text}"));
+        } else if self.program.facts.values.is_valued[rule] {
+            return TokenStream::new();
+        }
         match grammar[rule].kind {
             RuleKind::Exclusion(exclusion) => {
                 return comment(&format!("  {}", self.as_written(exclusion)))
             }
-            RuleKind::Remainder | RuleKind::Integers(_) | RuleKind::Token(_) => {
+            RuleKind::Remainder | RuleKind::Integers(_) | RuleKind::Token(_) | RuleKind::Value => {
                 return TokenStream::new()
             }
             RuleKind::Symbol if grammar.symbols[rule.0].as_written.is_some() => {
@@ -45,9 +49,7 @@ impl Emitter<'_> {
     }
 
     fn as_written(&self, exclusion: ExclusionId) -> String {
-        let text = self.program.source.slice(self.program.grammar[exclusion].span);
-        let start: String = text.chars().take(LONGEST_EXCLUSION).collect();
-        one_line(&format!("{start}{}", if start.len() < text.len() { "…" } else { "" }))
+        excerpt(self.program, self.program.grammar[exclusion].span)
     }
 
     fn part_name(&self, rule: RuleId) -> String {

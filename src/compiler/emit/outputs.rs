@@ -25,7 +25,9 @@ impl Emitter<'_> {
     pub(super) fn has_outputs(&self, index: usize) -> bool {
         let program = self.program;
         program.grammar.symbol_ids().any(|symbol| {
-            let is_derived = program.answers[symbol.0].is_none() || program.grammar.longest_match;
+            let is_derived = program.answers[symbol.0].is_none()
+                || program.grammar.longest_match
+                || !program.searches.sites.is_empty();
             let start = program.parsers.for_translation[symbol.0];
             program.facts.translates[symbol]
                 && is_derived
@@ -35,6 +37,24 @@ impl Emitter<'_> {
 
     pub(super) fn outputs(&self, index: usize) -> TokenStream {
         let parser = &self.program.parsers.all[index];
+        let kinds = parser.kinds.chains.iter().map(|chain| (&chain.output[..], chain.role));
+        self.translator(&format!("OUTPUTS_{index}"), index, kinds, parser.postfix.as_ref())
+    }
+
+    /// Those of the records that a search leaves. No parser derives them, so any may be named.
+    pub(super) fn site_outputs(&self) -> TokenStream {
+        let sites = self.program.searches.sites.iter().map(|site| (&site.output[..], Role::Lifted));
+        self.translator("SITE_OUTPUTS", 0, sites, None)
+    }
+
+    /// `kinds` are the output and the role of each kind of record.
+    fn translator<'k>(
+        &self,
+        name: &str,
+        parser: usize,
+        kinds: impl Iterator<Item = (&'k [Part], Role)>,
+        postfix: Option<&Postfix>,
+    ) -> TokenStream {
         let mut rows = Vec::new();
         let mut count = 0;
         let mut firsts = IndexMap::new();
@@ -48,13 +68,13 @@ impl Emitter<'_> {
             [start, start + text.len()].map(saturated)
         };
         let mut outputs = Vec::new();
-        for chain in &parser.kinds.chains {
-            let only = match &chain.output[..] {
-                parts if parser.postfix.is_some() => Some(own_part(parts)),
+        for (output, role) in kinds {
+            let only = match output {
+                parts if postfix.is_some() => Some(own_part(parts)),
                 [(part @ (OutputPart::Typed | OutputPart::Text(_)), false)] => Some(Some(part)),
                 _ => None,
             };
-            let key = (&chain.output, chain.role == Role::Turn);
+            let key = (output, role == Role::Turn);
             outputs.extend(match only {
                 // A dictionary's many fixed outputs compile far faster without an op each.
                 Some(Some(OutputPart::Text(text))) => span_of(text),
@@ -62,12 +82,8 @@ impl Emitter<'_> {
                 Some(None) => [0, 0],
                 None => {
                     let first = *firsts.entry(key).or_insert_with(|| {
-                        let ops = self.ops(&chain.output, key.1);
-                        rows.push(format!(
-                            "{}.and_end(),{}",
-                            ops.join(", "),
-                            self.example(chain.role)
-                        ));
+                        let ops = self.ops(output, key.1);
+                        rows.push(format!("{}.and_end(),{}", ops.join(", "), self.example(role)));
                         count += ops.len();
                         count - ops.len()
                     });
@@ -78,12 +94,12 @@ impl Emitter<'_> {
         let outputs = self.data.numbers(outputs);
         let rows = self.data.lines(rows);
         let texts = all_texts + &" ".repeat(OP_BLOCK);
-        let order = match parser.postfix {
+        let order = match postfix {
             Some(Postfix { has_gaps }) => quote!(Order::Postfix { has_gaps: #has_gaps }),
             None => quote!(Order::TopDown),
         };
-        let name = ident(&format!("OUTPUTS_{index}"));
-        let parser = parser_name(index);
+        let name = ident(name);
+        let parser = parser_name(parser);
         let about = comment(
             "An output is a pair: the span of a fixed text, `1, 0` for a text as typed, or its first\n\
              op, counted from 2, and 0. An op writes a gap or not, a text, a gap or not, and more.",

@@ -32,6 +32,9 @@ pub fn slow_symbols(program: &Program) -> Vec<RuleId> {
 /// A line for each conflict of the start symbol's parser, and for the rules that are worse than
 /// linear.
 pub fn conflicts(program: &Program) -> Vec<String> {
+    if program.facts.values.is_valued[program.grammar.start] {
+        return Vec::new();
+    }
     let forks = Vec::from_iter(program.parsers.all.iter().flat_map(|parser| &parser.forks));
     let line = |Fork { before, token, going_on, ending, .. }: &Fork| {
         let next = token.as_ref().map_or("the end".to_owned(), |it| format!("\"{}\"", shown(it)));
@@ -71,7 +74,9 @@ fn place(machine: &Machine) -> String {
 /// It is empty for a plain table.
 fn cause(program: &Program, machine: &Machine) -> String {
     match machine {
-        Machine::Dfa(_) | Machine::Deterministic(_) | Machine::Lexed => String::new(),
+        Machine::Dfa(_) | Machine::Deterministic(_) | Machine::Lexed | Machine::Search => {
+            String::new()
+        }
         Machine::Forking(_, Conflict { shifting, kind, .. }, depth) => {
             let shifting = rules(program, shifting);
             let ways = match kind {

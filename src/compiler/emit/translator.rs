@@ -4,7 +4,8 @@ use super::comment::{comment, describe};
 use super::data::{number, optional};
 use super::emitter::Emitter;
 use super::parser::parser_name;
-use crate::compiler::ir::FirstLine;
+use super::program::Program;
+use crate::compiler::ir::{FirstLine, RuleId};
 use crate::format::{Trim, ANSWER_BLOCK, ANSWER_SHIFT, MATCH};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -18,6 +19,7 @@ impl Emitter<'_> {
             let start = program.parsers.for_translation[symbol.0];
             let start = start.map(|start| (start.parser, program.parsers.state(start)));
             let translation = match (&program.answers[symbol.0], start) {
+                _ if self.is_searched(symbol) => "Searched(&SITE_OUTPUTS)".to_owned(),
                 (Some(_), _) => format!("Answers(&{})", self.names.table("ANSWERS", symbol)),
                 (None, Some((parser, start))) if program.facts.translates[symbol] => {
                     format!("Derived(&OUTPUTS_{parser}, {start})")
@@ -35,6 +37,12 @@ impl Emitter<'_> {
             #about
             static TRANSLATIONS: [Translation; #count] = [#translations];
         }
+    }
+
+    /// Whether the translation of `symbol` needs the derivation that its search finds.
+    fn is_searched(&self, symbol: RuleId) -> bool {
+        let Program { grammar, facts, .. } = self.program;
+        facts.values.is_valued[symbol] && (facts.translates[symbol] || !grammar.has_plain_gaps())
     }
 
     pub(super) fn framing(&self) -> TokenStream {
@@ -68,7 +76,12 @@ impl Emitter<'_> {
         let answers = self.answers();
         let outputs = (0..program.parsers.all.len()).filter(|&it| self.has_outputs(it));
         let outputs = outputs.map(|index| self.outputs(index));
-        quote!(#answers #(#outputs)*)
+        let of_sites = program
+            .grammar
+            .symbol_ids()
+            .any(|it| self.is_searched(it))
+            .then(|| self.site_outputs());
+        quote!(#answers #(#outputs)* #of_sites)
     }
 
     fn answers(&self) -> TokenStream {
@@ -97,6 +110,6 @@ impl Emitter<'_> {
     }
 }
 
-fn trim(Trim { start, end }: Trim) -> String {
+pub fn trim(Trim { start, end }: Trim) -> String {
     format!("Trim {{ start: {start}, end: {end} }}")
 }

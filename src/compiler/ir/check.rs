@@ -11,6 +11,7 @@ const NO_WAY_OUT: &str = "it leads back to itself with no way out; add an altern
 pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
     every_symbol_finishes(grammar, facts, diagnostics);
     no_translation_is_circular(grammar, facts, diagnostics);
+    super::check_values::check(grammar, facts, diagnostics);
     Operators::of(grammar, facts).check(grammar, diagnostics);
     if let Some(antlr) = &grammar.antlr {
         lexer_rules_move_on(grammar, antlr, facts, diagnostics);

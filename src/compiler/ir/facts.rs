@@ -1,7 +1,9 @@
 //! What the later stages need to know about each rule.
 
 use super::characters;
+use super::dependence::Dependence;
 use super::grammar::{Alternative, ClassId, Grammar, Item, PerRule, RuleId, Spacing};
+use super::values::Operation;
 use crate::compiler::graph::Graph;
 use crate::format::{Trim, BLANKS};
 use std::cmp::Reverse;
@@ -33,6 +35,7 @@ pub struct Facts {
     pub has_gaps: PerRule<bool>,
     /// Whether a symbol reaches it. None reaches the `B` of `A - B`, or the `x` of `x{0}`.
     pub used: PerRule<bool>,
+    pub values: Dependence,
     /// Whether its own text, not a gap, can start with a blank, and end with one.
     starts_blank: PerRule<bool>,
     ends_blank: PerRule<bool>,
@@ -43,9 +46,14 @@ pub struct Facts {
 impl Facts {
     pub fn of(grammar: &Grammar) -> Facts {
         let calls = grammar.graph(|_, alternative| alternative.callees());
+        let values = Dependence::of(grammar);
         let has_capitals = grammar.rules.iter().any(|rule| rule.capitalized);
         // A lexer gives no empty token.
-        let least_text = shortest(grammar, |item| u64::from(!matches!(item, Item::Gap(_))), 1);
+        let least_text = shortest(
+            grammar,
+            |item| u64::from(!matches!(item, Item::Gap(_))),
+            |rule| token_bytes(grammar, rule, 1),
+        );
         let nullable =
             PerRule(least_text.0.iter().map(|way| way.is_some_and(|way| way.bytes == 0)).collect());
         let has_output = |rule: &RuleId| {
@@ -63,14 +71,21 @@ impl Facts {
                 .map(|members| members.into_iter().map(RuleId).collect())
                 .collect(),
             component: PerRule(calls.component_numbers()),
-            shortest: shortest(grammar, |item| own_reserve(grammar, item, has_capitals), 0),
-            translates: PerRule(
-                calls.reaching(grammar.rule_ids().filter(has_output).map(|rule| rule.0)),
+            shortest: shortest(
+                grammar,
+                |item| own_reserve(grammar, item, has_capitals),
+                |rule| token_bytes(grammar, rule, 0),
             ),
-            used: PerRule(calls.reached_from(0..grammar.symbols.len())),
+            translates: PerRule(
+                values
+                    .expansions
+                    .reaching(grammar.rule_ids().filter(has_output).map(|rule| rule.0)),
+            ),
+            used: PerRule(values.expansions.reached_from(0..grammar.symbols.len())),
             starts_blank: blank_at_edge(grammar, &nullable, Edge::Start),
             ends_blank: blank_at_edge(grammar, &nullable, Edge::End),
             nullable,
+            values,
             calls,
             has_capitals,
         }
@@ -94,10 +109,23 @@ impl Facts {
         Trim { start: !self.starts_blank[rule], end: !self.ends_blank[rule] }
     }
 
+    /// How the text of `item` is made a value. An integer, or what an operation has just tested or
+    /// added, is one already.
+    pub fn capture(&self, grammar: &Grammar, item: &Item) -> Option<Trim> {
+        let Some(rule) = item.callee() else { return Some(Trim { start: false, end: false }) };
+        let is_tested =
+            matches!(grammar.values.of(rule), Some(Operation::Add(_) | Operation::Except(_)));
+        (!is_tested && grammar.ranges_of(rule).is_none()).then(|| match self.has_gaps[rule] {
+            true => self.trim(rule),
+            false => Trim { start: false, end: false },
+        })
+    }
+
     /// The classes that the generator draws from, in order.
     pub fn used_classes(&self, grammar: &Grammar) -> BTreeSet<ClassId> {
         let rules =
             grammar.rule_ids().filter(|&rule| self.used[rule] && grammar.integers(rule).is_none());
+        let rules = rules.filter(|&rule| self.values.operands(grammar, rule).is_none());
         let class = |item: &Item| if let Item::Class(class) = *item { Some(class) } else { None };
         rules.flat_map(|rule| grammar[rule].items()).filter_map(class).collect()
     }
@@ -146,12 +174,17 @@ fn own_reserve(grammar: &Grammar, item: &Item, has_capitals: bool) -> u64 {
     (bytes + first.filter(|_| has_capitals).map_or(0, widening)) as u64
 }
 
+/// What a rule costs by itself, if it is one of ANTLR's tokens.
+fn token_bytes(grammar: &Grammar, rule: RuleId, bytes: u64) -> u64 {
+    grammar.token(rule).map_or(0, |it| if it.is_dead { DEAD_TOKEN } else { bytes })
+}
+
 /// Knuth's generalisation of Dijkstra's algorithm. A rule's way uses only rules
 /// that were settled before it, so following these ways always ends.
-fn shortest(
+pub(super) fn shortest(
     grammar: &Grammar,
     bytes_of: impl Fn(&Item) -> u64,
-    per_token: u64,
+    own_bytes: impl Fn(RuleId) -> u64,
 ) -> PerRule<Option<Shortest>> {
     struct Candidate {
         rule: RuleId,
@@ -163,14 +196,12 @@ fn shortest(
     let mut ready = BinaryHeap::new();
     for rule in grammar.rule_ids() {
         for (index, alternative) in grammar[rule].alternatives.iter().enumerate() {
-            let own =
-                grammar.token(rule).map_or(0, |it| if it.is_dead { DEAD_TOKEN } else { per_token });
             let bytes = alternative
                 .items
                 .iter()
                 .filter(|item| item.callee().is_none())
                 .map(&bytes_of)
-                .fold(own, u64::saturating_add);
+                .fold(own_bytes(rule), u64::saturating_add);
             let way = Shortest { bytes, expansions: 1, alternative: index };
             let unsettled_calls = alternative
                 .callees()

@@ -5,9 +5,10 @@ use super::characters;
 pub use super::ids::*;
 use super::integers::Integers;
 use super::precedence::Precedence;
+use super::values::{Operation, Values};
 use crate::compiler::graph::Graph;
-use crate::compiler::syntax::lower_and_upper;
 use crate::compiler::syntax::source::Span;
+use crate::compiler::syntax::{lower_and_upper, End};
 pub use crate::compiler::syntax::{FirstLine, Framing, Spacing};
 pub use crate::format::Policy;
 use crate::format::{Blanks, BLANKS};
@@ -37,6 +38,7 @@ pub struct Grammar {
     /// derivations the one with the earlier first choice wins.
     pub antlr: Option<Antlr>,
     pub names: IndexSet<String>,
+    pub values: Values,
     pub is_typed: bool,
     /// What messages say of symbols and keywords, and the keywords of `%reserve`.
     pub descriptions: Vec<(Described, String)>,
@@ -117,6 +119,8 @@ pub struct Symbol {
     /// Whether `%leaf` names it, and whether `%hide` does.
     pub is_leaf: bool,
     pub is_hidden: bool,
+    /// Whether `%scope` does.
+    pub is_scope: bool,
     /// Whether its definition has text that is folded.
     pub has_folded_text: bool,
 }
@@ -152,6 +156,8 @@ pub enum RuleKind {
     Integers(IntegersId),
     /// One of ANTLR's tokens: a gap if the lexer skips a space there, and one item for its texts.
     Token(TokenId),
+    /// `$name`, or an exclusion that tests a value.
+    Value,
 }
 
 #[derive(Clone)]
@@ -184,6 +190,8 @@ pub struct Label {
     pub name: NameId,
     /// Whether the item has no nodes, and so gets one.
     pub is_on_text: bool,
+    /// Whether it also names the text of the item.
+    pub binds: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -413,6 +421,67 @@ impl Grammar {
     /// The name of the symbol that `rule` is, or is a part of.
     pub fn name(&self, rule: RuleId) -> &str {
         &self.symbols[self[rule].owner.0].name
+    }
+
+    /// The rules that are expanded in place of its skeleton, if it has an operation that says so.
+    pub fn operands(&self, rule: RuleId) -> Option<&[RuleId]> {
+        match self.values.of(rule)? {
+            Operation::Again(_) | Operation::Member(_) => Some(&[]),
+            Operation::Repeat(_, ends, _) if ends.high == Some(End::constant(0)) => Some(&[]),
+            Operation::Repeat(turn, ..) => Some(std::slice::from_ref(turn)),
+            Operation::Range(_) | Operation::Add(_) | Operation::Except(_) => None,
+        }
+    }
+
+    /// A graph from each rule to those that it expands. The rules that pass `is_operated` do so by
+    /// their operation.
+    pub fn expansions(&self, is_operated: impl Fn(RuleId) -> bool) -> Graph {
+        let mut pairs = Vec::new();
+        for rule in self.rule_ids() {
+            match self.operands(rule).filter(|_| is_operated(rule)) {
+                Some(operands) => pairs.extend(operands.iter().map(|it| (rule.0, it.0))),
+                None => pairs.extend(self[rule].callees().map(|it| (rule.0, it.0))),
+            }
+        }
+        Graph::new(self.rules.len(), pairs)
+    }
+
+    /// The range symbols of which each text of `rule` is a text, if it is just a choice of those.
+    pub fn ranges_of(&self, rule: RuleId) -> Option<Vec<RuleId>> {
+        let mut ranges = Vec::new();
+        let mut rules = IndexSet::from([rule]);
+        let mut done = 0;
+        while let Some(&rule) = rules.get_index(done) {
+            done += 1;
+            if self.is_range(rule) {
+                ranges.push(rule);
+                continue;
+            }
+            let is_open = match self[rule].kind {
+                RuleKind::Symbol | RuleKind::Group | RuleKind::Value => {
+                    self.operands(rule).is_none()
+                }
+                _ => false,
+            };
+            for alternative in &self[rule].alternatives {
+                let (true, [Item::Call(only)]) = (is_open, &alternative.items[..]) else {
+                    return None;
+                };
+                rules.insert(*only);
+            }
+        }
+        Some(ranges).filter(|ranges| !ranges.is_empty())
+    }
+
+    /// Whether `rule` is a symbol such as `<1..9>` or `<1..$n>`.
+    pub fn is_range(&self, rule: RuleId) -> bool {
+        matches!(self.values.of(rule), Some(Operation::Range(_))) || self.numerals(rule).is_some()
+    }
+
+    /// The rule that spells out the range symbol `rule`.
+    pub fn numerals(&self, rule: RuleId) -> Option<RuleId> {
+        let first = self[rule].callees().next().filter(|_| self[rule].kind == RuleKind::Symbol)?;
+        self.integers(first).map(|_| first)
     }
 
     /// A graph from each rule to the rules that `edges` finds in its alternatives.

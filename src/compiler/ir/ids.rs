@@ -24,3 +24,7 @@ pub struct NameId(pub usize);
 /// A place that keeps its own turn under `%choice per-symbol`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ChoicePoint(pub usize);
+
+/// A set of texts, as `names+:` fills it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SetId(pub usize);

@@ -50,6 +50,10 @@ impl Integers {
         }
     }
 
+    pub fn only(value: i128) -> Integers {
+        Integers { low: value, high: value }
+    }
+
     pub fn count(self) -> u128 {
         self.high.abs_diff(self.low) + 1
     }

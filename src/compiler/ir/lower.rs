@@ -9,10 +9,12 @@ use super::integers::{Block, Integers};
 use super::precedence::Precedence;
 use super::tokens::{self, Tokens};
 use super::undefined::Undefined;
-use super::{characters, check, exclusion, keywords, operators};
+use super::values::{Operation, Removed, Values};
+use super::variables::{Variable, Variables};
+use super::{characters, check, exclusion, keywords, operators, skeleton};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Severity};
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::{self, Count, ItemKind, OutputKind};
+use crate::compiler::syntax::{self, Binding, Count, End, Ends, ItemKind, OutputKind};
 use crate::format::{Blanks, BLANKS};
 use indexmap::{IndexMap, IndexSet};
 
@@ -31,6 +33,8 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     let blanks = settings.blanks.as_ref().map_or(usual_blanks, |it| it.text.clone());
     let (usual, unusual): (Vec<char>, Vec<char>) =
         blanks.chars().partition(|it| BLANKS.contains(it));
+    let variables = Variables::of(file, diagnostics);
+    let sets = variables.sets.iter().map(|&name| name.to_owned()).collect();
     let grammar = Grammar {
         symbols: Vec::new(),
         rules: Vec::new(),
@@ -48,6 +52,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         precedence: Precedence::default(),
         antlr: None,
         names: IndexSet::new(),
+        values: Values { sets, ..Values::default() },
         is_typed: settings.is_typed,
         descriptions: Vec::new(),
         reserved: Vec::new(),
@@ -67,6 +72,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         reads_tokens: false,
         turns: 0,
         undefined: Undefined::default(),
+        variables,
     };
     let owners: Vec<RuleId> = file
         .rules
@@ -87,14 +93,18 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     for (rule, owner) in file.rules.iter().zip(owners) {
         lowering.define(rule, owner);
     }
+    for (symbol, hull) in skeleton::complete(&mut lowering.grammar) {
+        lowering.define_range(symbol, hull);
+    }
     let mut resolve = |name: &syntax::Name| lowering.resolve(&name.text, name.span);
     let start = settings.start.as_ref().and_then(&mut resolve).unwrap_or(RuleId(0));
     let stop = settings.stop.as_ref().and_then(&mut resolve);
     let [capitalized, tokens, reserved, skips] =
         [&settings.capitalized, &settings.tokens, &settings.reserved, &settings.skips]
             .map(|names| lowering.resolve_all(names));
-    let [leaves, hidden, shortest] = [&settings.leaves, &settings.hidden, &settings.shortest]
-        .map(|names| lowering.resolve_all(names));
+    let [leaves, hidden, shortest, scopes] =
+        [&settings.leaves, &settings.hidden, &settings.shortest, &settings.scopes]
+            .map(|names| lowering.resolve_all(names));
     let operator_symbols =
         Vec::from_iter(settings.levels.iter().map(|level| lowering.resolve_all(&level.symbols)));
     for syntax::Description { phrase, keywords, symbols } in &settings.descriptions {
@@ -121,6 +131,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         symbol.is_token = tokens.contains_key(&id);
         symbol.is_leaf |= leaves.contains_key(&id);
         symbol.is_hidden = hidden.contains_key(&id);
+        symbol.is_scope = scopes.contains_key(&id);
         symbol.is_reserved = reserved.contains_key(&id);
         symbol.is_shortest = shortest.contains_key(&id);
     }
@@ -149,6 +160,7 @@ struct Lowering<'a> {
     reads_tokens: bool,
     turns: u64,
     undefined: Undefined,
+    variables: Variables<'a>,
 }
 
 fn stand_in() -> Item {
@@ -174,6 +186,7 @@ impl<'a> Lowering<'a> {
                 is_token: false,
                 is_leaf: false,
                 is_hidden: false,
+                is_scope: false,
                 has_folded_text: false,
             });
             self.owner = RuleId(index);
@@ -199,7 +212,17 @@ impl<'a> Lowering<'a> {
                     items.extend(removed.iter().rev().chain([&**kept]))
                 }
                 ItemKind::Reference(name) if !self.names.contains(name.as_str()) => {
-                    let Some(range) = Integers::named(name) else { continue };
+                    let range = match Ends::of_range(name) {
+                        Some(Ok(ends)) => {
+                            let symbol = self.declare(name, item.span, item.span, Spacing::None);
+                            let operation = Operation::Range(self.ends(&ends, item.span));
+                            self.grammar.values.operations.insert(symbol, (operation, item.span));
+                            continue;
+                        }
+                        Some(Err(cause)) => Some(Err(cause)),
+                        None => Integers::named(name),
+                    };
+                    let Some(range) = range else { continue };
                     let range = range.unwrap_or_else(|cause| {
                         let message = format!("`<{name}>` is no range: {cause}");
                         self.diagnostics.push(Diagnostic::error(item.span, message));
@@ -348,10 +371,23 @@ impl<'a> Lowering<'a> {
                 let next = alternative.items.get(index + 1);
                 let is_apart =
                     (index == 0 || item.after_blank) && next.is_none_or(|it| it.after_blank);
-                let name = self.name(label);
-                labels.push(Label { item: items.len(), name, is_on_text: item.is_plain_text() });
+                labels.push(Label {
+                    item: items.len(),
+                    name: self.name(&label.text),
+                    is_on_text: item.is_plain_text(),
+                    binds: item.binding == Binding::Value,
+                });
                 numbered.extend(item.text().is_none().then_some(items.len()));
-                items.push(self.labelled(item, is_apart && self.gap.is_some(), copies));
+                let lowered = self.labelled(item, is_apart && self.gap.is_some(), copies);
+                items.push(match self.variables.find(&label.text, label.span) {
+                    Ok(Variable::Set(set)) if item.binding == Binding::Member => self.operation(
+                        RuleKind::Group,
+                        Operation::Add(set),
+                        vec![lowered],
+                        item.span,
+                    ),
+                    _ => lowered,
+                });
             } else if item.text().is_some() && self.tokens.is_some() {
                 let lowered = self.item(item, copies);
                 push_item(&mut items, lowered);
@@ -364,13 +400,79 @@ impl<'a> Lowering<'a> {
             }
         }
         let output = alternative.output.as_ref().map(|output| lower_output(output, &numbered));
-        let name = alternative.name.as_ref().map(|name| self.name(name));
+        let name = alternative.name.as_ref().map(|name| self.name(&name.text));
         let weight = alternative.weight;
         Alternative { output, weight, labels, name, ..self.sequence(items, alternative.span) }
     }
 
-    fn name(&mut self, name: &syntax::Name) -> NameId {
-        NameId(self.grammar.names.insert_full(name.text.clone()).0)
+    fn name(&mut self, name: &str) -> NameId {
+        NameId(self.grammar.names.insert_full(name.to_owned()).0)
+    }
+
+    /// A rule for `operation`, with an alternative for each of `items` as its skeleton.
+    fn operation(
+        &mut self,
+        kind: RuleKind,
+        operation: Operation,
+        items: Vec<Item>,
+        span: Span,
+    ) -> Item {
+        let alternatives = items.into_iter().map(|item| self.sequence(vec![item], span)).collect();
+        let point = self.grammar.add_choice_point();
+        let rule = self.add_rule(kind, point, alternatives);
+        self.grammar.values.operations.insert(rule, (operation, span));
+        Item::Call(rule)
+    }
+
+    /// What `$name` stands for, as it would after a `-`.
+    fn value(&mut self, name: &str, span: Span) -> Option<Removed> {
+        match self.variables.find(name, span).map_err(|error| self.diagnostics.push(error)).ok()? {
+            Variable::Label => Some(Removed::Value(self.name(name))),
+            Variable::Set(set) => Some(Removed::Members(set)),
+        }
+    }
+
+    fn ends(&mut self, ends: &Ends<String>, span: Span) -> Ends<NameId> {
+        let mut end = |end: &End<String>| {
+            let label = end.label.as_ref().and_then(|name| match self.value(name, span)? {
+                Removed::Value(label) => Some(label),
+                _ => {
+                    let error =
+                        Diagnostic::error(span, format!("`${name}` is a set, not a number"));
+                    self.diagnostics.push(
+                        error.help(format!("for any number of its members, write `${name}*`")),
+                    );
+                    None
+                }
+            });
+            End { label, offset: end.offset }
+        };
+        let low = end(&ends.low);
+        let high = ends.high.as_ref().map(|high| if *high == ends.low { low } else { end(high) });
+        Ends { low, high }
+    }
+
+    /// In a grammar with values, a repeat is also an operation.
+    fn counted(&mut self, turn: Item, count: Count, item: &syntax::Item) -> Item {
+        let span = item.span;
+        let rule = turn.callee().unwrap_or_else(|| {
+            let mut items = Vec::new();
+            push_item(&mut items, turn);
+            let point = self.grammar.add_choice_point();
+            self.add_rule(RuleKind::Group, point, vec![self.sequence(items, span)])
+        });
+        let written = Ends { low: End::constant(count.min), high: count.max.map(End::constant) };
+        let ends = item.ends.as_ref().map_or(written, |ends| self.ends(ends, span));
+        let spacing = match self.gap {
+            Some(Gap::Words) => Spacing::Words,
+            Some(Gap::Tokens) => Spacing::Tokens,
+            None => Spacing::None,
+        };
+        let operation = Operation::Repeat(rule, ends, spacing);
+        let counts =
+            if operation.is_on_values() { &[Count::ANY, Count::SOME][..] } else { &[count] };
+        let skeletons = counts.iter().map(|&it| self.repeat(&Item::Call(rule), it, span)).collect();
+        self.operation(RuleKind::Group, operation, skeletons, span)
     }
 
     /// It stays one item: text that `is_apart` from no other, or is empty, becomes a group.
@@ -440,7 +542,15 @@ impl<'a> Lowering<'a> {
                 }
             }
             ItemKind::Prose(_) => stand_in(),
-            ItemKind::Exclusion(kept, removed) => self.exclusion(kept, removed, item.span, copies),
+            ItemKind::Value(name) => {
+                let operation = match self.value(name, item.span) {
+                    Some(Removed::Value(label)) => Operation::Again(label),
+                    Some(Removed::Members(set)) => Operation::Member(set),
+                    _ => return stand_in(),
+                };
+                self.operation(RuleKind::Value, operation, vec![stand_in()], item.span)
+            }
+            ItemKind::Exclusion(kept, removed) => self.less(kept, removed, item.span, copies),
             ItemKind::Reference(name) => {
                 self.resolve(name, item.span).map_or_else(stand_in, Item::Call)
             }
@@ -458,7 +568,10 @@ impl<'a> Lowering<'a> {
                     (MOST_TURNS_IN_ALL, "the repeats up to this one have")
                 } else {
                     let inner = self.item(inner, turns * copies);
-                    return self.repeat(&inner, *count, item.span);
+                    return match self.variables.are_used {
+                        true => self.counted(inner, *count, item),
+                        false => self.repeat(&inner, *count, item.span),
+                    };
                 };
                 self.turns -= turns - 1;
                 let error = Diagnostic::error(
@@ -471,15 +584,41 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The rule has all the texts of `kept` until `exclusion::apply` takes the others out.
-    fn exclusion(
+    /// Texts are taken from `kept` at build time, and values when they are known.
+    fn less(
         &mut self,
         kept: &syntax::Item,
         removed: &[syntax::Item],
         span: Span,
         copies: u64,
     ) -> Item {
-        let kept = self.side(std::slice::from_ref(kept), copies);
+        let mut texts = Vec::new();
+        let mut values = Vec::new();
+        for item in removed {
+            match &item.kind {
+                ItemKind::Value(name) => values.extend(self.value(name, item.span)),
+                _ => texts.push(item),
+            }
+        }
+        let left = match texts[..] {
+            [] => self.labelled(kept, false, copies),
+            _ => self.exclusion(kept, &texts, span, copies),
+        };
+        if values.is_empty() {
+            return left;
+        }
+        self.operation(RuleKind::Value, Operation::Except(values), vec![left], span)
+    }
+
+    /// The rule has all the texts of `kept` until `exclusion::apply` takes the others out.
+    fn exclusion(
+        &mut self,
+        kept: &syntax::Item,
+        removed: &[&syntax::Item],
+        span: Span,
+        copies: u64,
+    ) -> Item {
+        let kept = self.side(&[kept], copies);
         let removed = self.side(removed, copies);
         let kind = RuleKind::Exclusion(ExclusionId(self.grammar.exclusions.len()));
         self.grammar.exclusions.push(Exclusion { kept, removed, span });
@@ -488,8 +627,8 @@ impl<'a> Lowering<'a> {
     }
 
     /// A group with an alternative for each of `operands`.
-    fn side(&mut self, operands: &[syntax::Item], copies: u64) -> RuleId {
-        let alternative = |operand: &syntax::Item| {
+    fn side(&mut self, operands: &[&syntax::Item], copies: u64) -> RuleId {
+        let alternative = |operand: &&syntax::Item| {
             let mut items = Vec::new();
             push_item(&mut items, self.item(operand, copies));
             self.sequence(items, operand.span)

@@ -2,6 +2,8 @@
 
 pub mod characters;
 mod check;
+mod check_values;
+pub mod dependence;
 mod exclusion;
 pub mod facts;
 #[cfg(test)]
@@ -9,6 +11,7 @@ pub mod fixture;
 pub mod fragment;
 mod grammar;
 pub mod growth;
+pub mod hazards;
 mod ids;
 pub mod integers;
 mod keywords;
@@ -16,10 +19,13 @@ mod lower;
 pub mod operators;
 pub mod precedence;
 pub mod shapes;
+mod skeleton;
 pub mod template;
 mod token_rules;
 mod tokens;
 mod undefined;
+pub mod values;
+mod variables;
 
 pub use check::check;
 pub use exclusion::automaton_of;

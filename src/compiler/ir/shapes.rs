@@ -106,7 +106,10 @@ impl<'a> Shapes<'a> {
                 (!self.is_leaf(callee)).then_some(Part::Rule(callee))
             }
             RuleKind::Token(_) => self.part(grammar.token(callee)?.symbol?),
-            RuleKind::Exclusion(_) | RuleKind::Remainder | RuleKind::Integers(_) => None,
+            RuleKind::Exclusion(_)
+            | RuleKind::Remainder
+            | RuleKind::Integers(_)
+            | RuleKind::Value => None,
         }
     }
 

@@ -45,11 +45,13 @@ pub fn tabulate(grammar: &Grammar, facts: &Facts, matchers: &Matchers) -> Vec<Op
     let mut answers: Vec<Option<Answers>> = grammar.symbol_ids().map(|_| None).collect();
     let listed: Vec<_> = grammar
         .start_first()
-        .filter(|&symbol| !facts.is_lexed(grammar, symbol))
+        .filter(|&symbol| !facts.is_lexed(grammar, symbol) && !facts.values.is_valued[symbol])
         .filter_map(|symbol| Some((symbol, lister.known[symbol].take()?)))
         .collect();
     let needs_stack = matchers.for_tables.network.needs_stack();
-    let is_no_dfa = |stop: RuleId| needs_stack[stop] || facts.is_lexed(grammar, stop);
+    let is_no_dfa = |stop: RuleId| {
+        needs_stack[stop] || facts.is_lexed(grammar, stop) || facts.values.is_valued[stop]
+    };
     if listed.is_empty() || grammar.stop.is_some_and(is_no_dfa) {
         return answers;
     }

@@ -33,6 +33,8 @@ pub enum Machine {
     General(GaveUp),
     /// The parser matches, since only it has the lexer of `%longest-match`.
     Lexed,
+    /// It uses values, so its generated functions match.
+    Search,
 }
 
 impl Machine {
@@ -43,6 +45,7 @@ impl Machine {
             Machine::Deterministic(_) => Some("deterministic"),
             Machine::Forking(..) => Some("forking"),
             Machine::General(_) => Some("general"),
+            Machine::Search => Some("search"),
             Machine::Lexed => None,
         }
     }
@@ -80,6 +83,7 @@ impl Matchers {
         // ANTLR's grammars have thousands of tokens, which are seldom matched on their own.
         let is_left = |symbol| grammar.antlr.is_some() || facts.is_lexed(grammar, symbol);
         let without_table = |symbol| match is_left(symbol) {
+            _ if facts.values.is_valued[symbol] => Machine::Search,
             true => Machine::Lexed,
             false => Machine::General(GaveUp::States),
         };
@@ -127,7 +131,7 @@ fn give_dfas(
     let mut dfas = dfa::Builder::new(prepared);
     let mut budget = Budget::for_dfas(network);
     for_each_symbol(grammar, facts, Ok(()), |symbol, of_callees: Built<()>| {
-        if let Machine::Lexed = machines[symbol.0] {
+        if let Machine::Lexed | Machine::Search = machines[symbol.0] {
             return Ok(());
         }
         of_callees?;
@@ -167,7 +171,7 @@ fn give_pushdown(
     let mut start_has_depth_zero = false;
     let best = Ok(Reverse(LookaheadDepth::Unlimited));
     for_each_symbol(grammar, facts, best, |symbol, of_callees| {
-        if let Machine::Dfa(_) | Machine::Lexed = machines[symbol.0] {
+        if let Machine::Dfa(_) | Machine::Lexed | Machine::Search = machines[symbol.0] {
             return best;
         }
         let result = of_callees.and_then(|Reverse(mut depth)| {

@@ -8,7 +8,8 @@ use super::alphabet::Alphabet;
 use super::automaton::{Automaton, Label, StateId};
 use super::joined::Network;
 use crate::compiler::ir::facts::Facts;
-use crate::compiler::ir::{characters, Grammar, Item, PerRule, Rule};
+use crate::compiler::ir::{characters, Alternative, Grammar, Item, PerRule, Rule, RuleId};
+use crate::compiler::syntax::source::Span;
 
 /// Bytes, by whether a gap is pending before and whether one is pending after.
 pub type Lengths = [[u32; 2]; 2];
@@ -26,7 +27,16 @@ pub struct Spelling {
 
 impl Spelling {
     pub fn build(grammar: &Grammar, facts: &Facts) -> Spelling {
-        let automata = PerRule(grammar.rules.iter().map(|rule| paths(grammar, rule)).collect());
+        // For a rule with values, it shows only which rules are expanded.
+        let of_rule = |id: RuleId| match facts.values.operands(grammar, id) {
+            Some(operands) => {
+                let items = operands.iter().copied().map(Item::Call).collect();
+                let alternatives = vec![Alternative::of(items, false, Span::default())];
+                paths(grammar, &Rule { alternatives, ..grammar[id].clone() })
+            }
+            None => paths(grammar, &grammar[id]),
+        };
+        let automata = PerRule(grammar.rule_ids().map(of_rule).collect());
         let network = Network::join(grammar, &automata, grammar.symbol_ids());
         let capitals = if facts.has_capitals() { capitals(grammar) } else { Vec::new() };
         let narrower: Vec<_> = capitals

@@ -84,7 +84,7 @@ pub use expectations::Expected;
 pub use forks::Fork;
 pub use kinds::Writing;
 pub use lexer::{Accept, Lexed, Sort};
-pub use nodes::{OutputPart, Part, Role};
+pub use nodes::{as_typed, only_gap, parts, OutputPart, Part, Role};
 pub use parsers::{Parser, Parsers};
 pub use patterns::Outcome;
 pub use pitfalls::pitfalls;

@@ -213,7 +213,8 @@ impl<'a> Nodes<'a> {
                 RuleKind::Exclusion(_)
                 | RuleKind::Remainder
                 | RuleKind::Integers(_)
-                | RuleKind::Token(_) => false,
+                | RuleKind::Token(_)
+                | RuleKind::Value => false,
             }
     }
 
@@ -363,7 +364,7 @@ fn shown_symbol(grammar: &Grammar, rule: RuleId) -> Option<RuleId> {
 }
 
 /// The template of `alternative`, with each gap joined to what comes before it.
-fn parts(
+pub fn parts(
     grammar: &Grammar,
     facts: &Facts,
     rule: RuleId,

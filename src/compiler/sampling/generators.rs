@@ -53,7 +53,8 @@ pub fn fused_generators(
     let recurses = facts.reaches(|rule| facts.is_recursive(grammar, rule));
     // ANTLR's tokens are checked one by one, which only the functions do.
     for symbol in grammar.start_first().filter(|_| grammar.antlr.is_none()) {
-        let is_possible = fuser.work_left > 0 && !has_empty_capital[symbol];
+        let is_possible =
+            fuser.work_left > 0 && !has_empty_capital[symbol] && !facts.values.is_valued[symbol];
         if let Some((budget, room)) =
             budget_and_room(grammar, facts, growth, symbol).filter(|_| is_possible)
         {

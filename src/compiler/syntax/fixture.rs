@@ -66,6 +66,7 @@ fn show_item(item: &Item) -> String {
         ItemKind::Text(text) => format!("'{text}'"),
         ItemKind::Caseless(text) => format!("i'{text}'"),
         ItemKind::Reference(name) => format!("<{name}>"),
+        ItemKind::Value(name) => format!("${name}"),
         ItemKind::Prose(text) => format!("?{text}?"),
         ItemKind::Class(_) => "CLASS".to_owned(),
         ItemKind::Group(alternatives) => format!("({})", show(alternatives)),

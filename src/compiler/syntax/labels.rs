@@ -3,12 +3,12 @@
 //! A label goes to the nodes of its item. Text has none, so it gets one. In `ops:"!"*` each turn is
 //! such a text, and in `who:(name | "me")` the second alternative is.
 
-use super::tree::{Alternative, Count, Item, ItemKind, Name};
+use super::tree::{Alternative, Binding, Count, Item, ItemKind, Name};
 
 impl Item {
-    pub fn labelled(mut self, label: Name) -> Item {
+    pub fn labelled(mut self, label: Name, binding: Binding) -> Item {
         self.label_texts(&label);
-        Item { label: Some(label), ..self }
+        Item { label: Some(label), binding, ..self }
     }
 
     /// Whether a tree has no node inside it.

@@ -3,6 +3,7 @@
 
 mod bnf;
 pub mod diagnostic;
+mod ends;
 pub mod escape;
 #[cfg(test)]
 pub mod fixture;
@@ -27,6 +28,7 @@ pub mod usual;
 pub mod vocabulary;
 mod warning;
 
+pub use ends::{End, Ends};
 pub use include::include_all;
 pub use read::parse;
 pub use tree::*;

@@ -1,6 +1,7 @@
 //! The syntax tree: a file as it was written, with spans.
 
 use super::diagnostic::{Diagnostic, Parsed};
+use super::ends::Ends;
 pub use super::source::Name;
 use super::source::Span;
 use super::vocabulary::Vocabulary;
@@ -45,6 +46,7 @@ pub struct Settings {
     pub tokens: Vec<Name>,
     pub leaves: Vec<Name>,
     pub hidden: Vec<Name>,
+    pub scopes: Vec<Name>,
     pub is_typed: bool,
     pub descriptions: Vec<Description>,
     /// If there are rules in ANTLR's notation.
@@ -66,11 +68,12 @@ impl Settings {
             tokens,
             leaves,
             hidden,
+            scopes,
             levels,
             descriptions,
             ..
         } = self;
-        let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
+        let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden, scopes];
         let described = descriptions.iter().flat_map(|it| &it.symbols);
         let operators = levels.iter().flat_map(|level| &level.symbols).chain(described);
         start.iter().chain(stop).chain(lists.into_iter().flatten()).chain(operators)
@@ -87,11 +90,12 @@ impl Settings {
             tokens,
             leaves,
             hidden,
+            scopes,
             levels,
             descriptions,
             ..
         } = self;
-        let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden];
+        let lists = [capitalized, reserved, shortest, skips, tokens, leaves, hidden, scopes];
         let described = descriptions.iter_mut().flat_map(|it| &mut it.symbols);
         let operators = levels.iter_mut().flat_map(|level| &mut level.symbols).chain(described);
         start.iter_mut().chain(stop).chain(lists.into_iter().flatten()).chain(operators)
@@ -126,6 +130,7 @@ impl Settings {
         self.tokens.extend(inner.tokens);
         self.leaves.extend(inner.leaves);
         self.hidden.extend(inner.hidden);
+        self.scopes.extend(inner.scopes);
         self.is_typed |= inner.is_typed;
         self.descriptions.extend(inner.descriptions);
         self.allowed.extend(inner.allowed);
@@ -247,12 +252,26 @@ pub struct Item {
     pub span: Span,
     pub after_blank: bool,
     pub label: Option<Name>,
+    pub binding: Binding,
+    /// For a repeat whose count names a value. Its own count is then that of `*`.
+    pub ends: Option<Box<Ends<String>>>,
+}
+
+/// What the label of an item does with its text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Binding {
+    /// There is no label, or it was written further out.
+    Nothing,
+    /// `name:item`
+    Value,
+    /// `names+:item`
+    Member,
 }
 
 impl Item {
     /// In the published notations, items that touch are not glued.
     pub fn of(kind: ItemKind, span: Span) -> Item {
-        Item { kind, span, after_blank: true, label: None }
+        Item { kind, span, after_blank: true, label: None, binding: Binding::Nothing, ends: None }
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -294,6 +313,8 @@ pub enum ItemKind {
     /// Text whose ASCII letters match in either case, and in ANTLR's notation the others too.
     Caseless(String),
     Reference(String),
+    /// `$name`
+    Value(String),
     /// Only a grammar with errors still has any after parsing.
     Prose(String),
     Class(Class),

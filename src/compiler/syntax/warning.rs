@@ -17,6 +17,7 @@ pub enum Warning {
     IgnoredPredicate,
     LeftOut,
     MisreadClass,
+    MisreadCount,
     MisreadRange,
     MisspeltName,
     NoPrecedence,
@@ -35,7 +36,7 @@ pub enum Warning {
 }
 
 impl Warning {
-    pub const NAMES: [(&'static str, Warning); 30] = [
+    pub const NAMES: [(&'static str, Warning); 31] = [
         ("backslash-as-text", Warning::BackslashAsText),
         ("closing-dot", Warning::ClosingDot),
         ("comment-as-text", Warning::CommentAsText),
@@ -51,6 +52,7 @@ impl Warning {
         ("ignored-predicate", Warning::IgnoredPredicate),
         ("left-out", Warning::LeftOut),
         ("misread-class", Warning::MisreadClass),
+        ("misread-count", Warning::MisreadCount),
         ("misread-range", Warning::MisreadRange),
         ("misspelt-name", Warning::MisspeltName),
         ("no-precedence", Warning::NoPrecedence),

@@ -1,6 +1,7 @@
 //! Generating: runs a symbol's functions, or a table that stands in for them.
 
 use super::grammar::{Grammar, Symbol};
+use super::matcher::Matcher;
 use crate::runtime::generate::{Job, Rng, Scratch, Strategy, Writer, DEFAULT_MAX_LEN};
 use crate::runtime::measure::Stretches;
 use crate::runtime::parse::{Deriver, Goal};
@@ -9,7 +10,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 /// The highest length limit; a higher one counts as this.
-pub(super) const LONGEST_TEXT: usize = 1 << 30;
+pub const LONGEST_TEXT: usize = 1 << 30;
 /// So many texts in a row may be misread before generation gives up.
 const MOST_MISREAD: usize = 1000;
 const ALWAYS_MISREAD: Cause = Cause(
@@ -41,6 +42,12 @@ pub struct Generator<S> {
     scratch: Scratch,
     /// For `ReadBack`.
     deriver: Option<Box<Deriver>>,
+    /// The same for a text with values, and for the values that are given from outside.
+    pub(super) checker: Option<Box<Matcher<SymbolId>>>,
+    /// The last symbol for which those were checked, and whether its texts must still be matched.
+    pub(super) checked: Option<(SymbolId, bool)>,
+    /// A number that counts turns keeps within so much of its low end.
+    pub(super) most_turns: u64,
     symbols: PhantomData<S>,
 }
 
@@ -59,7 +66,7 @@ impl<S: Symbol> Generator<S> {
 
 impl<S: Copy + Into<SymbolId>> Generator<S> {
     /// Limits each text to `bytes`. Without this, random and cyclic texts keep to 4,096 bytes, or
-    /// to twice [`min_len`](Self::min_len) if that is more.
+    /// to twice [`min_len`](Self::min_len) if that is more. Texts with values keep to 1 GiB.
     #[must_use]
     pub fn max_len(mut self, bytes: usize) -> Self {
         self.max_len = Some(bytes.min(LONGEST_TEXT));
@@ -95,7 +102,8 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
         Ok(())
     }
 
-    /// How often `symbol` has been expanded so far, on its own or inside others.
+    /// How often `symbol` has been expanded so far, on its own or inside others. In a text with
+    /// values, that includes what a dead end has taken back.
     #[inline]
     pub fn expansions(&self, symbol: S) -> u64 {
         let symbol = symbol.into();
@@ -107,7 +115,7 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
                     .generating
                     .cycle
                     .map_or(0, |cycle| self.tallied(cycle.tallies, symbol)),
-                Strategy::PerSymbol | Strategy::Planned => 0,
+                Strategy::PerSymbol | Strategy::Planned | Strategy::Guided => 0,
             }
     }
 
@@ -121,8 +129,9 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
         separator: u8,
         out: &mut Vec<u8>,
     ) -> Result<u64, Error> {
-        if let (Strategy::Random, 0, ReadBack::Never) =
-            (self.writer.chooser.strategy, self.min_len, self.grammar.read_back)
+        let is_plain = self.min_len == 0 && !self.uses_values(symbol.into());
+        if let (Strategy::Random, true, ReadBack::Never) =
+            (self.writer.chooser.strategy, is_plain, self.grammar.read_back)
         {
             let written = self.write_fused(symbol.into(), most, separator, out);
             if written > 0 {
@@ -166,6 +175,9 @@ impl<S> Generator<S> {
             is_counting: true,
             scratch: Scratch::default(),
             deriver: None,
+            checker: None,
+            checked: None,
+            most_turns: u64::MAX,
             symbols: PhantomData,
         }
     }
@@ -184,10 +196,19 @@ impl<S> Generator<S> {
 
     #[inline]
     pub(crate) fn generate_id(&mut self, symbol: SymbolId, out: &mut Vec<u8>) -> Result<(), Error> {
+        if Optional::Values.is_kept() && self.uses_values(symbol) {
+            return self.write_valued(symbol, out);
+        }
         match self.grammar.read_back {
             ReadBack::Never => self.write_any(symbol, out),
             ReadBack::Always => self.write_readable(symbol, out),
         }
+    }
+
+    /// Whether its rules do, or some label has its value from outside.
+    #[inline(always)]
+    pub(super) fn uses_values(&self, symbol: SymbolId) -> bool {
+        self.grammar.values_of(symbol).is_some() || !self.writer.fixed.is_empty()
     }
 
     #[inline(never)]
@@ -206,7 +227,7 @@ impl<S> Generator<S> {
     }
 
     /// Whether `text`, which the rules of `symbol` have written, also matches.
-    pub(super) fn is_readable(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
+    fn is_readable(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
         let grammar = self.grammar;
         let (parser, start) = grammar.parsers[symbol.0];
         let deriver = self.deriver.get_or_insert_with(Box::default);

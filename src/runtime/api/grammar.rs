@@ -1,9 +1,10 @@
 //! Everything that was compiled from one `.bnf` file.
 
-use crate::runtime::generate::{FusedGenerator, Root};
+use crate::runtime::generate::{FusedGenerator, Root, Settable};
+use crate::runtime::search::Valued;
 use crate::runtime::tables::{
-    Cause, Error, Expectations, Framing, GeneratorTables, Machine, Parser, ReadBack, Spelling,
-    SymbolId, SymbolNames, Translation,
+    Cause, Error, Expectations, Framing, GeneratorTables, Kinds, Machine, Parser, ReadBack,
+    Spelling, SymbolId, SymbolNames, Translation,
 };
 use std::fmt;
 
@@ -39,6 +40,8 @@ pub struct Grammar {
     pub roots: &'static [Root],
     pub fused: &'static [Option<&'static dyn FusedGenerator>],
     pub machines: &'static [Machine],
+    /// It is empty if no symbol uses values.
+    pub valued: &'static [Option<&'static Valued>],
     /// The word for its machine, and why that is no plain table if it is not.
     pub reasons: &'static [(&'static str, &'static str)],
     /// Each with the state where a text starts.
@@ -50,11 +53,23 @@ pub struct Grammar {
     pub translations: &'static [Translation],
     pub framing: &'static Framing,
     pub generating: &'static GeneratorTables,
+    /// It has an entry for each place where a label stands instead.
+    pub settable: &'static [Settable],
     pub read_back: ReadBack,
     pub spelling: &'static Spelling,
 }
 
 impl Grammar {
+    #[inline(always)]
+    pub fn values_of(&self, symbol: SymbolId) -> Option<&'static Valued> {
+        *self.valued.get(symbol.0)?
+    }
+
+    /// Those of the records of its trees.
+    pub fn kinds_of(&self, symbol: SymbolId) -> &'static Kinds {
+        self.values_of(symbol).map_or(&self.parsers[symbol.0].0.kinds, |it| &it.tables.kinds)
+    }
+
     pub(crate) fn error(&self, symbol: SymbolId, cause: Cause) -> Error {
         Error::new(cause, self.names.name_of(symbol))
     }

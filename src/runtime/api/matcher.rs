@@ -1,12 +1,14 @@
 //! Matching, parsing and translating: runs the kind of machine that the compiler gave each symbol.
 
 use super::grammar::{Grammar, Symbol};
+use super::searched::searched_tree;
 use super::tree::Tree;
 use crate::format::{ANSWER_BLOCK, ANSWER_SHIFT};
-use crate::runtime::matching::{Checkpoints, Explainer, Forks, Lanes, Mismatch, Run};
-use crate::runtime::parse::{Assembler, Deriver, Goal, Stream};
+use crate::runtime::matching::{Checkpoints, Engines, Explainer, Lanes, Mismatch, Run};
+use crate::runtime::parse::{Assembler, Goal};
+use crate::runtime::search::Searcher;
 use crate::runtime::tables::{
-    make_room, Cause, Error, ErrorKind, Machine, Optional, Parser, SymbolId, Translation,
+    make_room, Cause, Error, Machine, Optional, Parser, SymbolId, Translation, NO_DERIVATION,
 };
 use crate::runtime::text::{find_line_feeds, Batch};
 use std::fmt;
@@ -15,11 +17,6 @@ use std::ops::Range;
 
 /// `match_lines` takes a text in batches of about this many bytes.
 const BATCH_SIZE: usize = 64 << 10;
-/// The parser and the matcher have the same language, so this stands in for a panic.
-const NO_DERIVATION: Cause = Cause(
-    ErrorKind::WorkLimit,
-    "matches this text, but its parser does not, which is a bug in bnfkiln",
-);
 
 /// A text that a parse has skipped.
 pub struct Comment {
@@ -43,9 +40,8 @@ pub struct Comment {
 pub struct Matcher<S> {
     grammar: &'static Grammar,
     pub(crate) lanes: Lanes,
-    stack: Vec<u32>,
-    forks: Forks,
-    pub(super) deriver: Deriver,
+    pub(super) engines: Engines,
+    searcher: Searcher,
     assembler: Assembler,
     symbols: PhantomData<S>,
 }
@@ -159,12 +155,23 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
     ) -> Result<Result<Tree<'text, S>, Mismatch>, Error> {
         let id = symbol.into();
         let bytes = text.as_ref();
-        let (parser, start) = self.grammar.parsers[id.0];
-        if let (true, Ok(text)) =
-            (self.find_derivation(id, parser, start, bytes)?, std::str::from_utf8(bytes))
-        {
-            let tree = Tree::take(&mut self.deriver, parser, text);
-            return tree.map(Ok).map_err(|cause| self.grammar.error(id, cause));
+        let tree = match (std::str::from_utf8(bytes), self.grammar.values_of(id)) {
+            (Err(_), _) => Ok(None),
+            (Ok(text), Some(valued)) => searched_tree(
+                self.grammar,
+                valued,
+                text,
+                &mut self.searcher,
+                &mut self.engines.deriver,
+            ),
+            (Ok(text), None) => {
+                let (parser, start) = self.grammar.parsers[id.0];
+                let matches = self.find_derivation(id, parser, start, bytes)?;
+                matches.then(|| Tree::take(&mut self.engines.deriver, parser, text)).transpose()
+            }
+        };
+        if let Some(tree) = tree.map_err(|cause| self.grammar.error(id, cause))? {
+            return Ok(Ok(tree));
         }
         self.explain(symbol, bytes)?.map(Err).ok_or_else(|| self.grammar.error(id, NO_DERIVATION))
     }
@@ -172,7 +179,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
     /// Takes back the buffer of `tree`, which spares the next [`parse`](Self::parse) its
     /// allocations.
     pub fn recycle(&mut self, tree: Tree<'_, S>) {
-        self.deriver.give_tape(tree.0.tape);
+        self.engines.deriver.give_tape(tree.0.tape);
     }
 
     /// Appends the translation of `text` to `out` and returns `true`, or returns
@@ -201,7 +208,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             Translation::WithoutComments(parser, start, trim) => {
                 let matches = self.find_derivation(symbol, parser, start, text)?;
                 if matches {
-                    let root = self.deriver.tape()[self.deriver.tape().len() - 1];
+                    let root = self.engines.deriver.tape()[self.engines.deriver.tape().len() - 1];
                     self.append(
                         symbol,
                         &text[trim.around(root.start as usize..root.end as usize, 0..text.len())],
@@ -221,10 +228,22 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             Translation::Derived(tables, start) => {
                 let matches = self.find_derivation(symbol, tables.parser, start, text)?;
                 if matches {
-                    let result = self.assembler.assemble(tables, self.deriver.tape(), text, out);
+                    let result =
+                        self.assembler.assemble(tables, self.engines.deriver.tape(), text, out);
                     result.map_err(|cause| self.grammar.error(symbol, cause))?;
                 }
                 Ok(matches)
+            }
+            Translation::Searched(tables) => {
+                let Matcher { grammar, searcher, assembler, .. } = self;
+                let result =
+                    searcher.tape_of(grammar.values_of(symbol), text).and_then(|tape| match tape {
+                        Some(tape) => {
+                            assembler.assemble(tables, &tape.records, text, out).map(|()| true)
+                        }
+                        None => Ok(false),
+                    });
+                result.map_err(|cause| grammar.error(symbol, cause))
             }
         }
     }
@@ -237,9 +256,8 @@ impl<S> Matcher<S> {
         Matcher {
             grammar,
             lanes: Lanes::default(),
-            stack: Vec::new(),
-            forks: Forks::new(),
-            deriver: Deriver::default(),
+            engines: Engines::default(),
+            searcher: Searcher::default(),
             assembler: Assembler::default(),
             symbols: PhantomData,
         }
@@ -248,7 +266,7 @@ impl<S> Matcher<S> {
     /// From now on, its trees know their tokens.
     #[doc(hidden)]
     pub fn keep_tokens(&mut self) {
-        self.deriver.keep_tokens();
+        self.engines.deriver.keep_tokens();
     }
 
     /// The comments of `tree`, which knows its tokens. Each has the first symbol that matches it.
@@ -259,7 +277,8 @@ impl<S> Matcher<S> {
     ) -> Result<Vec<Comment>, Error> {
         let grammar = self.grammar;
         let text = tree.text().as_bytes();
-        let spans = self.deriver.comments(grammar.parsers[symbol.0].0, text, &tree.0.tokens);
+        let spans =
+            self.engines.deriver.comments(grammar.parsers[symbol.0].0, text, &tree.0.tokens);
         let comment = |span: Range<usize>| {
             let mut skips = grammar.skip_symbols.iter().map(|&it| SymbolId(it as usize));
             let symbol = skips.find(|&it| self.matches_id(it, &text[span.clone()]) == Ok(true));
@@ -275,26 +294,15 @@ impl<S> Matcher<S> {
     /// Starts a text that comes a stretch at a time.
     #[inline(always)]
     pub(crate) fn start_run(&mut self, symbol: SymbolId) -> Run<'_> {
-        match self.grammar.machines[symbol.0] {
-            Machine::Dfa(dfa) => Run::Dfa(dfa, dfa.start),
-            Machine::Deterministic(pushdown, start) => {
-                self.stack.clear();
-                Run::Deterministic(pushdown, start, &mut self.stack)
-            }
-            Machine::Forking(pushdown, start) => {
-                self.stack.clear();
-                self.forks.begin_at(start);
-                Run::Forking(pushdown, &mut self.forks, &mut self.stack)
-            }
-            Machine::Parser => {
-                let (parser, start) = self.grammar.parsers[symbol.0];
-                Run::Parser(Stream::new(parser, start, &mut self.deriver))
-            }
+        let grammar = self.grammar;
+        match grammar.machines[symbol.0] {
+            Machine::Search => Run::Whole(self.searcher.begin_search(grammar.values_of(symbol))),
+            machine => self.engines.start_machine(machine, || grammar.parsers[symbol.0]),
         }
     }
 
     #[inline]
-    fn matches_id(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
+    pub(super) fn matches_id(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Error> {
         let grammar = self.grammar;
         let result = match grammar.machines[symbol.0] {
             Machine::Parser => self.match_by_parser(symbol, text),
@@ -309,7 +317,7 @@ impl<S> Matcher<S> {
     #[inline(never)]
     fn match_by_parser(&mut self, symbol: SymbolId, text: &[u8]) -> Result<bool, Cause> {
         let (parser, start) = self.grammar.parsers[symbol.0];
-        self.deriver.derive(parser, start, Goal::Verdict, text)
+        self.engines.deriver.derive(parser, start, Goal::Verdict, text)
     }
 
     /// Why `text` was rejected by the run that left `checkpoints`.
@@ -319,15 +327,29 @@ impl<S> Matcher<S> {
         text: &[u8],
         checkpoints: &Checkpoints,
     ) -> Result<Mismatch, Error> {
-        let mismatch = self.explainer(symbol).mismatch(text, checkpoints);
+        let mismatch = match self.grammar.machines[symbol.0] {
+            Machine::Search => self.explain_values(symbol, text),
+            _ => self.explainer(symbol).mismatch(text, checkpoints),
+        };
         mismatch.map_err(|cause| self.grammar.error(symbol, cause))
+    }
+
+    /// Of a mistake inside a recursive symbol without values, the parser of the skeleton knows more.
+    fn explain_values(&mut self, symbol: SymbolId, text: &[u8]) -> Result<Mismatch, Cause> {
+        let (own, is_in_symbol) =
+            self.searcher.mismatch_of(self.grammar.values_of(symbol), text)?;
+        if !is_in_symbol || self.match_by_parser(symbol, text) != Ok(false) {
+            return Ok(own);
+        }
+        let fuller = self.explainer(symbol).mismatch(text, &Checkpoints::new()).ok();
+        Ok(fuller.filter(|it| it.offset() <= own.offset()).unwrap_or(own))
     }
 
     pub(super) fn explainer(&mut self, symbol: SymbolId) -> Explainer<'_> {
         let Grammar { parsers, expectations, names, .. } = *self.grammar;
         let (parser, start) = parsers[symbol.0];
         let tables = expectations[symbol.0];
-        Explainer { deriver: &mut self.deriver, parser, start, tables, names, symbol }
+        Explainer { deriver: &mut self.engines.deriver, parser, start, tables, names, symbol }
     }
 
     /// Whether `line` matches the grammar's `%stop` symbol.
@@ -349,7 +371,10 @@ impl<S> Matcher<S> {
     ) -> Result<(), Error> {
         match self.grammar.machines[symbol.0] {
             Machine::Dfa(dfa) => self.lanes.judge_lines(dfa, batch, verdicts),
-            Machine::Deterministic(..) | Machine::Forking(..) | Machine::Parser => {
+            Machine::Deterministic(..)
+            | Machine::Forking(..)
+            | Machine::Parser
+            | Machine::Search => {
                 verdicts.clear();
                 for line in batch.texts() {
                     verdicts.push(u32::from(self.matches_id(symbol, line)?));
@@ -373,7 +398,7 @@ impl<S> Matcher<S> {
         start: u32,
         text: &[u8],
     ) -> Result<bool, Error> {
-        match self.deriver.derive(parser, start, Goal::Derivation, text) {
+        match self.engines.deriver.derive(parser, start, Goal::Derivation, text) {
             Err(_) if self.needs_no_derivation(symbol, text) => Ok(false),
             result => result.map_err(|cause| self.grammar.error(symbol, cause)),
         }

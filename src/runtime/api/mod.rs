@@ -6,10 +6,13 @@ mod matcher;
 #[clippy::msrv = "1.89"]
 mod recovery;
 #[clippy::msrv = "1.89"]
+mod searched;
+#[clippy::msrv = "1.89"]
 mod steering;
 mod tree;
+mod valued;
 
-pub use generator::Generator;
+pub use generator::{Generator, LONGEST_TEXT};
 pub use grammar::{Grammar, Symbol, UnknownSymbol};
 pub use matcher::{Comment, Matcher};
 #[cfg(feature = "count")]

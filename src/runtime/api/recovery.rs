@@ -11,6 +11,8 @@ const NO_LEXER: Cause = Cause(
     ErrorKind::NoRecovery,
     "cannot recover from a mistake, which needs `%longest-match` and a symbol with gaps",
 );
+const USES_VALUES: Cause =
+    Cause(ErrorKind::NoRecovery, "cannot recover from a mistake, since it uses values");
 const NO_REPAIR: Cause = Cause(ErrorKind::NoRecovery, "has found no way to repair this text");
 
 /// What has been found in a text so far.
@@ -40,7 +42,8 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
     ///
     /// # Errors
     ///
-    /// If the grammar has neither `%longest-match` nor ANTLR's notation, or a limit is reached.
+    /// If the grammar has neither `%longest-match` nor ANTLR's notation, the symbol uses values,
+    /// or a limit is reached.
     pub fn recover<'text>(
         &mut self,
         symbol: S,
@@ -49,7 +52,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         let symbol = symbol.into();
         let mut findings = Findings::default();
         let tree = self.repaired_tree(symbol, text, &mut findings);
-        self.deriver.edits = Edits::default();
+        self.engines.deriver.edits = Edits::default();
         Ok((tree.map_err(|cause| self.grammar().error(symbol, cause))?, findings.mismatches))
     }
 
@@ -59,24 +62,27 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         text: &'text str,
         findings: &mut Findings,
     ) -> Result<Tree<'text, S>, Cause> {
+        if self.grammar().values_of(symbol).is_some() {
+            return Err(USES_VALUES);
+        }
         let (parser, start) = self.grammar().parsers[symbol.0];
         let tables = self.grammar().expectations[symbol.0];
         let bytes = text.as_bytes();
         let mut repairer = Repairer::new(parser, tables, bytes).ok_or(NO_LEXER)?;
-        if !self.deriver.derive(parser, start, Goal::Derivation, bytes)? {
+        if !self.engines.deriver.derive(parser, start, Goal::Derivation, bytes)? {
             let result = self.repair_all(symbol, bytes, &mut repairer, findings);
-            if result.is_err() && self.deriver.origin() > 0 {
-                findings.add(repairer.give_up(&mut self.deriver, start)?);
+            if result.is_err() && self.engines.deriver.origin() > 0 {
+                findings.add(repairer.give_up(&mut self.engines.deriver, start)?);
             } else {
-                self.deriver.end_repairs();
+                self.engines.deriver.end_repairs();
                 result?;
             }
-            self.deriver.edits = std::mem::take(&mut findings.edits);
-            if !self.deriver.derive(parser, start, Goal::Derivation, bytes)? {
+            self.engines.deriver.edits = std::mem::take(&mut findings.edits);
+            if !self.engines.deriver.derive(parser, start, Goal::Derivation, bytes)? {
                 return Err(NO_REPAIR);
             }
         }
-        Tree::take(&mut self.deriver, parser, text)
+        Tree::take(&mut self.engines.deriver, parser, text)
     }
 
     fn repair_all(
@@ -90,7 +96,8 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         let words = &self.grammar().expectations[symbol.0].words;
         loop {
             let mut diagnosis = self.explainer(symbol).diagnose_whole(text)?;
-            let repair = repairer.repair(&mut self.deriver, diagnosis.has_open_comment())?;
+            let repair =
+                repairer.repair(&mut self.engines.deriver, diagnosis.has_open_comment())?;
             if let Some(edit) = repair.edits.first().filter(|_| !diagnosis.has_open_comment()) {
                 let supplied = edit.supplied.first().map_or("", |token| words.nth(token.0));
                 diagnosis.set_repair(text, edit, supplied);
@@ -98,7 +105,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             findings.mismatches.push(Mismatch::new(text, diagnosis, &mut findings.places));
             let is_last = repair.is_last;
             findings.add(repair);
-            if is_last || self.deriver.derive(parser, start, Goal::Verdict, text)? {
+            if is_last || self.engines.deriver.derive(parser, start, Goal::Verdict, text)? {
                 return Ok(());
             }
         }

@@ -100,6 +100,30 @@ impl<'text, S> Tree<'text, S> {
         }))
     }
 
+    /// `labels` has one more than the label of each record, or 0.
+    pub(super) fn of_records(
+        kinds: &'static Kinds,
+        mut tape: Vec<Record>,
+        labels: Vec<u32>,
+        tokens: Vec<Range<u32>>,
+        text: &'text str,
+    ) -> Self {
+        tidy_empty_nodes(&mut tape, |_| false);
+        let root = tape.len() as u32 - 1;
+        let (flaws, left_out) = (Vec::new(), Vec::new());
+        Tree(Flat {
+            kinds,
+            tape,
+            root,
+            text,
+            labels,
+            flaws,
+            left_out,
+            tokens,
+            symbols: PhantomData,
+        })
+    }
+
     /// The node of the symbol that was asked for.
     pub fn root(&self) -> Node<'_, S, &'text str> {
         self.0.top_of(self.0.root)
@@ -206,7 +230,7 @@ impl<'tree, S, T> Node<'tree, S, T> {
     }
 
     #[inline]
-    fn label_index(self) -> Option<u32> {
+    pub(super) fn label_index(self) -> Option<u32> {
         let of_top = self.tree.labels.get(self.index as usize)?.checked_sub(1);
         of_top.filter(|_| self.kind == self.own_record().kind)
     }

@@ -9,7 +9,7 @@
 //! after a step a function does nothing but further steps.
 
 use super::writer::{Step, Writer};
-use crate::runtime::tables::{Cause, Choice, ErrorKind};
+use crate::runtime::tables::{Cause, Choice, ErrorKind, Optional};
 
 /// So many steps run between two checks of the limits. It also bounds the native stack.
 pub(super) const FUEL: u32 = 256;
@@ -34,6 +34,7 @@ pub(super) struct Waiting {
     pub step: Step,
     /// The slack that is set aside for it.
     pub share: usize,
+    pub ends_attempt: bool,
 }
 
 impl Writer {
@@ -83,7 +84,7 @@ impl Writer {
     #[cold]
     #[inline(never)]
     pub(super) fn put_off(&mut self, step: Step, share: usize) {
-        self.waiting.push(Waiting { step, share });
+        self.waiting.push(Waiting { step, share, ends_attempt: false });
     }
 
     /// Starts a loop over the turns that a count may take.
@@ -111,7 +112,8 @@ impl Writer {
     pub(super) fn run_to_the_end(&mut self, first: Step) -> Result<(), Cause> {
         let left = self.waiting.len();
         first(self);
-        if self.waiting.len() == left && self.text_len() <= self.limit {
+        // With fuel left, nothing has been put off and no dead end has been met.
+        if self.fuel > 0 && self.text_len() <= self.limit {
             return Ok(());
         }
         self.run_waiting_steps(left)
@@ -128,6 +130,12 @@ impl Writer {
             if self.text_len() > self.limit {
                 return Err(Cause::too_long(self.limit));
             }
+            if Optional::Values.is_kept() {
+                if let Some(dead_end) = self.memory.dead_end.take() {
+                    self.back_out(dead_end)?;
+                    progress_at = self.steps_taken + u64::from(FUEL);
+                }
+            }
             let next = match self.waiting[left..].last() {
                 Some(&next) => next,
                 None => return Ok(()),
@@ -141,7 +149,7 @@ impl Writer {
                 progress = now;
                 progress_at = self.steps_taken;
             }
-            let idle = self.steps_taken - progress_at;
+            let idle = self.steps_taken.saturating_sub(progress_at);
             if idle > most_idle || older > DEEP {
                 self.chooser.hurried = true;
                 if idle > ENDLESS || older > 4 * DEEP {

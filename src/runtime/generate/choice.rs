@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::random::Rng;
 use crate::format::Policy;
 use crate::runtime::tables::{Choice, Class, GeneratorTables, IntegerRange};
-use crate::runtime::text::Numeral;
+use crate::runtime::text::WIDEST_NUMERAL;
 
 /// How often to draw among all the alternatives before counting those that fit.
 const REDRAWS: usize = 4;
@@ -18,6 +18,8 @@ pub enum Strategy {
     Global,
     /// The chooser's plan decides.
     Planned,
+    /// The plan has its wishes, and the rest is random.
+    Guided,
 }
 
 impl Strategy {
@@ -70,6 +72,7 @@ impl Chooser {
     }
 
     /// Sets the budget for the next text.
+    #[inline]
     pub fn steer(&mut self, slack: usize, explosive: bool) {
         self.slack = if explosive { random_budget(slack, &mut self.rng) } else { slack };
         self.hurried = false;
@@ -91,6 +94,7 @@ impl Chooser {
             Strategy::Global => self.global_turn(choice.alternatives),
             Strategy::Random => self.drawn(choice).unwrap_or_else(|| self.steered(choice)),
             Strategy::Planned => self.plan.follow(choice),
+            Strategy::Guided => self.guided(choice),
         }
     }
 
@@ -103,7 +107,7 @@ impl Chooser {
     }
 
     #[inline(always)]
-    fn global_turn(&mut self, options: u32) -> u32 {
+    pub(super) fn global_turn(&mut self, options: u32) -> u32 {
         self.choices_made += 1;
         (self.choices_made % u64::from(options)) as u32
     }
@@ -123,24 +127,32 @@ impl Chooser {
             return choice.shortest;
         }
         let redrawn = (0..REDRAWS).find_map(|_| self.drawn(choice));
-        redrawn.unwrap_or_else(|| self.among_those_that_fit(choice))
+        redrawn.or_else(|| self.among_those_that_fit(choice, |_| true)).unwrap_or(choice.shortest)
     }
 
-    /// They keep their odds against each other. The shortest always fits.
-    fn among_those_that_fit(&mut self, choice: &Choice) -> u32 {
+    /// They keep their odds against each other.
+    pub(super) fn among_those_that_fit(
+        &mut self,
+        choice: &Choice,
+        is_open: impl Fn(u32) -> bool,
+    ) -> Option<u32> {
         let slack = self.slack;
         let weight = |index: u32| {
-            choice.weight(index) * u32::from(choice.extra.get(index) as usize <= slack)
+            choice.weight(index)
+                * u32::from(choice.extra.get(index) as usize <= slack && is_open(index))
         };
-        let mut left =
-            self.rng.below((0..choice.alternatives).map(weight).sum::<u32>() as usize) as u32;
+        let total: u32 = (0..choice.alternatives).map(weight).sum();
+        if total == 0 || self.hurried {
+            return None;
+        }
+        let mut left = self.rng.below(total as usize) as u32;
         let mut drawn = 0;
         while let Some(rest) = left.checked_sub(weight(drawn)) {
             left = rest;
             drawn += 1;
         }
         self.slack -= choice.extra.get(drawn) as usize;
-        drawn
+        Some(drawn)
     }
 
     pub fn character(&mut self, class: &Class, tables: &GeneratorTables) -> char {
@@ -148,7 +160,7 @@ impl Chooser {
             _ if class.size == 1 => class.nth(0),
             Strategy::PerSymbol => class.nth(self.own_turn(class.point, class.size)),
             Strategy::Global => class.nth(self.global_turn(class.size)),
-            Strategy::Random => self.steered_character(class, tables),
+            Strategy::Random | Strategy::Guided => self.steered_character(class, tables),
             Strategy::Planned if self.plan.oversteps => self.steered_character(class, tables),
             Strategy::Planned => class.nth(0),
         }
@@ -169,33 +181,52 @@ impl Chooser {
         }
     }
 
-    pub fn integer(&mut self, range: &IntegerRange) -> i128 {
-        let in_turn = |turn: u64| range.low + i128::from(turn) % (range.high - range.low + 1);
+    /// One of the `ends` of `range`, or between them. Random choice keeps to `most`.
+    #[inline(always)]
+    pub fn integer(&mut self, range: &IntegerRange, (low, high): (i128, i128), most: i128) -> i128 {
         match self.strategy {
-            Strategy::PerSymbol => {
-                let turn = &mut self.turns[range.ends.point as usize];
-                in_turn(std::mem::replace(turn, *turn + 1))
-            }
-            Strategy::Global => {
-                self.choices_made += u64::from(range.low < range.high);
-                in_turn(self.choices_made)
-            }
-            Strategy::Random => self.steered_integer(range),
-            Strategy::Planned => self.plan.integer(range),
+            Strategy::Random if self.slack >= WIDEST_NUMERAL => self.rng.between(low, most),
+            _ => self.steered_integer(range, (low, high), most),
         }
     }
 
-    /// Those that fit are equally likely.
-    fn steered_integer(&mut self, range: &IntegerRange) -> i128 {
-        let reserve = Numeral::of(0.clamp(range.low, range.high)).bytes().len();
-        let bound = 10i128.pow(self.slack.saturating_add(reserve).min(21) as u32);
-        let value = self.rng.between(range.low.max(1 - bound / 10), range.high.min(bound - 1));
-        self.slack -= Numeral::of(value).bytes().len() - reserve;
-        value
+    #[inline(never)]
+    fn steered_integer(
+        &mut self,
+        range: &IntegerRange,
+        (low, high): (i128, i128),
+        most: i128,
+    ) -> i128 {
+        let in_turn = |turn: u64| low + i128::from(turn) % (high - low + 1);
+        match self.strategy {
+            Strategy::PerSymbol => in_turn(self.next_turn(range.ends.point)),
+            Strategy::Global => {
+                self.choices_made += u64::from(low < high);
+                in_turn(self.choices_made)
+            }
+            Strategy::Random => self.integer_that_fits(range, low, most),
+            Strategy::Planned => self.plan.integer(range),
+            Strategy::Guided => {
+                let end = self.guided_end(range, (low, high), most);
+                end.unwrap_or_else(|| self.integer_that_fits(range, low, most))
+            }
+        }
+    }
+
+    pub(super) fn next_turn(&mut self, point: u32) -> u64 {
+        let turn = &mut self.turns[point as usize];
+        std::mem::replace(turn, *turn + 1)
+    }
+
+    /// Those that fit are equally likely. If values leave none that does, it is a shortest.
+    fn integer_that_fits(&mut self, range: &IntegerRange, low: i128, high: i128) -> i128 {
+        let bound = 10i128
+            .pow(self.slack.saturating_add(range.reserve as usize).min(WIDEST_NUMERAL) as u32);
+        self.rng.between((1 - bound / 10).clamp(low, high), (bound - 1).clamp(low, high))
     }
 
     #[inline(always)]
-    fn spend(&mut self, bytes: usize) -> bool {
+    pub(super) fn spend(&mut self, bytes: usize) -> bool {
         let affordable = bytes <= self.slack;
         if affordable {
             self.slack -= bytes;

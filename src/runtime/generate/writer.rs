@@ -1,14 +1,17 @@
 //! The state that every symbol's generated function works on.
 
+use super::attempts::Attempts;
 use super::calls::{Waiting, FUEL};
 use super::choice::{Chooser, Strategy};
+use super::memory::Memory;
 use super::random::Rng;
 use crate::format::WORD_BLOCK;
 use crate::runtime::parse::Proofreader;
 use crate::runtime::tables::{
-    append_start, Cause, Choice, Class, GeneratorTables, IntegerRange, Lexer, Words,
+    append_start, Cause, Choice, Class, GeneratorTables, IntegerRange, Lexer, Optional, Words,
 };
 use crate::runtime::text::Numeral;
+use crate::runtime::values::Value;
 
 /// A symbol's function, or the rest of one of its alternatives.
 pub type Step = fn(&mut Writer);
@@ -20,6 +23,8 @@ pub struct Root {
     pub reserve: u32,
     /// Whether random choice, left alone, may grow without end.
     pub explosive: bool,
+    /// Whether it is sure to end, with a finite mean length.
+    pub ends_by_chance: bool,
 }
 
 /// The length limit of a generated text unless the user sets one.
@@ -38,15 +43,19 @@ pub struct Writer {
     pub(super) waiting: Vec<Waiting>,
     /// For each loop over the turns of a count that has begun.
     pub(super) turns_taken: Vec<u32>,
-    out: Vec<u8>,
+    pub(super) out: Vec<u8>,
     /// Where the current text starts in `out`.
-    start: usize,
-    gap: bool,
+    pub(super) start: usize,
+    pub(super) gap: bool,
     /// How many capitalised symbols are waiting for their first character.
-    capitals: u32,
+    pub(super) capitals: u32,
     pub(super) limit: usize,
     /// For ANTLR's tokens. It is there from the first token of a text to one that was misread.
     proofreader: Option<Proofreader>,
+    pub(super) memory: Memory,
+    pub(super) attempts: Attempts,
+    /// For each label, the value that it has been given from outside.
+    pub(crate) fixed: Vec<Option<String>>,
 }
 
 impl Writer {
@@ -65,6 +74,9 @@ impl Writer {
             capitals: 0,
             limit: 0,
             proofreader: None,
+            memory: Memory::default(),
+            attempts: Attempts::default(),
+            fixed: Vec::new(),
         }
     }
 
@@ -76,13 +88,28 @@ impl Writer {
         limit: usize,
         out: &mut Vec<u8>,
     ) -> Result<(), Cause> {
+        self.swap_in(out, limit);
+        let result = self.run_to_the_end(root);
+        self.swap_out(out, result)
+    }
+
+    /// Starts a text at the end of `out`, which it keeps until `swap_out`.
+    #[inline(always)]
+    pub(super) fn swap_in(&mut self, out: &mut Vec<u8>, limit: usize) {
         std::mem::swap(&mut self.out, out);
         self.start = self.out.len();
         self.gap = false;
         self.capitals = 0;
         self.limit = limit;
         self.fuel = FUEL;
-        let result = self.run_to_the_end(root);
+    }
+
+    #[inline(always)]
+    pub(super) fn swap_out(
+        &mut self,
+        out: &mut Vec<u8>,
+        result: Result<(), Cause>,
+    ) -> Result<(), Cause> {
         std::mem::swap(&mut self.out, out);
         if result.is_err() {
             self.waiting.clear();
@@ -159,11 +186,18 @@ impl Writer {
         self.put_bytes(text.as_bytes());
     }
 
+    /// Writes the space of a gap that is pending, with no branch.
     #[inline(always)]
-    fn put_bytes(&mut self, text: &[u8]) {
+    pub(super) fn put_gap(&mut self) {
         let at = self.out.len() + usize::from(std::mem::take(&mut self.gap));
         self.out.push(b' ');
         self.out.truncate(at);
+    }
+
+    #[inline(always)]
+    fn put_bytes(&mut self, text: &[u8]) {
+        self.put_gap();
+        let at = self.out.len();
         self.out.extend_from_slice(text);
         self.close(at);
     }
@@ -215,14 +249,31 @@ impl Writer {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn integer(&mut self, range: &IntegerRange) {
-        let value = self.chooser.integer(range);
-        self.put_bytes(Numeral::of(value).bytes());
+        let value = if Optional::Values.is_kept() {
+            self.draw_between(range, range.low, range.high)
+        } else {
+            self.chooser.integer(range, (range.low, range.high), range.high)
+        };
+        self.put_integer(range, value);
     }
 
     #[inline(always)]
-    fn close(&mut self, at: usize) {
+    pub(super) fn put_integer(&mut self, range: &IntegerRange, number: i128) {
+        let numeral = Numeral::of(number);
+        let len = numeral.bytes().len();
+        self.put_bytes(numeral.bytes());
+        self.chooser.slack =
+            self.chooser.slack.saturating_sub(len.saturating_sub(range.reserve as usize));
+        if Optional::Values.is_kept() {
+            let end = self.text_len() as u32;
+            self.memory.last = Value { start: end - len as u32, end, number };
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn close(&mut self, at: usize) {
         if self.capitals != 0 {
             self.capitalise(at);
         }

@@ -40,8 +40,8 @@ pub struct Forks {
     steps: Steps,
 }
 
-impl Forks {
-    pub fn new() -> Self {
+impl Default for Forks {
+    fn default() -> Self {
         Forks {
             gss: Gss::new(),
             collect_at: 0,
@@ -51,7 +51,9 @@ impl Forks {
             steps: Steps::default(),
         }
     }
+}
 
+impl Forks {
     pub fn begin_at(&mut self, start: State) {
         self.gss.rewind(LevelStart::default());
         self.collect_at = SPARE_VERTICES;

@@ -8,8 +8,7 @@ mod lanes;
 mod pushdown;
 mod run;
 
-pub use explain::{Checkpoints, Explainer, Mismatch};
-pub use forks::Forks;
+pub use explain::{in_quotes, Checkpoints, Explainer, Mismatch, END_OF_TEXT};
 pub use gss::{EdgeId, Gss, LevelStart, Vertex};
 pub use lanes::Lanes;
-pub use run::Run;
+pub use run::{Engines, Run, WholeText};

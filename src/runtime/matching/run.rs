@@ -1,8 +1,8 @@
 //! A text that is being matched, a stretch of bytes at a time.
 
 use super::forks::Forks;
-use crate::runtime::parse::Stream;
-use crate::runtime::tables::{make_room, Cause, Cell, Dfa, Pushdown, State, DEAD};
+use crate::runtime::parse::{Deriver, Stream};
+use crate::runtime::tables::{make_room, Cause, Cell, Dfa, Machine, Parser, Pushdown, State, DEAD};
 
 /// A machine and where it has got to.
 pub enum Run<'a> {
@@ -10,6 +10,49 @@ pub enum Run<'a> {
     Deterministic(&'static Pushdown, State, &'a mut Vec<u32>),
     Forking(&'static Pushdown, &'a mut Forks, &'a mut Vec<u32>),
     Parser(Stream<'a>),
+    Whole(&'a mut dyn WholeText),
+}
+
+/// A machine that starts only when it has all the text.
+pub trait WholeText {
+    fn append_bytes(&mut self, bytes: &[u8]) -> Result<(), Cause>;
+    fn judge_whole(&mut self) -> Result<bool, Cause>;
+}
+
+/// The scratch space of the machines.
+#[derive(Default)]
+pub struct Engines {
+    stack: Vec<u32>,
+    forks: Forks,
+    pub deriver: Deriver,
+}
+
+impl Engines {
+    /// `parser` gives the symbol's, with the state where its texts start. For a symbol that uses
+    /// values, this starts what matches its skeleton.
+    #[inline(always)]
+    pub fn start_machine(
+        &mut self,
+        machine: Machine,
+        parser: impl FnOnce() -> (&'static Parser, u32),
+    ) -> Run<'_> {
+        match machine {
+            Machine::Dfa(dfa) => Run::Dfa(dfa, dfa.start),
+            Machine::Deterministic(pushdown, start) => {
+                self.stack.clear();
+                Run::Deterministic(pushdown, start, &mut self.stack)
+            }
+            Machine::Forking(pushdown, start) => {
+                self.stack.clear();
+                self.forks.begin_at(start);
+                Run::Forking(pushdown, &mut self.forks, &mut self.stack)
+            }
+            Machine::Parser | Machine::Search => {
+                let (parser, start) = parser();
+                Run::Parser(Stream::new(parser, start, &mut self.deriver))
+            }
+        }
+    }
 }
 
 impl Run<'_> {
@@ -28,6 +71,7 @@ impl Run<'_> {
             }
             Run::Forking(pushdown, forks, stack) => forks.read_bytes(pushdown, bytes, stack),
             Run::Parser(stream) => stream.read_more(bytes),
+            Run::Whole(machine) => machine.append_bytes(bytes).map(|()| true),
         }
     }
 
@@ -38,7 +82,7 @@ impl Run<'_> {
             Run::Dfa(_, state) => (*state, &[]),
             Run::Deterministic(_, state, stack) => (*state, stack),
             Run::Forking(_, forks, stack) => return forks.write_heads(stack, out),
-            Run::Parser(_) => return Ok(()),
+            Run::Parser(_) | Run::Whole(_) => return Ok(()),
         };
         make_room(out, 1 + stack.len())?;
         out.push(state.0);
@@ -54,6 +98,7 @@ impl Run<'_> {
             Run::Deterministic(pushdown, state, stack) => Ok(pushdown.accepts(state, stack)),
             Run::Forking(pushdown, forks, stack) => forks.read_end(pushdown, stack),
             Run::Parser(stream) => stream.read_last(),
+            Run::Whole(machine) => machine.judge_whole(),
         }
     }
 }

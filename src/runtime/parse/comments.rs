@@ -1,4 +1,4 @@
-//! Finds what a parse has skipped.
+//! Runs the lexer alone: for what a parse has skipped, or for the tokens of a text.
 
 use super::input::Input;
 use super::parser::Deriver;
@@ -30,6 +30,24 @@ impl Deriver {
             is_comment
         });
         result.map(|()| skipped)
+    }
+
+    /// Under `%longest-match`: tells each token of `text`, and whether `%split` names it.
+    pub fn each_token(
+        &mut self,
+        parser: &Parser,
+        text: &[u8],
+        mut tell: impl FnMut(Range<usize>, bool),
+    ) -> Result<(), Cause> {
+        self.forget_positions();
+        self.renew_steps(text.len());
+        let mut at = 0;
+        while at < text.len() {
+            let span = self.lexeme(parser, Input::of(text, true), at as u32)?.span;
+            at = span.end as usize;
+            tell(span.start as usize..at, self.scanner.split == (span.start as usize..at));
+        }
+        Ok(())
     }
 
     fn read_gaps(

@@ -355,6 +355,10 @@ impl Deriver {
         self.settled.keeps_tokens = true;
     }
 
+    pub fn is_keeping_tokens(&self) -> bool {
+        self.settled.keeps_tokens
+    }
+
     pub fn take_tokens(&mut self) -> Vec<Range<u32>> {
         std::mem::take(&mut self.settled.tokens)
     }

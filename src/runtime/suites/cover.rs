@@ -5,8 +5,9 @@
 //! reaches it. Choices off the route pick up whatever else is still unused.
 
 use super::all::LONGEST_UNASKED;
+use super::guided::text_along;
 use super::routes::{Routes, Use};
-use crate::runtime::generate::{Detour, Point, Rng, Root, Strategy, Writer, DEFAULT_MAX_LEN};
+use crate::runtime::generate::{Detour, Point, Root, Strategy, Writer, DEFAULT_MAX_LEN};
 use crate::runtime::tables::{Cause, Choice, GeneratorTables, IntegerRange, Turns};
 use std::collections::VecDeque;
 
@@ -19,16 +20,18 @@ pub struct Cover {
     first_last_turn: usize,
     /// The reachable choices that may still have something open, the farthest last.
     targets: Vec<Choice>,
+    has_given: bool,
 }
 
 impl Cover {
+    /// The strategy of `writer` is `Planned` or `Guided`.
     pub fn new(
         tables: &'static GeneratorTables,
+        mut writer: Writer,
         root: &'static Root,
         routes: Routes,
         max_len: Option<usize>,
     ) -> Self {
-        let mut writer = Writer::new(tables, Strategy::Planned, Rng::new(0));
         let plan = &mut writer.chooser.plan;
         plan.points = vec![Point::default(); tables.choice_points];
         plan.point_of = vec![0; tables.rules];
@@ -58,7 +61,15 @@ impl Cover {
             !std::mem::replace(&mut has_target[plan.point_of[choice.rule as usize]], true)
         };
         let targets = reached.filter(is_first).collect();
-        Cover { root, max_len, writer, routes, first_last_turn: tables.choice_points, targets }
+        Cover {
+            root,
+            max_len,
+            writer,
+            routes,
+            first_last_turn: tables.choice_points,
+            targets,
+            has_given: false,
+        }
     }
 
     fn place(&self, choice: &Choice) -> usize {
@@ -107,7 +118,21 @@ impl Cover {
             }
             self.targets.pop();
         }
-        (self.writer.chooser.plan.text == 0).then(|| (Vec::new(), self.root.reserve as usize))
+        (!self.has_given).then(|| (Vec::new(), self.root.reserve as usize))
+    }
+
+    fn planned_text(
+        &mut self,
+        route: Vec<(u32, u32)>,
+        slack: usize,
+        limit: usize,
+    ) -> Result<Vec<u8>, Cause> {
+        let plan = &mut self.writer.chooser.plan;
+        plan.route = route;
+        plan.slack = slack;
+        plan.text += 1;
+        let mut text = Vec::new();
+        self.writer.write_text(self.root.write, limit, &mut text).map(|()| text)
     }
 
     /// A breadth-first search backwards from the choices that have something open. The last turn
@@ -136,19 +161,26 @@ impl Iterator for Cover {
     fn next(&mut self) -> Option<Self::Item> {
         let limit = self.max_len.unwrap_or(LONGEST_UNASKED);
         let comfortable = self.max_len.unwrap_or(DEFAULT_MAX_LEN);
-        let (route, bytes) = self.next_route(comfortable, limit)?;
-        let detours = self.detours();
-        let plan = &mut self.writer.chooser.plan;
-        plan.route = route;
-        plan.detours = detours;
-        plan.slack = comfortable.saturating_sub(bytes);
-        plan.text += 1;
-
-        let mut text = Vec::new();
-        if let Err(cause) = self.writer.write_text(self.root.write, limit, &mut text) {
+        let text = loop {
+            let (route, bytes) = self.next_route(comfortable, limit)?;
+            self.writer.chooser.plan.detours = self.detours();
+            let Strategy::Guided = self.writer.chooser.strategy else {
+                break self.planned_text(route, comfortable.saturating_sub(bytes), limit);
+            };
+            let text = text_along(&mut self.writer, self.root, &route, comfortable + bytes, limit);
+            // The values may rule a target out, or make its text too long.
+            let plan = &mut self.writer.chooser.plan;
+            match route.first().filter(|_| text.is_err()) {
+                Some(&(rule, alternative)) => {
+                    plan.points[plan.point_of[rule as usize]].tick_off(alternative)
+                }
+                None => break text,
+            };
+        };
+        self.has_given = true;
+        if text.is_err() {
             self.targets.clear();
-            return Some(Err(cause));
         }
-        Some(Ok(String::from_utf8_lossy(&text).into_owned()))
+        Some(text.map(|text| String::from_utf8_lossy(&text).into_owned()))
     }
 }

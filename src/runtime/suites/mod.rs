@@ -3,6 +3,7 @@
 mod all;
 mod cover;
 mod distinct;
+mod guided;
 mod invalid;
 mod oversteps;
 mod routes;

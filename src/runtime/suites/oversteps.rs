@@ -1,8 +1,9 @@
 //! Texts that go one past an end of an integer range, or one turn past a count. Random edits would
 //! seldom find them, as random texts seldom come near those ends.
 
+use super::guided::text_along;
 use super::routes::Routes;
-use crate::runtime::generate::{Rng, Root, Strategy, Writer};
+use crate::runtime::generate::{Rng, Root, Strategy, Writer, DEFAULT_MAX_LEN};
 use crate::runtime::tables::{GeneratorTables, IntegerRange, Turns};
 
 #[derive(Clone, Copy)]
@@ -22,8 +23,10 @@ pub struct Oversteps {
 }
 
 impl Oversteps {
+    /// The strategy of `writer` is `Planned` or `Guided`.
     pub fn new(
         tables: &'static GeneratorTables,
+        mut writer: Writer,
         root: &'static Root,
         routes: Routes,
         limit: usize,
@@ -37,7 +40,6 @@ impl Oversteps {
             })
             .chain(counts.filter(is_reached).map(End::LastTurn))
             .collect();
-        let mut writer = Writer::new(tables, Strategy::Planned, Rng::new(0));
         writer.chooser.plan.oversteps = true;
         Oversteps { root, writer, routes, ends, limit }
     }
@@ -68,11 +70,24 @@ impl Oversteps {
         let routes = &self.routes;
         let way = routes.way_to(rule as usize).filter(|edge| routes.choices[edge.user].is_some());
         let steps = way.map(|edge| (edge.user as u32, edge.alternative));
-        self.writer.chooser.plan.route =
-            std::iter::once((rule, alternative)).chain(steps).collect();
+        let route: Vec<_> = std::iter::once((rule, alternative)).chain(steps).collect();
         self.writer.chooser.rng = rng;
         let mut text = Vec::new();
-        self.writer.write_text(self.root.write, self.limit, &mut text).ok()?;
+        if let Strategy::Guided = self.writer.chooser.strategy {
+            let bytes =
+                routes.way_to(rule as usize).map(|edge| 1 + routes.extra(edge)).sum::<usize>();
+            text = text_along(
+                &mut self.writer,
+                self.root,
+                &route,
+                DEFAULT_MAX_LEN + bytes,
+                self.limit,
+            )
+            .ok()?;
+        } else {
+            self.writer.chooser.plan.route = route;
+            self.writer.write_text(self.root.write, self.limit, &mut text).ok()?;
+        }
         String::from_utf8(text).ok()
     }
 }

@@ -38,11 +38,24 @@ pub enum ErrorKind {
     TooLongToCount(usize),
     /// The symbol has no lexer of its own, or no repair of the text was found.
     NoRecovery,
+    /// The job cannot be done exactly for a symbol that uses values, or the symbol uses a label
+    /// that only a rule above it binds.
+    UsesValues,
+    /// No text was found that keeps all its values.
+    DeadEnd,
+    /// No label has this name, or its item cannot have this value.
+    BadSetting,
 }
 
 /// What an engine reports: the kind of error, and what its message says of the symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cause(pub ErrorKind, pub &'static str);
+
+/// The parser and the matcher have the same language, so this stands in for a panic.
+pub const NO_DERIVATION: Cause = Cause(
+    ErrorKind::WorkLimit,
+    "matches this text, but its parser does not, which is a bug in bnfkiln",
+);
 
 impl Cause {
     pub fn too_long(limit: usize) -> Cause {

@@ -12,6 +12,8 @@ pub struct GeneratorTables {
     pub rules: usize,
     /// How many places keep a turn of their own under `%choice per-symbol`.
     pub choice_points: usize,
+    /// How many labels and sets there are, and whether their values are the same in any case.
+    pub variables: (usize, usize, bool),
     /// Non-ASCII characters and their capitals, in order.
     pub capital_pairs: &'static [(char, char)],
     pub inventory: &'static Inventory,
@@ -29,6 +31,7 @@ impl GeneratorTables {
         symbols: 0,
         rules: 0,
         choice_points: 0,
+        variables: (0, 0, false),
         capital_pairs: &[],
         inventory: &Inventory { choices: &[], loops: &[], ranges: &[], repeats: &[] },
         cycle: None,
@@ -115,6 +118,8 @@ impl Class {
 pub struct IntegerRange {
     pub low: i128,
     pub high: i128,
+    /// Bytes reserved for it: those of its shortest numeral.
+    pub reserve: u32,
     /// What a plan chooses from: the two ends, and then a shortest value.
     pub ends: Choice,
 }

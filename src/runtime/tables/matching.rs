@@ -13,6 +13,8 @@ pub enum Machine {
     Forking(&'static Pushdown, State),
     /// The symbol's parser, which then keeps no tree.
     Parser,
+    /// The generated functions of a symbol that uses values.
+    Search,
 }
 
 /// A minimal DFA. The end column holds a verdict, which is 0 for "no".

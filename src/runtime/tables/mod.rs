@@ -17,7 +17,7 @@ mod transitions;
 mod translating;
 mod words;
 
-pub use error::{Cause, Error, ErrorKind};
+pub use error::{Cause, Error, ErrorKind, NO_DERIVATION};
 pub use explaining::{Completions, Expectations};
 pub use framing::{Extent, Framing, Prefix, Unmatched};
 pub use fused::{piece, slots, step, AliasSlot, Budget, Fused, Move, Piece, Unsteered, NOTHING};

@@ -29,6 +29,10 @@ pub enum Optional {
     TokenSpans,
     /// Going on after a mistake.
     Recovery,
+    /// What a generator does with values.
+    Values,
+    /// Values that labels are given from outside.
+    Settings,
 }
 
 impl Optional {

@@ -15,6 +15,8 @@ pub enum Translation {
     Answers(&'static Answers),
     /// By its derivation, found from this state of the parser.
     Derived(&'static TranslatorTables, u32),
+    /// By the derivation that the search for its values finds.
+    Searched(&'static TranslatorTables),
 }
 
 /// A DFA whose verdicts are the few outputs that its symbol has.

@@ -1,7 +1,7 @@
 //! An integer in decimal, without a formatter or the heap.
 
 /// A sign and the digits of a `u64`.
-const WIDEST_NUMERAL: usize = 21;
+pub const WIDEST_NUMERAL: usize = 21;
 
 pub struct Numeral {
     padded: [u8; WIDEST_NUMERAL],

@@ -17,7 +17,7 @@ pub fn run(grammar: &'static Grammar, options: &Parse, output: &mut Output) -> R
     if is_lisp || tokens || comments {
         matcher.keep_tokens();
     }
-    let mut counts = Counts::new(&grammar.parsers[symbol.0].0.kinds);
+    let mut counts = Counts::new(grammar.kinds_of(symbol));
     let mut is_token = vec![false; grammar.parsers.len()];
     grammar.token_symbols.iter().for_each(|&symbol| is_token[symbol as usize] = true);
     let show = &mut |parsed: Option<Parsed<'_>>, output: &mut Output| {

@@ -7,6 +7,7 @@ use super::product::Product;
 use super::rules;
 use super::shape::Shape;
 use crate::compiler::ir::grammar::{Exclusion, Grammar, Item, RuleId, RuleKind, Text};
+use crate::compiler::ir::values::{Operation, Removed};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::Span;
 use indexmap::IndexMap;
@@ -34,6 +35,14 @@ pub fn apply(
         // Everything after this would fail in the same way.
         if pass.work.is_spent() {
             return;
+        }
+    }
+    for (operation, span) in pass.grammar.values.operations.clone().into_values() {
+        let Operation::Except(removed) = operation else { continue };
+        if let [Removed::Texts(rule)] = removed[..] {
+            let fault = pass.dfa(rule).err();
+            diagnostics
+                .extend(fault.map(|it| it.error(pass.grammar, span, "the right side of this `-`")));
         }
     }
     for (&symbol, &span) in &named.skips {

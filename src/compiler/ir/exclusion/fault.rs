@@ -17,6 +17,8 @@ pub enum Fault {
     Gap(RuleId),
     /// This rule has a `=>`.
     Output(RuleId),
+    /// This rule uses a value.
+    Value(RuleId),
     TooManyStates,
     TooMuchWork,
 }
@@ -36,6 +38,10 @@ impl Fault {
             Fault::Output(rule) => (
                 format!("reaches the `=>` in `<{}>`", grammar.name(rule)),
                 "what is left after an exclusion is copied as typed; move the output to a rule that uses it",
+            ),
+            Fault::Value(rule) => (
+                format!("depends on a value, in `<{}>`", grammar.name(rule)),
+                "use the value in a rule above it; after a `-`, a `$name` must stand alone",
             ),
             Fault::TooManyStates => (
                 format!("needs an automaton with more states than the limit of {MOST_STATES}"),

@@ -7,6 +7,7 @@
 use super::fault::{Fault, Work};
 use crate::compiler::graph::Graph;
 use crate::compiler::ir::grammar::{Grammar, Item, RuleId};
+use crate::compiler::ir::values::Operation;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -19,7 +20,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Fails if `root` reaches a gap or a rule that nests.
+    /// Fails if `root` reaches a gap, a value or a rule that nests.
     pub fn of(grammar: &Grammar, root: RuleId, work: &mut Work) -> Result<Shape, Fault> {
         let mut reached = IndexSet::from_iter([root]);
         let mut calls = Vec::new();
@@ -28,6 +29,9 @@ impl Shape {
             work.spend(1 + grammar[rule].items().count())?;
             if grammar[rule].items().any(|item| matches!(item, Item::Gap(_))) {
                 return Err(Fault::Gap(rule));
+            }
+            if grammar.values.of(rule).is_some_and(Operation::is_on_values) {
+                return Err(Fault::Value(rule));
             }
             calls.extend(
                 grammar[rule].callees().map(|callee| (caller, reached.insert_full(callee).0)),

@@ -11,7 +11,7 @@ use crate::compiler::syntax::tree::{
 use crate::compiler::syntax::warning::Warning;
 use crate::format::Policy;
 
-const DIRECTIVES: [&str; 32] = [
+const DIRECTIVES: [&str; 33] = [
     "%notation",
     "%spacing",
     "%start",
@@ -29,6 +29,7 @@ const DIRECTIVES: [&str; 32] = [
     "%token",
     "%leaf",
     "%hide",
+    "%scope",
     "%typed",
     "%describe",
     "%soft",
@@ -110,6 +111,7 @@ impl Directives {
             "%token" => settings.tokens.extend(line.names("<number>")?),
             "%leaf" => settings.leaves.extend(line.names("<string>")?),
             "%hide" => settings.hidden.extend(line.names("<list>")?),
+            "%scope" => settings.scopes.extend(line.names("<block>")?),
             "%typed" if arguments.is_empty() => settings.is_typed = true,
             "%typed" => return Err(line.takes("no argument")),
             "%describe" => settings.descriptions.push(line.description()?),

@@ -10,7 +10,7 @@ use crate::compiler::syntax::modes::{Modes, Notation, Standard};
 use crate::compiler::syntax::pair::{is_blank, odd_character};
 use crate::compiler::syntax::published;
 use crate::compiler::syntax::source::{FileId, Source, Span};
-use crate::compiler::syntax::tree::Name;
+use crate::compiler::syntax::tree::{Binding, Name};
 use crate::compiler::syntax::vocabulary::Vocabulary;
 
 pub enum Part {
@@ -356,7 +356,12 @@ fn token_kind(pair: &Pair<'_>, in_output: bool) -> Result<Kind, Diagnostic> {
         Rule::bar => Kind::Bar,
         Rule::arrow => Kind::Arrow,
         Rule::name => Kind::Name(pair.name()),
-        Rule::label => Kind::Label(pair.text().trim_end_matches(':').to_owned()),
+        Rule::label => Kind::Label(pair.text().trim_end_matches(':').to_owned(), Binding::Value),
+        Rule::set_label => {
+            Kind::Label(pair.text().trim_end_matches("+:").to_owned(), Binding::Member)
+        }
+        Rule::value => Kind::Value(pair.text()[1..].to_owned()),
+        Rule::value_count => Kind::ValueCount(Box::new(literal::value_count(pair)?)),
         Rule::alternative_name => Kind::AlternativeName(pair.text()[1..].to_owned()),
         Rule::quoted => Kind::Quoted(literal::quoted(pair)?),
         Rule::class => Kind::Class(literal::class(pair)?),

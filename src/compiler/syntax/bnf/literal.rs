@@ -2,6 +2,7 @@
 
 use super::pairs::{Pair, Rule};
 use crate::compiler::syntax::diagnostic::Diagnostic;
+use crate::compiler::syntax::ends::{End, Ends};
 use crate::compiler::syntax::escape::{self, Members};
 use crate::compiler::syntax::source::{Source, Span};
 use crate::compiler::syntax::tree::{Class, Count};
@@ -112,6 +113,16 @@ pub fn count(pair: &Pair<'_>) -> Result<Count, Diagnostic> {
     let min = number(&parts[0]);
     let max = parts.last().filter(|last| last.rule() == Rule::number).map(number);
     Count::checked(min, max, pair.span())
+}
+
+pub fn value_count(pair: &Pair<'_>) -> Result<Ends<String>, Diagnostic> {
+    let parts: Vec<_> = pair.parts().collect();
+    let end = |end: &Pair<'_>| {
+        End::parse(end.text())
+            .ok_or_else(|| Diagnostic::error(end.span(), "this does not fit 64 bits"))
+    };
+    let high = parts.last().filter(|last| last.rule() == Rule::end).map(end).transpose()?;
+    Ok(Ends { low: end(&parts[0])?, high })
 }
 
 pub fn weight(pair: &Pair<'_>) -> Result<u32, Diagnostic> {

@@ -13,6 +13,9 @@ use crate::compiler::syntax::tree::{
 const MINUS: &str =
     "`a - b` is the texts of `a` that are not texts of `b`; for the character, write `\"-\"`";
 
+const COUNTS: &str =
+    "a count is `{$n}`, `{$n-1}` or `{1,$n}`: only a number can be added to a value";
+
 pub fn parse_rule(
     raw: &RawRule,
     heads: &Heads,
@@ -170,14 +173,15 @@ impl<'a> Parser<'a> {
     }
 
     fn item(&mut self) -> Parsed<Option<Item>> {
-        let Some(&Token { kind: Kind::Label(ref text), span, after_blank, .. }) = self.rest.first()
+        let Some(&Token { kind: Kind::Label(ref text, binding), span, after_blank, .. }) =
+            self.rest.first()
         else {
             return self.exclusion();
         };
         self.take_if(|_| true);
         let missing = || Diagnostic::error(span, "this label has no item after it");
         let item = Item { after_blank, ..self.exclusion()?.ok_or_else(missing)? };
-        Ok(Some(item.labelled(Name { text: text.clone(), span })))
+        Ok(Some(item.labelled(Name { text: text.clone(), span }, binding)))
     }
 
     /// An operand, less those that follow it after `-`.
@@ -206,7 +210,7 @@ impl<'a> Parser<'a> {
         let ebnf = self.raw.modes.is_ebnf();
         let starts_item = |token: &Token| match token.kind {
             Kind::Bar | Kind::Arrow | Kind::Weight(_) => false,
-            Kind::Label(_) | Kind::AlternativeName(_) => false,
+            Kind::Label(..) | Kind::AlternativeName(_) => false,
             Kind::Mark(')' | ']' | '}') => !ebnf,
             _ => true,
         };
@@ -233,18 +237,26 @@ impl<'a> Parser<'a> {
                     token.span,
                     format!("`{word}` is not the bare head of any rule"),
                 );
-                return Err(error.help(format!(
-                    "for the symbol, write `<{word}>`; for the text, write `\"{word}\"`"
-                )));
+                let is_count = self.source.text[..token.span.start].ends_with('{')
+                    && self.rest.first().is_some_and(|next| next.is('}'));
+                return Err(error.help(match is_count {
+                    true => format!("for a count, label its number `{word}:` and write `{{${word}}}`; for any number of the symbol, write `<{word}>*`"),
+                    false => format!("for the symbol, write `<{word}>`; for the text, write `\"{word}\"`"),
+                }));
             }
             // It is listed later, among the names that are not defined.
             Kind::Word(word) => ItemKind::Reference(word.clone()),
+            Kind::Value(name) => ItemKind::Value(name.clone()),
             Kind::Class(class) => ItemKind::Class(class.clone()),
             Kind::Mark('.') => ItemKind::Class(Class::any()),
             Kind::Mark('(') => self.group(token, ')')?,
             Kind::Mark('[') => repeat(self.group(token, ']')?, token.span, Count::OPTIONAL),
+            Kind::Mark('{') if !token.after_blank && self.rest.first().is_some_and(is_value) => {
+                let error = Diagnostic::error(token.span.to(self.rest[0].span), "this is no count");
+                return Err(error.help(COUNTS));
+            }
             Kind::Mark('{') => repeat(self.group(token, '}')?, token.span, Count::ANY),
-            Kind::Mark('?' | '*' | '+') | Kind::Count(_) => {
+            Kind::Mark('?' | '*' | '+') | Kind::Count(_) | Kind::ValueCount(_) => {
                 return Err(Diagnostic::error(token.span, "this operator has no item before it"));
             }
             Kind::Mark('-') => {
@@ -286,10 +298,17 @@ impl<'a> Parser<'a> {
     fn operators(&mut self, mut item: Item) -> Parsed<Item> {
         for _ in 0..=MOST_OPERATORS {
             let Some(count) = self.rest.first().and_then(count) else { return Ok(item) };
-            self.take_if(|_| true);
+            let ends = self.take_if(|_| true).and_then(|token| match &token.kind {
+                Kind::ValueCount(ends) => Some(ends.clone()),
+                _ => None,
+            });
             let span = item.span.to(self.last);
             let after_blank = item.after_blank;
-            item = Item { after_blank, ..Item::of(ItemKind::Repeat(Box::new(item), count), span) };
+            item = Item {
+                after_blank,
+                ends,
+                ..Item::of(ItemKind::Repeat(Box::new(item), count), span)
+            };
         }
         Err(Diagnostic::error(
             self.last,
@@ -298,10 +317,14 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn is_value(token: &Token) -> bool {
+    matches!(token.kind, Kind::Value(_))
+}
+
 fn count(token: &Token) -> Option<Count> {
     match token.kind {
         Kind::Mark('?') => Some(Count::OPTIONAL),
-        Kind::Mark('*') => Some(Count::ANY),
+        Kind::Mark('*') | Kind::ValueCount(_) => Some(Count::ANY),
         Kind::Mark('+') => Some(Count::SOME),
         Kind::Count(count) => Some(count),
         _ => None,

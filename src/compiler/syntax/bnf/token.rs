@@ -1,8 +1,9 @@
 //! A rule in one of our notations, as the lexer hands it to the parser.
 
+use crate::compiler::syntax::ends::Ends;
 use crate::compiler::syntax::modes::Modes;
 use crate::compiler::syntax::source::Span;
-use crate::compiler::syntax::tree::{Class, Count, Name};
+use crate::compiler::syntax::tree::{Binding, Class, Count, Name};
 
 pub struct RawRule {
     pub head: Name,
@@ -72,8 +73,12 @@ pub enum Kind {
     Count(Count),
     Placeholder(usize),
     Weight(u32),
-    /// `left:`
-    Label(String),
+    /// `left:` or `names+:`
+    Label(String, Binding),
+    /// `$name`
+    Value(String),
+    /// `{1,$n}`
+    ValueCount(Box<Ends<String>>),
     /// `@Negate`
     AlternativeName(String),
     Bar,

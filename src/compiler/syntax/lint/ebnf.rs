@@ -12,6 +12,7 @@ pub fn check(rule: &RawRule, report: &mut Report<'_>) {
     for at in 0..tokens.len() {
         dotted_range(&tokens[at..], report);
         repeated_bracket(&tokens[..=at], report);
+        name_as_count(&tokens[..=at], report);
     }
     (0..tokens.len()).find_map(|at| prefix_repeat(&tokens[at..], report));
 }
@@ -74,6 +75,37 @@ fn prefix_repeat(tokens: &[&Token], report: &mut Report<'_>) -> Option<()> {
         reading,
         "to repeat the item after it",
         &fix,
+    );
+    Some(())
+}
+
+/// `c{n}`, where `n` has come before in the rule, or is what a count is usually called.
+fn name_as_count(tokens: &[&Token], report: &mut Report<'_>) -> Option<()> {
+    fn name(token: &Token) -> Option<&str> {
+        match &token.kind {
+            Kind::Name(name) | Kind::Word(name) | Kind::Label(name, _) => Some(name),
+            _ => None,
+        }
+    }
+    let [earlier @ .., item, opener, inside, closer] = tokens else { return None };
+    let is_item = nesting(item) <= 0 && !matches!(item.kind, Kind::Bar | Kind::Label(..));
+    let count = name(inside).filter(|_| is_item && opener.is('{') && closer.is('}'))?;
+    let has_come = earlier.iter().rev().take(MOST_INSIDE).any(|token| name(token) == Some(count));
+    let is_usual = ["n", "m", "k", "count", "len", "size"].contains(&count.to_lowercase().as_str());
+    let signs =
+        [has_come, is_usual, !opener.after_blank].into_iter().filter(|&holds| holds).count();
+    if signs < 2 || name(item) == Some(count) {
+        return None;
+    }
+    let label = count.replace(' ', "-");
+    let reading = format!("`{{ }}` is zero or more, so this is any number of `{count}`");
+    let meaning = format!("for a count, label an integer range, as in `{label}:<1..100>`, and");
+    let fix = report.line_with((item.span.end..closer.span.end).into(), &format!("{{${label}}}"));
+    report.warn(
+        Warning::MisreadCount,
+        opener.span.to(closer.span),
+        reading,
+        format!("{meaning} write:\n{fix}"),
     );
     Some(())
 }

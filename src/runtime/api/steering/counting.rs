@@ -1,6 +1,6 @@
 //! Exact counts, and texts that are all equally likely.
 
-use super::lengths::{check_fit, stretch_of};
+use super::lengths::{check_fit, stretch_of, CANNOT_BE_COUNTED};
 use crate::runtime::api::generator::{limit_for, Generator};
 use crate::runtime::count::{survey, CountTable, Counted};
 use crate::runtime::generate::Rng;
@@ -139,7 +139,8 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::TooLongToCount`], at once, if it would take too long.
+    /// [`ErrorKind::TooLongToCount`], at once, if it would take too long, and
+    /// [`ErrorKind::UsesValues`].
     ///
     /// ```
     /// use bnfkiln::grammars::phrase_generator::{Generator, Symbol};
@@ -161,6 +162,9 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     }
 
     fn subject(&self, symbol: SymbolId) -> Result<Subject, Error> {
+        if self.uses_values(symbol) {
+            return Err(self.grammar.error(symbol, CANNOT_BE_COUNTED));
+        }
         let normal_form = self.grammar.countable_form(symbol)?;
         let symbol = self.grammar.names.name_of(symbol);
         Ok(Subject { normal_form, symbol, min_len: self.min_len, max_len: self.max_len })

@@ -8,6 +8,8 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 const NO_SUCH_LENGTH: Cause = Cause(ErrorKind::NoSuchLength, "has no text within those lengths");
+pub(super) const CANNOT_BE_COUNTED: Cause =
+    Cause(ErrorKind::UsesValues, "cannot be counted, since its texts depend on values");
 const MAY_BE_MISREAD: Cause = Cause(
     ErrorKind::WorkLimit,
     "cannot be counted, since its lexer may cut its texts into other tokens than it means",
@@ -92,6 +94,7 @@ impl Grammar {
     /// As `normal_form`, if all its texts match.
     pub fn countable_form(&self, symbol: SymbolId) -> Result<NormalForm, Error> {
         match (self.read_back, self.machines[symbol.0]) {
+            (_, Machine::Search) => Err(self.error(symbol, CANNOT_BE_COUNTED)),
             (ReadBack::Always, Machine::Parser) => Err(self.error(symbol, MAY_BE_MISREAD)),
             _ => Ok(self.normal_form(symbol)),
         }
@@ -104,6 +107,7 @@ impl Grammar {
         cause: Cause,
     ) -> Error {
         let least = match cause.0 {
+            _ if self.values_of(symbol).is_some() => None,
             ErrorKind::TooLong(limit) if limit < self.roots[symbol.0].reserve as usize => {
                 let normal_form = self.normal_form(symbol);
                 Some(normal_form.bounds()[normal_form.root].least)

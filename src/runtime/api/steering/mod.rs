@@ -4,4 +4,5 @@
 pub mod counting;
 mod lengths;
 mod sets;
+mod settings;
 mod unique;

@@ -9,12 +9,17 @@ use std::iter::{repeat_with, successors};
 
 /// Stretched texts get this many bytes to spare at first, and then twice as many each time.
 const FIRST_SPARE: u64 = 16;
+const NO_NEW_TEXT: Cause = Cause(
+    ErrorKind::Exhausted,
+    "has no more texts that chance can find, and values rule out a list",
+);
 const NO_NEW_NEAR_MISS: Cause =
     Cause(ErrorKind::Exhausted, "has no more near misses that the search can find");
 
 impl<S: Copy + Into<SymbolId>> Generator<S> {
     /// Texts of `symbol` as [`generate`](Self::generate) chooses them, but none twice. Once those
     /// mostly repeat, it turns to rarer ones, so it finds every text that is within the lengths.
+    /// With values, it finds only those that chance does.
     ///
     /// An error is the last item: [`ErrorKind::Exhausted`] if the texts run out, and
     /// [`ErrorKind::MemoryLimit`] after ten million.
@@ -27,12 +32,14 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
     /// ```
     pub fn unique(&mut self, symbol: S) -> impl Iterator<Item = Result<String, Error>> {
         let symbol = symbol.into();
+        let name = self.grammar.names.name_of(symbol);
         // First, so that the twins share it.
-        let stretch = self.stretch_up_to(symbol, self.limit());
+        let stretch = (!self.uses_values(symbol)).then(|| self.stretch_up_to(symbol, self.limit()));
         let mut usual = self.twin();
         usual.writer.chooser.rng = self.split_rng();
         let mut supplies =
             vec![Supply::Random(Box::new(repeat_with(move || usual.text_of(symbol))))];
+        let Some(stretch) = stretch else { return Distinct::new(supplies, name, NO_NEW_TEXT) };
         let least = self.min_len as u64;
         let limit = self.limit() as u64;
         // If the lengths cannot be had, the first supply says why, or the last does without them.
@@ -54,7 +61,7 @@ impl<S: Copy + Into<SymbolId>> Generator<S> {
             }
         }
         supplies.push(Supply::List(Box::new(self.twin().every_text(symbol, Some(self.limit())))));
-        Distinct::new(supplies, self.grammar.names.name_of(symbol), EXHAUSTED)
+        Distinct::new(supplies, name, EXHAUSTED)
     }
 
     /// As [`invalid`](Self::invalid), but no text twice. It ends as [`unique`](Self::unique) does.

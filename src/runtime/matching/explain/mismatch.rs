@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub(super) const REST_OF_COMMENT: &str = "the rest of a comment";
-pub(super) const END_OF_TEXT: &str = "the end of the text";
+pub const END_OF_TEXT: &str = "the end of the text";
 
 /// Where and why a text does not match. It displays on one line as `expected …, found …`,
 /// and then says what is still open if that may be the trouble.
@@ -146,6 +146,26 @@ impl Mismatch {
         Mismatch { offset, line, column, span, expected, found, message }
     }
 
+    /// Of the word that starts with the bytes of `word`.
+    pub(crate) fn of_word(text: &[u8], word: Range<usize>, expected: Vec<String>) -> Mismatch {
+        let diagnosis = Diagnosis {
+            stop: word.start,
+            ink_end: word.start,
+            word,
+            expected,
+            reason: None,
+            unclosed: None,
+            blamed: None,
+            likely: None,
+            is_lexed: false,
+        };
+        Mismatch::new(text, diagnosis, &mut Places::default())
+    }
+
+    pub(crate) fn reworded(self, message: String) -> Mismatch {
+        Mismatch { message, ..self }
+    }
+
     /// The byte offset of the first character that no text of the language has there. Under
     /// `%longest-match` it is that of the first such token, or a place on an earlier line if that is
     /// the likely cause, as where a `;` is missing.
@@ -219,7 +239,7 @@ fn contrast(expected: &[String], found: &str) -> String {
 }
 
 /// With escapes for what cannot be seen, and in single quotes if that spares one.
-pub(super) fn in_quotes(text: &str) -> String {
+pub fn in_quotes(text: &str) -> String {
     let quoted = format!("{:?}", text);
     if text.contains('"') && !text.contains('\'') {
         format!("'{}'", quoted[1..quoted.len() - 1].replace("\\\"", "\""))

@@ -14,4 +14,4 @@ mod scene;
 
 pub use checkpoints::Checkpoints;
 pub use diagnosis::Explainer;
-pub use mismatch::Mismatch;
+pub use mismatch::{in_quotes, Mismatch, END_OF_TEXT};

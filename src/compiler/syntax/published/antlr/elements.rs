@@ -4,7 +4,7 @@ use super::pairs::{part, value_of, Pair, Rule};
 use super::terminals::{self, Terminals};
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::published::values;
-use crate::compiler::syntax::tree::{Alternative, Class, Count, Item, ItemKind, Name};
+use crate::compiler::syntax::tree::{Alternative, Binding, Class, Count, Item, ItemKind, Name};
 use crate::compiler::syntax::vocabulary::{is_token_name, Vocabulary, END};
 use regex_syntax::hir::ClassUnicode;
 
@@ -44,7 +44,11 @@ impl Elements<'_> {
             match part.rule() {
                 Rule::element => {
                     let item = self.element(&part)?;
-                    items.push(self.word(&part).into_iter().fold(item, Item::labelled));
+                    items.push(
+                        self.word(&part)
+                            .into_iter()
+                            .fold(item, |item, label| item.labelled(label, Binding::Nothing)),
+                    );
                 }
                 Rule::action => self.vocabulary.actions.push(part.span()),
                 Rule::predicate => self.vocabulary.predicates.push(part.span()),
