@@ -8,7 +8,7 @@ use super::operations::Around;
 use super::parser::parser_name;
 use super::program::Program;
 use crate::compiler::ir::fragment::Fragment;
-use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, RuleId, RuleKind, TokenId};
+use crate::compiler::ir::{Alternative, Grammar, Item, PerRule, Policy, RuleId, RuleKind, TokenId};
 use crate::format::WORD_BLOCK;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
@@ -23,6 +23,8 @@ const MOST_ARMS: usize = 64;
 const MOST_TEXT_ARMS: usize = 8;
 /// With more texts and choices in its code than this, a grammar has them not inlined.
 const MOST_INLINED: usize = 300;
+/// In any other grammar, a rule of up to so many steps is inlined.
+const MOST_INLINED_STEPS: usize = 8;
 /// rustc follows the functions that a function names on its own stack, which a long chain
 /// overflows. With more deep rules than this, they name each other through one table.
 const MOST_CHAINED: usize = 1000;
@@ -31,7 +33,8 @@ const FEWEST_TIMES: usize = 4;
 /// A longer list of words goes among the tables.
 const MOST_WORDS_SHOWN: usize = 64;
 
-fn deep_rules(program: &Program) -> PerRule<bool> {
+/// The most steps that each rule can take.
+fn steps_of_rules(program: &Program) -> PerRule<usize> {
     let grammar = &program.grammar;
     // A callee that has no count yet is one that calls back.
     let mut steps = PerRule::filled(grammar, usize::MAX);
@@ -43,11 +46,9 @@ fn deep_rules(program: &Program) -> PerRule<bool> {
         steps[rule] = grammar[rule].alternatives.iter().map(of_alternative).max().unwrap_or(0);
     }
     // A dead end is passed on as a lack of fuel is.
+    let is_valued = &program.facts.values.is_valued;
     PerRule(
-        grammar
-            .rule_ids()
-            .map(|it| steps[it] > SHALLOW_STEPS || program.facts.values.is_valued[it])
-            .collect(),
+        grammar.rule_ids().map(|it| if is_valued[it] { usize::MAX } else { steps[it] }).collect(),
     )
 }
 
@@ -73,6 +74,7 @@ fn fixed_text(items: &[Item]) -> Option<String> {
 
 pub struct Functions<'a> {
     emitter: &'a Emitter<'a>,
+    steps: PerRule<usize>,
     deep: PerRule<bool>,
     pub loops: PerRule<Looping>,
     is_large: bool,
@@ -83,7 +85,8 @@ pub struct Functions<'a> {
 
 impl<'a> Functions<'a> {
     pub fn new(emitter: &'a Emitter<'a>) -> Self {
-        let deep = deep_rules(emitter.program);
+        let steps = steps_of_rules(emitter.program);
+        let deep = PerRule(steps.0.iter().map(|&steps| steps > SHALLOW_STEPS).collect());
         let is_large = is_large(&emitter.program.grammar);
         let Program { grammar, facts, .. } = emitter.program;
         let loops = loops(grammar, facts, &deep);
@@ -93,7 +96,7 @@ impl<'a> Functions<'a> {
         if tabled.len() <= MOST_CHAINED {
             tabled.clear();
         }
-        Functions { emitter, deep, loops, is_large, tabled, tables: TokenStream::new() }
+        Functions { emitter, steps, deep, loops, is_large, tabled, tables: TokenStream::new() }
     }
 
     /// What the functions need that is too long to stand among them.
@@ -117,6 +120,13 @@ impl<'a> Functions<'a> {
 
     fn method(&self, name: &str) -> Ident {
         ident(&format!("{name}{}", if self.is_large { "_apart" } else { "" }))
+    }
+
+    fn choosing(&self) -> Ident {
+        match self.emitter.program.grammar.policy {
+            Policy::PerSymbol if !self.is_large => ident("choose_in_turn"),
+            _ => self.method("choose"),
+        }
     }
 
     pub fn function(&mut self, id: RuleId) -> TokenStream {
@@ -165,12 +175,15 @@ impl<'a> Functions<'a> {
             },
             _ => {
                 let (dispatch, support) = self.dispatching(id);
-                let (choose, choice) = (self.method("choose"), names.table("CHOICE", id));
+                let (choose, choice) = (self.choosing(), names.table("CHOICE", id));
                 (quote!(let alternative = w.#choose(&#choice); #dispatch), support)
             }
         };
         let writer = ident(if enter.is_none() && body.is_empty() { "_" } else { "w" });
+        let is_tiny = !self.is_large && self.steps[id] <= MOST_INLINED_STEPS;
+        let hint = is_tiny.then(|| quote!(#[inline(always)]));
         quote! {
+            #hint
             fn #name(#writer: &mut Writer) { #enter #before #body #after }
             #support
         }

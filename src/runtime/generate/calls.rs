@@ -97,7 +97,7 @@ impl Writer {
     #[inline(never)]
     pub fn choose_turn(&mut self, first: &Choice, turns: u32) -> u32 {
         let taken = self.turns_taken.pop().unwrap_or(0);
-        match self.choose(&Choice { rule: first.rule - taken, ..*first }) {
+        match self.choose_apart(&Choice { rule: first.rule - taken, ..*first }) {
             0 => 0,
             _ if taken + 1 == turns => 2,
             _ => {
@@ -123,7 +123,7 @@ impl Writer {
     fn run_waiting_steps(&mut self, left: usize) -> Result<(), Cause> {
         let most_idle = IDLE + 2 * self.tables.rules as u64;
         let mut progress = (self.text_len(), self.chooser.slack);
-        let mut progress_at = self.steps_taken;
+        let mut idle = 0;
         let mut older = left;
         loop {
             self.waiting[older..].reverse();
@@ -133,7 +133,7 @@ impl Writer {
             if Optional::Values.is_kept() {
                 if let Some(dead_end) = self.memory.dead_end.take() {
                     self.back_out(dead_end)?;
-                    progress_at = self.steps_taken + u64::from(FUEL);
+                    idle = 0;
                 }
             }
             let next = match self.waiting[left..].last() {
@@ -143,13 +143,12 @@ impl Writer {
             self.waiting.pop();
             older = self.waiting.len();
             self.chooser.slack += next.share;
-            self.steps_taken += u64::from(1 + FUEL - std::mem::replace(&mut self.fuel, FUEL));
+            idle += u64::from(1 + FUEL - std::mem::replace(&mut self.fuel, FUEL));
             let now = (self.text_len(), self.chooser.slack);
             if now != progress {
                 progress = now;
-                progress_at = self.steps_taken;
+                idle = 0;
             }
-            let idle = self.steps_taken.saturating_sub(progress_at);
             if idle > most_idle || older > DEEP {
                 self.chooser.hurried = true;
                 if idle > ENDLESS || older > 4 * DEEP {

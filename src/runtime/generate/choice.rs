@@ -92,14 +92,14 @@ impl Chooser {
         match self.strategy {
             Strategy::PerSymbol => self.own_turn(choice.point, choice.alternatives),
             Strategy::Global => self.global_turn(choice.alternatives),
-            Strategy::Random => self.drawn(choice).unwrap_or_else(|| self.steered(choice)),
+            Strategy::Random => self.at_random(choice),
             Strategy::Planned => self.plan.follow(choice),
             Strategy::Guided => self.guided(choice),
         }
     }
 
     #[inline(always)]
-    fn own_turn(&mut self, point: u32, options: u32) -> u32 {
+    pub(super) fn own_turn(&mut self, point: u32, options: u32) -> u32 {
         let turn = &mut self.turns[point as usize];
         let taken = *turn as u32;
         *turn = if taken + 1 == options { 0 } else { *turn + 1 };
@@ -110,6 +110,11 @@ impl Chooser {
     pub(super) fn global_turn(&mut self, options: u32) -> u32 {
         self.choices_made += 1;
         (self.choices_made % u64::from(options)) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn at_random(&mut self, choice: &Choice) -> u32 {
+        self.drawn(choice).unwrap_or_else(|| self.steered(choice))
     }
 
     /// One draw, if that fits.

@@ -96,12 +96,17 @@ pub(super) struct Loop {
     pub slack: usize,
 }
 
-/// The values of a range that are in none of its sets, and some that have come into one since.
+/// The last range from which something was taken away.
 #[derive(Default)]
 pub(super) struct Pool {
-    /// The address of the range, its ends, and the departures from all sets.
+    /// Its address, its ends, and the departures from all sets. The rest holds while these do.
     pub key: (usize, i128, i128, u64),
-    pub offsets: Vec<u32>,
+    pub draws: i128,
+    pub is_listed: bool,
+    /// Together these have every value that is in none of its sets, counted from its low end.
+    pub shuffled: Vec<u32>,
+    /// Those that the last draw has looked at.
+    pub revealed: Vec<u32>,
 }
 
 #[derive(Default)]

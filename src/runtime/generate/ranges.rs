@@ -2,14 +2,16 @@
 
 use super::choice::Strategy;
 use super::memory::{DeadEnd, Pool, RangeUse};
+use super::random::Rng;
 use super::writer::Writer;
 use crate::runtime::tables::IntegerRange;
-use crate::runtime::text::Numeral;
-use crate::runtime::values::{same_start, NO_NUMBER};
+use crate::runtime::values::NO_NUMBER;
 
-/// After so many draws in a row that are all taken, the free values are listed. That keeps a
-/// permutation linear.
-const DRAWS_BEFORE_LISTING: usize = 8;
+/// The free values of a range are listed once it has had one draw for so many of its values. That
+/// keeps a permutation linear.
+const VALUES_PER_DRAW: i128 = 16;
+/// No text can use up half of a range that is larger.
+const LARGEST_LISTED: i128 = 1 << 28;
 
 impl Writer {
     /// The next integer is to count turns. If those can lead back here, it `recurs`.
@@ -45,8 +47,8 @@ impl Writer {
         let (low, high) = range.interval.ends_under(&self.memory.values);
         let value = if low > high {
             None
-        } else if self.memory.pool.key == self.pool_key(range, low, high) {
-            self.listed_value(range, low)
+        } else if !range.sets.is_empty() && matches!(self.chooser.strategy, Strategy::Random) {
+            self.random_free_value(range, low, high)
         } else {
             let first = self.draw_between(range.hull, low, high);
             Some(first)
@@ -84,8 +86,14 @@ impl Writer {
     #[inline(always)]
     fn is_in_sets(&self, range: &RangeUse, value: i128) -> bool {
         let (sets, text) = (&self.memory.sets, &self.out[self.start..]);
-        let has_large = |set| sets.has_bytes(set, text, Numeral::of(value).bytes(), value);
-        range.sets.iter().any(|&set| sets.has_small(set, value).unwrap_or_else(|| has_large(set)))
+        let has_large = |set| sets.has_bytes(set, text, value.to_string().as_bytes(), value);
+        // A loop, unlike `any`, is sure to be unrolled where `range` is known.
+        for &set in range.sets {
+            if sets.has_small(set, value).unwrap_or_else(|| has_large(set)) {
+                return true;
+            }
+        }
+        false
     }
 
     #[inline(always)]
@@ -94,8 +102,7 @@ impl Writer {
             if other.number != NO_NUMBER {
                 return other.number == value;
             }
-            let text = other.bytes_in(&self.out[self.start..]);
-            same_start(text, Numeral::of(value).bytes(), false) == Some(text.len())
+            other.bytes_in(&self.out[self.start..]) == value.to_string().as_bytes()
         })
     }
 
@@ -108,61 +115,92 @@ impl Writer {
         low: i128,
         high: i128,
     ) -> Option<i128> {
-        let size = high - low + 1;
-        let members: usize = range.sets.iter().map(|&set| self.memory.sets.size_of(set)).sum();
-        let taken = (members + range.labels.len()) as i128;
-        let is_random = match self.chooser.strategy {
-            Strategy::Random => true,
-            // An end that the plan has wished for is best replaced by the nearest.
-            Strategy::Guided => low < first && first < high,
-            _ => false,
-        };
-        if !is_random {
-            let direction = if first == high { size - 1 } else { 1 };
-            let onwards = (1..size).map(|step| low + (first - low + step * direction) % size);
-            return onwards.take(taken as usize).find(|&it| self.is_free(range, it));
-        }
-        // While half are free, a draw soon finds one.
-        let draws = if size > 2 * taken { usize::MAX } else { DRAWS_BEFORE_LISTING };
-        for _ in 0..draws {
-            let value = self.chooser.rng.between(low, high);
-            if self.is_free(range, value) {
-                return Some(value);
+        match self.chooser.strategy {
+            Strategy::Random => self.random_free_value(range, low, high),
+            // An end that the plan has wished for is best replaced by the nearest value.
+            Strategy::Guided if low < first && first < high => {
+                self.random_free_value(range, low, high)
+            }
+            _ => {
+                let size = high - low + 1;
+                let direction = if first == high { size - 1 } else { 1 };
+                let next = |&value: &i128| Some(low + (value - low + direction) % size);
+                let mut onwards =
+                    std::iter::successors(next(&first), next).take_while(|&it| it != first);
+                onwards.find(|&it| self.is_free(range, it))
             }
         }
-        let free = (0..size as u32).filter(|&it| !self.is_in_sets(range, low + i128::from(it)));
-        self.memory.pool = Pool { key: self.pool_key(range, low, high), offsets: free.collect() };
-        self.listed_value(range, low)
     }
 
     #[inline(always)]
-    fn pool_key(
-        &self,
+    fn random_free_value(
+        &mut self,
         range: &'static RangeUse,
         low: i128,
         high: i128,
-    ) -> (usize, i128, i128, u64) {
-        (range as *const RangeUse as usize, low, high, self.memory.sets.departures)
-    }
-
-    /// A value leaves the pool when it is drawn and found in a set.
-    #[inline(never)]
-    fn listed_value(&mut self, range: &RangeUse, low: i128) -> Option<i128> {
-        self.memory.counts_turns = None;
-        // The values of labels are moved to the front, where they stay for the next time.
-        let mut first = 0;
-        while first < self.memory.pool.offsets.len() {
-            let index = first + self.chooser.rng.below(self.memory.pool.offsets.len() - first);
-            let value = low + i128::from(self.memory.pool.offsets[index]);
-            if self.is_in_sets(range, value) {
-                self.memory.pool.offsets.swap_remove(index);
-            } else if self.is_in_labels(range, value) {
-                self.memory.pool.offsets.swap(first, index);
-                first += 1;
-            } else {
+    ) -> Option<i128> {
+        let key = (range as *const RangeUse as usize, low, high, self.memory.sets.departures);
+        let pool = &mut self.memory.pool;
+        if pool.key != key {
+            pool.key = key;
+            pool.draws = 0;
+            pool.is_listed = false;
+        }
+        let size = high - low + 1;
+        let mut is_first = matches!(self.chooser.strategy, Strategy::Random);
+        while !self.memory.pool.is_listed {
+            // Only the first draw is steered, since all that fit may be taken.
+            let value = match std::mem::take(&mut is_first) {
+                true => self.draw_between(range.hull, low, high),
+                false => self.chooser.rng.between(low, high),
+            };
+            self.memory.pool.draws += 1;
+            if self.is_free(range, value) {
                 return Some(value);
+            } else if size <= LARGEST_LISTED.min(VALUES_PER_DRAW * self.memory.pool.draws) {
+                self.list_values(size as u32);
             }
         }
-        None
+        self.listed_value(range, low)
+    }
+
+    #[inline(never)]
+    fn list_values(&mut self, size: u32) {
+        let pool = &mut self.memory.pool;
+        pool.is_listed = true;
+        pool.revealed.clear();
+        pool.shuffled.clear();
+        pool.shuffled.reserve(size as usize);
+        for offset in 0..size {
+            pool.shuffle_in(offset, &mut self.chooser.rng);
+        }
+    }
+
+    /// A value leaves the pool for good once it is found in a set.
+    #[inline(always)]
+    fn listed_value(&mut self, range: &RangeUse, low: i128) -> Option<i128> {
+        self.memory.counts_turns = None;
+        while let Some(offset) = self.memory.pool.revealed.pop() {
+            if !self.is_in_sets(range, low + i128::from(offset)) {
+                self.memory.pool.shuffle_in(offset, &mut self.chooser.rng);
+            }
+        }
+        loop {
+            let offset = self.memory.pool.shuffled.pop()?;
+            self.memory.pool.revealed.push(offset);
+            if self.is_free(range, low + i128::from(offset)) {
+                return Some(low + i128::from(offset));
+            }
+        }
+    }
+}
+
+impl Pool {
+    /// A step of Fisher and Yates's shuffle, from the inside out.
+    #[inline(always)]
+    fn shuffle_in(&mut self, offset: u32, rng: &mut Rng) {
+        let last = self.shuffled.len();
+        self.shuffled.push(offset);
+        self.shuffled.swap(last, rng.below(last + 1));
     }
 }

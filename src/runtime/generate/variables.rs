@@ -149,7 +149,7 @@ impl Writer {
     pub fn write_fixed(&mut self, label: u32) {
         let text = self.fixed[label as usize].take().unwrap_or_default();
         if !text.is_empty() {
-            self.text(&text);
+            self.text_apart(&text);
         }
         let end = self.text_len() as u32;
         let number = str::parse(&text).unwrap_or(NO_NUMBER);

@@ -10,8 +10,9 @@ use crate::runtime::parse::Proofreader;
 use crate::runtime::tables::{
     append_start, Cause, Choice, Class, GeneratorTables, IntegerRange, Lexer, Optional, Words,
 };
-use crate::runtime::text::Numeral;
+use crate::runtime::text::append_numeral;
 use crate::runtime::values::Value;
+use std::ops::Range;
 
 /// A symbol's function, or the rest of one of its alternatives.
 pub type Step = fn(&mut Writer);
@@ -36,7 +37,6 @@ pub struct Writer {
     pub(super) tables: &'static GeneratorTables,
     pub(crate) chooser: Chooser,
     pub(crate) expansions: Vec<u64>,
-    pub(super) steps_taken: u64,
     /// How many more steps may run before one is put off.
     pub(super) fuel: u32,
     /// The heap stack: what is left to write, the next step last.
@@ -64,7 +64,6 @@ impl Writer {
             tables,
             chooser: Chooser::new(tables, strategy, rng),
             expansions: vec![0; tables.symbols],
-            steps_taken: 0,
             fuel: FUEL,
             waiting: Vec::new(),
             turns_taken: Vec::new(),
@@ -128,12 +127,24 @@ impl Writer {
     #[inline(always)]
     pub fn enter(&mut self, symbol: usize) {
         self.expansions[symbol] += 1;
-        self.steps_taken += 1;
     }
 
+    /// For a grammar whose choice is random. Any other strategy takes a call.
     #[inline(always)]
     pub fn choose(&mut self, choice: &Choice) -> u32 {
-        self.chooser.alternative(choice)
+        match self.chooser.strategy {
+            Strategy::Random => self.chooser.at_random(choice),
+            _ => self.choose_apart(choice),
+        }
+    }
+
+    /// The same for `%choice per-symbol`.
+    #[inline(always)]
+    pub fn choose_in_turn(&mut self, choice: &Choice) -> u32 {
+        match self.chooser.strategy {
+            Strategy::PerSymbol => self.chooser.own_turn(choice.point, choice.alternatives),
+            _ => self.choose_apart(choice),
+        }
     }
 
     /// Writes one of ANTLR's tokens. Under random choice it tries again, and without the gap, until
@@ -181,9 +192,19 @@ impl Writer {
     }
 
     /// Writes a text that is not empty.
-    #[inline]
+    #[inline(always)]
     pub fn text(&mut self, text: &str) {
-        self.put_bytes(text.as_bytes());
+        if text.len() >= WORD_BLOCK {
+            return self.put_bytes(text.as_bytes());
+        }
+        // With or without its space, a short text is one store of a constant.
+        let mut block = [b' '; WORD_BLOCK];
+        block[1..=text.len()].copy_from_slice(text.as_bytes());
+        let (spaced, has_gap) = (u128::from_le_bytes(block), std::mem::take(&mut self.gap));
+        let at = self.out.len() + usize::from(has_gap);
+        self.out.extend_from_slice(&if has_gap { spaced } else { spaced >> 8 }.to_le_bytes());
+        self.out.truncate(at + text.len());
+        self.close(at);
     }
 
     /// Writes the space of a gap that is pending, with no branch.
@@ -205,11 +226,16 @@ impl Writer {
     /// Each word that is not empty starts with a space, in case a gap is pending.
     #[inline(always)]
     pub fn word(&mut self, words: &Words, index: u32) {
-        let (padded, len) = words.padded(index);
-        if len > 0 {
-            let skipped = usize::from(!std::mem::take(&mut self.gap));
-            let at = self.out.len() + 1 - skipped;
-            append_start::<WORD_BLOCK>(&padded[skipped..], len - skipped, &mut self.out);
+        let Range { start, end } = words.offsets.range(index);
+        if start < end {
+            let has_gap = std::mem::take(&mut self.gap);
+            let at = self.out.len() + usize::from(has_gap);
+            let start = start as usize + usize::from(!has_gap);
+            append_start::<WORD_BLOCK>(
+                &words.text.as_bytes()[start..],
+                end as usize - start,
+                &mut self.out,
+            );
             self.close(at);
         }
     }
@@ -228,12 +254,12 @@ impl Writer {
 
     #[inline(never)]
     pub fn choose_apart(&mut self, choice: &Choice) -> u32 {
-        self.choose(choice)
+        self.chooser.alternative(choice)
     }
 
     #[inline(never)]
     pub fn text_apart(&mut self, text: &str) {
-        self.text(text);
+        self.put_bytes(text.as_bytes());
     }
 
     #[inline(never)]
@@ -245,7 +271,7 @@ impl Writer {
     pub fn class(&mut self, class: &Class) {
         match self.chooser.character(class, self.tables) {
             letter if letter.is_ascii() => self.put_bytes(&[letter as u8]),
-            letter => self.text(letter.encode_utf8(&mut [0; 4])),
+            letter => self.text_apart(letter.encode_utf8(&mut [0; 4])),
         }
     }
 
@@ -261,9 +287,13 @@ impl Writer {
 
     #[inline(always)]
     pub(super) fn put_integer(&mut self, range: &IntegerRange, number: i128) {
-        let numeral = Numeral::of(number);
-        let len = numeral.bytes().len();
-        self.put_bytes(numeral.bytes());
+        if self.gap {
+            self.put_gap();
+        }
+        let start = self.out.len();
+        append_numeral(number, &mut self.out);
+        let len = self.out.len() - start;
+        self.capitals = 0;
         self.chooser.slack =
             self.chooser.slack.saturating_sub(len.saturating_sub(range.reserve as usize));
         if Optional::Values.is_kept() {
@@ -279,7 +309,7 @@ impl Writer {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn capitalise(&mut self, at: usize) {
         self.capitals = 0;
         if self.out[at].is_ascii() {

@@ -75,6 +75,7 @@ impl Choice {
         Choice { rule, point, alternatives, shortest, extra: Numbers::Plain(extra), weights: None }
     }
 
+    #[inline(always)]
     pub fn weight(&self, index: u32) -> u32 {
         match self.weights {
             Some(totals) if index > 0 => totals.get(index) - totals.get(index - 1),
@@ -83,6 +84,7 @@ impl Choice {
         }
     }
 
+    #[inline(always)]
     pub fn total_weight(&self) -> u32 {
         self.weights.map_or(self.alternatives, |totals| totals.get(self.alternatives - 1))
     }

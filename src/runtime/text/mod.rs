@@ -7,5 +7,5 @@ mod places;
 
 pub use batch::Batch;
 pub use line_ends::find_line_feeds;
-pub use numeral::{Numeral, WIDEST_NUMERAL};
+pub use numeral::{append_numeral, WIDEST_NUMERAL};
 pub use places::{Place, Places};
