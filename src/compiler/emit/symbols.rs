@@ -82,6 +82,7 @@ impl Emitter<'_> {
 
             #[doc(hidden)]
             impl ::std::convert::From<Symbol> for ::bnfkiln::runtime::prelude::SymbolId {
+                #[inline]
                 fn from(symbol: Symbol) -> Self {
                     Self(symbol as usize)
                 }

@@ -40,6 +40,8 @@ pub struct Comment {
 pub struct Matcher<S> {
     grammar: &'static Grammar,
     pub(crate) lanes: Lanes,
+    /// The line ends of a batch.
+    feeds: Vec<u32>,
     pub(super) engines: Engines,
     searcher: Searcher,
     assembler: Assembler,
@@ -86,7 +88,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
         verdicts: &mut Vec<bool>,
     ) -> Result<(), Error> {
         let mut rest = text.as_ref();
-        let mut feeds = Vec::new();
+        let mut feeds = std::mem::take(&mut self.feeds);
         let mut found = Vec::new();
         while !rest.is_empty() {
             let count = find_line_feeds(&rest[..rest.len().min(BATCH_SIZE)], &mut feeds);
@@ -102,6 +104,7 @@ impl<S: Copy + Into<SymbolId>> Matcher<S> {
             };
             rest = &rest[taken..];
         }
+        self.feeds = feeds;
         Ok(())
     }
 
@@ -256,6 +259,7 @@ impl<S> Matcher<S> {
         Matcher {
             grammar,
             lanes: Lanes::default(),
+            feeds: Vec::new(),
             engines: Engines::default(),
             searcher: Searcher::default(),
             assembler: Assembler::default(),
