@@ -4,6 +4,7 @@
 //! In `benches`, `ROWS=translate,judge cargo bench` runs only the rows with one of those words in
 //! their names.
 
+mod contests;
 mod generators;
 mod inputs;
 mod judges;

@@ -23,6 +23,8 @@ pub fn race_all(track: &mut Track) {
     races.generating("random JSON", "json", 2_000_000, &[("plain-json", 1)]);
     races.generating("random sums, on a budget", "sums", 100_000, &[("limited-sums", 1)]);
     races.generating("random JSON, on a budget", "json-lists", 200_000, &[("limited-json", 1)]);
+    races.contest("cases", 200_000);
+    races.contest("permutation", 1_000_000);
     let questions = inputs::questions(9);
     let json = inputs::json();
     let names = inputs::phrase_names();
@@ -174,6 +176,7 @@ impl Races<'_> {
         files.extend(flat_mini().map(|text| ("mini-flat", text)));
         files.extend(
             [
+                "cases",
                 "json-lists",
                 "json-unambiguous",
                 "lisp",
@@ -182,6 +185,7 @@ impl Races<'_> {
                 "minify",
                 "minify-rfc",
                 "orders",
+                "permutation",
                 "requests",
                 "sums",
             ]
@@ -238,6 +242,31 @@ impl Races<'_> {
             "{work}: {mean_lengths:?}"
         );
         self.track.race(work, contenders);
+    }
+
+    /// One text with values is generated, and then validated. Each side validates the other's too.
+    fn contest(&mut self, grammar: &str, n: usize) {
+        let [generating, validating] =
+            ["generate", "validate"].map(|job| format!("values: {job} {grammar}"));
+        if !self.track.wants(&generating) && !self.track.wants(&validating) {
+            return;
+        }
+        let [plain, check] = ["plain", "check"].map(|kind| format!("{kind}-{grammar}"));
+        let ours = self.ours(&format!("bnfkiln generate {grammar} --seed 1 -0 --set n={n}"));
+        let validator = format!("bnfkiln match {grammar} --whole");
+        let mut text = Vec::new();
+        let contenders =
+            [("bnfkiln", ours), (&plain, peer(&plain, n))].map(|(name, mut command)| {
+                text = command.output().unwrap().stdout;
+                text.pop();
+                let path = self.save(&text);
+                for mut judge in [self.ours(&validator), peer(&check, 0)] {
+                    assert_eq!(answer(&mut judge, &path).output, b"yes\n", "the text of {name}");
+                }
+                contender(name, text.len(), command, None)
+            });
+        self.track.race(&generating, contenders.into());
+        self.answering(&validating, &validator, &text, &[&check]);
     }
 
     /// Every peer must print exactly what we do, and complain of the same place if we do.

@@ -1,13 +1,13 @@
 //! The peers as whole programs. The benchmark starts itself again to run one.
 
 use crate::generators::{bnf_sentences, Plain, NOUNS};
-use crate::{judges, matchers, mini, translators, trees};
+use crate::{contests, judges, matchers, mini, translators, trees};
 use std::io::{self, BufReader, BufWriter, Read, Result, Write};
 
 const BUFFER: usize = 64 << 10;
 pub const EDITED_NOUNS: [&str; 7] = ["man", "dog", "fish", "computer", "waves", "horse", "knight"];
 
-/// `count` is the number of texts for a peer that generates.
+/// `count` is the number of texts for a peer that generates, or the `n` of its one text.
 pub fn run(name: &str, count: usize) -> Result<()> {
     let input = BufReader::with_capacity(BUFFER, io::stdin().lock());
     let out = BufWriter::with_capacity(BUFFER, io::stdout().lock());
@@ -20,6 +20,10 @@ pub fn run(name: &str, count: usize) -> Result<()> {
         "limited-sums" => generate(count, |plain| plain.sum(14), out),
         "limited-json" => generate(count, |plain| plain.listed_value(8), out),
         "limited-logic" => generate(count, |plain| plain.formula(3), out),
+        "plain-cases" => contests::cases(count, out),
+        "plain-permutation" => contests::permutation(count, out),
+        "check-cases" => whole(contests::has_valid_cases, input, out),
+        "check-permutation" => whole(contests::is_permutation, input, out),
         "bnf-sentences" => {
             let mut sentence = bnf_sentences();
             generate(count, |plain| plain.text(&sentence()), out)
