@@ -2,7 +2,7 @@
 
 use super::generator::{Generator, LONGEST_TEXT};
 use super::matcher::Matcher;
-use crate::runtime::generate::{Allowance, DEFAULT_MAX_LEN};
+use crate::runtime::generate::{Allowance, DEFAULT_MAX_LEN, MOST_WASTE};
 use crate::runtime::tables::{Cause, Error, ErrorKind, Optional, ReadBack, SymbolId};
 
 /// So often is a whole text begun, if it meets a dead end, is too long or does not match.
@@ -58,7 +58,9 @@ impl<S> Generator<S> {
                             allowance.slack -= (allowance.slack + 3) / 4;
                             allowance.most_turns /= 2;
                         }
-                        ErrorKind::DeadEnd => costly += usize::from(self.writer.has_wasted_much()),
+                        ErrorKind::DeadEnd => {
+                            costly += usize::from(self.writer.bytes_wasted() > MOST_WASTE)
+                        }
                         _ => break,
                     }
                 }

@@ -9,9 +9,8 @@
 //! goes on to the attempt around. An attempt that has ended is never taken up again, so this is no
 //! full search: it is bounded by its waste, and may give up on a text that exists.
 
-use super::calls::Waiting;
-use super::memory::{DeadEnd, Hazardous};
-use super::writer::{Step, Writer};
+use super::memory::{DeadEnd, Hazardous, Snapshot};
+use super::writer::{Attempt, Attempts, Step, Waiting, Writer};
 use crate::runtime::tables::{Cause, ErrorKind};
 
 /// So often is one alternative tried, if chance may help.
@@ -24,43 +23,8 @@ const TRIES_WITHOUT_SLACK: usize = 2;
 /// A dead end counts as so many bytes of waste.
 const WASTE_PER_DEAD_END: usize = 16;
 /// A text may waste so much, and so much more for each of its bytes.
-const MOST_WASTE: usize = 1 << 24;
+pub const MOST_WASTE: usize = 1 << 24;
 const WASTE_PER_BYTE: usize = 256;
-
-/// How things stood when an attempt began. Most are the heights of stacks.
-#[derive(Clone, Copy)]
-struct Snapshot {
-    len: usize,
-    gap: bool,
-    capitals: u32,
-    slack: usize,
-    bindings: usize,
-    marks: usize,
-    members: usize,
-    loops: usize,
-    turns_taken: usize,
-    ticks: usize,
-}
-
-struct Attempt {
-    /// The rule and its function, or `None` for a turn that a repeat can do without.
-    rule: Option<(&'static Hazardous, Step)>,
-    alternative: u32,
-    tries: usize,
-    /// Where its own alternatives start among those that are ruled out.
-    first_ruled_out: usize,
-    /// What is to blame for all of those.
-    blame: DeadEnd,
-    before: Snapshot,
-}
-
-#[derive(Default)]
-pub struct Attempts {
-    open: Vec<Attempt>,
-    ruled_out: Vec<u32>,
-    /// Whether the function of the innermost is about to be run again.
-    is_resuming: bool,
-}
 
 impl Attempts {
     pub(super) fn forget_all(&mut self) {
@@ -134,7 +98,9 @@ impl Writer {
         if self.fuel > 0 {
             self.attempts.close_last();
         } else {
-            let step: Step = |w| drop(w.attempts.close_last());
+            let step: Step = |w| {
+                w.attempts.close_last();
+            };
             self.waiting.push(Waiting { step, share: 0, ends_attempt: true });
         }
     }
@@ -195,7 +161,10 @@ impl Writer {
             self.restore(before);
             let (rule, again) = match rule {
                 Some(rule) => rule,
-                None => return Ok(self.give_up_turn()),
+                None => {
+                    self.give_up_turn();
+                    return Ok(());
+                }
             };
             let is_to_blame = dead_end.bindings > before.bindings
                 || dead_end.is_used_up && has_added
@@ -219,8 +188,9 @@ impl Writer {
         }
     }
 
-    pub(crate) fn has_wasted_much(&self) -> bool {
-        self.memory.waste > MOST_WASTE
+    /// That of the last text.
+    pub(crate) fn bytes_wasted(&self) -> usize {
+        self.memory.waste
     }
 
     fn most_tries(&self, rule: &Hazardous, is_to_blame: bool) -> usize {

@@ -8,11 +8,9 @@
 //! Invariant: steps run in the order of the text. No step is put off while there is fuel, and
 //! after a step a function does nothing but further steps.
 
-use super::writer::{Step, Writer};
+use super::writer::{Step, Waiting, Writer, FUEL};
 use crate::runtime::tables::{Cause, Choice, ErrorKind, Optional};
 
-/// So many steps run between two checks of the limits. It also bounds the native stack.
-pub(super) const FUEL: u32 = 256;
 /// A text fails after this many expansions in a row that neither write nor reserve a byte.
 const ENDLESS: u64 = 1 << 24;
 const NO_OUTPUT: Cause = Cause(
@@ -27,15 +25,6 @@ const TOO_MANY_WAITING: Cause = Cause(
     ErrorKind::Endless,
     "does not finish within the limit of 4194304 items waiting to be written",
 );
-
-/// A step on the heap.
-#[derive(Clone, Copy)]
-pub(super) struct Waiting {
-    pub step: Step,
-    /// The slack that is set aside for it.
-    pub share: usize,
-    pub ends_attempt: bool,
-}
 
 impl Writer {
     /// Runs `steps` in order.

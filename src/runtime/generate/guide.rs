@@ -65,6 +65,9 @@ impl Chooser {
         (low, high): (i128, i128),
         most: i128,
     ) -> Option<i128> {
+        if self.plan.wants_two_ends && low == high && range.low < range.high {
+            return None;
+        }
         let is_target = self.plan.is_target(range.ends.rule);
         let is_near =
             |end: u32| end == IntegerRange::LOW || is_target || high <= most.max(low + FEW_TURNS);

@@ -86,6 +86,21 @@ pub(super) struct DeadEnd {
     pub complaint: &'static str,
 }
 
+/// How things stood when an attempt began. Most are the heights of stacks.
+#[derive(Clone, Copy)]
+pub(super) struct Snapshot {
+    pub len: usize,
+    pub gap: bool,
+    pub capitals: u32,
+    pub slack: usize,
+    pub bindings: usize,
+    pub marks: usize,
+    pub members: usize,
+    pub loops: usize,
+    pub turns_taken: usize,
+    pub ticks: usize,
+}
+
 /// A repeat that has begun.
 #[derive(Clone, Copy)]
 pub(super) struct Loop {

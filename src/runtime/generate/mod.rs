@@ -18,6 +18,7 @@ mod straight;
 mod variables;
 mod writer;
 
+pub use attempts::MOST_WASTE;
 pub use choice::Strategy;
 pub use fused::{FusedGenerator, Job, Scratch};
 pub use memory::{Allowance, Check, Hazard, Hazardous, RangeUse, Settable, TurnCount};

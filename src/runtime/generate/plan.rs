@@ -65,6 +65,8 @@ pub struct Plan {
     pub text: u64,
     /// For a near miss: characters are random, and an integer at the target is one past its end.
     pub oversteps: bool,
+    /// Whether an end counts only where the values let it differ from the other.
+    pub wants_two_ends: bool,
     /// What this text has done, which a dead end may take back.
     pub ticks: Vec<Tick>,
     /// For a guided text: the first step of the route, until it is taken. The others are by rule.

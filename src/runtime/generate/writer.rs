@@ -1,9 +1,7 @@
 //! The state that every symbol's generated function works on.
 
-use super::attempts::Attempts;
-use super::calls::{Waiting, FUEL};
 use super::choice::{Chooser, Strategy};
-use super::memory::Memory;
+use super::memory::{DeadEnd, Hazardous, Memory, Snapshot};
 use super::random::Rng;
 use crate::format::WORD_BLOCK;
 use crate::runtime::parse::Proofreader;
@@ -32,6 +30,38 @@ pub struct Root {
 pub const DEFAULT_MAX_LEN: usize = 4096;
 /// How often one of ANTLR's tokens is written, until the lexer reads it as it was meant.
 const TRIES_PER_TOKEN: usize = 24;
+/// So many steps run between two checks of the limits. It also bounds the native stack.
+pub(super) const FUEL: u32 = 256;
+
+/// A step on the heap.
+#[derive(Clone, Copy)]
+pub(super) struct Waiting {
+    pub step: Step,
+    /// The slack that is set aside for it.
+    pub share: usize,
+    pub ends_attempt: bool,
+}
+
+/// A rule that is being written, and can be taken back.
+pub(super) struct Attempt {
+    /// The rule and its function, or `None` for a turn that a repeat can do without.
+    pub rule: Option<(&'static Hazardous, Step)>,
+    pub alternative: u32,
+    pub tries: usize,
+    /// Where its own alternatives start among those that are ruled out.
+    pub first_ruled_out: usize,
+    /// What is to blame for all of those.
+    pub blame: DeadEnd,
+    pub before: Snapshot,
+}
+
+#[derive(Default)]
+pub(super) struct Attempts {
+    pub open: Vec<Attempt>,
+    pub ruled_out: Vec<u32>,
+    /// Whether the function of the innermost is about to be run again.
+    pub is_resuming: bool,
+}
 
 pub struct Writer {
     pub(super) tables: &'static GeneratorTables,

@@ -1,6 +1,6 @@
 //! Finds a text with values that takes one alternative, or one end of a range or a count.
 
-use crate::runtime::generate::{Allowance, Root, Writer};
+use crate::runtime::generate::{Allowance, Root, Writer, MOST_WASTE};
 use crate::runtime::tables::{Cause, ErrorKind};
 
 /// The first tries are as short as can be, and later ones leave more to chance.
@@ -22,6 +22,7 @@ pub fn text_along(
 ) -> Result<Vec<u8>, Cause> {
     let mut cause = NOT_FOUND;
     let mut too_long = 0;
+    let mut waste = 0;
     let detours = writer.chooser.plan.detours.clone();
     for attempt in 0..TRIES {
         let plan = &mut writer.chooser.plan;
@@ -29,6 +30,7 @@ pub fn text_along(
         plan.detours.clone_from(&detours);
         plan.slack = bytes;
         plan.text += 1;
+        plan.wants_two_ends = attempt < TRIES / 2;
         let most_turns = if too_long > 0 { 0 } else { 2 + attempt as u64 / 8 };
         let allowance = Allowance { slack: SLACK_PER_TRY * attempt, most_turns, is_tight: false };
         let mut text = Vec::new();
@@ -41,7 +43,8 @@ pub fn text_along(
             }
         }
         writer.chooser.plan.take_back_ticks(0);
-        if too_long == MOST_TOO_LONG {
+        waste += writer.bytes_wasted();
+        if too_long == MOST_TOO_LONG || waste > MOST_WASTE {
             break;
         }
     }
