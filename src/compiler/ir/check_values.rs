@@ -5,6 +5,7 @@ use super::grammar::{Alternative, Grammar, Item, RuleId, RuleKind};
 use super::operators::{level_of, nearest_of, Operands};
 use crate::compiler::graph::Graph;
 use crate::compiler::syntax::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
 
 pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
     let valued = facts.values.valued_callees_first();
@@ -80,16 +81,20 @@ fn no_left_recursion(
         Some(operands) => operands.to_vec(),
         None => grammar[rule].alternatives.iter().flat_map(leading).collect(),
     };
-    let edges =
-        valued.iter().flat_map(|&rule| corners(rule).into_iter().map(move |it| (rule.0, it.0)));
+    // The loop that stands for a repeat in a skeleton is not used, so its turns may be empty.
+    let used = valued.iter().copied().filter(|&rule| facts.used[rule]);
+    let edges = used.flat_map(|rule| corners(rule).into_iter().map(move |it| (rule.0, it.0)));
     let graph = Graph::new(grammar.rules.len(), edges);
+    let mut symbols = BTreeSet::new();
     for members in graph.components() {
         let Some(&first) = members.iter().min() else { continue };
         if members.len() > 1 || graph.successors(first).any(|callee| callee == first) {
-            let symbol = grammar[RuleId(first)].owner;
-            let message = format!("`<{}>` is left-recursive and uses values", grammar.name(symbol));
-            let error = Diagnostic::error(grammar.symbols[symbol.0].head, message);
-            diagnostics.push(error.help("write a repeat, as in `item (\",\" item)*`"));
+            symbols.insert(grammar[RuleId(first)].owner);
         }
+    }
+    for symbol in symbols {
+        let message = format!("`<{}>` is left-recursive and uses values", grammar.name(symbol));
+        let error = Diagnostic::error(grammar.symbols[symbol.0].head, message);
+        diagnostics.push(error.help("write a repeat, as in `item (\",\" item)*`"));
     }
 }
