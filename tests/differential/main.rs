@@ -9,6 +9,7 @@
 //! ```
 //!
 //! For every five, there is one more with a lexer or precedence. The filter `languages` runs those.
+//! For every ten, there is a file of small grammars with values, which the filter `values` runs.
 
 mod ambiguity;
 mod explaining;
@@ -24,6 +25,7 @@ mod sample;
 mod steering;
 #[path = "../support/mod.rs"]
 mod support;
+mod values;
 
 use model::{Folding, Grammar};
 use oracle::Properties;

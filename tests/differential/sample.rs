@@ -32,7 +32,7 @@ pub struct Case {
     binaries: Binaries,
 }
 
-fn setting(variable: &str, default: u64) -> u64 {
+pub fn setting(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |value| value.parse().expect("a whole number"))
 }
 
