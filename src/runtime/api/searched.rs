@@ -44,9 +44,13 @@ pub fn searched_tree<'text, S>(
     let (tape, labels, tokens, contexts) = (Tape::empty(), vec![0], Vec::new(), Vec::new());
     let mut builder = Builder { grammar, tables, text, deriver, tape, labels, tokens, contexts };
     replay(events, |visit| match visit {
-        Visit::Enter(site) => Ok(builder.enter_site(tables.sites[site as usize])),
+        Visit::Enter(site) => {
+            builder.enter_site(tables.sites[site as usize]);
+            Ok(())
+        }
         Visit::Text(span) => {
-            Ok(builder.tokens.extend(builder.deriver.is_keeping_tokens().then_some(span)))
+            builder.tokens.extend(builder.deriver.is_keeping_tokens().then_some(span));
+            Ok(())
         }
         Visit::Leave(site, span) => builder.leave_site(tables.sites[site as usize], span),
     })?;

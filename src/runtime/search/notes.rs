@@ -46,6 +46,8 @@ pub struct Notes {
     pub offset: usize,
     expected: Vec<&'static str>,
     pub fault: Option<Fault>,
+    /// A set of which a member could have come.
+    wanted_set: Option<u32>,
 }
 
 impl Notes {
@@ -56,6 +58,7 @@ impl Notes {
             self.offset = offset;
             self.expected.clear();
             self.fault = None;
+            self.wanted_set = None;
         }
         if rank == self.rank {
             self.offset = self.offset.max(offset);
@@ -73,12 +76,21 @@ impl Notes {
 
     /// The first one stays, unless this one is about a value that has been read.
     pub fn add_fault(&mut self, fault: Fault) {
+        if let Fault::Stranger(set) = fault {
+            self.wanted_set = Some(set);
+        }
         if self.fault.map_or(true, |known| known.culprit().is_none() && fault.culprit().is_some()) {
             self.fault = Some(fault);
         }
     }
 
     pub fn into_mismatch(mut self, text: &[u8], tables: &SearchTables) -> Mismatch {
+        // A turn that starts with the wrong name is not missing.
+        if let (Some(Fault::Turns { .. }), Some(set), Some(true)) =
+            (self.fault, self.wanted_set, text.get(self.offset).map(u8::is_ascii_alphanumeric))
+        {
+            self.fault = Some(Fault::Stranger(set));
+        }
         let culprit = self.fault.and_then(Fault::culprit);
         let word =
             culprit.map_or(self.offset..self.offset, |it| it.start as usize..it.end as usize);
