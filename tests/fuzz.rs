@@ -23,6 +23,7 @@ const BUNDLED: &[&str] = &[
     include_str!("../grammars/story.bnf"),
     include_str!("../grammars/taunt-bot.bnf"),
     include_str!("../grammars/turtle.bnf"),
+    include_str!("grammars/valued.bnf"),
 ];
 
 const DIRECTIVES: &[&str] = &[
@@ -55,6 +56,7 @@ const DIRECTIVES: &[&str] = &[
     "%nearest \"x\"\n",
     "%skip <b>\n",
     "%token <b>\n",
+    "%scope <b>\n",
     "%choice per-symbol\n",
     "%choice global\n",
     "%otherwise \"?\"\n",
@@ -68,6 +70,7 @@ const ITEMS: &[&str] = &[
     "[a-z]", "[^a]", "[^ -~]", "[\\uD7FF-\\uE000]", "\"x\"{0}", "<b>{0}", "<b>{2,}", "\"x\"{1,9}",
     "<b> - \"x\"", ". - [a-z]", ".* - <b>", "[a-z]+ - \"b\" - \"\"", "(<a> - <b>)*", "[^a] - [ -~]",
     "[\\d\\p{Zl}]", "[^\\S\\d]",
+    "(n:<0..3> <b>{$n-1} <$n..4>)", "(t:<b> $t)", "(t:. <a> - $t)", "(s+:<b> $s)", "(s+:([a-c] - $s))*",
 ];
 
 #[rustfmt::skip]
@@ -78,7 +81,7 @@ const MARKS: &[&str] = &[
     "\\", "\\x", "\\uD800", "\\u{110000}", "\\u{}", "#", "//", "/*", "*/", "(*", "*)", "%",
     "%weight", "%weight 0", "%weight 4294967295", "%start", "%capitalize", "c", "it's", "0",
     " - ", "%reserve", "%skip", "%token", "keywords", "%include", "%allow", "..", "…", "#x20", "/", "||",
-    "\\p{", "\\P", "\\w",
+    "\\p{", "\\P", "\\w", "n:", "n+:", "$n", "{$n", "<$n..", "%scope",
 ];
 
 const PUBLISHED: &[&str] = &[

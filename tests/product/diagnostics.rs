@@ -154,6 +154,17 @@ snapshots! {
         ebnf("s ::= ('a'?){5000} - 'a'*"),
         "%notation ebnf\n%spacing tokens\ns ::= ('a' | 'b')+ - 'a'",
     ]
+    values: [
+        ebnf("s = t | n:<1..3> t\nt = 'x'{$n}"),
+        ebnf("s = $nmae name:[a-z]"),
+        ebnf("s = n:[1-3] 'x'{$n}"),
+        ebnf("s = s ',' all+:'x' | (s ';')? 'y'"),
+        ebnf("s = a:'x' a+:'y' $a"),
+        ebnf("%unary '+'\ne = t:'x' $t | '+' e"),
+        ebnf("%reserve t\ns = t\nt = a:[a-z] $a"),
+        ebnf("s = n ' ' c{n}\nn = [1-9]\nc = 'x'"),
+        ebnf("<s> ::= <n> ' ' <c>{<n>}\n<n> ::= [1-9]\n<c> ::= 'x'"),
+    ]
     token_directives: [
         "%reserve\n%skip 'x'\n%token\n<s> ::= a",
         "%reserve <t>\n%skip <u>\n%token <v>\n<s> ::= a",

@@ -22,7 +22,7 @@ fn a_judge_is_a_short_file_that_names_its_tables() {
         assert!(code.lines().count() <= 800, "{judge}");
         let included: Vec<&str> =
             code.split("include!(\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-        assert_eq!(included.len(), 6);
+        assert_eq!(included.len(), 7);
         for file in included {
             assert!(copy.contains(&read_to_string(path.with_file_name(file)).unwrap()), "{file}");
         }

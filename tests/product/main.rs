@@ -34,6 +34,7 @@ mod support;
 mod test_data;
 mod tokens;
 mod trees;
+mod values;
 
 use std::sync::LazyLock;
 use support::Binaries;

@@ -22,4 +22,4 @@ mod settings;
 pub use lookahead::Lookahead;
 pub use plan::*;
 pub use planner::plan;
-pub use settings::{Check, Settable};
+pub use settings::Check;

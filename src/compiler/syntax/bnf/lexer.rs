@@ -429,10 +429,12 @@ mod tests {
             Kind::Count(_) => "COUNT".to_owned(),
             Kind::Placeholder(number) => format!("ITEM{number}"),
             Kind::Weight(weight) => format!("WEIGHT{weight}"),
-            Kind::Label(label) => format!("{label}:"),
+            Kind::Label(label, _) => format!("{label}:"),
             Kind::AlternativeName(name) => format!("@{name}"),
             Kind::Bar => "|".to_owned(),
             Kind::Arrow => "=>".to_owned(),
+            Kind::Value(name) => format!("${name}"),
+            Kind::ValueCount(_) => "{$}".to_owned(),
         }
     }
 

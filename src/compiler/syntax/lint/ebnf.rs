@@ -165,6 +165,13 @@ mod tests {
     }
 
     #[test]
+    fn a_name_in_braces_that_is_meant_as_a_count() {
+        let start = EBNF.replace("d = ", "n = [1-9]\nd = ");
+        let loud = ["n ' ' d{n}", "d{n}", "n d {n}", "d 'x'{d}"];
+        assert_warns("misread-count", &start, &loud, &["d {d}", "n{n}", "'x' {d}", "'x' | {n}"]);
+    }
+
+    #[test]
     fn an_operator_after_brackets_that_allow_none() {
         let loud = ["{'b'}+", "[d]+", "{d}{3}", "{d}?", "{d\n}+"];
         assert_warns("repeated-bracket", EBNF, &loud, &["(d)+", "[a-z]+", "{d}*", "d{2}+", "[d]?"]);
