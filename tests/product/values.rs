@@ -103,7 +103,8 @@ fn a_search_with_too_many_ways_ends_at_the_work_limit() {
 #[ignore = "builds many exports; .ci/run includes it"]
 fn a_generator_and_a_validator_can_be_exported() {
     let mut generator = exported(&EXTENDED, "valued --as expand").program;
-    let mut validator = exported(&EXTENDED, "valued --as match --symbol tree").program;
+    let mut validator =
+        exported(&EXTENDED, "valued --as match --symbol tree --max-size 65536").program;
     let trees = run(&mut generator, "tree\n".repeat(20)).ok();
     assert_eq!(run(&mut validator, trees + "2:1,1>1").stdout, "yes\n".repeat(20) + "no\n");
     let mut translator = exported(&EXTENDED, "valued --as translate --symbol pair").program;

@@ -11,6 +11,8 @@ pub enum Run<'a> {
     Forking(&'static Pushdown, &'a mut Forks, &'a mut Vec<u32>),
     Parser(Stream<'a>),
     Whole(&'a mut dyn WholeText),
+    /// No text matches.
+    Dead,
 }
 
 /// A machine that starts only when it has all the text.
@@ -28,8 +30,8 @@ pub struct Engines {
 }
 
 impl Engines {
-    /// `parser` gives the symbol's, with the state where its texts start. For a symbol that uses
-    /// values, this starts what matches its skeleton.
+    /// `parser` gives the symbol's, with the state where its texts start. A search is not among
+    /// these engines, and is started by its owner.
     #[inline(always)]
     pub fn start_machine(
         &mut self,
@@ -47,7 +49,8 @@ impl Engines {
                 self.forks.begin_at(start);
                 Run::Forking(pushdown, &mut self.forks, &mut self.stack)
             }
-            Machine::Parser | Machine::Search => {
+            Machine::Search => Run::Dead,
+            Machine::Parser => {
                 let (parser, start) = parser();
                 Run::Parser(Stream::new(parser, start, &mut self.deriver))
             }
@@ -72,6 +75,7 @@ impl Run<'_> {
             Run::Forking(pushdown, forks, stack) => forks.read_bytes(pushdown, bytes, stack),
             Run::Parser(stream) => stream.read_more(bytes),
             Run::Whole(machine) => machine.append_bytes(bytes).map(|()| true),
+            Run::Dead => Ok(false),
         }
     }
 
@@ -82,7 +86,7 @@ impl Run<'_> {
             Run::Dfa(_, state) => (*state, &[]),
             Run::Deterministic(_, state, stack) => (*state, stack),
             Run::Forking(_, forks, stack) => return forks.write_heads(stack, out),
-            Run::Parser(_) | Run::Whole(_) => return Ok(()),
+            Run::Parser(_) | Run::Whole(_) | Run::Dead => return Ok(()),
         };
         make_room(out, 1 + stack.len())?;
         out.push(state.0);
@@ -99,6 +103,7 @@ impl Run<'_> {
             Run::Forking(pushdown, forks, stack) => forks.read_end(pushdown, stack),
             Run::Parser(stream) => stream.read_last(),
             Run::Whole(machine) => machine.judge_whole(),
+            Run::Dead => Ok(false),
         }
     }
 }
