@@ -36,17 +36,21 @@ pub fn cases(character: char) -> ClassUnicode {
     class
 }
 
-/// The capital of `letter` if it has one that folds back to it, and otherwise `letter`.
+/// The title case of a small letter, if that is one character that folds back to it. Otherwise
+/// `letter`.
 pub fn capital(letter: char) -> char {
-    let mut upper = letter.to_uppercase();
-    match (upper.next(), upper.next()) {
-        (Some(capital), None)
-            if capital == letter || letter.is_ascii() || contains(&cases(letter), capital) =>
-        {
-            capital
-        }
-        _ => letter,
+    static SETS: LazyLock<[ClassUnicode; 2]> = LazyLock::new(|| {
+        [r"[\p{Changes_When_Titlecased}--\p{Lu}]", r"\p{Lt}"]
+            .map(|pattern| set_of(pattern).unwrap_or_else(ClassUnicode::empty))
+    });
+    if letter.is_ascii() || !contains(&SETS[0], letter) {
+        return letter.to_ascii_uppercase();
     }
+    let cases = cases(letter);
+    let title =
+        ranges(&cases).flat_map(|(low, high)| low..=high).find(|&it| contains(&SETS[1], it));
+    let upper = letter.to_uppercase().to_string().parse().ok();
+    title.or(upper.filter(|&upper| contains(&cases, upper))).unwrap_or(letter)
 }
 
 /// The non-ASCII letters of `class` that have a capital, each with that capital.
@@ -83,6 +87,13 @@ mod tests {
         assert_eq!(['a', 'é', 'ſ', 'ɐ'].map(capital), ['A', 'É', 'S', 'Ɐ']);
         // The capital of `ß` is `SS`, and that of the dotless `ı` folds to `i`.
         assert_eq!(['ß', 'ı', '1', 'É'].map(capital), ['ß', 'ı', '1', 'É']);
+    }
+
+    #[test]
+    fn a_capital_is_in_title_case() {
+        assert_eq!(['ǉ', 'ǈ', 'Ǉ', 'ǳ', 'ᾳ'].map(capital), ['ǈ', 'ǈ', 'Ǉ', 'ǲ', 'ᾼ']);
+        // Georgian has an upper case, and no title case.
+        assert_eq!(capital('ა'), 'ა');
     }
 
     #[test]
