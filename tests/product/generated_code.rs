@@ -81,3 +81,11 @@ fn a_grammar_file_means_the_same_however_it_was_saved() {
         );
     }
 }
+
+#[test]
+fn a_diagram_has_only_characters_that_xml_allows() {
+    let grammar =
+        "%notation ebnf\n%spacing none\n<s\u{ffff}> = '\u{fffe}\\x01' [\u{ffff}a] '\\uFFFF'";
+    let page = Compiled::new(Path::new("g.bnf"), grammar.as_bytes()).diagram().unwrap();
+    assert!(page.contains(r"\u{ffff}") && !page.contains(['\x01', '\u{fffe}', '\u{ffff}']));
+}

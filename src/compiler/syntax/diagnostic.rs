@@ -144,11 +144,11 @@ pub fn shorten(text: &str) -> String {
 }
 
 /// Spells out the characters that would act on a terminal, an editor or rustc
-/// instead of being seen. Line feeds and tabs stay.
+/// instead of being seen, and those that XML forbids. Line feeds and tabs stay.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if is_invisible(character) {
+        if is_invisible(character) || matches!(character, '\u{fffe}' | '\u{ffff}') {
             shown.extend(character.escape_unicode());
         } else {
             shown.push(character);
