@@ -58,6 +58,22 @@ fn the_command_follows_added_removed_and_included_files() {
     assert!(!code.exists() && !code.with_extension("tables").exists());
 }
 
+#[test]
+#[ignore = "builds three times; .ci/run includes it"]
+fn the_include_of_a_named_file_is_still_watched_after_a_build_that_had_nothing_to_compile() {
+    let files =
+        [("phrase-generator.bnf", "%include \"noun.txt\""), ("noun.txt", "<noun> ::= before")];
+    let folder = folder_with("watched", &files);
+    let cargo = Cargo::wait_for_turn();
+    let noun_after_writing = |(name, text)| {
+        fs::write(folder.join(name), text).unwrap();
+        cargo.build(&["--quiet", "--bin=phrase-generator"], &folder.join(files[0].0)).ok();
+        cargo.binaries().judge("phrase-generator", "noun").ok()
+    };
+    let edits = [files[0], files[0], ("noun.txt", "<noun> ::= after")];
+    assert_eq!(edits.map(noun_after_writing), ["before\n", "before\n", "after\n"]);
+}
+
 /// Whether a terminal hears that `word.bnf` has changed, where `script` can stand in for one.
 fn is_told_of_a_change(built: &Binaries) -> Option<bool> {
     cfg!(target_os = "linux").then(|| {

@@ -1,8 +1,10 @@
 //! This crate's own build script: the grammars, and the files that tie them into
 //! the library and the `bnfkiln` command.
 
-use super::config::{at, cargo_out_dir, deliver, report, watched_grammars, write_if_changed};
-use super::stages::{fingerprint, Compiled};
+use super::config::{
+    at, cargo_out_dir, deliver, report, watch, watched_grammars, write_if_changed,
+};
+use super::stages::{with_includes, Compiled};
 use crate::compiler::emit::{self, Listed};
 use crate::compiler::syntax::diagnostic::Severity;
 use std::collections::BTreeMap;
@@ -84,15 +86,16 @@ fn compile_all(files: BTreeMap<String, PathBuf>, out_dir: &Path) -> io::Result<V
     })
 }
 
-/// An edit of one grammar does not cost the time of them all. Their includes lie in the folders
-/// that Cargo watches.
+/// An edit of one grammar does not cost the time of them all.
 fn compile_if_changed(name: String, path: &Path, out_dir: &Path) -> io::Result<Listed> {
     let bytes = fs::read(path).map_err(at(path))?;
     let source = std::path::absolute(path)?.to_string_lossy().into_owned();
     let compiler = env::current_exe().and_then(fs::metadata)?.modified()?;
     let stamp_for = |fingerprint: u64| format!("{source:?} {fingerprint} {compiler:?}");
     let stamp = out_dir.join(format!("{name}.stamp"));
-    let mut fingerprint = fingerprint(path, &bytes);
+    let files = with_includes(path, &bytes);
+    files.included().iter().for_each(|included| watch(included));
+    let mut fingerprint = files.fingerprint();
     if fs::read_to_string(&stamp).ok() != Some(stamp_for(fingerprint)) {
         write_if_changed(&stamp, "")?;
         let compiled = Compiled::new(path, &bytes);

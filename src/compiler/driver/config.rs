@@ -78,7 +78,7 @@ impl Config {
 pub fn watched_grammars(paths: &[impl AsRef<Path>]) -> io::Result<BTreeMap<String, PathBuf>> {
     let mut files = BTreeMap::new();
     for path in paths {
-        println!("cargo::rerun-if-changed={}", one_line(path.as_ref()));
+        watch(path.as_ref());
         files.append(&mut grammar_files(path.as_ref())?);
     }
     Ok(files)
@@ -94,7 +94,7 @@ pub fn deliver(
     // Another thread's lines must not come between these.
     let turn = io::stdout().lock();
     for included in &compiled.included {
-        println!("cargo::rerun-if-changed={}", one_line(included));
+        watch(included);
     }
     for (severity, text) in &compiled.diagnostics {
         report(*severity, text);
@@ -108,6 +108,11 @@ pub fn deliver(
     }
     let page = has_diagram.then(|| compiled.diagram()).flatten();
     page.map_or(Ok(()), |page| write_if_changed(&out_dir.join(format!("{name}.html")), &page))
+}
+
+/// Cargo remembers only what the last run has said.
+pub fn watch(path: &Path) {
+    println!("cargo::rerun-if-changed={}", one_line(path));
 }
 
 pub fn cargo_out_dir() -> io::Result<PathBuf> {

@@ -39,9 +39,13 @@ struct Checked {
 /// does.
 #[doc(hidden)]
 pub fn fingerprint(path: &Path, bytes: &[u8]) -> u64 {
+    with_includes(path, bytes).fingerprint()
+}
+
+pub(super) fn with_includes(path: &Path, bytes: &[u8]) -> Source {
     let mut source = Source::decode(path, bytes).0;
     syntax::include_all(&mut source);
-    source.fingerprint()
+    source
 }
 
 impl Compiled {
@@ -68,10 +72,9 @@ impl Compiled {
                 checked = None;
             }
         }
-        let included = source.files.iter().filter(|file| file.includer.is_some());
         Compiled {
             fingerprint: source.fingerprint(),
-            included: included.map(|file| file.path.clone()).collect(),
+            included: source.included(),
             diagnostics: diagnostic::render(diagnostics, &source),
             checked,
             program,

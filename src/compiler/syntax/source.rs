@@ -152,6 +152,15 @@ impl Source {
         hasher.finish()
     }
 
+    /// The paths of all its files but the first.
+    pub fn included(&self) -> Vec<PathBuf> {
+        self.files
+            .iter()
+            .filter(|file| file.includer.is_some())
+            .map(|file| file.path.clone())
+            .collect()
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.start..span.end]
     }
