@@ -154,8 +154,8 @@ fn a_set_up_that_is_killed_keeps_what_it_had_finished() {
     let rustc = r#"#!/bin/sh
         case "$*" in
             -vV) echo rustc 1.999 ;;
-            *crate-name=bnfkiln*) echo library >>../../../asked ;;
-            *) echo jobs >>../../../asked; kill -9 $PPID ;;
+            *crate-name=bnfkiln*) echo library >>"${0%rustc}asked" ;;
+            *) echo jobs >>"${0%rustc}asked"; kill -9 $PPID ;;
         esac"#;
     let desk = Desk::with("killed", &[("a.bnf", "<s> ::= a"), ("rustc", rustc)]);
     fs::set_permissions(desk.0.join("rustc"), fs::Permissions::from_mode(0o700)).unwrap();
@@ -179,6 +179,52 @@ fn the_cache_is_private_and_one_that_cannot_be_made_is_an_error() {
     );
     let ran = run(desk.command("match a.bnf").env("BNFKILN_CACHE", "a.bnf/cache"), "");
     assert!(ran.status == 2 && ran.stderr.contains("set BNFKILN_CACHE"), "{}", ran.stderr);
+}
+
+#[test]
+fn the_spellings_of_a_path_share_one_build() {
+    let desk = Desk::with("spellings", &[("a.bnf", "<s> ::= a")]);
+    for path in
+        ["a.bnf".into(), "./a.bnf".into(), "../spellings/a.bnf".into(), desk.0.join("a.bnf")]
+    {
+        run(desk.command("code").arg(path), "").ok();
+    }
+    assert_eq!(desk.entries("code").len(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn rustc_runs_below_no_toolchain_file_and_an_old_one_is_to_be_updated() {
+    use std::os::unix::fs::PermissionsExt;
+    let rustc = "#!/bin/sh\necho rustc 1.70.0-in-$PWD";
+    let desk = Desk::with("old", &[("a.bnf", "<s> ::= a"), ("rustc", rustc)]);
+    fs::set_permissions(desk.0.join("rustc"), fs::Permissions::from_mode(0o700)).unwrap();
+    let said = run(desk.command("list a.bnf").env("RUSTC", "./rustc"), "").stderr;
+    assert!(said.contains("this is 1.70.0-in-/; run `rustup update`"), "{said}");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_folders_of_another_user_are_neither_trusted_nor_written_to() {
+    let desk = Desk::with("owners", &[("a.bnf", "<s> ::= a")]);
+    let [home, temporary] = ["home", "tmp"].map(|name| desk.0.join(name));
+    let builds = desk.0.join("cache/bnfkiln/builds");
+    for folder in [&home, &temporary, &builds] {
+        fs::create_dir_all(folder).unwrap();
+    }
+    if [&home, &builds]
+        .iter()
+        .any(|folder| std::os::unix::fs::chown(folder, Some(4321), None).is_err())
+    {
+        return eprintln!("only root can give a folder away");
+    }
+    let ran = desk.cli("code a.bnf", "");
+    assert!(ran.status == 2 && ran.stderr.contains("builds belongs to another user"), "{ran:?}");
+
+    let mut command = desk.command("code a.bnf --path");
+    command.env_remove("BNFKILN_CACHE").env_remove("XDG_CACHE_HOME");
+    let path = run(command.env("HOME", &home).env("TMPDIR", &temporary), "").ok();
+    assert!(Path::new(&path).starts_with(temporary) && home.read_dir().unwrap().count() == 0);
 }
 
 #[test]

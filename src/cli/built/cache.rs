@@ -4,11 +4,11 @@
 //! So a reader needs no lock, and takes whatever has no fitting seal for absent.
 
 use super::notice::Notice;
+use super::place::{cache_folder, make_private, ADVICE};
 use bnfkiln::console::Failure;
-use etcetera::base_strategy::{choose_native_strategy, BaseStrategy};
 use rustc_hash::FxHasher;
 use std::cmp::Reverse;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,6 @@ const IN_USE: Duration = Duration::from_secs(60);
 const SEAL: &str = "seal";
 const UNFINISHED: &str = "unfinished";
 const KINDS: [&str; 5] = ["library", "jobs", "code", "program", UNFINISHED];
-const ADVICE: &str = "set BNFKILN_CACHE to a folder that you own and can write to";
 
 pub struct Cache {
     folder: PathBuf,
@@ -36,15 +35,7 @@ pub fn key(kind: &str, contents: impl Hash) -> String {
 
 impl Cache {
     pub fn open() -> Result<Cache, Failure> {
-        let root = match std::env::var_os("BNFKILN_CACHE").filter(|folder| !folder.is_empty()) {
-            Some(folder) => PathBuf::from(folder),
-            None => choose_native_strategy()
-                .map_err(|error| {
-                    Failure::new(format!("cannot find a cache folder: {error}; {ADVICE}"))
-                })?
-                .cache_dir(),
-        };
-        let mut cache = Cache { folder: root.join("bnfkiln").join("builds") };
+        let mut cache = Cache { folder: cache_folder()? };
         make_private(&cache.folder).map_err(|error| cache.failure(error))?;
         cache.folder = std::path::absolute(&cache.folder).map_err(|error| cache.failure(error))?;
         Ok(cache)
@@ -142,19 +133,6 @@ impl Cache {
 /// What stays is found out by the next step.
 fn remove(path: &Path) {
     let _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
-}
-
-/// Programs in it are run, so nobody else may write there.
-fn make_private(folder: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-        if fs::metadata(folder)?.permissions().mode() & 0o077 != 0 {
-            fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
-        }
-    }
-    DirBuilder::new().recursive(true).create(folder)
 }
 
 /// At any depth, in order.

@@ -12,7 +12,7 @@ use bnfkiln::console::Failure;
 use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 // Beside the Rust, whose files all end in `.rs` or `.tables`.
 const WARNINGS: &str = "warnings.txt";
@@ -26,6 +26,16 @@ pub fn read_grammar(path: &Path) -> Result<Vec<u8>, Failure> {
     let read = File::open(path)
         .and_then(|file| file.take(LARGEST_GRAMMAR as u64 + 1).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|error| Failure::of_input(path.display(), error))
+}
+
+/// One spelling for `g.bnf`, `./g.bnf` and its whole path, so that they share a build.
+fn shortest_form(path: &Path) -> PathBuf {
+    let below_here = || {
+        let folder = fs::canonicalize(Path::new(".").join(path).parent()?).ok()?;
+        Some(folder.strip_prefix(fs::canonicalize(".").ok()?).ok()?.join(path.file_name()?))
+    };
+    below_here()
+        .unwrap_or_else(|| path.components().filter(|it| *it != Component::CurDir).collect())
 }
 
 pub struct GrammarFile {
@@ -46,6 +56,7 @@ pub struct Code<'a> {
 impl GrammarFile {
     pub fn open(path: &Path) -> Result<GrammarFile, Failure> {
         let bytes = read_grammar(path)?;
+        let path = &shortest_form(path);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let fingerprint = fingerprint(path, &bytes);
         let cache = Cache::open()?;

@@ -4,6 +4,7 @@
 mod cache;
 mod file;
 mod notice;
+mod place;
 mod program;
 mod rustc;
 mod setup;

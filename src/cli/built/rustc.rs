@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 const HOW_TO_GET: &str = "install Rust from https://rustup.rs, or set RUSTC to its path. `bnfkiln check` and the grammars that are compiled in do not need it";
+const HOW_TO_UPDATE: &str = "run `rustup update`, or name a newer one in RUSTUP_TOOLCHAIN or RUSTC";
 /// Of what a failed `rustc` said, so many lines are passed on.
 const MOST_LINES: usize = 20;
 
@@ -16,13 +17,13 @@ const OPTIONS: [&str; 5] =
 
 pub struct Rustc {
     program: OsString,
-    /// It runs here, since rustup lets any other folder choose a toolchain.
+    /// The root of the file system. rustup would take a toolchain file from any folder above this.
     folder: PathBuf,
     pub version: String,
 }
 
 impl Rustc {
-    pub fn find(folder: &Path) -> Result<Rustc, Failure> {
+    pub fn find(cache: &Path) -> Result<Rustc, Failure> {
         let program =
             std::env::var_os("RUSTC").filter(|path| !path.is_empty()).unwrap_or("rustc".into());
         // A relative path is from the user's folder.
@@ -32,12 +33,13 @@ impl Rustc {
         } else {
             program
         };
-        let mut rustc = Rustc { program, folder: folder.to_owned(), version: String::new() };
+        let folder = cache.ancestors().last().unwrap_or(cache).to_owned();
+        let mut rustc = Rustc { program, folder, version: String::new() };
         rustc.version = rustc.run(["-vV"])?;
         let least = env!("CARGO_PKG_RUST_VERSION");
         match rustc.version.split_whitespace().nth(1) {
             Some(found) if minor(found) < minor(least) => Err(Failure::new(format!(
-                "a grammar file needs rustc {least} or later, and this is {found}; {HOW_TO_GET}"
+                "a grammar file needs rustc {least} or later, and this is {found}; {HOW_TO_UPDATE}"
             ))),
             _ => Ok(rustc),
         }

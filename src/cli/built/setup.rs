@@ -38,7 +38,7 @@ pub struct Crate {
 impl Crate {
     /// The options with which `rustc` links it.
     pub fn link_options(&self) -> [String; 2] {
-        let folder = self.folder.file_name().unwrap_or_default().display();
+        let folder = self.folder.display();
         [format!("--extern={0}={folder}/lib{0}.rlib", self.name), format!("-Ldependency={folder}")]
     }
 }
