@@ -1,5 +1,6 @@
 //! Shows a person the line of a mismatch, with a caret under it.
 
+use super::width::columns_of;
 use crate::runtime::matching::Mismatch;
 use crate::runtime::tables::Optional;
 use std::io;
@@ -89,27 +90,13 @@ fn glyphs(text: &[u8], mut range: Range<usize>) -> Vec<Glyph> {
         let shown = match decoded.and_then(|decoded| decoded.chars().next()) {
             None => format!("\\x{:02X}", rest[0]),
             Some('\t') => "    ".to_owned(),
-            Some(character) if is_safe_to_show(character) => character.to_string(),
+            Some(character) if columns_of(character).is_some() => character.to_string(),
             Some(character) => character.escape_debug().to_string(),
         };
-        glyphs.push(Glyph { offset, columns: shown.chars().map(columns_of).sum(), shown });
+        glyphs.push(Glyph { offset, columns: shown.chars().filter_map(columns_of).sum(), shown });
         range.start += decoded.map_or(1, str::len);
     }
     glyphs
-}
-
-/// Not a character that could move the cursor, reorder the line or take no room.
-fn is_safe_to_show(character: char) -> bool {
-    character.is_ascii_graphic() || character.escape_debug().len() == 1
-}
-
-/// Terminals give two columns to the East Asian scripts and to emoji.
-fn columns_of(character: char) -> usize {
-    match u32::from(character) {
-        0x1100..=0x115f | 0x2e80..=0xa4cf | 0xac00..=0xd7a3 | 0xf900..=0xfaff => 2,
-        0xfe30..=0xfe6f | 0xff00..=0xff60 | 0x1f300..=0x1faff | 0x20000..=0x3fffd => 2,
-        _ => 1,
-    }
 }
 
 #[cfg(test)]
@@ -133,6 +120,7 @@ mod tests {
     fn tabs_controls_and_wide_characters_keep_the_caret_in_place() {
         assert_drawn(b"\t\x1b\xe9 x", 4, 4..5, r"    \u{1b}\xE9 x", "               ^");
         assert_drawn("é語\u{202e}x".as_bytes(), 8, 8..9, r"é語\u{202e}x", "           ^");
+        assert_drawn("✅ नमस्ते x".as_bytes(), 23, 23..24, "✅ नमस्ते x", "        ^");
     }
 
     #[test]

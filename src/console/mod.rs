@@ -30,6 +30,7 @@ mod parsing;
 mod program;
 mod translate;
 mod whole;
+mod width;
 
 pub use caret::caret;
 pub use expand::expand;

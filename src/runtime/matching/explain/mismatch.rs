@@ -240,11 +240,12 @@ fn contrast(expected: &[String], found: &str) -> String {
 
 /// With escapes for what cannot be seen, and in single quotes if that spares one.
 pub fn in_quotes(text: &str) -> String {
-    let quoted = format!("{:?}", text);
+    // Unlike `Debug`, this leaves the marks on their letters.
+    let escaped = text.escape_debug().to_string().replace("\\'", "'");
     if text.contains('"') && !text.contains('\'') {
-        format!("'{}'", quoted[1..quoted.len() - 1].replace("\\\"", "\""))
+        format!("'{}'", escaped.replace("\\\"", "\""))
     } else {
-        quoted
+        format!("\"{}\"", escaped)
     }
 }
 
