@@ -16,6 +16,7 @@ const READ_SIZE: usize = 64 << 10;
 const LONGEST_LINE: usize = 64 << 20;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 pub(super) const NO_MEMORY: &str = "the system has no more memory for the input";
+const UTF_16: &str = "the input is UTF-16; save it as UTF-8";
 const BARE_CR: &str = "lines end in a bare CR; save the input with LF or CRLF line ends";
 
 /// What ends a text.
@@ -42,6 +43,7 @@ pub struct Input {
     next_number: u64,
     at_end: bool,
     first_line_has_crs: bool,
+    is_utf16: bool,
     pub(super) stopped: bool,
     pub(super) terminator: Terminator,
 }
@@ -73,6 +75,7 @@ impl Input {
             next_number: 1,
             at_end: false,
             first_line_has_crs: false,
+            is_utf16: false,
             stopped: false,
             terminator: Terminator::LineFeed,
         }
@@ -132,14 +135,38 @@ impl Input {
         Ok(Some(lines).filter(|_| !feeds.is_empty()))
     }
 
-    /// The next bytes as they are, for a job that takes no lines. None are left at the end.
-    pub(super) fn next_bytes(&mut self) -> Result<&[u8], Failure> {
-        self.unread = 0..0;
-        if self.at_end {
-            Ok(&[])
-        } else {
-            self.read_more()
+    /// Starts a job that takes no lines. Returns the length of a byte-order mark that is dropped.
+    pub(super) fn begin_whole(&mut self, keeps_mark: bool) -> Result<usize, Failure> {
+        // A pipe is not waited for once its bytes are no mark.
+        while !self.at_end
+            && self.unread.end < 3
+            && BYTE_ORDER_MARK.starts_with(&self.buffer[..self.unread.end])
+        {
+            self.read_more()?;
         }
+        let bytes = &self.buffer[..self.unread.end];
+        self.is_utf16 = looks_like_utf16(bytes);
+        if !keeps_mark && bytes.starts_with(BYTE_ORDER_MARK) {
+            self.unread.start = BYTE_ORDER_MARK.len();
+        }
+        Ok(self.unread.start)
+    }
+
+    /// The next bytes as they are, for such a job. None are left at the end.
+    pub(super) fn next_bytes(&mut self) -> Result<&[u8], Failure> {
+        if self.unread.is_empty() && !self.at_end {
+            self.unread = 0..0;
+            self.read_more()?;
+        }
+        Ok(&self.buffer[std::mem::replace(&mut self.unread, 0..0)])
+    }
+
+    /// After a whole text that does not match, names its encoding if that is why.
+    pub(super) fn blame_encoding(&self, output: &mut Output) -> Result<(), Failure> {
+        if self.is_utf16 {
+            output.mention(&self.fault(UTF_16))?;
+        }
+        Ok(())
     }
 
     fn next_before_nul(&mut self, output: &mut Output) -> Result<Option<Line<'_>>, Failure> {
@@ -232,12 +259,8 @@ impl Input {
     /// Looks at the first line, and skips a byte-order mark.
     fn check_encoding(&mut self) -> Result<(), Failure> {
         let bytes = &self.buffer[..self.unread.end];
-        if let [0xff, 0xfe, ..]
-        | [0xfe, 0xff, ..]
-        | [1..=127, 0, 1..=127, 0, ..]
-        | [0, 1..=127, 0, 1..=127, ..] = bytes
-        {
-            return Err(self.fault("the input is UTF-16; save it as UTF-8"));
+        if looks_like_utf16(bytes) {
+            return Err(self.fault(UTF_16));
         }
         // A CR inside a line is a blank, unless that line is all the input there is. A pipe
         // cannot tell without a wait, so there the line is answered and the fault comes after.
@@ -258,6 +281,16 @@ impl Input {
     pub(super) fn fault(&self, cause: impl fmt::Display) -> Failure {
         Failure::of_input(&self.name, cause)
     }
+}
+
+fn looks_like_utf16(bytes: &[u8]) -> bool {
+    matches!(
+        bytes,
+        [0xff, 0xfe, ..]
+            | [0xfe, 0xff, ..]
+            | [1..=127, 0, 1..=127, 0, ..]
+            | [0, 1..=127, 0, 1..=127, ..]
+    )
 }
 
 impl fmt::Debug for Input {

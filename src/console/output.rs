@@ -93,6 +93,12 @@ impl Output {
         complain(format_args!("{}: {}", self.program, failure))
     }
 
+    /// As `report`, after the answers so far, and with no effect on the status.
+    pub(super) fn mention(&mut self, failure: &Failure) -> Result<(), Failure> {
+        self.flush()?;
+        complain(format_args!("{}: {}", self.program, failure))
+    }
+
     #[doc(hidden)]
     pub fn note_rejection(&mut self) {
         self.status = self.status.max(REJECTED);

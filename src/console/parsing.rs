@@ -14,6 +14,8 @@ pub struct Parsed<'a> {
     pub tree: &'a Tree<'a, SymbolId>,
     /// The number of the text's first line.
     pub line: u64,
+    /// The bytes before the text that its offsets are to count: those of a byte-order mark.
+    pub origin: usize,
     /// Empty unless they were asked for.
     pub comments: &'a [Comment],
 }
@@ -42,18 +44,20 @@ pub fn parse_each_line(
     output: &mut Output,
 ) -> Result<(), Failure> {
     while let Some(line) = input.next_line(output)? {
-        parsing.parse(line, output, &|error| line.failure(error))?;
+        parsing.parse(line, 0, output, &|error| line.failure(error))?;
     }
     Ok(())
 }
 
 impl Parsing<'_> {
+    /// Returns whether the text matches.
     pub(super) fn parse(
         &mut self,
         text: Line<'_>,
+        origin: usize,
         output: &mut Output,
         failure: &dyn Fn(Error) -> Failure,
-    ) -> Result<(), Failure> {
+    ) -> Result<bool, Failure> {
         let Parsing { matcher, symbol, .. } = self;
         let (tree, mismatches) = match self.recovers.then(|| std::str::from_utf8(text.bytes)) {
             Some(Ok(valid)) => matcher.recover(*symbol, valid).map(|it| (Some(it.0), it.1)),
@@ -69,10 +73,15 @@ impl Parsing<'_> {
             }
             _ => Vec::new(),
         };
-        let parsed =
-            tree.as_ref().map(|tree| Parsed { tree, line: text.number, comments: &comments });
+        let parsed = tree.as_ref().map(|tree| Parsed {
+            tree,
+            line: text.number,
+            origin,
+            comments: &comments,
+        });
         (self.show)(parsed, output)?;
         tree.into_iter().for_each(|tree| matcher.recycle(tree));
-        mismatches.iter().try_for_each(|why| report_mismatch(text, why, output))
+        mismatches.iter().try_for_each(|why| report_mismatch(text, why, output))?;
+        Ok(mismatches.is_empty())
     }
 }

@@ -24,8 +24,12 @@ pub fn match_whole<S: Copy + Into<SymbolId>>(
     input: &mut Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
+    begin(matcher, symbol.into(), input)?;
     let matches = stream(matcher, symbol.into(), None, input)?;
     write_verdicts(&[u32::from(matches)], output);
+    if !matches {
+        input.blame_encoding(output)?;
+    }
     Ok(())
 }
 
@@ -37,6 +41,7 @@ pub fn explain_whole<S: Copy + Into<SymbolId>>(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let symbol = symbol.into();
+    begin(matcher, symbol, input)?;
     let mut text = Vec::new();
     let mut checkpoints = Checkpoints::new();
     let matches = stream_with(matcher, symbol, Some(&mut text), input, |run, bytes| {
@@ -47,6 +52,7 @@ pub fn explain_whole<S: Copy + Into<SymbolId>>(
         read_rest_of_word(&mut text, input)?;
         let why = matcher.explain_after(symbol, &text, &checkpoints);
         report_in_whole(&text, &why.map_err(|error| limit_in(&input.name, error))?, input, output)?;
+        input.blame_encoding(output)?;
     }
     Ok(())
 }
@@ -58,6 +64,7 @@ pub fn translate_whole<S: Copy + Into<SymbolId>>(
     input: &mut Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
+    begin(matcher, symbol.into(), input)?;
     let mut text = Vec::new();
     if !read_file(&mut text, input)? {
         for wanted in matcher.grammar().framing.stop.into_iter().chain(Some(symbol.into())) {
@@ -66,6 +73,10 @@ pub fn translate_whole<S: Copy + Into<SymbolId>>(
     }
     let outcome = answer_text(matcher, symbol, &text, output.buffer());
     match outcome.map_err(|error| limit_in(&input.name, error))? {
+        // That is `%otherwise`, since no UTF-8 starts so.
+        Outcome::Answered if matches!(text.first(), Some(0xfe | 0xff)) => {
+            input.blame_encoding(output)?
+        }
         Outcome::Answered => {}
         Outcome::Rejected => reject_whole(matcher, symbol, text, input, output)?,
         Outcome::Stopped => input.stopped = true,
@@ -79,6 +90,7 @@ pub fn parse_whole(
     input: &mut Input,
     output: &mut Output,
 ) -> Result<(), Failure> {
+    let origin = begin(parsing.matcher, parsing.symbol, input)?;
     let mut text = Vec::new();
     if parsing.recovers {
         while keep_next(&mut text, input)? > 0 {}
@@ -88,7 +100,15 @@ pub fn parse_whole(
         return reject_whole(parsing.matcher, parsing.symbol, text, input, output);
     }
     let line = Line { file: &input.name, number: 1, bytes: &text };
-    parsing.parse(line, output, &|error| limit_in(&input.name, error))
+    if !parsing.parse(line, origin, output, &|error| limit_in(&input.name, error))? {
+        input.blame_encoding(output)?;
+    }
+    Ok(())
+}
+
+/// Returns the offset in the input at which the text starts.
+fn begin<S>(matcher: &Matcher<S>, symbol: SymbolId, input: &mut Input) -> Result<usize, Failure> {
+    input.begin_whole(matcher.grammar().framing.marked_symbols.contains(&(symbol.0 as u32)))
 }
 
 /// Adds the next bytes of the input to `text`, and returns how many they are.
@@ -168,10 +188,11 @@ fn reject_whole<S: Copy + Into<SymbolId>>(
         read_rest_of_word(&mut text, input)?;
         let mismatch =
             matcher.explain(symbol, &text).map_err(|error| limit_in(&input.name, error))?;
-        mismatch.map_or(Ok(()), |why| report_in_whole(&text, &why, input, output))
+        mismatch.map_or(Ok(()), |why| report_in_whole(&text, &why, input, output))?;
     } else {
-        output.reject_with(format_args!("{}: does not match", input.name))
+        output.reject_with(format_args!("{}: does not match", input.name))?;
     }
+    input.blame_encoding(output)
 }
 
 /// The word that was found may go on past what was read.

@@ -1,6 +1,6 @@
 //! The command line's own behaviour: files, errors, exit status and help.
 
-use crate::support::{fresh_folder, run};
+use crate::support::{fresh_folder, run, Binaries};
 use crate::BUNDLED;
 use std::process::Command;
 
@@ -56,8 +56,7 @@ fn several_files_are_read_past_one_that_is_missing() {
     std::fs::write(folder.join("good"), "[1,\n 2]").unwrap();
     std::fs::write(folder.join("bad"), "[\"é\",\n \"é\" 2]").unwrap();
     let arguments = ["match", "json", "--whole", "--explain", "good", "missing", "bad", "-"];
-    let ran =
-        run(Command::new(BUNDLED.path("bnfkiln")).args(arguments).current_dir(folder), "\u{feff}1");
+    let ran = run(Command::new(BUNDLED.path("bnfkiln")).args(arguments).current_dir(folder), "?");
     assert_eq!((ran.status, ran.stdout.as_str()), (2, "yes\nno\nno\n"));
     let complaints: Vec<&str> = ran.stderr.lines().collect();
     assert!(complaints[0].starts_with("bnfkiln: missing: "));
@@ -131,4 +130,49 @@ fn the_diagram_has_every_symbol_and_no_outside_resource() {
         assert!(page.contains(&format!("<section id=\"{target}\">")));
     }
     assert!(!page.contains("src=") && !page.contains("url("));
+}
+
+#[test]
+fn a_whole_text_loses_its_byte_order_mark_unless_the_symbol_can_start_with_one() {
+    for command in ["match", "match --explain", "translate"] {
+        let whole = |text| BUNDLED.cli(&format!("{command} postfix --whole"), text).ok();
+        assert_eq!(whole("\u{feff}1 +\r\n2"), whole("1 +\r\n2"), "{command}");
+    }
+    let file = fresh_folder("marked").join("sum");
+    std::fs::write(&file, "\u{feff}12").unwrap();
+    let tree =
+        run(BUNDLED.command("parse postfix --whole --positions --format json").arg(file), "").ok();
+    assert!(tree.contains(r#""start":3,"end":5"#) && tree.contains(r#""column":1"#), "{tree}");
+    let ran = BUNDLED.cli("match postfix --whole --explain", "\u{feff}\u{feff}1");
+    assert!(ran.stderr.starts_with("<stdin>:1:1: expected"), "{}", ran.stderr);
+
+    let grammar = "%notation ebnf\n%spacing none\nany = 'x'? [^,]* => [$2]\nplain = 'a'";
+    let binaries = Binaries::with("marked-grammar", &[("g.bnf", grammar)]);
+    assert_eq!(binaries.cli("translate g --whole", "\u{feff}a").ok(), "[\u{feff}a]\n");
+    assert_eq!(binaries.cli("translate g --whole --symbol plain", "\u{feff}a").ok(), "a\n");
+}
+
+#[test]
+fn a_whole_text_in_utf16_is_rejected_with_that_cause() {
+    let commands = [
+        "match json",
+        "match json --explain",
+        "parse json",
+        "translate json",
+        "parse script --recover",
+    ];
+    for (command, text) in
+        commands.into_iter().flat_map(|it| [(it, &b"\xff\xfe1\0"[..]), (it, b"[\x001\0]\0")])
+    {
+        let ran = BUNDLED.cli(&format!("{command} --whole"), text);
+        let cause = "bnfkiln: <stdin>: the input is UTF-16; save it as UTF-8\n";
+        assert!(ran.status == 1 && ran.stderr.ends_with(cause), "{command}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_symbol_may_be_named_like_an_option() {
+    let binaries = Binaries::with("dashes", &[("g.bnf", "<s> ::= a\n<--> ::= b\n<-n> ::= c")]);
+    assert_eq!(binaries.cli("match g --symbol=-- -", "b").ok(), "yes\n");
+    assert_eq!(binaries.cli("match g --symbol=-n -", "c").ok(), "yes\n");
 }

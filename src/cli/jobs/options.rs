@@ -37,7 +37,7 @@ wired! {
     pub struct Reading {
         #[command(flatten)]
         pub start: Start,
-        /// Take each file as one text, with its bytes as they are
+        /// Take each file as one text, with its line ends as they are
         #[arg(long)]
         pub whole: bool,
         /// Texts end with NUL, as `generate -0` writes them, and keep their bytes as they are

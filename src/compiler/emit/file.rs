@@ -8,7 +8,7 @@ use super::loops::Looping;
 use super::names::Names;
 use super::program::Program;
 use super::search::Readers;
-use crate::compiler::ir::{Effect, RuleId, RuleKind};
+use crate::compiler::ir::{RuleId, RuleKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -145,10 +145,7 @@ impl Emitter<'_> {
         let tokens =
             antlr.flat_map(|it| it.tokens.iter().filter_map(|it| it.symbol).chain([it.end]));
         let tokens = self.data.array(&Vec::from_iter(tokens.map(|symbol| saturated(symbol.0))));
-        let patterns = self.program.grammar.antlr.iter().flat_map(|it| &it.patterns);
-        let skips =
-            patterns.filter(|it| it.effect == Effect::Skip).filter_map(|it| it.item.callee());
-        let skips = skips.chain(self.program.grammar.skips.iter().copied());
+        let skips = self.program.grammar.skipped();
         let skips = skips.filter(|it| it.0 < self.program.grammar.symbols.len());
         let skips = self.data.array(&Vec::from_iter(skips.map(|symbol| saturated(symbol.0))));
         quote! {

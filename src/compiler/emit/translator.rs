@@ -1,7 +1,7 @@
 //! How each symbol is translated: its table of answers, or the outputs of its alternatives.
 
 use super::comment::{comment, describe};
-use super::data::{number, optional};
+use super::data::{number, optional, saturated};
 use super::emitter::Emitter;
 use super::parser::parser_name;
 use super::program::Program;
@@ -64,9 +64,13 @@ impl Emitter<'_> {
             .map_or(quote!(Unmatched::Rejected), |text| quote!(Unmatched::Answered(#text)));
         let stop =
             optional(grammar.stop.map(|stop| number(stop.0)).map(|stop| quote!(SymbolId(#stop))));
+        let marked = self.program.facts.symbols_starting_with(grammar, '\u{feff}');
+        let marked =
+            self.data.array(&Vec::from_iter(marked.iter().map(|symbol| saturated(symbol.0))));
         quote! {
             static FRAMING: Framing = Framing {
                 extent: #extent, header: #header, footer: #footer, prefix: #prefix, unmatched: #unmatched, stop: #stop,
+                marked_symbols: &#marked,
             };
         }
     }

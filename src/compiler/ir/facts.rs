@@ -48,14 +48,7 @@ impl Facts {
         let calls = grammar.graph(|_, alternative| alternative.callees());
         let values = Dependence::of(grammar);
         let has_capitals = grammar.rules.iter().any(|rule| rule.capitalized);
-        // A lexer gives no empty token.
-        let least_text = shortest(
-            grammar,
-            |item| u64::from(!matches!(item, Item::Gap(_))),
-            |rule| token_bytes(grammar, rule, 1),
-        );
-        let nullable =
-            PerRule(least_text.0.iter().map(|way| way.is_some_and(|way| way.bytes == 0)).collect());
+        let nullable = nullable(grammar);
         let has_output = |rule: &RuleId| {
             grammar[*rule].alternatives.iter().any(|alternative| alternative.output.is_some())
         };
@@ -102,6 +95,17 @@ impl Facts {
 
     pub fn is_nullable(&self, item: &Item) -> bool {
         is_nullable(&self.nullable, item)
+    }
+
+    /// The symbols that have a text which starts with `character`, if only in what a gap skips.
+    pub fn symbols_starting_with(&self, grammar: &Grammar, character: char) -> Vec<RuleId> {
+        let starts = at_edge(grammar, &self.nullable, Edge::Start, &[character]);
+        let is_skipped = grammar.skipped().any(|rule| starts[rule]);
+        let skips = |symbol: RuleId| grammar.symbols[symbol.0].spacing != Spacing::None;
+        grammar
+            .symbol_ids()
+            .filter(|&symbol| starts[symbol] || is_skipped && skips(symbol))
+            .collect()
     }
 
     /// The ends of a text of `rule` where blanks can only be a gap's.
@@ -154,6 +158,16 @@ impl Facts {
     pub fn reaches(&self, test: impl Fn(RuleId) -> bool) -> PerRule<bool> {
         PerRule(self.calls.reaching((0..self.component.0.len()).filter(|&rule| test(RuleId(rule)))))
     }
+}
+
+pub(super) fn nullable(grammar: &Grammar) -> PerRule<bool> {
+    // A lexer gives no empty token.
+    let least_text = shortest(
+        grammar,
+        |item| u64::from(!matches!(item, Item::Gap(_))),
+        |rule| token_bytes(grammar, rule, 1),
+    );
+    PerRule(least_text.0.iter().map(|way| way.is_some_and(|way| way.bytes == 0)).collect())
 }
 
 fn is_nullable(nullable: &PerRule<bool>, item: &Item) -> bool {
@@ -239,6 +253,17 @@ enum Edge {
 }
 
 fn blank_at_edge(grammar: &Grammar, nullable: &PerRule<bool>, edge: Edge) -> PerRule<bool> {
+    let blanks = Vec::from_iter(BLANKS.into_iter().filter(|&blank| grammar.is_blank(blank)));
+    at_edge(grammar, nullable, edge, &blanks)
+}
+
+/// For each rule, whether its own text can have one of `wanted` there.
+fn at_edge(
+    grammar: &Grammar,
+    nullable: &PerRule<bool>,
+    edge: Edge,
+    wanted: &[char],
+) -> PerRule<bool> {
     // The items that can be at the edge: up to the first that is never empty.
     fn exposed<'a>(
         alternative: &'a Alternative,
@@ -254,25 +279,24 @@ fn blank_at_edge(grammar: &Grammar, nullable: &PerRule<bool>, edge: Edge) -> Per
             Edge::End => &items[items.iter().rposition(is_solid).unwrap_or(0)..],
         }
     }
-    let is_blank = |item: &Item| match (item, edge) {
-        (Item::Text(text), Edge::Start) => text.starts_with(|first| grammar.is_blank(first)),
-        (Item::Text(text), Edge::End) => text.ends_with(|last| grammar.is_blank(last)),
+    let is_wanted = |item: &Item| match (item, edge) {
+        (Item::Text(text), Edge::Start) => text.starts_with(wanted),
+        (Item::Text(text), Edge::End) => text.ends_with(wanted),
         (Item::Class(class), _) => {
-            let has = |blank| characters::contains(&grammar[*class].matched, blank);
-            BLANKS.into_iter().any(|blank| grammar.is_blank(blank) && has(blank))
+            wanted.iter().any(|&it| characters::contains(&grammar[*class].matched, it))
         }
         _ => false,
     };
-    let has_blank = |rule: &RuleId| {
+    let has_wanted = |rule: &RuleId| {
         grammar[*rule]
             .alternatives
             .iter()
-            .any(|alternative| exposed(alternative, nullable, edge).iter().any(is_blank))
+            .any(|alternative| exposed(alternative, nullable, edge).iter().any(is_wanted))
     };
     let graph = grammar.graph(|_, alternative| {
         exposed(alternative, nullable, edge).iter().filter_map(Item::callee)
     });
-    PerRule(graph.reaching(grammar.rule_ids().filter(has_blank).map(|rule| rule.0)))
+    PerRule(graph.reaching(grammar.rule_ids().filter(has_wanted).map(|rule| rule.0)))
 }
 
 #[cfg(test)]

@@ -404,6 +404,13 @@ impl Grammar {
         self.antlr.as_ref().is_some_and(|antlr| antlr.lazy.contains(&rule))
     }
 
+    /// The rules whose texts a gap or ANTLR's lexer skips.
+    pub fn skipped(&self) -> impl Iterator<Item = RuleId> + '_ {
+        let patterns = self.antlr.iter().flat_map(|it| &it.patterns);
+        let skipping = patterns.filter(|it| it.effect == Effect::Skip);
+        skipping.filter_map(|it| it.item.callee()).chain(self.skips.iter().copied())
+    }
+
     /// Whether gaps skip just the usual blanks, so that a text tells by itself what they took.
     pub fn has_plain_gaps(&self) -> bool {
         self.skips.is_empty() && BLANKS.iter().all(|&blank| self.is_blank(blank))

@@ -11,6 +11,8 @@ pub struct Framing {
     pub unmatched: Unmatched,
     /// `%stop`.
     pub stop: Option<SymbolId>,
+    /// Those whose texts can start with a byte-order mark, which a whole input then keeps.
+    pub marked_symbols: &'static [u32],
 }
 
 /// Which lines are cases.

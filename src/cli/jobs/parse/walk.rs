@@ -149,7 +149,7 @@ impl<'a> Walker<'a, '_> {
         span: Range<usize>,
         has_children: bool,
     ) -> Result<(), Failure> {
-        let Parsed { tree, line, .. } = self.walk.parsed;
+        let Parsed { tree, line, origin, .. } = self.walk.parsed;
         let place =
             self.walk.has_places.then(|| self.places.of(tree.text().as_bytes(), span.start));
         self.count += 1;
@@ -157,7 +157,7 @@ impl<'a> Walker<'a, '_> {
             sort,
             node,
             text: &tree.text()[span.clone()],
-            span,
+            span: origin + span.start..origin + span.end,
             place: place.map(|place| Place { line: place.line + line as usize - 1, ..place }),
             has_children,
             depth: self.ancestors.len(),
