@@ -207,6 +207,10 @@ snapshots! {
         published("w3c", "a ::= [^\\n] b\nb ::= 'x'\nb ::= 'y'"),
         published("iso", "a = \"\\t\" {\"x\"}+ *(\"y\");"),
         published("w3c", "a ::= 'x' [ tail ]\ntail ::= 'y'"),
+        published("abnf", "ch = %x00-7F / %xC2-DF tail\ntail = %x80-BF"),
+        published("iso", "a = { !(\"a\" | \"b\") }, {b}-;\nb = [b, \"x\"];"),
+        published("w3c", "day ::= [0-9] [Constraint: Day]"),
+        ebnf("s = \"a\" => b ;"),
         published("abnf", "a =/ \"x\"\nb = a a\nc = <elsewhere>"),
     ]
     mended_errors: [
@@ -236,6 +240,7 @@ snapshots! {
     ]
     iso_syntax: [
         published("iso", "a = \"ab\" .. \"z\";\nb = \"a\" | ... | b;\nc = a b = a;\nd = [a;\ne = a, , b;\n(* open"),
+        published("iso", "a = VAR ident TYPE type | LOOP int .\ntype = \"t\" ."),
         published("iso", "a = ? white space ?, b;\nb = ? a letter ?;"),
     ]
     gbnf_syntax: [
@@ -261,4 +266,12 @@ fn the_rules_offered_for_undefined_tokens_can_be_pasted() {
     let error = shown(grammar);
     let (_, offered) = error.split_once("at the end:").unwrap();
     assert_eq!(shown(format!("{grammar}{offered}")), "");
+}
+
+#[test]
+fn the_line_offered_for_undefined_keywords_can_be_pasted() {
+    let grammar = "%notation iso\n%spacing tokens\nloop = LOOP VAR int END .\n";
+    let error = shown(grammar);
+    let offered = error.lines().skip_while(|line| !line.contains("help: for keywords")).nth(1);
+    assert_eq!(shown(format!("{grammar}{}", offered.unwrap())), "");
 }

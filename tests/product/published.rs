@@ -39,6 +39,15 @@ fn iso() {
 }
 
 #[test]
+fn a_repeat_with_an_empty_exception_has_text_and_keeps_its_nodes() {
+    assert_verdicts(&EXTENDED, "non-empty", &["x", "y x", "( ( ) ) y"], &["", " ", "( y )"]);
+    let tree = EXTENDED.cli("parse non-empty --format lisp", "y").ok();
+    assert_eq!(tree, "(list (why y))\n");
+    assert!(crate::generated("non-empty -n 200 --seed 1").iter().all(|text| !text.is_empty()));
+    assert!(EXTENDED.cli("diagram non-empty", "").ok().contains("<svg"));
+}
+
+#[test]
 fn gbnf() {
     assert_verdicts(&EXTENDED, "in-gbnf", &["ab]", "a  b🦀]]"], &["b]", "a   b]", "a]]"]);
 }

@@ -17,6 +17,7 @@ use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::{self, Binding, Count, End, Ends, ItemKind, OutputKind};
 use crate::format::{Blanks, BLANKS};
 use indexmap::{IndexMap, IndexSet};
+use std::collections::HashSet;
 
 /// The most turns that a count may ask for, multiplied through the repeats around it.
 const MOST_TURNS: u64 = 10_000;
@@ -73,6 +74,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         turns: 0,
         undefined: Undefined::default(),
         variables,
+        never_empty: HashSet::new(),
     };
     let owners: Vec<RuleId> = file
         .rules
@@ -113,7 +115,8 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         lowering.grammar.descriptions.extend(all.map(|it| (it, phrase.clone())));
     }
     let more_blanks = settings.blanks.as_ref().and_then(|it| lowering.one_of(&unusual, it.span));
-    lowering.undefined.report(&lowering.names, &file.separator, lowering.diagnostics);
+    lowering.undefined.report(&lowering.names, file, lowering.diagnostics);
+    let never_empty = lowering.never_empty;
     let mut grammar = Grammar {
         start,
         stop,
@@ -139,7 +142,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
     if diagnostics.iter().all(|diagnostic| diagnostic.severity() == Severity::Warning) {
         let keywords = keywords::reserved(file, diagnostics);
         grammar.precedence = operators::declare(settings, &operator_symbols, &grammar, diagnostics);
-        let named = exclusion::Named { reserved, shortest, skips };
+        let named = exclusion::Named { reserved, shortest, skips, never_empty };
         exclusion::apply(&mut grammar, &named, &keywords, diagnostics);
         grammar.reserved = keywords;
     }
@@ -160,6 +163,7 @@ struct Lowering<'a> {
     reads_tokens: bool,
     turns: u64,
     undefined: Undefined,
+    never_empty: HashSet<RuleId>,
     variables: Variables<'a>,
 }
 
@@ -714,7 +718,10 @@ impl<'a> Lowering<'a> {
             Some(rest) if count.min == 0 => Item::Call(rest),
             _ => {
                 items.extend(rest.map(Item::Call));
-                self.group(vec![self.sequence(items, span)])
+                let whole = self.group(vec![self.sequence(items, span)]);
+                let can_be_rewritten = count.needs_text && !self.variables.are_used;
+                self.never_empty.extend(whole.callee().filter(|_| can_be_rewritten));
+                whole
             }
         }
     }

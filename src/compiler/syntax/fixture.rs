@@ -26,12 +26,16 @@ pub fn errors(text: &str) -> Vec<String> {
     parsed(text, Severity::Error).1
 }
 
+pub fn shown_warnings(text: &str) -> Vec<String> {
+    parsed(text, Severity::Warning).1
+}
+
 /// The names of the warnings of a grammar without errors.
 #[track_caller]
 pub fn warnings(text: &str) -> Vec<String> {
     assert_eq!(errors(text), [""; 0]);
     let name = |shown: &String| shown.split(['[', ']']).nth(1).unwrap().to_owned();
-    parsed(text, Severity::Warning).1.iter().map(name).collect()
+    shown_warnings(text).iter().map(name).collect()
 }
 
 /// After `start`, each of `loud` draws just the warning `name`, and each of `quiet` none.

@@ -5,6 +5,7 @@ use super::diagnostic::Diagnostic;
 use super::modes::{Modes, Notation, Standard};
 use super::published::{self, CORE_RULES};
 use super::source::Source;
+use super::tree::{Alternative, Item, ItemKind, Rule};
 use super::warning::Warning;
 use std::collections::{HashMap, HashSet};
 
@@ -60,16 +61,28 @@ fn add_core_rules(lexed: &mut Lexed, source: &mut Source) {
     lexed.entries.extend(rules.into_iter().map(Entry::Published));
 }
 
+/// `DIGIT = <Defined in RFC 5234>`. Other prose may describe something else under that name.
+fn cites_abnf(entry: &Entry) -> bool {
+    let cites = |prose: &str| {
+        let has = |word| prose.to_lowercase().contains(word);
+        ["5234", "4234", "2234", "[abnf]", "core rule"].into_iter().any(has)
+    };
+    entry.is_prose() && entry.prose().any(cites)
+}
+
 /// Those from `own` on, if a rule before replaces them or none leads to them.
 fn drop_unused_core_rules(lexed: &mut Lexed, own: usize) {
     let mut core = lexed.entries.split_off(own);
-    let bases = lexed.entries.iter().filter(|entry| !entry.adds());
+    let bases = lexed.entries.iter().filter(|entry| !entry.adds() && !cites_abnf(entry));
     let replaced: HashSet<&str> = bases.map(|entry| &entry.head().text[..]).collect();
     core.retain(|entry| !replaced.contains(&entry.head().text[..]));
     let written = Heads::of(&lexed.entries).0.len();
     lexed.entries.extend(core);
     lexed.heads = Heads::of(&lexed.entries);
-    let named = lexed.settings.names().filter_map(|name| lexed.heads.0.get_index_of(&name.text));
+    // `<DIGIT>` is a name too.
+    let prose = lexed.entries.iter().filter(|entry| is_abnf(entry)).flat_map(Entry::prose);
+    let names = lexed.settings.names().map(|name| &name.text[..]).chain(prose);
+    let named = names.filter_map(|name| lexed.heads.0.get_index_of(name));
     let roots = Vec::from_iter((0..written).chain(named));
     let is_used = lexed.graph().reached_from(roots);
     lexed.retain(|place| is_used[place]);
@@ -92,14 +105,12 @@ pub fn check_second_rules(lexed: &mut Lexed, source: &Source, diagnostics: &mut 
         if published.adds || matches!(published.standard, Standard::Iso | Standard::Antlr) {
             return true;
         }
-        let body =
-            || rule.alternatives.iter().flat_map(|one| source.slice(one.span).split_whitespace());
         let Some((first, first_body)) = firsts.get(name) else {
-            firsts.insert(name.clone(), (rule.head.span, Vec::from_iter(body())));
+            firsts.insert(name.clone(), (rule.head.span, spelling(rule, source)));
             return true;
         };
         // Standards copy rules from one another.
-        if body().eq(first_body.iter().copied()) {
+        if spelling(rule, source) == *first_body {
             return false;
         }
         let message = format!(
@@ -114,9 +125,18 @@ pub fn check_second_rules(lexed: &mut Lexed, source: &Source, diagnostics: &mut 
     });
 }
 
+/// The words of each alternative, and then the terminals, in which blanks count.
+fn spelling<'a>(rule: &Rule, source: &'a Source) -> Vec<Vec<&'a str>> {
+    let words = |one: &Alternative| source.slice(one.span).split_whitespace().collect();
+    let is_terminal =
+        |item: &&Item| item.text().is_some() || matches!(item.kind, ItemKind::Class(_));
+    let terminals = rule.items().filter(is_terminal).map(|item| source.slice(item.span));
+    rule.alternatives.iter().map(words).chain([terminals.collect()]).collect()
+}
+
 #[cfg(test)]
 mod tests {
-    use crate::compiler::syntax::fixture::{shown, warnings};
+    use crate::compiler::syntax::fixture::{errors, shown, warnings};
 
     #[test]
     fn abnf_names_ignore_case_and_get_the_core_rules_that_they_reach() {
@@ -139,6 +159,13 @@ mod tests {
     }
 
     #[test]
+    fn prose_may_name_or_cite_a_core_rule() {
+        let cited = shown("%notation abnf\na = 1*<digit> BIT\nBIT = <Defined in RFC 5234>");
+        assert_eq!(cited, ["a: <DIGIT>{1,} <BIT>", "BIT: '0' | '1'", "DIGIT: CLASS"]);
+        assert!(errors("%notation abnf\nALPHA = <a Greek letter>")[0].contains("only prose"));
+    }
+
+    #[test]
     fn a_rule_of_ours_in_another_case_is_another_symbol() {
         assert_eq!(
             shown("<a> ::= <A> <Bit> <sp>\n<sp> ::= x\n%notation abnf\nA = \"1\" SP"),
@@ -152,7 +179,10 @@ mod tests {
             shown("%notation abnf\na = \"1\"  \"2\"\nA = \"1\" \"2\" ; again"),
             ["a: '1' '2'"]
         );
-        assert_eq!(warnings("%notation abnf\na = \"1\"\nA = \"2\""), ["redefined"]);
+        for second in [r#""2""#, r#""x  y" "z""#, r#""x y" / "z""#] {
+            let rules = format!("%notation abnf\na = \"x y\" \"z\"\nA = {second}");
+            assert_eq!(warnings(&rules), ["redefined"]);
+        }
         assert_eq!(warnings("%notation abnf\na =/ \"1\"\na =/ \"2\""), ["nothing-to-add-to"]);
     }
 }

@@ -51,6 +51,11 @@ impl<'a, R: RuleType> Pair<'a, R> {
         self.source.slice(self.source.line_around(self.span().start))
     }
 
+    /// The text of the source from the end of one span to the start of another.
+    pub fn between(&self, one: Span, other: Span) -> &'a str {
+        self.source.slice(Span::from(one.end..other.start))
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = Self> + use<'a, R> {
         let Pair { source, offset, .. } = *self;
         self.pair.clone().into_inner().map(move |pair| Pair { pair, source, offset })

@@ -95,6 +95,12 @@ mod tests {
     }
 
     #[test]
+    fn prose_may_hold_its_opening_bracket() {
+        let text = "%notation abnf\na = 1*<all but \"<\">\n%notation plain\n<all but \" \"> ::= x";
+        assert_eq!(shown(text)[0], "a: <all but \" \">{1,}");
+    }
+
+    #[test]
     fn prose_is_an_error_only_if_it_can_be_reached() {
         let rules = "%notation abnf\na = \"1\"\nb = c\nc = <far away>";
         assert_eq!(shown(&format!("%start a\n{rules}")), ["a: '1'"]);

@@ -33,12 +33,14 @@ pub fn parse(source: &mut Source, diagnostics: &mut Vec<Diagnostic>) -> Option<F
     let notation = |entry: &Entry| (source.file_at(entry.span().start), entry.modes().notation);
     let mut notations = Vec::from_iter(lexed.entries.iter().map(notation));
     notations.dedup();
+    let in_iso = lexed.entries.iter().filter(|entry| entry.standard() == Some(Standard::Iso));
+    let iso_names = in_iso.flat_map(|entry| entry.uses(&lexed.heads)).map(str::to_owned).collect();
     // Any other error would come from reading the file the wrong way.
     let rules = if looks_like_ebnf { Vec::new() } else { rules(&mut lexed, source, diagnostics) };
     if misfit::replace_errors(source, &lexed.heads, &notations, diagnostics) || rules.is_empty() {
         return None;
     }
-    let file = File { rules, settings: lexed.settings, separator };
+    let file = File { rules, settings: lexed.settings, separator, iso_names };
     if file.settings.vocabulary.is_none() {
         lint::tree(&file, source, diagnostics);
     }

@@ -8,6 +8,7 @@ use super::vocabulary::Vocabulary;
 use super::warning::Warning;
 use crate::format::Policy;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+use std::collections::HashSet;
 
 /// How deep brackets may nest, and how many operators may follow one item. Later
 /// stages recurse over the tree, and this keeps them shallow.
@@ -19,6 +20,8 @@ pub struct File {
     pub rules: Vec<Rule>,
     /// The one that a rule added to the first file must have.
     pub separator: String,
+    /// The names that rules in ISO's notation use. Wirth's style has keywords among them.
+    pub iso_names: HashSet<String>,
 }
 
 /// The directives that hold for the whole file.
@@ -368,17 +371,19 @@ pub struct Count {
     pub max: Option<u32>,
     /// Whether it prefers fewer turns, as ANTLR's `*?` does.
     pub is_lazy: bool,
+    /// Whether its turns cannot all be empty, as in ISO's `{x}-`.
+    pub needs_text: bool,
 }
 
 impl Count {
-    pub const OPTIONAL: Count = Count { min: 0, max: Some(1), is_lazy: false };
-    pub const ANY: Count = Count { min: 0, max: None, is_lazy: false };
-    pub const SOME: Count = Count { min: 1, max: None, is_lazy: false };
+    pub const OPTIONAL: Count = Count { max: Some(1), ..Count::ANY };
+    pub const ANY: Count = Count { min: 0, max: None, is_lazy: false, needs_text: false };
+    pub const SOME: Count = Count { min: 1, ..Count::ANY };
 
     pub fn checked(min: u32, max: Option<u32>, span: Span) -> Parsed<Count> {
         match max.is_some_and(|max| max < min) {
             true => Err(Diagnostic::error(span, "this count runs backwards")),
-            false => Ok(Count { min, max, is_lazy: false }),
+            false => Ok(Count { min, max, ..Count::ANY }),
         }
     }
 

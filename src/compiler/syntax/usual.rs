@@ -34,6 +34,13 @@ pub fn body(name: &str) -> Option<&'static str> {
     USUAL.iter().find(|usual| usual.0.contains(&stem)).map(|usual| usual.1)
 }
 
+/// Whether it is one word, which names no kind of token or also names a type.
+pub fn may_be_keyword(name: &str) -> bool {
+    let types = ["var", "int", "float", "real", "double", "bool", "boolean", "char", "unsigned"];
+    name.chars().all(char::is_alphabetic)
+        && (body(name).is_none() || types.contains(&&name.to_lowercase()[..]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

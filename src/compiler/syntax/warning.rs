@@ -26,6 +26,7 @@ pub enum Warning {
     PrefixRepeat,
     Redefined,
     RepeatedBracket,
+    SemicolonAsText,
     SkippedLineEnd,
     SpacedCharacters,
     SplitComment,
@@ -33,10 +34,11 @@ pub enum Warning {
     UnclearStart,
     UndeclaredOperator,
     UndefinedToken,
+    Utf8Octets,
 }
 
 impl Warning {
-    pub const NAMES: [(&'static str, Warning); 31] = [
+    pub const NAMES: [(&'static str, Warning); 33] = [
         ("backslash-as-text", Warning::BackslashAsText),
         ("closing-dot", Warning::ClosingDot),
         ("comment-as-text", Warning::CommentAsText),
@@ -61,6 +63,7 @@ impl Warning {
         ("prefix-repeat", Warning::PrefixRepeat),
         ("redefined", Warning::Redefined),
         ("repeated-bracket", Warning::RepeatedBracket),
+        ("semicolon-as-text", Warning::SemicolonAsText),
         ("skipped-line-end", Warning::SkippedLineEnd),
         ("spaced-characters", Warning::SpacedCharacters),
         ("split-comment", Warning::SplitComment),
@@ -68,6 +71,7 @@ impl Warning {
         ("unclear-start", Warning::UnclearStart),
         ("undeclared-operator", Warning::UndeclaredOperator),
         ("undefined-token", Warning::UndefinedToken),
+        ("utf8-octets", Warning::Utf8Octets),
     ];
 
     pub fn name(self) -> &'static str {

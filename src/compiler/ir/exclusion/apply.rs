@@ -1,22 +1,27 @@
 //! Works out each exclusion after those that it reaches, and reports what cannot be.
 
 use super::dfa::Dfa;
+use super::empty;
 use super::fault::{Fault, Work};
 use super::nfa::Nfa;
 use super::product::Product;
 use super::rules;
 use super::shape::Shape;
+use crate::compiler::ir::facts;
 use crate::compiler::ir::grammar::{Exclusion, Grammar, Item, RuleId, RuleKind, Text};
 use crate::compiler::ir::values::{Operation, Removed};
 use crate::compiler::syntax::diagnostic::Diagnostic;
 use crate::compiler::syntax::source::Span;
 use indexmap::IndexMap;
+use std::collections::HashSet;
 
 /// The symbols of each directive, with the place where it names them.
 pub struct Named {
     pub reserved: IndexMap<RuleId, Span>,
     pub shortest: IndexMap<RuleId, Span>,
     pub skips: IndexMap<RuleId, Span>,
+    /// No directive names these. They are the repeats written `{x}-`.
+    pub never_empty: HashSet<RuleId>,
 }
 
 pub fn apply(
@@ -28,9 +33,15 @@ pub fn apply(
     let needs = grammar.graph(|rule, alternative| {
         alternative.callees().chain(exclusion(grammar, rule).map(|exclusion| exclusion.removed))
     });
+    let may_be_empty = facts::nullable(grammar);
     let mut pass = Pass { grammar, keywords, keyword_dfa: None, work: Work::default() };
     for members in needs.components() {
         let members: Vec<RuleId> = members.into_iter().map(RuleId).collect();
+        for &repeat in
+            members.iter().filter(|&&it| may_be_empty[it] && named.never_empty.contains(&it))
+        {
+            diagnostics.extend(empty::require_text(pass.grammar, repeat));
+        }
         diagnostics.extend(pass.component(&members, named).err());
         // Everything after this would fail in the same way.
         if pass.work.is_spent() {
@@ -300,6 +311,17 @@ mod tests {
             let rules = format!("{EBNF}s = (l | 'zzzzz') - r\nl = {left}\nr = {right}");
             let texts = short_texts(&lowered(&rules).0).0;
             assert_eq!(texts[0], &texts[1] - &texts[2], "{rules}");
+        }
+    }
+
+    #[test]
+    fn a_repeat_with_an_empty_exception_loses_just_the_empty_text() {
+        let others = "e = ['a'], ['b']; n = ['a', n, 'b']; l = {e}; r = e - 'a';";
+        for turn in ["['a']", "e", "n", "l, 'A' | l", "r", "{n}-", "2 * ['b']"] {
+            let rules = format!("s = {{{turn}}}-; t = {{{turn}}}; {others}");
+            let texts =
+                short_texts(&lowered(&format!("%notation iso\n%spacing none\n{rules}")).0).0;
+            assert_eq!(texts[0], &texts[1] - &BTreeSet::from([String::new()]), "{turn}");
         }
     }
 

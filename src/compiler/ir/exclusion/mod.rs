@@ -6,6 +6,7 @@
 
 mod apply;
 mod dfa;
+mod empty;
 mod fault;
 mod nfa;
 mod product;

@@ -101,6 +101,18 @@ impl Entry {
         matches!(&rule.alternatives[..], [only] if matches!(only.items[..], [Item { kind: ItemKind::Prose(_), .. }]))
     }
 
+    /// The words of each piece of prose in it.
+    pub fn prose(&self) -> impl Iterator<Item = &str> {
+        let items = match self {
+            Entry::Raw(_) => None,
+            Entry::Published(published) => Some(published.rule.items()),
+        };
+        items.into_iter().flatten().filter_map(|item| match &item.kind {
+            ItemKind::Prose(text) => Some(&text[..]),
+            _ => None,
+        })
+    }
+
     /// The names that it refers to, defined or not.
     pub fn uses<'a>(&'a self, heads: &Heads) -> Vec<&'a str> {
         match self {

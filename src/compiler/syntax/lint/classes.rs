@@ -75,7 +75,8 @@ pub fn check_published(rule: &Rule, heads: &Heads, report: &mut Report<'_>) {
         let is_name = first.len() > 2 && heads.0.contains_key(first) && !first.contains('-');
         let optional = (is_quoted || is_name)
             .then(|| (Warning::MisreadClass, format!("({})?", inside.trim())));
-        if let Some((name, fix)) = optional.or_else(|| other_members(inside)) {
+        let note = is_note(inside).then(|| (Warning::MisreadClass, format!("/* {inside} */")));
+        if let Some((name, fix)) = optional.or(note).or_else(|| other_members(inside)) {
             report.mend(
                 name,
                 class.span,
@@ -85,6 +86,16 @@ pub fn check_published(rule: &Rule, heads: &Heads, report: &mut Report<'_>) {
             );
         }
     }
+}
+
+/// `Constraint: Day`.
+fn is_note(inside: &str) -> bool {
+    inside.trim().split_once(':').is_some_and(|(kind, remark)| {
+        let is_words = kind.len() > 1 && kind.chars().all(|c| c.is_alphabetic() || c == ' ');
+        is_words
+            && remark.starts_with(' ')
+            && remark.chars().filter(|c| c.is_alphabetic()).count() > 2
+    })
 }
 
 /// `inside` with our escapes for W3C's `#x2C`, if it has any.

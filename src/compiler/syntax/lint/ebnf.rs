@@ -15,6 +15,11 @@ pub fn check(rule: &RawRule, report: &mut Report<'_>) {
         name_as_count(&tokens[..=at], report);
     }
     (0..tokens.len()).find_map(|at| prefix_repeat(&tokens[at..], report));
+    if let Some(last) = rule.tokens.last().filter(|last| last.in_output && last.is(';')) {
+        let reading = "an output runs to the end of its line, so this `;` is a part of it";
+        let meaning = "to end the rule, delete it; for the character";
+        report.mend(Warning::SemicolonAsText, last.span, reading, meaning, "\";\"");
+    }
 }
 
 fn nesting(token: &Token) -> i32 {
@@ -169,6 +174,12 @@ mod tests {
         let start = EBNF.replace("d = ", "n = [1-9]\nd = ");
         let loud = ["n ' ' d{n}", "d{n}", "n d {n}", "d 'x'{d}"];
         assert_warns("misread-count", &start, &loud, &["d {d}", "n{n}", "'x' {d}", "'x' | {n}"]);
+    }
+
+    #[test]
+    fn a_semicolon_that_ends_the_last_output() {
+        let quiet = ["'a' => b ';'", "'a' => b ; c", "'a' => b\n;", "'a' => b; | 'c';"];
+        assert_warns("semicolon-as-text", EBNF, &["'a' => b ;", "d => $1;"], &quiet);
     }
 
     #[test]

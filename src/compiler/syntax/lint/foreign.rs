@@ -235,6 +235,25 @@ pub fn check_operators(rule: &Rule, report: &mut Report<'_>) {
     }
 }
 
+/// `!x` as a PEG has it, where ISO's `!` parts alternatives.
+pub fn check_negations(rule: &Rule, report: &mut Report<'_>) {
+    let inner = rule.items().filter_map(|item| match &item.kind {
+        ItemKind::Group(alternatives) => Some(alternatives),
+        _ => None,
+    });
+    for pair in inner.chain([&rule.alternatives]).flat_map(|choice| choice.windows(2)) {
+        let between = report.text((pair[0].span.end..pair[1].span.start).into());
+        let is_prefix = between.ends_with(" !") || pair[0].items.is_empty();
+        if between.trim() == "!" && is_prefix {
+            let at = pair[0].span.end + between.len() - between.trim_start().len();
+            let reading = "in ISO's EBNF, `!` parts two alternatives, as `|` does";
+            let help =
+                "for any character but some, write an exception: `character - (\"a\" | \"b\")`";
+            report.warn(Warning::OtherNotation, (at..at + 1).into(), reading, help.to_owned());
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::compiler::syntax::fixture::assert_warns;
@@ -310,9 +329,22 @@ mod tests {
         assert_warns(
             "misread-class",
             &w3c,
-            &["s ::= [ tail ]\ntail ::= 'a'", "s ::= ['b']"],
-            &["s ::= ['\"]", "s ::= [abc]"],
+            &["s ::= [ tail ]\ntail ::= 'a'", "s ::= ['b']", "s ::= 'a' [Constraint: Day]"],
+            &[
+                "s ::= ['\"]",
+                "s ::= [abc]",
+                "s ::= [eE: ]",
+                "s ::= [a-z: A-Z]",
+                "s ::= 'a' [VC: Day]",
+            ],
         );
+    }
+
+    #[test]
+    fn an_exclamation_mark_that_is_meant_as_not() {
+        let loud = ["{ !('a' | 'b') };", "'a', !'b', 'c';", "'a' !'b';"];
+        let quiet = ["'a' ! 'b';", "'a'!'b';", "| 'a';", "'!' | '!';"];
+        assert_warns("other-notation", "%notation iso\n%spacing none\ns = ", &loud, &quiet);
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod classes;
 mod comments;
 mod ebnf;
 mod foreign;
+mod octets;
 mod plain;
 mod report;
 mod rules;
@@ -48,10 +49,13 @@ pub fn published(
     let report = &mut Report { source, diagnostics };
     foreign::check_backslashes(published, report);
     foreign::check_operators(&published.rule, report);
+    foreign::check_negations(&published.rule, report);
     classes::check_published(&published.rule, heads, report);
 }
 
 /// For the rules of every notation.
 pub fn tree(file: &File, source: &Source, diagnostics: &mut Vec<Diagnostic>) {
-    rules::check(file, &mut Report { source, diagnostics });
+    let report = &mut Report { source, diagnostics };
+    rules::check(file, report);
+    octets::check(file, report);
 }

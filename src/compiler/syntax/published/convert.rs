@@ -1,5 +1,6 @@
 //! The step from what pest matched to the syntax tree.
 
+use super::values;
 use crate::compiler::syntax::diagnostic::{Diagnostic, Parsed};
 use crate::compiler::syntax::modes::{Modes, Standard};
 use crate::compiler::syntax::pair::{odd_character, Pair};
@@ -139,6 +140,9 @@ impl<N: Notation> Converter<'_, N> {
         for part in pair.parts().filter(|part| N::shape(part.rule()) != Shape::Punctuation) {
             items.extend(self.items(&part)?);
         }
+        if let Some(class) = items.iter().find_map(empty_class) {
+            return Err(values::no_character(class.span));
+        }
         if items.is_empty() && !N::HAS_BLANK_ALTERNATIVES {
             let error = Diagnostic::error(pair.span(), "this alternative is blank");
             return Err(error.help("for the empty text, write `\"\"`"));
@@ -190,7 +194,18 @@ impl<N: Notation> Converter<'_, N> {
             let item = items.remove(index);
             let span =
                 if is_before { count.span().to(item.span) } else { item.span.to(count.span()) };
-            items.insert(index, Item::of(ItemKind::Repeat(Box::new(item), N::count(count)?), span));
+            let count = N::count(count)?;
+            let repeated = |item| Item::of(ItemKind::Repeat(item, count), span);
+            items.insert(
+                index,
+                match item.kind {
+                    // `2 * a-b` is `2 * a - b`.
+                    ItemKind::Exclusion(kept, removed) if is_before => {
+                        Item::of(ItemKind::Exclusion(Box::new(repeated(kept)), removed), span)
+                    }
+                    _ => repeated(Box::new(item)),
+                },
+            );
         }
         Ok(items)
     }
@@ -215,8 +230,11 @@ impl<N: Notation> Converter<'_, N> {
 fn without(kept: Item, removed: Item, is_blank: bool) -> Item {
     let span = kept.span.to(removed.span);
     let kind = match kept.kind {
+        _ if empty_class(&removed).is_some() => return kept,
         // `{x}-` is how ISO says "one or more", also of what is not regular.
-        ItemKind::Repeat(item, Count::ANY) if is_blank => ItemKind::Repeat(item, Count::SOME),
+        ItemKind::Repeat(item, Count::ANY) if is_blank => {
+            ItemKind::Repeat(item, Count { needs_text: true, ..Count::SOME })
+        }
         ItemKind::Exclusion(item, mut others) => {
             others.push(removed);
             ItemKind::Exclusion(item, others)
@@ -224,6 +242,17 @@ fn without(kept: Item, removed: Item, is_blank: bool) -> Item {
         _ => ItemKind::Exclusion(Box::new(kept), vec![removed]),
     };
     Item::of(kind, span)
+}
+
+/// One of nothing but surrogates, which can only be taken away.
+fn empty_class(item: &Item) -> Option<&Item> {
+    match &item.kind {
+        ItemKind::Class(class) => {
+            (!class.negated && class.members.ranges().is_empty()).then_some(item)
+        }
+        ItemKind::Repeat(inner, _) | ItemKind::Exclusion(inner, _) => empty_class(inner),
+        _ => None,
+    }
 }
 
 /// The characters that the `…` at `index` stands for, as in `"a" | … | "z"`.
@@ -259,6 +288,7 @@ fn stray<N: Notation>(pair: &Pair<'_, N::Rule>, is_alone: bool) -> Diagnostic {
         }
         _ if is_alone => "this is not a rule, a directive or a comment".to_owned(),
         '"' | '\'' if is_closed => format!("unexpected text in {}", N::STANDARD.title()),
+        '"' if N::STANDARD == Standard::Gbnf => "this quote is not closed in its rule".to_owned(),
         '"' => "this quote is not closed on its line".to_owned(),
         '\'' if matches!(N::STANDARD, Standard::W3c | Standard::Iso) => {
             "this quote is not closed on its line".to_owned()

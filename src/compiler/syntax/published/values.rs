@@ -18,28 +18,23 @@ pub fn hexadecimal(digits: &str) -> u32 {
 }
 
 pub fn character(code: u32, span: Span) -> Parsed<char> {
-    char::from_u32(code).ok_or_else(|| {
-        Diagnostic::error(span, "this is not a character")
-            .help("characters run from U+0 to U+10FFFF, without the surrogates U+D800 to U+DFFF")
-    })
+    char::from_u32(code).ok_or_else(|| no_character(span))
 }
 
-/// The characters among the code points from `low` to `high`.
-pub fn range(low: u32, high: u32, span: Span) -> Parsed<ClassUnicodeRange> {
+pub fn no_character(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "this is not a character")
+        .help("characters run from U+0 to U+10FFFF, without the surrogates U+D800 to U+DFFF")
+}
+
+/// The characters among the code points from `low` to `high`, if there are any.
+pub fn range(low: u32, high: u32, span: Span) -> Parsed<Option<ClassUnicodeRange>> {
     if low > high {
         return Err(Diagnostic::error(span, "this range runs backwards"));
     }
-    let first = if SURROGATES.contains(&low) && high > *SURROGATES.end() {
-        SURROGATES.end() + 1
-    } else {
-        low
-    };
-    let last = if SURROGATES.contains(&high) {
-        SURROGATES.start() - 1
-    } else {
-        high.min(char::MAX.into())
-    };
-    Ok(ClassUnicodeRange::new(character(first, span)?, character(last, span)?))
+    let first = if SURROGATES.contains(&low) { SURROGATES.end() + 1 } else { low };
+    let last = if SURROGATES.contains(&high) { SURROGATES.start() - 1 } else { high };
+    let ends = char::from_u32(first).zip(char::from_u32(last.min(char::MAX.into())));
+    Ok(ends.filter(|_| first <= last).map(|(first, last)| ClassUnicodeRange::new(first, last)))
 }
 
 /// `?`, `*` or `+`.
@@ -85,7 +80,7 @@ mod tests {
     #[test]
     fn a_range_keeps_the_characters_among_its_code_points() {
         let ends = |low, high| {
-            range(low, high, Span::default()).ok().map(|range| (range.start(), range.end()))
+            range(low, high, Span::default()).ok()?.map(|range| (range.start(), range.end()))
         };
         assert_eq!(ends(0x80, 0xffff_ffff), Some(('\u{80}', char::MAX)));
         assert_eq!(ends(0, 0xd900), Some(('\0', '\u{d7ff}')));

@@ -99,7 +99,7 @@ fn numeric_value(pair: &Pair<'_, Rule>) -> Parsed<ItemKind> {
         codes.push(u32::from_str_radix(digits.text(), radix).unwrap_or(u32::MAX));
     }
     if pair.has(Rule::to) {
-        let members = ClassUnicode::new([values::range(codes[0], codes[1], pair.span())?]);
+        let members = ClassUnicode::new(values::range(codes[0], codes[1], pair.span())?);
         return Ok(ItemKind::Class(Class { members, negated: false }));
     }
     let characters = codes.into_iter().map(|code| values::character(code, pair.span()));

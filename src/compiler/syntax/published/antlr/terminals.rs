@@ -7,8 +7,6 @@ use crate::compiler::syntax::published::values;
 use crate::compiler::syntax::source::Span;
 use crate::compiler::syntax::tree::{lower_and_upper, Class, ItemKind};
 
-const SURROGATES: std::ops::RangeInclusive<u32> = 0xd800..=0xdfff;
-
 #[derive(Clone, Copy)]
 pub struct Terminals {
     pub is_caseless: bool,
@@ -97,8 +95,8 @@ impl Terminals {
             false => [(low, high); 2],
         };
         for (low, high) in ranges {
-            if !(SURROGATES.contains(&low) && SURROGATES.contains(&high)) {
-                members.add_range(values::range(low, high, span)?);
+            if let Some(range) = values::range(low, high, span)? {
+                members.add_range(range);
             }
         }
         Ok(())

@@ -78,13 +78,15 @@ fn class(pair: &Pair<'_, Rule>) -> Parsed<Class> {
             Rule::set => members.add_set(part.text(), part.span())?,
             Rule::range => {
                 let ends = part.parts().map(|end| code(&end)).collect::<Parsed<Vec<_>>>()?;
-                members.add_range(values::range(ends[0], ends[ends.len() - 1], part.span())?);
+                if let Some(range) = values::range(ends[0], ends[ends.len() - 1], part.span())? {
+                    members.add_range(range);
+                }
             }
             _ => {}
         }
     }
     let negated = pair.has(Rule::negation);
-    if members.is_empty() && !negated {
+    if pair.parts().next().is_none() {
         return Err(Diagnostic::error(pair.span(), "this class is empty"));
     }
     Ok(members.into_class(negated))
@@ -102,4 +104,15 @@ fn code(member: &Pair<'_, Rule>) -> Parsed<u32> {
         })?,
     };
     Ok(character.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compiler::syntax::fixture::shown;
+
+    #[test]
+    fn quotes_and_classes_may_hold_line_ends_and_a_negation_surrogates() {
+        let rule = "%notation gbnf\nroot ::= \"a\n  b\" [\n] [^\\uD800-\\uDFFF]";
+        assert_eq!(shown(rule), ["root: 'a\n  b' CLASS CLASS"]);
+    }
 }

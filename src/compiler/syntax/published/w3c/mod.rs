@@ -48,7 +48,8 @@ impl Notation for W3c {
                     let ends = Vec::from_iter(range.parts().map(|end| code(&end)));
                     values::range(ends[0], ends[ends.len() - 1], range.span())
                 });
-                let members = ClassUnicode::new(ranges.collect::<Parsed<Vec<_>>>()?);
+                let members =
+                    ClassUnicode::new(ranges.collect::<Parsed<Vec<_>>>()?.into_iter().flatten());
                 ItemKind::Class(Class { members, negated: pair.has(Rule::negation) })
             }
             Rule::link => values::prose(pair.text()),
@@ -77,5 +78,30 @@ fn code(member: &Pair<'_, Rule>) -> u32 {
     match member.rule() {
         Rule::code_point => values::hexadecimal(&member.text()[2..]),
         _ => member.text().chars().next().map_or(0, u32::from),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compiler::syntax::fixture::{errors, shown};
+
+    const W3C: &str = "%notation w3c\n%spacing none\n";
+
+    #[test]
+    fn a_number_alone_on_its_line_belongs_to_the_next_rule_unless_a_class_is_due() {
+        let first = |rules: &str| shown(&format!("{W3C}{rules} ::= 'y'")).swap_remove(0);
+        for numbered in ["[1]\na ::= b\n[2]\nb", "a ::= b\n\n [2a] \n\n  b"] {
+            assert_eq!(first(numbered), "a: <b>");
+        }
+        assert_eq!(first("a ::= b\n  [12]\nb"), "a: <b> CLASS");
+        assert_eq!(first("a ::= b |\n[12]\nb"), "a: <b> | CLASS");
+        assert_eq!(first("a ::=\n[12]\nb"), "a: CLASS");
+    }
+
+    #[test]
+    fn surrogates_can_be_left_out_and_are_no_characters() {
+        let rule = format!("{W3C}a ::= [^#xD800-#xDFFF] [a#xD800] [a-z] - [#xD800-#xDBFF]");
+        assert_eq!(shown(&rule), ["a: CLASS CLASS CLASS"]);
+        assert!(errors(&format!("{W3C}a ::= [#xD800-#xDFFF]+"))[0].contains("not a character"));
     }
 }
