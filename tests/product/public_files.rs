@@ -152,6 +152,8 @@ fn whole_verdicts(
         command.arg(count.to_string());
     }
     let ran = run(&mut command, "");
-    assert_eq!((ran.lines().len(), &ran.stderr[..]), (count, ""));
+    // TOML's suite has two files in UTF-16.
+    let mut complaints = ran.stderr.lines().filter(|line| !line.contains("is UTF-16"));
+    assert_eq!((ran.lines().len(), complaints.next()), (count, None));
     ran.lines().iter().map(|&line| line == "yes").collect()
 }

@@ -161,8 +161,11 @@ impl Searcher {
         self.find_ends(scan, usize::MAX)?;
         let longest = self.ends.pop()?;
         // A symbol's machine has been asked only about the longest.
-        let is_symbol = matches!(scan.reader, Reader::Symbol(_)) && self.at < longest;
-        if is_symbol || self.ends.iter().any(|&end| self.can_end_at(scan, end)) {
+        let may_end_sooner = match scan.reader {
+            Reader::Symbol(_) => self.at < longest,
+            _ => false,
+        };
+        if may_end_sooner || self.ends.iter().any(|&end| self.can_end_at(scan, end)) {
             self.first_visit(scan)?;
             self.leave_choice(Retry::Shorter(scan, longest as u32))?;
         }
