@@ -14,7 +14,7 @@ pub fn check(grammar: &Grammar, facts: &Facts, diagnostics: &mut Vec<Diagnostic>
             let (name, root) = (&grammar.names[name], grammar.name(root));
             let message = format!("`${name}` has no value on some way here from `<{root}>`");
             diagnostics.push(Diagnostic::error(need.span, message).help(format!(
-                "a label `{name}:` holds for the rest of its own alternative, and in the rules that are used there"
+                "a label `{name}:` holds up to the end of its brackets or alternative, and in the rules that are used there"
             )));
         }
     }

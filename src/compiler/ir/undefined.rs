@@ -25,6 +25,12 @@ impl Undefined {
         for (index, (name, &span)) in self.0.iter().enumerate() {
             let is_bare = span.end - span.start == name.len();
             let spell = |name: &str| if is_bare { name.to_owned() } else { format!("<{name}>") };
+            if name.contains("..") {
+                let error = Diagnostic::error(span, format!("`{}` is not defined", spell(name)));
+                let help = "each end of a range is all digits, or a label's value, as in `<1..100000>` or `<1..$n>`";
+                diagnostics.push(error.help(help));
+                continue;
+            }
             let usual = usual::body(name);
             let near = similar(name, known.iter().copied().take_while(|_| index < MOST_SHOWN));
             let is_keyword =

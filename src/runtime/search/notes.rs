@@ -48,6 +48,8 @@ pub struct Notes {
     pub fault: Option<Fault>,
     /// A set of which a member could have come.
     wanted_set: Option<u32>,
+    /// The last count that had begun and asked for another turn, and where.
+    unfinished: Option<(usize, Fault)>,
 }
 
 impl Notes {
@@ -76,21 +78,48 @@ impl Notes {
 
     /// The first one stays, unless this one is about a value that has been read.
     pub fn add_fault(&mut self, fault: Fault) {
-        if let Fault::Stranger(set) = fault {
-            self.wanted_set = Some(set);
+        match fault {
+            Fault::Stranger(set) => self.wanted_set = Some(set),
+            Fault::Turns { wanted, taken, .. }
+                if taken < wanted && (taken > 0 || self.unfinished.is_none()) =>
+            {
+                self.unfinished = Some((self.offset, fault))
+            }
+            _ => {}
         }
         if self.fault.map_or(true, |known| known.culprit().is_none() && fault.culprit().is_some()) {
             self.fault = Some(fault);
         }
     }
 
+    /// A count is to blame only where things are missing or too many, not their separators.
+    fn review_count(&mut self, text: &[u8]) {
+        let rest = &text[self.offset..];
+        let is_blank = |bytes: &[u8]| bytes.iter().all(u8::is_ascii_whitespace);
+        let first_line = rest.split(|&byte| byte == b'\n').next().unwrap_or(rest);
+        self.fault = match (self.fault, self.wanted_set, self.unfinished) {
+            (Some(Fault::Turns { .. }), Some(set), _)
+                if rest.first().map_or(false, u8::is_ascii_alphanumeric) =>
+            {
+                Some(Fault::Stranger(set))
+            }
+            (Some(Fault::Turns { .. }), ..) if !first_line.is_empty() && is_blank(first_line) => {
+                None
+            }
+            (Some(Fault::Turns { wanted, taken, .. }), ..) if taken >= wanted && is_blank(rest) => {
+                None
+            }
+            (None | Some(Fault::Turns { .. }), _, Some((at, count)))
+                if rest.is_empty() && is_blank(&text[at..]) =>
+            {
+                Some(count)
+            }
+            (fault, ..) => fault,
+        };
+    }
+
     pub fn into_mismatch(mut self, text: &[u8], tables: &SearchTables) -> Mismatch {
-        // A turn that starts with the wrong name is not missing.
-        if let (Some(Fault::Turns { .. }), Some(set), Some(true)) =
-            (self.fault, self.wanted_set, text.get(self.offset).map(u8::is_ascii_alphanumeric))
-        {
-            self.fault = Some(Fault::Stranger(set));
-        }
+        self.review_count(text);
         let culprit = self.fault.and_then(Fault::culprit);
         let word =
             culprit.map_or(self.offset..self.offset, |it| it.start as usize..it.end as usize);
@@ -196,6 +225,7 @@ fn start_of(bytes: &[u8]) -> String {
 fn counted(count: u64, noun: &str) -> String {
     let has_vowel_last = |stem: &str| stem.ends_with(|last| "aeiou".contains(last));
     match noun.strip_suffix('y') {
+        _ if noun.len() < 3 => format!("{} of <{}>", count, noun),
         _ if count == 1 => format!("1 {}", noun),
         Some(stem) if !has_vowel_last(stem) => format!("{} {}ies", count, stem),
         _ if ["s", "x", "sh", "ch"].iter().any(|end| noun.ends_with(end)) => {

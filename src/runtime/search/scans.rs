@@ -103,7 +103,11 @@ impl Searcher {
         }
         let value = Value { start: self.at as u32, end: end as u32, number: NO_NUMBER };
         let (low, high) = range.ends_under(&self.values);
-        let said = range.labels_used().map(|label| self.values[label].start).max();
+        let broken = match numeral_value(value.bytes_in(&self.text)) {
+            Some(number) if number < low => range.low.0,
+            _ => range.high.0,
+        };
+        let said = broken.map(|label| self.values[label as usize].start);
         self.note_at(end, &[], Some(Fault::Outside { value, low, high, said }));
     }
 
