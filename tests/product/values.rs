@@ -23,6 +23,21 @@ fn a_refusal_says_which_value_was_broken() {
             ("2\n3 0\n", "2:1: expected <1..2>, as line 1 says, found 3"),
         ],
     );
+    assert_explained(
+        "grid",
+        &[
+            ("2 1\n.\n", "3:1: expected 2 rows, as line 1 says, but the input ends after 1"),
+            ("1 1\n.\n", "2:2: expected the end of the text, found \"\\n\""),
+            ("1 1\r\n.", "1:4: expected \"\\n\", found \"\\r\""),
+        ],
+    );
+    assert_explained(
+        "span",
+        &[
+            ("5 2 7", "1:5: expected <2..5>, as column 1 says, found 7"),
+            ("5 2 1", "1:5: expected <2..5>, as column 3 says, found 1"),
+        ],
+    );
     assert_explained("order", &[("9:7 1 7", "1:7: 7 is already in seen, at column 3")]);
     assert_explained("tree", &[("3:1,3>2,1>3", "1:5: \"3\" is not in placed")]);
     assert_explained("pair", &[("xx", "1:2: \"x\" is the same as a, at column 1")]);
@@ -72,6 +87,24 @@ fn a_cover_takes_the_ends_that_values_give_and_near_misses_pass_them() {
     assert_eq!(BTreeSet::from_iter(cover), ["2 3", "2 5"].map(String::from).into());
     let misses = generated("valued --symbol rising --invalid -n 6 --set a=2 --seed 1");
     assert!(["2 2", "2 6"].iter().all(|text| misses.contains(&text.to_string())), "{misses:?}");
+}
+
+#[test]
+fn each_label_on_a_range_has_its_own_ends() {
+    let sizes = |options: &str, place: usize| {
+        let texts = generated(&format!("valued --symbol grid {options}"));
+        BTreeSet::from_iter(
+            texts.iter().filter_map(|it| it.split([' ', '\n']).nth(place)?.parse::<u32>().ok()),
+        )
+    };
+    for place in 0..2 {
+        assert!(sizes("--cover", place).is_superset(&[1, 9].into()));
+        assert!(sizes("--invalid -n 30 --seed 1", place).is_superset(&[0, 10].into()));
+    }
+    assert_eq!(
+        refusal("generate valued --symbol grid --set c=10"),
+        "<grid> cannot have that value for c, which stands for <1..9>"
+    );
 }
 
 #[test]

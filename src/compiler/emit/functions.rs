@@ -261,7 +261,8 @@ impl<'a> Functions<'a> {
         let mut runs = self.runs(rule, &alternative.items).peekable();
         let now = runs.next_if(|run| !self.is_deep(&run[0])).map(|run| self.direct(run));
         let later = self.queue(&Vec::from_iter(runs));
-        quote!(#now #later)
+        let before = around.before;
+        quote!(#before #now #later)
     }
 
     fn is_deep(&self, item: &Item) -> bool {

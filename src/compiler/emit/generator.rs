@@ -180,7 +180,8 @@ impl Emitter<'_> {
             Some(Operation::Repeat(_, ends, _)) => {
                 Some(Integers { low: 0, high: (ends.high != Some(ends.low)).into() })
             }
-            _ => grammar.integers(rule),
+            _ => grammar
+                .integers(self.own_range(rule).and_then(|it| grammar.numerals(it)).unwrap_or(rule)),
         }
     }
 

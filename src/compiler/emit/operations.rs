@@ -40,7 +40,7 @@ impl Emitter<'_> {
                 (quote!(w.any_member(#set, #point, #complaint);), quote!())
             }
             Operation::Range(_) => self.range_use(rule, rule, &[])?,
-            Operation::Except(removed) => self.range_use(rule, self.kept_range(rule)?, removed)?,
+            Operation::Except(removed) => self.range_use(rule, grammar.range_in(rule)?, removed)?,
             Operation::Repeat(turn, ends, spacing) => {
                 let [name, range] = ["COUNT", "RANGE"].map(|kind| self.names.table(kind, rule));
                 let (interval, complaint) = (self.interval(ends, false), complaint());
@@ -67,12 +67,17 @@ impl Emitter<'_> {
         })
     }
 
-    /// The range symbol from which `rule` takes values, if it takes no texts.
-    fn kept_range(&self, rule: RuleId) -> Option<RuleId> {
-        let grammar = &self.program.grammar;
-        let Some(Operation::Except(removed)) = grammar.values.of(rule) else { return None };
-        let has_texts = removed.iter().any(|it| it.rule().is_some());
-        grammar[rule].callees().next().filter(|&kept| grammar.is_range(kept) && !has_texts)
+    /// The range of which `rule` is one use, if a plan is to take the ends of that use.
+    pub(super) fn own_range(&self, rule: RuleId) -> Option<RuleId> {
+        let Program { grammar, facts, .. } = self.program;
+        grammar
+            .range_in(rule)
+            .filter(|_| facts.used[rule] && facts.values.is_valued[grammar[rule].owner])
+    }
+
+    fn with_own_ends(&self, rule: RuleId) -> Option<TokenStream> {
+        let ends = self.own_range(rule).map(|_| self.names.table("RANGE", rule))?;
+        Some(quote!(w.with_ends(&#ends);))
     }
 
     fn range_use(
@@ -90,7 +95,8 @@ impl Emitter<'_> {
         let table = quote! {
             static #name: RangeUse = RangeUse { hull: &#hull, interval: #interval, labels: #labels, sets: #sets, complaint: #complaint };
         };
-        Some((quote!(#enter w.integer_in(&#name);), table))
+        let own_ends = self.with_own_ends(rule);
+        Some((quote!(#enter #own_ends w.integer_in(&#name);), table))
     }
 
     fn complaint(&self, rule: RuleId) -> String {
@@ -135,7 +141,7 @@ impl Emitter<'_> {
                 let complaint = self.complaint(rule);
                 self.captured(item, quote!(w.is_none_of(#labels, #sets, #texts, #complaint);))
             }
-            _ => Around::default(),
+            _ => Around { before: self.with_own_ends(rule).unwrap_or_default(), after: quote!() },
         }
     }
 
@@ -183,8 +189,8 @@ impl Emitter<'_> {
         write: TokenStream,
     ) -> TokenStream {
         let grammar = &self.program.grammar;
-        let range =
-            item.callee().filter(|&it| matches!(grammar.values.of(it), Some(Operation::Range(_))));
+        let range = grammar.unbracketed(item).callee();
+        let range = range.filter(|&it| matches!(grammar.values.of(it), Some(Operation::Range(_))));
         let check =
             range.map(|it| self.names.table("USE", it)).map(|name| quote!(w.check_fixed(&#name);));
         let slot = number(label.name.0);

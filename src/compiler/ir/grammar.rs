@@ -480,6 +480,29 @@ impl Grammar {
         Some(ranges).filter(|ranges| !ranges.is_empty())
     }
 
+    /// The range that is all of a group, or from which an exclusion takes values.
+    pub fn range_in(&self, rule: RuleId) -> Option<RuleId> {
+        let is_plain = match self.values.of(rule) {
+            Some(Operation::Except(removed)) => removed.iter().all(|it| it.rule().is_none()),
+            Some(_) => false,
+            None => self[rule].kind == RuleKind::Group,
+        };
+        let [only] = &self[rule].alternatives[..] else { return None };
+        let [Item::Call(range)] = only.items[..] else { return None };
+        (is_plain && self.is_range(range)).then_some(range)
+    }
+
+    /// `item`, or the range if it is just one in brackets.
+    pub fn unbracketed<'a>(&'a self, item: &'a Item) -> &'a Item {
+        match item
+            .callee()
+            .filter(|&it| self.values.of(it).is_none() && self.range_in(it).is_some())
+        {
+            Some(group) => &self[group].alternatives[0].items[0],
+            None => item,
+        }
+    }
+
     /// Whether `rule` is a symbol such as `<1..9>` or `<1..$n>`.
     pub fn is_range(&self, rule: RuleId) -> bool {
         matches!(self.values.of(rule), Some(Operation::Range(_))) || self.numerals(rule).is_some()

@@ -75,6 +75,7 @@ pub fn lower(file: &syntax::File, diagnostics: &mut Vec<Diagnostic>) -> Grammar 
         undefined: Undefined::default(),
         variables,
         never_empty: HashSet::new(),
+        shared: HashSet::new(),
     };
     let owners: Vec<RuleId> = file
         .rules
@@ -164,6 +165,8 @@ struct Lowering<'a> {
     turns: u64,
     undefined: Undefined,
     never_empty: HashSet<RuleId>,
+    /// The names that are used after they are declared. For a range, that is a second use.
+    shared: HashSet<&'a str>,
     variables: Variables<'a>,
 }
 
@@ -234,6 +237,7 @@ impl<'a> Lowering<'a> {
                     });
                     ranges.push((self.declare(name, item.span, item.span, Spacing::None), range));
                 }
+                ItemKind::Reference(name) => self.shared.extend([name.as_str()]),
                 _ => {}
             }
         }
@@ -382,7 +386,13 @@ impl<'a> Lowering<'a> {
                     binds: item.binding == Binding::Value,
                 });
                 numbered.extend(item.text().is_none().then_some(items.len()));
-                let lowered = self.labelled(item, is_apart && self.gap.is_some(), copies);
+                let mut lowered = self.labelled(item, is_apart && self.gap.is_some(), copies);
+                // In a group of its own, this use of a range has its own ends for `--cover`.
+                let is_shared = item.name().is_some_and(|name| self.shared.contains(name));
+                let is_range = lowered.callee().is_some_and(|it| self.grammar.is_range(it));
+                if self.variables.are_used && is_shared && is_range {
+                    lowered = self.group(vec![self.sequence(vec![lowered], item.span)]);
+                }
                 items.push(match self.variables.find(&label.text, label.span) {
                     Ok(Variable::Set(set)) if item.binding == Binding::Member => self.operation(
                         RuleKind::Group,

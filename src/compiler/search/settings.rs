@@ -29,7 +29,9 @@ pub fn labels<'a>(
     rules.flat_map(move |rule| {
         grammar[rule].alternatives.iter().flat_map(move |alternative| {
             let binding = alternative.labels.iter().filter(|label| label.binds);
-            binding.map(move |label| (rule, label.name, &alternative.items[label.item]))
+            binding.map(move |label| {
+                (rule, label.name, grammar.unbracketed(&alternative.items[label.item]))
+            })
         })
     })
 }

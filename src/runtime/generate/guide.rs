@@ -65,13 +65,16 @@ impl Chooser {
         (low, high): (i128, i128),
         most: i128,
     ) -> Option<i128> {
+        let own = self.plan.own_ends.take().filter(|_| !self.plan.is_target(range.ends.rule));
+        let ends = own.unwrap_or(&range.ends);
         if self.plan.wants_two_ends && low == high && range.low < range.high {
             return None;
         }
-        let is_target = self.plan.is_target(range.ends.rule);
+        let is_target = self.plan.is_target(ends.rule);
         let is_near =
             |end: u32| end == IntegerRange::LOW || is_target || high <= most.max(low + FEW_TURNS);
-        let end = self.plan.wish_for_end(&range.ends, &is_near)?;
+        let end = self.plan.wish_for_end(ends, &is_near)?;
+        self.plan.note_taken(ends, end);
         self.plan.note_taken(&range.ends, end);
         let past = i128::from(self.plan.oversteps && is_target);
         Some(if end == IntegerRange::LOW { low - past } else { high + past })

@@ -67,6 +67,8 @@ pub struct Plan {
     pub oversteps: bool,
     /// Whether an end counts only where the values let it differ from the other.
     pub wants_two_ends: bool,
+    /// Those of the next integer, if they are not its range's.
+    pub own_ends: Option<&'static Choice>,
     /// What this text has done, which a dead end may take back.
     pub ticks: Vec<Tick>,
     /// For a guided text: the first step of the route, until it is taken. The others are by rule.

@@ -20,6 +20,12 @@ impl Writer {
         self.memory.counts_turns = Some(recurs);
     }
 
+    /// The next integer is one of several uses of its range, and `own` has the ends of this one.
+    #[inline(always)]
+    pub fn with_ends(&mut self, own: &'static IntegerRange) {
+        self.chooser.plan.own_ends = Some(&own.ends);
+    }
+
     /// A value from `low` to `high`, which are within `hull`.
     #[inline(always)]
     pub(super) fn draw_between(&mut self, hull: &IntegerRange, low: i128, high: i128) -> i128 {
@@ -72,6 +78,7 @@ impl Writer {
 
     #[cold]
     fn no_value_in(&mut self, range: &RangeUse, is_used_up: bool) -> bool {
+        self.chooser.plan.own_ends = None;
         let labels = range.interval.labels_used().chain(range.labels.iter().map(|&it| it as usize));
         let bindings = self.memory.depth_of(labels);
         let is_used_up = is_used_up && !range.sets.is_empty();
