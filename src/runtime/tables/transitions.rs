@@ -106,10 +106,11 @@ impl Table {
 
     #[inline]
     pub fn at_column(&self, state: State, column: u32) -> Cell {
+        // An export keeps a trait only where it is named.
         Cell(match self.cells {
-            Cells::Dense(cells) => cells.cell(state.0, column),
-            Cells::Wide(cells) => cells.cell(state.0, column),
-            Cells::Sparse(cells) => cells.cell(state.0, column),
+            Cells::Dense(cells) => Lookup::cell(cells, state.0, column),
+            Cells::Wide(cells) => Lookup::cell(cells, state.0, column),
+            Cells::Sparse(cells) => Lookup::cell(cells, state.0, column),
         })
     }
 
