@@ -107,8 +107,13 @@ fn standards() {
         for (symbol, cases) in by_symbol {
             let texts = cases.iter().map(|case| case["text"].as_str().unwrap().into());
             let verdicts = whole_verdicts(&binaries, name, &symbol, texts);
+            // TOML's suite allows a byte-order mark, which its grammar lacks and `--whole` drops.
+            let is_valid = |case: &serde_json::Value| {
+                let is_marked = case["text"].as_str().unwrap().starts_with('\u{feff}');
+                case["accept"] == true || is_marked && case["suite_accept"] == true
+            };
             let wrong =
-                cases.iter().zip(verdicts).filter(|(case, verdict)| case["accept"] != *verdict);
+                cases.iter().zip(verdicts).filter(|(case, verdict)| is_valid(case) != *verdict);
             missed.extend(wrong.map(|(case, _)| {
                 case["name"].as_str().unwrap().rsplit('/').next().unwrap().to_owned()
             }));
