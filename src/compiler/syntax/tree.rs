@@ -219,6 +219,15 @@ impl Rule {
         })
     }
 
+    /// Its own alternatives, and then those of each group in it.
+    pub fn choices(&self) -> impl Iterator<Item = &[Alternative]> {
+        let groups = self.items().filter_map(|item| match &item.kind {
+            ItemKind::Group(alternatives) => Some(&alternatives[..]),
+            _ => None,
+        });
+        std::iter::once(&self.alternatives[..]).chain(groups)
+    }
+
     /// In the order of `items`.
     pub fn for_each_item(&mut self, visit: &mut impl FnMut(&mut Item)) {
         let items = self.alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);

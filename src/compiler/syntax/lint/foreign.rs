@@ -237,11 +237,7 @@ pub fn check_operators(rule: &Rule, report: &mut Report<'_>) {
 
 /// `!x` as a PEG has it, where ISO's `!` parts alternatives.
 pub fn check_negations(rule: &Rule, report: &mut Report<'_>) {
-    let inner = rule.items().filter_map(|item| match &item.kind {
-        ItemKind::Group(alternatives) => Some(alternatives),
-        _ => None,
-    });
-    for pair in inner.chain([&rule.alternatives]).flat_map(|choice| choice.windows(2)) {
+    for pair in rule.choices().flat_map(|choice| choice.windows(2)) {
         let between = report.text((pair[0].span.end..pair[1].span.start).into());
         let is_prefix = between.ends_with(" !") || pair[0].items.is_empty();
         if between.trim() == "!" && is_prefix {

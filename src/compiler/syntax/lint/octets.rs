@@ -41,12 +41,8 @@ pub fn check(file: &File, report: &mut Report<'_>) {
 
 /// Each run of items that encodes characters, in order, with those as ABNF spells them.
 fn encodings(rule: &Rule, rules: &Rules<'_>, report: &Report<'_>) -> Vec<(Span, String)> {
-    let inner = rule.items().flat_map(|item| match &item.kind {
-        ItemKind::Group(alternatives) => &alternatives[..],
-        _ => &[],
-    });
     let mut found = Vec::new();
-    for alternative in rule.alternatives.iter().chain(inner) {
+    for alternative in rule.choices().flatten() {
         for (at, item) in alternative.items.iter().enumerate() {
             if report.text(item.span).starts_with('%') {
                 found.extend(text(item).or_else(|| character(&alternative.items[at..], rules)));
