@@ -33,13 +33,15 @@ pub fn apply(
     let needs = grammar.graph(|rule, alternative| {
         alternative.callees().chain(exclusion(grammar, rule).map(|exclusion| exclusion.removed))
     });
-    let may_be_empty = facts::nullable(grammar);
+    let mut to_rewrite = named.never_empty.clone();
+    if !to_rewrite.is_empty() {
+        let nullable = facts::nullable(grammar);
+        to_rewrite.retain(|&repeat| nullable[repeat]);
+    }
     let mut pass = Pass { grammar, keywords, keyword_dfa: None, work: Work::default() };
     for members in needs.components() {
         let members: Vec<RuleId> = members.into_iter().map(RuleId).collect();
-        for &repeat in
-            members.iter().filter(|&&it| may_be_empty[it] && named.never_empty.contains(&it))
-        {
+        for &repeat in members.iter().filter(|it| to_rewrite.contains(it)) {
             diagnostics.extend(empty::require_text(pass.grammar, repeat));
         }
         diagnostics.extend(pass.component(&members, named).err());
