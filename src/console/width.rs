@@ -48,7 +48,7 @@ mod tests {
 
     #[test]
     fn the_wide_characters_are_those_of_the_library() {
-        // It gives these two letters of Khmer the room of their glyphs, which no terminal does.
+        // It makes these two characters of Khmer wide by a rule of its own, not by East Asian Width.
         for character in
             ('\u{a0}'..='\u{3ffff}').filter(|it| !['\u{17a4}', '\u{17d8}'].contains(it))
         {

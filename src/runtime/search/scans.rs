@@ -164,7 +164,8 @@ impl Searcher {
     pub fn any_text(&mut self, scan: &'static Scan) -> Matched {
         self.find_ends(scan, usize::MAX)?;
         let longest = self.ends.pop()?;
-        // A symbol's machine has been asked only about the longest.
+        // A symbol's machine has been asked only about the longest. An export would take `matches!`
+        // for a use of the variant, and keep the whole parser.
         let may_end_sooner = match scan.reader {
             Reader::Symbol(_) => self.at < longest,
             _ => false,
